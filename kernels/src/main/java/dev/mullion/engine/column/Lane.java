@@ -1,0 +1,128 @@
+package dev.mullion.engine.column;
+
+import dev.mullion.engine.runtime.Scratch;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Some rows of one column on the heap, in the form that its {@link Kind} describes. Every kind lives in longs, so
+ * whatever only moves values is written once. Validity is a byte per row, so loops can add and mask with it.
+ *
+ * <p>The value of a null row is arbitrary, even as a span. The arrays may be longer than the rows in use.
+ */
+public final class Lane {
+    private static final long[] NO_LONGS = {};
+    private static final byte[] NO_BYTES = {};
+
+    private long[] values = NO_LONGS;
+    private long[] high = NO_LONGS;
+    private byte[] valid = NO_BYTES;
+    private byte[] bytes = NO_BYTES;
+    private int bytesUsed;
+    private @Nullable Fault @Nullable [] faults;
+
+    /** Why a row has no value. It becomes an error only if the row's value is needed, which {@code CASE} may avoid. */
+    public record Fault(String reason, @Nullable String code) {}
+
+    public static Lane withRoomFor(int rows) {
+        return new Lane().reset(rows);
+    }
+
+    /** Forgets the contents and makes room for this many rows. */
+    public Lane reset(int rows) {
+        if (values.length < rows) {
+            values = new long[Scratch.roomFor(rows)];
+            valid = new byte[values.length];
+        }
+        bytesUsed = 0;
+        faults = null;
+        return this;
+    }
+
+    public long[] values() {
+        return values;
+    }
+
+    /** The high halves of decimals. */
+    public long[] high() {
+        if (high.length < values.length) {
+            high = new long[values.length];
+        }
+        return high;
+    }
+
+    /** 1 for a row with a value, 0 for a null. */
+    public byte[] valid() {
+        return valid;
+    }
+
+    public static double toDouble(long bits) {
+        return Double.longBitsToDouble(bits);
+    }
+
+    public static long toBits(double value) {
+        return Double.doubleToRawLongBits(value);
+    }
+
+    /** What spans point into. {@link #reserve} may replace the array. */
+    public byte[] bytes() {
+        return bytes;
+    }
+
+    public int bytesUsed() {
+        return bytesUsed;
+    }
+
+    /** Appends room for a value to {@link #bytes} and returns its span. */
+    public long reserve(int length) {
+        long needed = (long) bytesUsed + length;
+        if (needed > bytes.length) {
+            bytes = Arrays.copyOf(bytes, Scratch.roomFor(Math.max(needed, Math.min(2L * bytes.length, 1 << 30))));
+        }
+        long span = span(bytesUsed, length);
+        bytesUsed += length;
+        return span;
+    }
+
+    /** Appends a value to {@link #bytes} and returns its span. */
+    public long append(byte[] source, int from, int length) {
+        long span = reserve(length);
+        System.arraycopy(source, from, bytes, spanStart(span), length);
+        return span;
+    }
+
+    public static long span(int start, int length) {
+        return (long) start << 32 | length;
+    }
+
+    public static int spanStart(long span) {
+        return (int) (span >>> 32);
+    }
+
+    public static int spanLength(long span) {
+        return (int) span;
+    }
+
+    /** Makes a row null and records why. The first fault of a row stays. */
+    public void fail(int row, Fault fault) {
+        if (faults == null) {
+            faults = new Fault[values.length];
+        }
+        if (faults[row] == null) {
+            faults[row] = fault;
+        }
+        valid[row] = 0;
+    }
+
+    public void fail(int row, String reason) {
+        fail(row, new Fault(reason, null));
+    }
+
+    public boolean hasFaults() {
+        return faults != null;
+    }
+
+    public @Nullable Fault fault(int row) {
+        return faults == null ? null : faults[row];
+    }
+}

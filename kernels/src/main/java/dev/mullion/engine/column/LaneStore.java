@@ -1,0 +1,50 @@
+package dev.mullion.engine.column;
+
+import dev.mullion.engine.runtime.Block;
+import dev.mullion.engine.runtime.Memory;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A whole column in lane form, off the heap. Workers may write different rows at once. A span is stored as an address
+ * in {@code values} and a length in {@code high}.
+ *
+ * @param high absent for the kinds that need one long
+ * @param valid a byte per row; absent if no row is null
+ */
+public record LaneStore(
+        Block values, @Nullable Block high, @Nullable Block valid) implements AutoCloseable {
+    public static LaneStore allocate(Memory memory, int rows, boolean wide, boolean nullable) {
+        return new LaneStore(
+                memory.longs(rows), wide ? memory.longs(rows) : null, nullable ? memory.bytes(rows) : null);
+    }
+
+    public void read(int from, int count, Lane into, int at) {
+        values.read(from, into.values(), at, count);
+        if (high != null) {
+            high.read(from, into.high(), at, count);
+        }
+        if (valid != null) {
+            valid.read(from, into.valid(), at, count);
+        } else {
+            Arrays.fill(into.valid(), at, at + count, (byte) 1);
+        }
+    }
+
+    public void write(int to, int count, Lane from, int at) {
+        values.write(to, from.values(), at, count);
+        if (high != null) {
+            high.write(to, from.high(), at, count);
+        }
+        if (valid != null) {
+            valid.write(to, from.valid(), at, count);
+        }
+    }
+
+    @Override
+    public void close() {
+        Stream.of(values, high, valid).filter(Objects::nonNull).forEach(Block::close);
+    }
+}

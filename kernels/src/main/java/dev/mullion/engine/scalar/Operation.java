@@ -1,0 +1,30 @@
+package dev.mullion.engine.scalar;
+
+import org.jspecify.annotations.Nullable;
+
+/** What a {@link Term} does with its operands. Equal operations on equal operands are computed once. */
+public interface Operation {
+    /** Reads a column of the running plan. */
+    record Input(int slot) implements Operation {}
+
+    /** One value for all rows, of a class that {@link dev.mullion.model.tree.Node.Literal} lists. */
+    record Constant(@Nullable Object value) implements Operation {}
+
+    /**
+     * Computes each row from the same row of its operands.
+     *
+     * @param name tells this operation from every other on the same operands and result type
+     * @param conditional false lets a fault in any operand fail the row; true leaves faults to the kernel
+     */
+    record Elementwise(String name, ScalarKernel kernel, boolean conditional) implements Operation {
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Elementwise that && name.equals(that.name);
+        }
+
+        @Override
+        public int hashCode() {
+            return name.hashCode();
+        }
+    }
+}

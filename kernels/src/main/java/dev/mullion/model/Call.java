@@ -1,0 +1,26 @@
+package dev.mullion.model;
+
+import java.io.Serializable;
+
+/** A window function with its arguments, waiting for a window. {@link Functions} makes them. */
+public interface Call extends Serializable {
+    /** Applies the function with the default frame: all rows if unsorted, else from the first to the last peer. */
+    Expr over(Window window);
+
+    Expr over(Window window, Frame frame);
+
+    /** Lets an aggregate see only the rows where the condition is true. */
+    Call filter(Expr condition);
+
+    /** Lets an aggregate see each value once. */
+    Call distinct();
+
+    /** Makes a function that picks a row pass over the rows whose value is null. */
+    Call ignoreNulls();
+
+    /** Makes an aggregate null where its frame has fewer values than this. */
+    Call minCount(long count);
+
+    /** Gives a numeric or date result as a float64 vector. */
+    Call asFloat64();
+}

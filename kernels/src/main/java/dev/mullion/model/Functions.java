@@ -1,0 +1,225 @@
+package dev.mullion.model;
+
+import dev.mullion.model.tree.CallSpec;
+import dev.mullion.model.tree.Interval;
+import dev.mullion.model.tree.Node;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.Period;
+import java.util.Locale;
+
+/** The typed API: columns, constants, sort keys and window functions. A {@code String} argument names a column. */
+public final class Functions {
+    private Functions() {}
+
+    /** An input column or, failing that, an earlier output, by its exact name. */
+    public static Expr col(String name) {
+        return new Node.ColumnRef(name, true);
+    }
+
+    public static Expr lit(long value) {
+        return new Node.Literal(value);
+    }
+
+    public static Expr lit(double value) {
+        return new Node.Literal(value);
+    }
+
+    public static Expr lit(boolean value) {
+        return new Node.Literal(value);
+    }
+
+    public static Expr lit(String value) {
+        return new Node.Literal(value);
+    }
+
+    public static Expr lit(BigDecimal value) {
+        return new Node.Literal(value);
+    }
+
+    public static Expr lit(LocalDate value) {
+        return new Node.Literal(value);
+    }
+
+    public static Expr lit(LocalTime value) {
+        return new Node.Literal(value);
+    }
+
+    public static Expr lit(LocalDateTime value) {
+        return new Node.Literal(value);
+    }
+
+    public static Expr lit(Instant value) {
+        return new Node.Literal(value);
+    }
+
+    public static Expr lit(Duration value) {
+        return new Node.Literal(Interval.of(value));
+    }
+
+    public static Expr lit(Period value) {
+        return new Node.Literal(Interval.of(value));
+    }
+
+    public static Expr nullValue() {
+        return new Node.Literal(null);
+    }
+
+    /** SQL's {@code CASE}: {@code then} where the condition is true, {@code otherwise} where it is false or null. */
+    public static Expr when(Expr condition, Expr then, Expr otherwise) {
+        return scalar("case", condition, then, otherwise);
+    }
+
+    /** Any element-wise function by its SQL name, such as {@code scalar("ln", col("price"))}. */
+    public static Expr scalar(String function, Expr... arguments) {
+        return Node.Apply.of(function.toLowerCase(Locale.ROOT), arguments);
+    }
+
+    /** Any window function by its SQL name, with expressions as its arguments. */
+    public static Call call(String function, Expr... arguments) {
+        return CallSpec.of(function.toLowerCase(Locale.ROOT), arguments);
+    }
+
+    public static SortKey asc(String column) {
+        return col(column).asc();
+    }
+
+    public static SortKey desc(String column) {
+        return col(column).desc();
+    }
+
+    /** 1, 2, 3, 4: ties keep their input order. */
+    public static Call rowNumber() {
+        return call("row_number");
+    }
+
+    /** 1, 2, 2, 4. */
+    public static Call rank() {
+        return call("rank");
+    }
+
+    /** 1, 2, 2, 3. */
+    public static Call denseRank() {
+        return call("dense_rank");
+    }
+
+    /** {@code (rank - 1) / (rows - 1)}, and 0 for a single row. */
+    public static Call percentRank() {
+        return call("percent_rank");
+    }
+
+    /** The share of rows up to the last peer. */
+    public static Call cumeDist() {
+        return call("cume_dist");
+    }
+
+    /** The number of the row's bucket; sizes differ by at most one, larger ones first. */
+    public static Call ntile(long buckets) {
+        return call("ntile", lit(buckets));
+    }
+
+    /** The value on the row before. */
+    public static Call lag(String column) {
+        return call("lag", col(column));
+    }
+
+    public static Call lag(String column, long offset) {
+        return call("lag", col(column), lit(offset));
+    }
+
+    /** {@code outside} stands in where the offset leaves the partition. */
+    public static Call lag(String column, long offset, Expr outside) {
+        return call("lag", col(column), lit(offset), outside);
+    }
+
+    /** The value on the row after. */
+    public static Call lead(String column) {
+        return call("lead", col(column));
+    }
+
+    public static Call lead(String column, long offset) {
+        return call("lead", col(column), lit(offset));
+    }
+
+    /** {@code outside} stands in where the offset leaves the partition. */
+    public static Call lead(String column, long offset, Expr outside) {
+        return call("lead", col(column), lit(offset), outside);
+    }
+
+    public static Call firstValue(String column) {
+        return call("first_value", col(column));
+    }
+
+    public static Call lastValue(String column) {
+        return call("last_value", col(column));
+    }
+
+    /** The value on the frame's row {@code n}, counted from 1. */
+    public static Call nthValue(String column, long n) {
+        return call("nth_value", col(column), lit(n));
+    }
+
+    /** The change from the row before, as a float64: in days for dates and in seconds for timestamps. */
+    public static Call delta(String column) {
+        return call("delta", col(column));
+    }
+
+    public static Call delta(String column, long periods) {
+        return call("delta", col(column), lit(periods));
+    }
+
+    /** The change from the row before as a fraction of that row's value; null where that is 0. */
+    public static Call pctChange(String column) {
+        return call("pct_change", col(column));
+    }
+
+    public static Call pctChange(String column, long periods) {
+        return call("pct_change", col(column), lit(periods));
+    }
+
+    /** The rows in the frame. */
+    public static Call count() {
+        return call("count");
+    }
+
+    /** The values in the frame that are not null. */
+    public static Call count(String column) {
+        return call("count", col(column));
+    }
+
+    public static Call sum(String column) {
+        return call("sum", col(column));
+    }
+
+    public static Call avg(String column) {
+        return call("avg", col(column));
+    }
+
+    public static Call min(String column) {
+        return call("min", col(column));
+    }
+
+    public static Call max(String column) {
+        return call("max", col(column));
+    }
+
+    public static Call varSamp(String column) {
+        return call("var_samp", col(column));
+    }
+
+    public static Call varPop(String column) {
+        return call("var_pop", col(column));
+    }
+
+    public static Call stddevSamp(String column) {
+        return call("stddev_samp", col(column));
+    }
+
+    public static Call stddevPop(String column) {
+        return call("stddev_pop", col(column));
+    }
+}

@@ -1,0 +1,8 @@
+package dev.mullion.model;
+
+import java.io.Serializable;
+
+/** A named column of a plan's result, from {@link Expr#as}. */
+public interface Output extends Serializable {
+    String name();
+}

@@ -1,0 +1,42 @@
+package dev.mullion.model.tree;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.jspecify.annotations.Nullable;
+
+/** One table-to-table step of a request. Each reads the output of the one before. */
+public sealed interface Step extends Serializable {
+    /** Keeps the rows where a condition without window calls is true. */
+    record Where(Node condition) implements Step {}
+
+    /**
+     * Computes the items, then filters, sorts and cuts the rows. A name in an item or in {@code qualify} means an input
+     * column, or else an earlier item; in {@code orderBy} a name that stands alone means an output first.
+     */
+    record Select(List<Item> items, @Nullable Node qualify, List<SortSpec> orderBy, long offset, long limit)
+            implements Step {
+        public static final long NO_LIMIT = Long.MAX_VALUE;
+
+        /** Keeps every input column and adds these. */
+        public static Select adding(List<Item.Named> added) {
+            List<Item> items = Stream.<Item>concat(Stream.of(Item.Star.ALL), added.stream())
+                    .toList();
+            return new Select(items, null, List.of(), 0, NO_LIMIT);
+        }
+    }
+
+    /** Steps that a dialect can write only when it knows the columns that reach them. */
+    non-sealed interface Deferred extends Step {
+        List<Step> resolve(Scope input);
+    }
+
+    /** What a deferred step may ask about its input. Fields of dictionary columns have the type of their values. */
+    interface Scope {
+        List<Field> fields();
+
+        /** The field that an expression would give, or the error that it would raise. */
+        Field typeOf(Node node);
+    }
+}
