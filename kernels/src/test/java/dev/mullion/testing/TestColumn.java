@@ -1,0 +1,37 @@
+package dev.mullion.testing;
+
+import dev.mullion.engine.column.TypeNames;
+import java.util.List;
+import org.apache.arrow.vector.types.pojo.Field;
+
+/**
+ * A column as Java values.
+ *
+ * @param field as IPC writes it: a dictionary column has the type of its values
+ */
+public record TestColumn(Field field, List<Object> values) {
+    /** A column of literals in any form that {@link Values} takes. */
+    public static TestColumn of(Field field, List<?> literals) {
+        return new TestColumn(
+                field,
+                literals.stream().map(literal -> Values.of(field, literal)).toList());
+    }
+
+    public String name() {
+        return field.getName();
+    }
+
+    /** The type as messages write it, such as {@code int64} or {@code dictionary<utf8>}. */
+    public String type() {
+        return field.getDictionary() == null ? TypeNames.of(field) : "dictionary<" + TypeNames.of(field) + ">";
+    }
+
+    public TestColumn take(List<Integer> rows) {
+        return new TestColumn(field, rows.stream().map(values::get).toList());
+    }
+
+    @Override
+    public String toString() {
+        return name() + " " + type() + " " + values;
+    }
+}
