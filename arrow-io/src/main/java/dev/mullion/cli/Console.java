@@ -1,0 +1,33 @@
+package dev.mullion.cli;
+
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+
+/** The three standard streams, as bytes. Text is written in UTF-8. */
+record Console(InputStream in, OutputStream out, OutputStream err) {
+    /** The streams as plain files, whose channels copy nothing and can be interrupted. */
+    static Console ofProcess() {
+        return new Console(
+                new FileInputStream(FileDescriptor.in),
+                new FileOutputStream(FileDescriptor.out),
+                new FileOutputStream(FileDescriptor.err));
+    }
+
+    void print(String text) throws IOException {
+        out.write(TerminalText.escapeLines(text).getBytes(StandardCharsets.UTF_8));
+    }
+
+    void report(String message) {
+        writer(err).println("mullion: " + TerminalText.escapeLines(message));
+    }
+
+    static PrintWriter writer(OutputStream stream) {
+        return new PrintWriter(stream, true, StandardCharsets.UTF_8);
+    }
+}

@@ -1,0 +1,40 @@
+package dev.mullion.cli;
+
+import dev.mullion.WindowPlan;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "explain",
+        description = "Print a request's output schema, stages, orderings and algorithms.",
+        sortOptions = false,
+        abbreviateSynopsis = true)
+final class ExplainCommand implements Callable<Integer> {
+    private final Console console;
+
+    @ArgGroup(multiplicity = "1")
+    RequestArguments request = new RequestArguments();
+
+    @Mixin
+    InputArguments input = new InputArguments();
+
+    ExplainCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        WindowPlan plan = request.plan();
+        try (BufferAllocator allocator = InputArguments.newAllocator();
+                ArrowReader table = input.open(console, allocator, input.options(console))) {
+            console.print(
+                    plan.explain(table.getVectorSchemaRoot().getSchema(), table).stripTrailing() + "\n");
+        }
+        return 0;
+    }
+}

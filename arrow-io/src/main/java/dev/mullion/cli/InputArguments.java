@@ -1,0 +1,37 @@
+package dev.mullion.cli;
+
+import dev.mullion.io.ArrowFiles;
+import dev.mullion.io.FileOptions;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.apache.arrow.memory.AllocationListener;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import picocli.CommandLine.Parameters;
+
+/** The input and how to read it. */
+final class InputArguments {
+    static final Path STANDARD_STREAM = Path.of("-");
+
+    @Parameters(
+            index = "0",
+            paramLabel = "INPUT",
+            description = "An Arrow file, an Arrow stream or CSV; - is standard input.")
+    Path path = STANDARD_STREAM;
+
+    /** Arrow's default rounds buffers up to a power of two, which can double the memory that a table takes. */
+    static BufferAllocator newAllocator() {
+        return new RootAllocator(AllocationListener.NOOP, Long.MAX_VALUE, bytes -> (bytes + 63) & -64L);
+    }
+
+    FileOptions options(Console console) {
+        return FileOptions.defaults().withWarnings(warning -> console.report("warning: " + warning));
+    }
+
+    ArrowReader open(Console console, BufferAllocator allocator, FileOptions options) throws IOException {
+        return path.equals(STANDARD_STREAM)
+                ? ArrowFiles.open(console.in(), allocator, options)
+                : ArrowFiles.open(path, allocator, options);
+    }
+}

@@ -1,0 +1,51 @@
+package dev.mullion.cli;
+
+import dev.mullion.Mullion;
+import dev.mullion.WindowPlan;
+import dev.mullion.model.RequestException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Function;
+import picocli.CommandLine.Option;
+
+/** The request, in exactly one dialect. */
+final class RequestArguments {
+    /** More than any dialect accepts, so that it can name its limit, and little enough to read at once. */
+    private static final int MAX_FILE_BYTES = 8 << 20;
+
+    private static final String TEXT = "TEXT|@FILE";
+
+    private Function<String, WindowPlan> dialect = Mullion::sql;
+    private String argument = "";
+
+    @Option(
+            names = "--sql",
+            required = true,
+            paramLabel = TEXT,
+            description = "A select list to add to the input, or a SELECT statement.")
+    void sql(String text) {
+        choose(Mullion::sql, text);
+    }
+
+    private void choose(Function<String, WindowPlan> dialect, String argument) {
+        this.dialect = dialect;
+        this.argument = argument;
+    }
+
+    WindowPlan plan() throws IOException {
+        return dialect.apply(argument.startsWith("@") ? read(Path.of(argument.substring(1))) : argument);
+    }
+
+    private static String read(Path path) throws IOException {
+        try (InputStream file = Files.newInputStream(path)) {
+            byte[] bytes = file.readNBytes(MAX_FILE_BYTES + 1);
+            if (bytes.length > MAX_FILE_BYTES) {
+                throw new RequestException(path + " is too long: the limit of a request is 1 MB");
+            }
+            return new String(bytes, StandardCharsets.UTF_8).replaceFirst("^\uFEFF", "");
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package dev.mullion.cli;
+
+import dev.mullion.WindowPlan;
+import dev.mullion.io.ArrowFiles;
+import dev.mullion.io.Compression;
+import dev.mullion.io.FileOptions;
+import dev.mullion.model.Options;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "run",
+        description = "Compute a request, and write the result or print its first rows.",
+        sortOptions = false,
+        abbreviateSynopsis = true)
+final class RunCommand implements Callable<Integer> {
+    private final Console console;
+
+    @ArgGroup(multiplicity = "1")
+    RequestArguments request = new RequestArguments();
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "OUTPUT",
+            description =
+                    "A name ending in .arrow, .feather, .arrows or .csv; - is an Arrow stream on standard output.")
+    @Nullable
+    Path output;
+
+    @Option(names = "--compression", paramLabel = "none|lz4|zstd", description = "For Arrow output (default: none).")
+    Compression compression = Compression.NONE;
+
+    @Option(names = "--threads", paramLabel = "N", description = "Threads to use (default: all cores).")
+    int threads = Options.defaults().threads();
+
+    @Mixin
+    RowsArgument rows = new RowsArgument();
+
+    @Mixin
+    InputArguments input = new InputArguments();
+
+    RunCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        WindowPlan plan = request.plan();
+        Options options = Options.defaults().withThreads(threads);
+        FileOptions files = input.options(console).withCompression(compression);
+        try (BufferAllocator allocator = InputArguments.newAllocator();
+                ArrowReader table = input.open(console, allocator, files);
+                ArrowReader result = plan.apply(table, allocator, options)) {
+            if (output == null) {
+                console.print(Preview.of(result, rows.limit()));
+            } else if (output.equals(InputArguments.STANDARD_STREAM)) {
+                ArrowFiles.write(result, console.out(), allocator, files);
+            } else {
+                ArrowFiles.write(result, output, allocator, files);
+            }
+        }
+        return 0;
+    }
+}

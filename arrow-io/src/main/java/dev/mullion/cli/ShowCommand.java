@@ -1,0 +1,51 @@
+package dev.mullion.cli;
+
+import dev.mullion.engine.column.TypeNames;
+import dev.mullion.io.text.Cells;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Field;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "show",
+        description = "Print a table's schema and first rows.",
+        sortOptions = false,
+        abbreviateSynopsis = true)
+final class ShowCommand implements Callable<Integer> {
+    private final Console console;
+
+    @Mixin
+    RowsArgument rows = new RowsArgument();
+
+    @Mixin
+    InputArguments input = new InputArguments();
+
+    ShowCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        try (BufferAllocator allocator = InputArguments.newAllocator();
+                ArrowReader table = input.open(console, allocator, input.options(console))) {
+            console.print(schema(table) + "\n" + Preview.of(table, rows.limit()));
+        }
+        return 0;
+    }
+
+    private static String schema(ArrowReader table) throws IOException {
+        StringBuilder text = new StringBuilder();
+        for (Field field : table.getVectorSchemaRoot().getSchema().getFields()) {
+            String type = TypeNames.of(Cells.valueField(field, table));
+            text.append(TerminalText.escape(field.getName()))
+                    .append(": ")
+                    .append(field.getDictionary() == null ? type : "dictionary<" + type + ">")
+                    .append(field.isNullable() ? "\n" : " not null\n");
+        }
+        return text.toString();
+    }
+}

@@ -1,0 +1,5 @@
+/** Internal. The command line. */
+@NullMarked
+package dev.mullion.cli;
+
+import org.jspecify.annotations.NullMarked;

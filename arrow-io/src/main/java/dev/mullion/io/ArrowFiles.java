@@ -1,0 +1,142 @@
+package dev.mullion.io;
+
+import dev.mullion.io.ipc.FileInput;
+import dev.mullion.io.ipc.IpcReader;
+import dev.mullion.io.ipc.IpcWriter;
+import dev.mullion.io.ipc.PipeInput;
+import dev.mullion.model.DataException;
+import dev.mullion.model.RequestException;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.channels.ReadableByteChannel;
+import java.nio.channels.WritableByteChannel;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+
+/**
+ * Opens and writes tables.
+ *
+ * <p>Input is an Arrow IPC file, an Arrow IPC stream or CSV, told apart by its first bytes. Every offset and index in it is
+ * checked before a batch is handed out. Damaged or unreadable content throws {@link DataException}, a failing device
+ * {@link IOException}, and an interrupt {@link ClosedByInterruptException}.
+ */
+public final class ArrowFiles {
+    private ArrowFiles() {}
+
+    public static ArrowReader open(Path path, BufferAllocator allocator) throws IOException {
+        return open(path, allocator, FileOptions.defaults());
+    }
+
+    /** Opens a file or a named pipe and reads its schema. The reader is the caller's to close. */
+    public static ArrowReader open(Path path, BufferAllocator allocator, FileOptions options) throws IOException {
+        if (Files.isDirectory(path)) {
+            throw new FileSystemException(path.toString(), null, "this is a folder, not a file");
+        }
+        FileChannel channel = FileChannel.open(path);
+        if (!Files.isRegularFile(path)) {
+            return openPipe(channel, path.toString(), allocator, options);
+        }
+        return closingOnFailure(channel, () -> openFile(channel, path.toString(), allocator, options));
+    }
+
+    public static ArrowReader open(InputStream input, BufferAllocator allocator) throws IOException {
+        return open(input, allocator, FileOptions.defaults());
+    }
+
+    /**
+     * Reads a table from a stream of bytes, which is closed with the reader. Anything but an Arrow stream is first copied to a
+     * private temporary file.
+     */
+    public static ArrowReader open(InputStream input, BufferAllocator allocator, FileOptions options)
+            throws IOException {
+        return openPipe(Channels.newChannel(input), "input", allocator, options);
+    }
+
+    public static void write(ArrowReader table, Path path, BufferAllocator allocator) throws IOException {
+        write(table, path, allocator, FileOptions.defaults());
+    }
+
+    /**
+     * Writes the reader's remaining batches in the format of the path's extension: {@code .arrow} or {@code .feather} for an
+     * Arrow file, {@code .arrows} for an Arrow stream, or {@code .csv}. The file appears only when it is complete, so a
+     * failure leaves an older one as it was, and the path may be the one that is being read.
+     */
+    public static void write(ArrowReader table, Path path, BufferAllocator allocator, FileOptions options)
+            throws IOException {
+        Format format = Format.ofName(path);
+        StagedFile.write(path, channel -> write(table, format, channel, allocator, options));
+    }
+
+    /** Writes the reader's remaining batches as an Arrow stream. The output is flushed and left open. */
+    public static void write(ArrowReader table, OutputStream output, BufferAllocator allocator, FileOptions options)
+            throws IOException {
+        write(table, Format.STREAM, Channels.newChannel(output), allocator, options);
+        output.flush();
+    }
+
+    static void write(
+            ArrowReader table,
+            Format format,
+            WritableByteChannel channel,
+            BufferAllocator allocator,
+            FileOptions options)
+            throws IOException {
+        switch (format) {
+            case FILE -> IpcWriter.writeFile(table, channel, allocator, options.compression());
+            case STREAM -> IpcWriter.writeStream(table, channel, allocator, options.compression());
+            case CSV -> throw new RequestException("only Arrow files and streams can be written");
+        }
+    }
+
+    private static ArrowReader openFile(
+            FileChannel channel, String name, BufferAllocator allocator, FileOptions options) throws IOException {
+        FileInput input = new FileInput(channel);
+        Format format = Format.ofContent(input.read(Format.HEAD_BYTES), name);
+        input.seek(0);
+        return switch (format) {
+            case FILE -> IpcReader.ofFile(input, name, allocator);
+            case STREAM -> IpcReader.ofStream(input, name, allocator, options.warnings());
+            case CSV -> throw new DataException("this is not an Arrow file or stream", name, null);
+        };
+    }
+
+    private static ArrowReader openPipe(
+            ReadableByteChannel pipe, String name, BufferAllocator allocator, FileOptions options) throws IOException {
+        return closingOnFailure(pipe, () -> {
+            PipeInput input = new PipeInput(pipe);
+            if (Format.ofContent(input.peek(Format.HEAD_BYTES), name) == Format.STREAM) {
+                return IpcReader.ofStream(input, name, allocator, options.warnings());
+            }
+            Path path = Files.createTempFile(options.tempDirectory(), "mullion-", ".input");
+            FileChannel spool = FileChannel.open(
+                    path, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
+            return closingOnFailure(spool, () -> {
+                try (input) {
+                    input.copyTo(spool);
+                }
+                return openFile(spool, name, allocator, options);
+            });
+        });
+    }
+
+    private interface Opening {
+        ArrowReader open() throws IOException;
+    }
+
+    private static ArrowReader closingOnFailure(Closeable source, Opening opening) throws IOException {
+        try {
+            return opening.open();
+        } catch (IOException | RuntimeException e) {
+            source.close();
+            throw e;
+        }
+    }
+}

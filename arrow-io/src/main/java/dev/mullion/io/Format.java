@@ -1,0 +1,70 @@
+package dev.mullion.io;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.mullion.io.ipc.Conversions;
+import dev.mullion.model.DataException;
+import dev.mullion.model.RequestException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.Locale;
+
+/** The formats that are read and written, told by first bytes or by name. */
+enum Format {
+    FILE,
+    STREAM,
+    CSV;
+
+    /** As many first bytes as {@link #ofContent} looks at. */
+    static final int HEAD_BYTES = 8;
+
+    /** The format of an input that starts so. Formats that are known but not read are refused by name. */
+    static Format ofContent(ByteBuffer head, String name) {
+        String start = ISO_8859_1.decode(head.duplicate()).toString();
+        if (start.isEmpty()) {
+            throw new DataException("the input is empty", name, null);
+        } else if (start.startsWith("ARROW1")) {
+            return FILE;
+        } else if (start.startsWith("\377\377\377\377") || isUnmarkedStream(start)) {
+            return STREAM;
+        } else if ("ARROW1".startsWith(start) || "\377\377\377\377".startsWith(start)) {
+            throw new DataException("the input is cut short", name, null);
+        } else if (start.startsWith("FEA1") && isBinary(start)) {
+            throw Conversions.refusal(name, "Feather v1", "f.read_table(sys.argv[1])");
+        } else if (start.startsWith("PAR1") && isBinary(start)) {
+            throw Conversions.refusal(name, "Parquet", "pq.read_table(sys.argv[1])");
+        } else if (start.startsWith("\037\213") || start.startsWith("(\265/\375")) {
+            throw new DataException("this is a compressed archive, not Arrow or CSV; unpack it first", name, null);
+        } else if (start.startsWith("PK\003\004") || start.startsWith("\320\317\021\340")) {
+            throw new DataException(
+                    "this is a workbook or zip archive, not Arrow or CSV; save the table as CSV", name, null);
+        }
+        return CSV;
+    }
+
+    /** The format that an output's extension asks for. */
+    static Format ofName(Path path) {
+        String name = String.valueOf(path.getFileName()).toLowerCase(Locale.ROOT);
+        return switch (name.substring(Math.max(0, name.lastIndexOf('.')))) {
+            case ".arrow", ".feather", ".ipc" -> FILE;
+            case ".arrows" -> STREAM;
+            case ".csv", ".tsv" -> CSV;
+            default -> {
+                if (StagedFile.isPipeOrDevice(path)) {
+                    yield STREAM;
+                }
+                throw new RequestException("cannot tell the format of " + path
+                        + "; end its name in .arrow or .feather (Arrow file), .arrows (Arrow stream) or .csv");
+            }
+        };
+    }
+
+    /** Streams from before Arrow 0.15 start with the length of their schema and the small offset of its root table. */
+    private static boolean isUnmarkedStream(String start) {
+        return start.length() == HEAD_BYTES && start.charAt(3) == 0 && start.charAt(4) != 0 && start.endsWith("\0\0\0");
+    }
+
+    private static boolean isBinary(String start) {
+        return start.chars().anyMatch(c -> c < '\t' || (c > '\r' && c < ' '));
+    }
+}

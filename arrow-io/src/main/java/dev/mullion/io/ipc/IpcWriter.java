@@ -1,0 +1,188 @@
+package dev.mullion.io.ipc;
+
+import dev.mullion.io.Compression;
+import dev.mullion.model.DataException;
+import java.io.IOException;
+import java.nio.channels.WritableByteChannel;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.ipc.WriteChannel;
+import org.apache.arrow.vector.ipc.message.ArrowBlock;
+import org.apache.arrow.vector.ipc.message.ArrowDictionaryBatch;
+import org.apache.arrow.vector.ipc.message.ArrowFooter;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+import org.apache.arrow.vector.ipc.message.MessageSerializer;
+import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.FieldType;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/** Writes a reader's batches as an Arrow file or stream. After a failure the end marker and footer are not written. */
+public final class IpcWriter implements AutoCloseable {
+    private final ArrowReader table;
+    private final WriteChannel out;
+    private final BufferAllocator allocator;
+    private final Compression compression;
+
+    /** Dictionaries that are used by other dictionaries' values come before those. */
+    private final Map<Long, OutputDictionary> dictionaries = new LinkedHashMap<>();
+
+    private final Set<Long> innerDictionaries = new HashSet<>();
+
+    private IpcWriter(
+            ArrowReader table, WritableByteChannel channel, BufferAllocator allocator, Compression compression) {
+        this.table = table;
+        this.out = new WriteChannel(new BufferedChannel(channel));
+        this.allocator = allocator;
+        this.compression = compression;
+    }
+
+    public static void writeFile(
+            ArrowReader table, WritableByteChannel channel, BufferAllocator allocator, Compression compression)
+            throws IOException {
+        try (IpcWriter writer = new IpcWriter(table, channel, allocator, compression)) {
+            writer.file();
+        }
+    }
+
+    public static void writeStream(
+            ArrowReader table, WritableByteChannel channel, BufferAllocator allocator, Compression compression)
+            throws IOException {
+        try (IpcWriter writer = new IpcWriter(table, channel, allocator, compression)) {
+            writer.stream();
+        }
+    }
+
+    /** A changed dictionary is sent whole, as Polars reads replacements but not deltas. */
+    private void stream() throws IOException {
+        boolean more = table.loadNextBatch();
+        writeSchema();
+        for (; more; more = table.loadNextBatch()) {
+            boolean innerChanged = false;
+            for (long id : dictionaries.keySet()) {
+                boolean changed = dictionary(id).replace(table.lookup(id).getVector());
+                if (changed || innerChanged) {
+                    writeDictionary(id);
+                }
+                innerChanged |= changed && innerDictionaries.contains(id);
+            }
+            writeBatch();
+        }
+        writeEndMarker();
+        out.close();
+    }
+
+    /** Dictionaries come last, when all their values are known; readers find them through the footer. */
+    private void file() throws IOException {
+        boolean more = table.loadNextBatch();
+        out.write(Messages.OfFile.MAGIC);
+        out.align();
+        Schema schema = writeSchema();
+        List<ArrowBlock> batchBlocks = new ArrayList<>();
+        if (!more) {
+            mergeDictionaries();
+        }
+        for (; more; more = table.loadNextBatch()) {
+            mergeDictionaries();
+            batchBlocks.add(writeBatch());
+        }
+        List<ArrowBlock> dictionaryBlocks = new ArrayList<>();
+        for (long id : dictionaries.keySet()) {
+            dictionaryBlocks.add(writeDictionary(id));
+        }
+        writeEndMarker();
+        out.writeIntLittleEndian((int) out.write(new ArrowFooter(schema, dictionaryBlocks, batchBlocks), false));
+        out.write(Messages.OfFile.MAGIC);
+        out.close();
+    }
+
+    private void mergeDictionaries() {
+        dictionaries.forEach((id, dictionary) -> {
+            dictionary.merge(table.lookup(id).getVector());
+            if (dictionary.renumbering() != null && innerDictionaries.contains(id)) {
+                throw new DataException(
+                        "a dictionary inside another one is replaced, which a file cannot hold; write a stream (.arrows)");
+            }
+        });
+    }
+
+    private Schema writeSchema() throws IOException {
+        Schema schema = table.getVectorSchemaRoot().getSchema();
+        Schema stored = new Schema(stored(schema.getFields(), false), schema.getCustomMetadata());
+        MessageSerializer.serialize(out, stored);
+        return stored;
+    }
+
+    /** The fields as a file states them: a dictionary column has the type of its values, not of its indices. */
+    private List<Field> stored(List<Field> fields, boolean insideDictionary) {
+        List<Field> stored = new ArrayList<>();
+        for (Field field : fields) {
+            DictionaryEncoding encoding = field.getDictionary();
+            Field values = encoding == null
+                    ? field
+                    : table.lookup(encoding.getId()).getVector().getField();
+            List<Field> children = stored(values.getChildren(), insideDictionary || encoding != null);
+            stored.add(new Field(
+                    field.getName(),
+                    new FieldType(field.isNullable(), values.getType(), encoding, field.getMetadata()),
+                    children));
+            if (encoding != null) {
+                dictionaries.putIfAbsent(encoding.getId(), new OutputDictionary(values, allocator));
+                if (insideDictionary) {
+                    innerDictionaries.add(encoding.getId());
+                }
+            }
+        }
+        return stored;
+    }
+
+    private ArrowBlock writeBatch() throws IOException {
+        VectorSchemaRoot root = table.getVectorSchemaRoot();
+        try (ArrowRecordBatch batch = compressed(BatchUnloader.unload(
+                root.getRowCount(),
+                root.getSchema().getFields(),
+                root.getFieldVectors(),
+                id -> dictionary(id).renumbering(),
+                allocator))) {
+            return MessageSerializer.serialize(out, batch);
+        }
+    }
+
+    private ArrowBlock writeDictionary(long id) throws IOException {
+        try (ArrowDictionaryBatch batch =
+                new ArrowDictionaryBatch(id, compressed(dictionary(id).values()), false)) {
+            return MessageSerializer.serialize(out, batch);
+        }
+    }
+
+    private ArrowRecordBatch compressed(ArrowRecordBatch plain) {
+        if (compression == Compression.NONE) {
+            return plain;
+        }
+        try (plain) {
+            return BatchUnloader.compress(plain, compression == Compression.LZ4 ? Codec.LZ4 : Codec.ZSTD, allocator);
+        }
+    }
+
+    private void writeEndMarker() throws IOException {
+        out.writeIntLittleEndian(MessageSerializer.IPC_CONTINUATION_TOKEN);
+        out.writeIntLittleEndian(0);
+    }
+
+    private OutputDictionary dictionary(long id) {
+        return Objects.requireNonNull(dictionaries.get(id));
+    }
+
+    @Override
+    public void close() {
+        dictionaries.values().forEach(OutputDictionary::close);
+    }
+}
