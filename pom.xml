@@ -23,7 +23,7 @@
     <duckdb.version>2.0.0.1</duckdb.version>
     <jmh.version>1.37</jmh.version>
     <slf4j.version>2.0.17</slf4j.version>
-    <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone.flags>
+    <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:ArrayRecordComponent:OFF -Xep:JavaDurationGetSecondsGetNano:OFF -Xep:JavaDurationGetSecondsToToSeconds:OFF -Xep:JavaLocalTimeGetNano:OFF -Xep:JavaLocalDateTimeGetNano:OFF -Xep:JavaInstantGetSecondsGetNano:OFF -Xep:JavaPeriodGetDays:OFF -XepExcludedPaths:.*/generated-sources/.*</errorprone.flags>
     <test.jvm.flags>--add-opens=java.base/java.nio=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow --enable-native-access=ALL-UNNAMED -Xmx2g</test.jvm.flags>
   </properties>
 

@@ -1,5 +1,7 @@
 package dev.mullion;
 
+import dev.mullion.dialect.sql.SqlParser;
+import dev.mullion.engine.function.Registry;
 import dev.mullion.model.FunctionInfo;
 import java.util.List;
 
@@ -9,11 +11,11 @@ public final class Mullion {
 
     /** A select list, whose columns are added to the input, or a {@code SELECT} statement on one table. */
     public static WindowPlan sql(String text) {
-        throw new UnsupportedOperationException();
+        return new WindowPlan(SqlParser.parse(text));
     }
 
     /** The catalogue of window functions. */
     public static List<FunctionInfo> functions() {
-        throw new UnsupportedOperationException();
+        return List.copyOf(Registry.functions());
     }
 }

@@ -1,19 +1,68 @@
 package dev.mullion;
 
+import dev.mullion.engine.column.Table;
+import dev.mullion.engine.exec.Execution;
+import dev.mullion.engine.function.Registry;
+import dev.mullion.engine.order.Ordering;
+import dev.mullion.engine.plan.Arrangement;
+import dev.mullion.engine.plan.Plan;
+import dev.mullion.engine.plan.Planner;
+import dev.mullion.engine.runtime.Context;
 import dev.mullion.model.Call;
+import dev.mullion.model.Expr;
 import dev.mullion.model.Frame;
 import dev.mullion.model.Options;
 import dev.mullion.model.Window;
+import dev.mullion.model.tree.CallSpec;
+import dev.mullion.model.tree.Item;
+import dev.mullion.model.tree.Node;
+import dev.mullion.model.tree.Query;
+import dev.mullion.model.tree.Step;
+import dev.mullion.model.tree.WindowSpec;
+import java.util.List;
+import java.util.Map;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 
+/**
+ * A table partitioned and sorted once, for any number of functions afterwards. It holds 1 to 9 bytes a row, and is valid
+ * while its root is open and unchanged. Threads may evaluate on one index at the same time, but not while it is closed.
+ */
 public final class WindowIndex implements AutoCloseable {
-    private WindowIndex() {}
+    private final WindowSpec window;
+    private final Table table;
+    private final DictionaryProvider dictionaries;
+    private final Options options;
+    private final Context context;
+    private final Ordering ordering;
+    private volatile boolean closed;
+
+    private WindowIndex(
+            WindowSpec window, Table table, DictionaryProvider dictionaries, Options options, Context context) {
+        this.dictionaries = dictionaries;
+        this.window = window;
+        this.table = table;
+        this.options = options;
+        this.context = context;
+        Planner planner = planner();
+        Arrangement arrangement = planner.arrange(window);
+        ordering = Execution.order(planner.planFor(arrangement.slots()), arrangement, table, context);
+        context.memory().trim();
+    }
 
     public static WindowIndex build(Window window, VectorSchemaRoot input, BufferAllocator allocator) {
-        throw new UnsupportedOperationException();
+        return build(window, input, WindowPlan.NO_DICTIONARIES, allocator, Options.defaults());
+    }
+
+    public static WindowIndex build(Window window, VectorSchemaRoot input, BufferAllocator allocator, Options options) {
+        return build(window, input, WindowPlan.NO_DICTIONARIES, allocator, options);
+    }
+
+    public static WindowIndex build(
+            Window window, VectorSchemaRoot input, DictionaryProvider dictionaries, BufferAllocator allocator) {
+        return build(window, input, dictionaries, allocator, Options.defaults());
     }
 
     public static WindowIndex build(
@@ -22,17 +71,48 @@ public final class WindowIndex implements AutoCloseable {
             DictionaryProvider dictionaries,
             BufferAllocator allocator,
             Options options) {
-        throw new UnsupportedOperationException();
+        Table table = Table.of(input, dictionaries);
+        Context context = Context.open(allocator, options);
+        try {
+            return new WindowIndex((WindowSpec) window, table, dictionaries, options, context);
+        } catch (RuntimeException | Error failure) {
+            context.close();
+            table.close();
+            throw failure;
+        }
     }
 
+    /** A function's values with the default frame, in input order. The vector is the caller's to close. */
     public FieldVector evaluate(Call call) {
-        throw new UnsupportedOperationException();
+        return evaluate(call, call.over(window));
     }
 
     public FieldVector evaluate(Call call, Frame frame) {
-        throw new UnsupportedOperationException();
+        return evaluate(call, call.over(window, frame));
+    }
+
+    private FieldVector evaluate(Call call, Expr value) {
+        if (closed) {
+            throw new IllegalStateException("the index is closed");
+        }
+        Planner planner = planner();
+        Map<Arrangement, Ordering> given = Map.of(planner.arrange(window), ordering);
+        Item output = new Item.Named(Node.of(value), ((CallSpec) call).function(), false);
+        Plan plan = planner.plan(
+                new Query(List.of(new Step.Select(List.of(output), null, List.of(), 0, Step.Select.NO_LIMIT))));
+        try (Table result = Execution.run(plan, table, given, context.allocator(), options)) {
+            return result.columns().get(0).share(0, plan.schema().getFields().get(0), context.allocator());
+        }
+    }
+
+    private Planner planner() {
+        return new Planner(table.schema(), dictionaries, Registry.byName());
     }
 
     @Override
-    public void close() {}
+    public void close() {
+        closed = true;
+        context.close();
+        table.close();
+    }
 }

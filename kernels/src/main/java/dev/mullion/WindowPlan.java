@@ -1,62 +1,140 @@
 package dev.mullion;
 
+import dev.mullion.engine.column.Table;
+import dev.mullion.engine.column.TableReader;
+import dev.mullion.engine.exec.Execution;
+import dev.mullion.engine.function.Registry;
+import dev.mullion.engine.plan.Explanation;
+import dev.mullion.engine.plan.Plan;
+import dev.mullion.engine.plan.Planner;
+import dev.mullion.model.DataException;
 import dev.mullion.model.Options;
 import dev.mullion.model.Output;
+import dev.mullion.model.tree.Item;
+import dev.mullion.model.tree.Limits;
 import dev.mullion.model.tree.Query;
+import dev.mullion.model.tree.Step;
+import java.io.IOException;
 import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
 
+/**
+ * A request, ready to run on any table that has the columns it names. A plan is immutable and thread-safe, and can be
+ * serialized for the same version of Mullion.
+ *
+ * <p>Inputs are borrowed and stay as they were. A result shares their columns without copying, outlives them, and is the
+ * caller's to close. A request that does not fit the input throws {@link RequestException} before any data is read; bad
+ * data throws {@link DataException}; and an interrupt of the calling thread throws {@link CancellationException}. In each
+ * case all that the run allocated is freed.
+ */
 public final class WindowPlan implements Serializable {
+    static final DictionaryProvider NO_DICTIONARIES = new DictionaryProvider.MapDictionaryProvider();
+
     private static final long serialVersionUID = 1;
 
-    WindowPlan(Query query) {}
+    private final Query query;
 
-    public static WindowPlan of(Output... outputs) {
-        throw new UnsupportedOperationException();
+    /** A pipeline applies one plan to batch after batch of the same schema, and should bind it once. */
+    private transient volatile @Nullable Binding latest;
+
+    private record Binding(Schema schema, List<Field> dictionaries, Plan plan) {}
+
+    WindowPlan(Query query) {
+        this.query = query;
     }
 
+    /** A plan that adds these columns to its input. Each may read the ones before it. */
+    public static WindowPlan of(Output... outputs) {
+        Limits.checkOutputs(outputs.length);
+        return new WindowPlan(new Query(List.of(Step.Select.adding(
+                Stream.of(outputs).map(Item.Named.class::cast).toList()))));
+    }
+
+    /** The schema of the result, after every check that needs no data. */
     public Schema outputSchema(Schema input) {
-        throw new UnsupportedOperationException();
+        return outputSchema(input, NO_DICTIONARIES);
     }
 
     public Schema outputSchema(Schema input, DictionaryProvider dictionaries) {
-        throw new UnsupportedOperationException();
+        return bind(input, dictionaries).schema();
     }
 
+    /** The output, the stages, the orderings that they share and each function's algorithm, as text for people. */
     public String explain(Schema input) {
-        throw new UnsupportedOperationException();
+        return explain(input, NO_DICTIONARIES);
     }
 
     public String explain(Schema input, DictionaryProvider dictionaries) {
-        throw new UnsupportedOperationException();
+        return Explanation.of(bind(input, dictionaries), dictionaries);
     }
 
+    /** Runs the plan on a root that holds the whole table. */
     public VectorSchemaRoot apply(VectorSchemaRoot input, BufferAllocator allocator) {
-        throw new UnsupportedOperationException();
+        return apply(input, NO_DICTIONARIES, allocator, Options.defaults());
     }
 
     public VectorSchemaRoot apply(VectorSchemaRoot input, BufferAllocator allocator, Options options) {
-        throw new UnsupportedOperationException();
+        return apply(input, NO_DICTIONARIES, allocator, options);
     }
 
+    /** Runs the plan on a table with dictionary columns. Those of the result use the same dictionaries. */
     public VectorSchemaRoot apply(VectorSchemaRoot input, DictionaryProvider dictionaries, BufferAllocator allocator) {
-        throw new UnsupportedOperationException();
+        return apply(input, dictionaries, allocator, Options.defaults());
     }
 
     public VectorSchemaRoot apply(
             VectorSchemaRoot input, DictionaryProvider dictionaries, BufferAllocator allocator, Options options) {
-        throw new UnsupportedOperationException();
+        Plan plan = bind(input.getSchema(), dictionaries);
+        try (Table table = Table.of(input, dictionaries);
+                Table result = Execution.run(plan, table, Map.of(), allocator, options)) {
+            return result.toRoot(allocator);
+        }
     }
 
+    /**
+     * Runs the plan on a table in many batches. The result reads all of the input when its first batch is loaded, keeps
+     * the batches' boundaries, and does not close the input.
+     */
     public ArrowReader apply(ArrowReader input, BufferAllocator allocator) {
-        throw new UnsupportedOperationException();
+        return apply(input, allocator, Options.defaults());
     }
 
     public ArrowReader apply(ArrowReader input, BufferAllocator allocator, Options options) {
-        throw new UnsupportedOperationException();
+        Plan plan = bind(schemaOf(input), input);
+        return new TableReader(allocator, plan.schema(), input, Execution.later(plan, input, allocator, options));
+    }
+
+    private static Schema schemaOf(ArrowReader reader) {
+        try {
+            return reader.getVectorSchemaRoot().getSchema();
+        } catch (IOException e) {
+            throw new DataException("cannot read the input's schema: " + e.getMessage(), e);
+        }
+    }
+
+    private Plan bind(Schema schema, DictionaryProvider dictionaries) {
+        List<Field> dictionaryFields = schema.getFields().stream()
+                .map(field -> field.getDictionary() == null
+                        ? null
+                        : dictionaries.lookup(field.getDictionary().getId()))
+                .map(dictionary ->
+                        dictionary == null ? null : dictionary.getVector().getField())
+                .toList();
+        Binding binding = latest;
+        if (binding == null || !binding.schema.equals(schema) || !binding.dictionaries.equals(dictionaryFields)) {
+            binding = new Binding(
+                    schema, dictionaryFields, new Planner(schema, dictionaries, Registry.byName()).plan(query));
+            latest = binding;
+        }
+        return binding.plan;
     }
 }

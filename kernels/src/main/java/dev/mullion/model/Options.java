@@ -10,6 +10,7 @@ public final class Options {
 
     private int threads = Runtime.getRuntime().availableProcessors();
     private @Nullable Executor executor;
+    private @Nullable Workspace workspace;
 
     private Options() {}
 
@@ -35,6 +36,17 @@ public final class Options {
         return copy;
     }
 
+    /** Memory to reuse between runs. */
+    public Options withWorkspace(Workspace workspace) {
+        Options copy = copy();
+        copy.workspace = workspace;
+        return copy;
+    }
+
+    public Optional<Workspace> workspace() {
+        return Optional.ofNullable(workspace);
+    }
+
     public int threads() {
         return threads;
     }
@@ -47,6 +59,7 @@ public final class Options {
         Options copy = new Options();
         copy.threads = threads;
         copy.executor = executor;
+        copy.workspace = workspace;
         return copy;
     }
 }

@@ -33,6 +33,10 @@ public enum Kind {
         return this == INTEGER || this == UNSIGNED || this == FLOAT || this == DECIMAL;
     }
 
+    public boolean isExact() {
+        return isNumber() && this != FLOAT;
+    }
+
     public boolean isTemporal() {
         return this == DATE || this == TIME || this == TIMESTAMP || this == DURATION;
     }

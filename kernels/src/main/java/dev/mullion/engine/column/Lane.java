@@ -28,6 +28,32 @@ public final class Lane {
         return new Lane().reset(rows);
     }
 
+    /** A lane on the caller's arrays. */
+    public static Lane over(long[] values, byte[] valid) {
+        Lane lane = new Lane();
+        lane.values = values;
+        lane.valid = valid;
+        return lane;
+    }
+
+    /** A lane on arrays from the scratch. It must not be reset. */
+    public static Lane borrow(Scratch scratch, int rows) {
+        return over(scratch.longs(rows), scratch.bytes(rows));
+    }
+
+    /** Lets this lane's spans point into the bytes of another. */
+    public Lane withBytesOf(Lane other) {
+        bytes = other.bytes;
+        bytesUsed = other.bytesUsed;
+        return this;
+    }
+
+    /** Makes this lane's bytes a copy of another's, so that the same spans hold. */
+    public void copyBytesOf(Lane other) {
+        bytesUsed = 0;
+        append(other.bytes, 0, other.bytesUsed);
+    }
+
     /** Forgets the contents and makes room for this many rows. */
     public Lane reset(int rows) {
         if (values.length < rows) {
@@ -54,6 +80,49 @@ public final class Lane {
     /** 1 for a row with a value, 0 for a null. */
     public byte[] valid() {
         return valid;
+    }
+
+    /** Copies consecutive rows of another lane to {@code at}; {@code wide} includes their high halves. */
+    public void copy(int at, int count, Lane source, int from, boolean wide) {
+        System.arraycopy(source.values, from, values, at, count);
+        System.arraycopy(source.valid, from, valid, at, count);
+        if (wide) {
+            System.arraycopy(source.high(), from, high(), at, count);
+        }
+    }
+
+    /** Copies the listed rows of another lane to consecutive ones from {@code at}. */
+    public void gather(int at, int count, Lane source, int[] rows, boolean wide) {
+        long[] sourceValues = source.values;
+        byte[] sourceValid = source.valid;
+        for (int i = 0; i < count; i++) {
+            values[at + i] = sourceValues[rows[i]];
+            valid[at + i] = sourceValid[rows[i]];
+        }
+        if (wide) {
+            long[] sourceHigh = source.high();
+            long[] ownHigh = high();
+            for (int i = 0; i < count; i++) {
+                ownHigh[at + i] = sourceHigh[rows[i]];
+            }
+        }
+    }
+
+    /** Copies consecutive rows of another lane to the listed ones. */
+    public void scatter(int[] rows, Lane source, int from, int count, boolean wide) {
+        long[] sourceValues = source.values;
+        byte[] sourceValid = source.valid;
+        for (int i = 0; i < count; i++) {
+            values[rows[i]] = sourceValues[from + i];
+            valid[rows[i]] = sourceValid[from + i];
+        }
+        if (wide) {
+            long[] sourceHigh = source.high();
+            long[] ownHigh = high();
+            for (int i = 0; i < count; i++) {
+                ownHigh[rows[i]] = sourceHigh[from + i];
+            }
+        }
     }
 
     public static double toDouble(long bits) {
@@ -116,6 +185,14 @@ public final class Lane {
 
     public void fail(int row, String reason) {
         fail(row, new Fault(reason, null));
+    }
+
+    /** Fails a row if it has failed in another lane. */
+    public void inheritFault(int row, Lane other) {
+        Fault fault = other.fault(row);
+        if (fault != null) {
+            fail(row, fault);
+        }
     }
 
     public boolean hasFaults() {

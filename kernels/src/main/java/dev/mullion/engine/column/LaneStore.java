@@ -43,6 +43,13 @@ public record LaneStore(
         }
     }
 
+    void clear(long row) {
+        values.setLong(row, 0);
+        if (high != null) {
+            high.setLong(row, 0);
+        }
+    }
+
     @Override
     public void close() {
         Stream.of(values, high, valid).filter(Objects::nonNull).forEach(Block::close);

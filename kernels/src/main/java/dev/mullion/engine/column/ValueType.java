@@ -1,6 +1,7 @@
 package dev.mullion.engine.column;
 
 import dev.mullion.model.RequestException;
+import dev.mullion.model.U4;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -31,6 +32,9 @@ public record ValueType(Kind kind, Field field, @Nullable DictionaryEncoding dic
     public static final ValueType FLOAT64 = of(new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE));
     public static final ValueType TEXT = of(ArrowType.Utf8.INSTANCE);
 
+    public static final ValueType BINARY = of(ArrowType.Binary.INSTANCE);
+    public static final ValueType DATE32 = of(new ArrowType.Date(DateUnit.DAY));
+
     public static final long NANOS_PER_SECOND = 1_000_000_000L;
     public static final long NANOS_PER_DAY = 86_400 * NANOS_PER_SECOND;
 
@@ -48,6 +52,14 @@ public record ValueType(Kind kind, Field field, @Nullable DictionaryEncoding dic
 
     public static ValueType decimal(int precision, int scale) {
         return of(new ArrowType.Decimal(precision, scale, 128));
+    }
+
+    public static ValueType timestamp(TimeUnit unit, @Nullable String zone) {
+        return of(new ArrowType.Timestamp(unit, zone));
+    }
+
+    public static ValueType duration(TimeUnit unit) {
+        return of(new ArrowType.Duration(unit));
     }
 
     public static ValueType listOf(ValueType element) {
@@ -97,16 +109,60 @@ public record ValueType(Kind kind, Field field, @Nullable DictionaryEncoding dic
         return arrow() instanceof ArrowType.Decimal decimal ? decimal.getScale() : 0;
     }
 
-    /** What 1 in the lane of a temporal type stands for. */
-    public long nanosPerTick() {
+    /** The digits of a decimal. */
+    public int precision() {
+        return ((ArrowType.Decimal) arrow()).getPrecision();
+    }
+
+    /** The size of an integer or a float. */
+    public int bitWidth() {
+        return arrow() instanceof ArrowType.Int integer
+                ? integer.getBitWidth()
+                : 16 << ((ArrowType.FloatingPoint) arrow()).getPrecision().getFlatbufID();
+    }
+
+    /** The bits of an integer, less its sign. */
+    public int valueBits() {
+        return U4.isU4(field) ? 4 : bitWidth() - (isSigned() ? 1 : 0);
+    }
+
+    public boolean isSigned() {
+        return !(arrow() instanceof ArrowType.Int integer) || integer.getIsSigned();
+    }
+
+    public boolean hasZone() {
+        return arrow() instanceof ArrowType.Timestamp stamp
+                && stamp.getTimezone() != null
+                && !stamp.getTimezone().isEmpty();
+    }
+
+    /** The unit of a temporal type; for date32, seconds. */
+    public TimeUnit unit() {
         ArrowType type = arrow();
         if (type instanceof ArrowType.Date date) {
-            return date.getUnit() == DateUnit.DAY ? NANOS_PER_DAY : 1_000_000;
+            return date.getUnit() == DateUnit.DAY ? TimeUnit.SECOND : TimeUnit.MILLISECOND;
         }
-        TimeUnit unit = type instanceof ArrowType.Time time
+        return type instanceof ArrowType.Time time
                 ? time.getUnit()
                 : type instanceof ArrowType.Timestamp stamp ? stamp.getUnit() : ((ArrowType.Duration) type).getUnit();
-        return switch (unit) {
+    }
+
+    /** This time, timestamp or duration with another unit. */
+    public ValueType withUnit(TimeUnit unit) {
+        if (arrow() instanceof ArrowType.Timestamp stamp) {
+            return timestamp(unit, stamp.getTimezone());
+        }
+        return kind == Kind.DURATION
+                ? duration(unit)
+                : of(new ArrowType.Time(unit, unit == TimeUnit.SECOND || unit == TimeUnit.MILLISECOND ? 32 : 64));
+    }
+
+    /** What 1 in the lane of a temporal type stands for. */
+    public long nanosPerTick() {
+        if (arrow() instanceof ArrowType.Date date && date.getUnit() == DateUnit.DAY) {
+            return NANOS_PER_DAY;
+        }
+        return switch (unit()) {
             case SECOND -> NANOS_PER_SECOND;
             case MILLISECOND -> 1_000_000;
             case MICROSECOND -> 1_000;

@@ -49,10 +49,7 @@ public final class Block implements AutoCloseable {
     }
 
     public void read(long index, long[] into, int at, int count) {
-        long source = at(index << 3, (long) count << 3);
-        for (int i = 0; i < count; i++) {
-            into[at + i] = MemoryUtil.getLong(source + ((long) i << 3));
-        }
+        RawMemory.read(at(index << 3, (long) count << 3), into, at, count);
     }
 
     public void write(long index, long[] from, int at, int count) {
@@ -89,17 +86,24 @@ public final class Block implements AutoCloseable {
         return address + offset;
     }
 
-    /** Ends this block and makes its memory the caller's to release, as the buffer of a result. */
-    public ArrowBuf detach() {
-        owner.forget(this);
-        return buffer;
+    public long size() {
+        return size;
+    }
+
+    /** Some bytes as an Arrow buffer. Whoever retains it keeps the memory, which is then not reused. */
+    public ArrowBuf part(long offset, long length) {
+        return buffer.slice(offset, length);
+    }
+
+    public ArrowBuf whole() {
+        return part(0, size);
     }
 
     ArrowBuf buffer() {
         return buffer;
     }
 
-    /** Returns the memory for reuse. Does nothing if the block was closed or detached before. */
+    /** Returns the memory for reuse. Does nothing if the block was closed before. */
     @Override
     public void close() {
         owner.recycle(this);

@@ -1,16 +1,34 @@
 package dev.mullion.engine.runtime;
 
+import dev.mullion.model.DataException;
 import dev.mullion.model.Options;
+import dev.mullion.model.tree.BufferPool;
+import java.util.function.Supplier;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.OutOfMemoryException;
 
 /** What every step of one call works with. */
 public record Context(Memory memory, Workers workers, Sizes sizes) implements AutoCloseable {
     public static Context open(BufferAllocator allocator, Options options) {
-        return new Context(new Memory(allocator), new Workers(options), Sizes.configured());
+        BufferPool pool = (BufferPool) options.workspace().orElse(null);
+        return new Context(new Memory(allocator, pool), new Workers(options), Sizes.configured());
     }
 
     public BufferAllocator allocator() {
         return memory.allocator();
+    }
+
+    /** Does the work, and turns a lack of memory into an error that says which limit to raise. */
+    public <T> T explainingExhaustion(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (OutOfMemoryException e) {
+            throw new DataException(
+                    "out of memory: the run needs more than the allocator's limit allows; " + e.getMessage(), e);
+        } catch (OutOfMemoryError e) {
+            throw new DataException(
+                    "out of memory: " + e.getMessage() + "; a very large partition may need a larger heap (-Xmx)", e);
+        }
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.mullion.engine.runtime;
 
+import dev.mullion.model.tree.BufferPool;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -7,18 +8,24 @@ import java.util.List;
 import java.util.Set;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The off-heap scratch of one call. The first touch of a page costs more than most kernels, so closed blocks are handed
- * out again. Closing this frees every block that was not detached, which is what cleans up after a failure.
+ * out again. Closing this frees every block that no result has retained, which is what cleans up after a failure.
  */
 public final class Memory implements AutoCloseable {
+    /** Smaller buffers come from memory that malloc reuses by itself. */
+    private static final long SMALLEST_POOLED = 1 << 16;
+
     private final BufferAllocator allocator;
+    private final @Nullable BufferPool pool;
     private final Set<Block> lent = Collections.newSetFromMap(new IdentityHashMap<>());
     private final List<ArrowBuf> idle = new ArrayList<>();
 
-    public Memory(BufferAllocator allocator) {
+    Memory(BufferAllocator allocator, @Nullable BufferPool pool) {
         this.allocator = allocator;
+        this.pool = pool;
     }
 
     public BufferAllocator allocator() {
@@ -41,15 +48,14 @@ public final class Memory implements AutoCloseable {
 
     private ArrowBuf reuseOrAllocate(long size) {
         for (int i = idle.size() - 1; i >= 0; i--) {
-            long capacity = idle.get(i).capacity();
-            if (capacity >= size && capacity / 2 < size) {
+            if (BufferPool.suits(idle.get(i), size)) {
                 return idle.remove(i);
             }
         }
         if (allocator.getHeadroom() / 2 < size) {
             trim();
         }
-        return allocator.buffer(size);
+        return pool == null || size < SMALLEST_POOLED ? allocator.buffer(size) : pool.lend(size, allocator);
     }
 
     /** Frees the blocks that wait for reuse. */
@@ -59,13 +65,14 @@ public final class Memory implements AutoCloseable {
     }
 
     synchronized void recycle(Block block) {
-        if (lent.remove(block)) {
-            idle.add(block.buffer());
+        if (!lent.remove(block)) {
+            return;
         }
-    }
-
-    synchronized void forget(Block block) {
-        lent.remove(block);
+        if (block.buffer().refCnt() == 1 && block.size() > 0) {
+            idle.add(block.buffer());
+        } else {
+            block.buffer().close();
+        }
     }
 
     @Override

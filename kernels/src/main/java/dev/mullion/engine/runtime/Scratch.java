@@ -11,6 +11,9 @@ import java.util.function.IntFunction;
  * matching {@link #mark}. Arrays may be longer than asked for, and hold arbitrary values.
  */
 public final class Scratch {
+    /** The mark of a scratch with nothing on loan. */
+    public static final Mark EMPTY = new Mark(0, 0, 0);
+
     private final Shelf<long[]> longs = new Shelf<>(long[]::new);
     private final Shelf<int[]> ints = new Shelf<>(int[]::new);
     private final Shelf<byte[]> bytes = new Shelf<>(byte[]::new);
@@ -48,6 +51,14 @@ public final class Scratch {
                     "a partition is too large for this function: it needs an array of " + length + " values");
         }
         return (int) Math.min(longest, length + Math.min(length / 8, 1 << 16));
+    }
+
+    /** The length of one text or binary value, if an array can hold it. */
+    public static int checkLength(long bytes) {
+        if (bytes > Integer.MAX_VALUE) {
+            throw new DataException("a value of " + bytes + " bytes is longer than the limit of 2 GB");
+        }
+        return (int) bytes;
     }
 
     private static final class Shelf<A> {

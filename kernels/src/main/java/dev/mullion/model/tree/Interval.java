@@ -1,11 +1,67 @@
 package dev.mullion.model.tree;
 
 import java.io.Serializable;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Period;
+import java.util.Locale;
+import java.util.NoSuchElementException;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A length of time: calendar months, and then a fixed duration in which a day is 24 hours. */
 public record Interval(long months, Duration time) implements Serializable {
+    private static final Pattern PART = Pattern.compile(
+            "\\G\\s*+(?:([+-]?\\d{1,19}(?:\\.\\d{1,9})?)\\s*+([a-z]++)|(-?)(\\d{1,9}):(\\d\\d)(?::(\\d\\d(?:\\.\\d{1,9})?))?)");
+
+    /** Reads amounts with their units and perhaps a clock's reading, such as {@code 1 day 02:30}. */
+    public static Optional<Interval> parse(String written) {
+        String text = written.strip().toLowerCase(Locale.ROOT);
+        BigDecimal months = BigDecimal.ZERO;
+        BigDecimal seconds = BigDecimal.ZERO;
+        int end = -1;
+        try {
+            for (Matcher part = PART.matcher(text); part.find(); end = part.end()) {
+                if (part.group(1) == null) {
+                    BigDecimal clock = new BigDecimal(Objects.requireNonNullElse(part.group(6), "0"))
+                            .add(BigDecimal.valueOf(
+                                    3600 * Long.parseLong(part.group(4)) + 60 * Long.parseLong(part.group(5))));
+                    seconds = seconds.add(part.group(3).isEmpty() ? clock : clock.negate());
+                } else {
+                    Interval unit = unit(part.group(2));
+                    BigDecimal amount = new BigDecimal(part.group(1));
+                    months = months.add(amount.multiply(BigDecimal.valueOf(unit.months)));
+                    seconds = seconds.add(amount.multiply(BigDecimal.valueOf(unit.time.toNanos(), 9)));
+                }
+            }
+            Duration time = Duration.ofSeconds(
+                    seconds.toBigInteger().longValueExact(),
+                    seconds.remainder(BigDecimal.ONE).movePointRight(9).longValue());
+            return end == text.length() ? Optional.of(new Interval(months.intValueExact(), time)) : Optional.empty();
+        } catch (ArithmeticException | NoSuchElementException e) {
+            return Optional.empty();
+        }
+    }
+
+    private static Interval unit(String name) {
+        return switch (name) {
+            case "year", "years", "y" -> of(Period.ofYears(1));
+            case "quarter", "quarters" -> of(Period.ofMonths(3));
+            case "month", "months", "mon", "mons" -> of(Period.ofMonths(1));
+            case "week", "weeks", "w" -> of(Duration.ofDays(7));
+            case "day", "days", "d" -> of(Duration.ofDays(1));
+            case "hour", "hours", "h", "hr", "hrs" -> of(Duration.ofHours(1));
+            case "minute", "minutes", "m", "min", "mins" -> of(Duration.ofMinutes(1));
+            case "second", "seconds", "s", "sec", "secs" -> of(Duration.ofSeconds(1));
+            case "millisecond", "milliseconds", "ms" -> of(Duration.ofMillis(1));
+            case "microsecond", "microseconds", "us" -> of(Duration.ofNanos(1000));
+            case "nanosecond", "nanoseconds", "ns" -> of(Duration.ofNanos(1));
+            default -> throw new NoSuchElementException(name);
+        };
+    }
+
     public static Interval of(Duration time) {
         return new Interval(0, time);
     }
@@ -16,6 +72,14 @@ public record Interval(long months, Duration time) implements Serializable {
 
     public Interval negated() {
         return new Interval(-months, time.negated());
+    }
+
+    /** Text that {@link #parse} reads. */
+    @Override
+    public String toString() {
+        BigDecimal seconds = BigDecimal.valueOf(time.getSeconds()).add(BigDecimal.valueOf(time.getNano(), 9));
+        return (months == 0 ? "" : months + " months ")
+                + seconds.stripTrailingZeros().toPlainString() + " seconds";
     }
 
     public boolean hasNegativePart() {

@@ -13,6 +13,11 @@ public sealed interface Node extends Expr {
         return (Node) Objects.requireNonNull(expr);
     }
 
+    /** The node itself, without its place. */
+    static Node unlocated(Node node) {
+        return node instanceof Located located ? unlocated(located.node) : node;
+    }
+
     /**
      * An input column or, failing that, an earlier output.
      *

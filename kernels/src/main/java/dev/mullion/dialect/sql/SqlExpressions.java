@@ -1,0 +1,228 @@
+package dev.mullion.dialect.sql;
+
+import dev.mullion.model.Window;
+import dev.mullion.model.tree.CallSpec;
+import dev.mullion.model.tree.FrameSpec;
+import dev.mullion.model.tree.Interval;
+import dev.mullion.model.tree.Node;
+import dev.mullion.model.tree.SortSpec;
+import dev.mullion.model.tree.Spelling;
+import dev.mullion.model.tree.WindowSpec;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The names, calls and windows in the expressions of one {@code SELECT}. */
+final class SqlExpressions extends ExpressionParser {
+    private static final Set<String> RESERVED = Set.of(
+            "and",
+            "as",
+            "asc",
+            "between",
+            "case",
+            "desc",
+            "distinct",
+            "else",
+            "except",
+            "from",
+            "having",
+            "in",
+            "intersect",
+            "is",
+            "join",
+            "like",
+            "limit",
+            "not",
+            "null",
+            "on",
+            "or",
+            "qualify",
+            "select",
+            "then",
+            "union",
+            "when",
+            "where",
+            "with");
+
+    private final Map<String, Definition> windows = new HashMap<>();
+    private final List<Token> qualifiers = new ArrayList<>();
+
+    private record Definition(WindowSpec window, @Nullable FrameSpec frame) {}
+
+    SqlExpressions(Tokens tokens) {
+        super(tokens);
+    }
+
+    @Override
+    protected boolean isReserved(String folded) {
+        return RESERVED.contains(folded);
+    }
+
+    /** The table names that stood before a column. */
+    List<Token> qualifiers() {
+        return qualifiers;
+    }
+
+    @Override
+    protected Node named() {
+        Token second = tokens.peek(1);
+        if (tokens.sees("interval")
+                && (second.type() == Token.Type.STRING || second.type() == Token.Type.NUMBER || second.is("("))) {
+            tokens.next();
+            return interval();
+        }
+        if (second.type() == Token.Type.STRING
+                && Stream.of("date", "time", "timestamp", "timestamptz").anyMatch(tokens::sees)) {
+            String type = tokens.next().text();
+            return new Node.Cast(new Node.Literal(tokens.next().text()), type, false);
+        }
+        Token name = name("an expression");
+        if (name.type() == Token.Type.WORD && tokens.accept("(")) {
+            return name.is("cast") || name.is("try_cast") ? cast(name.is("try_cast")) : call(name);
+        }
+        if (tokens.accept(".")) {
+            qualifiers.add(name);
+            return column(label("a column name"));
+        }
+        return column(name);
+    }
+
+    static Node.ColumnRef column(Token name) {
+        return new Node.ColumnRef(name.text(), name.type() == Token.Type.QUOTED_NAME);
+    }
+
+    /** A name where a keyword could mean nothing else. */
+    Token label(String what) {
+        return tokens.peek().type() == Token.Type.WORD ? tokens.next() : name(what);
+    }
+
+    private Node interval() {
+        if (tokens.sees("(")) {
+            tokens.next();
+            Node count = expression();
+            tokens.expect(")");
+            return Node.Apply.of(
+                    "*", count, interval(tokens.peek(), "1 " + tokens.next().text()));
+        }
+        Token amount = tokens.next();
+        boolean hasUnit = tokens.peek().type() == Token.Type.WORD
+                && Interval.parse("1 " + tokens.peek().text()).isPresent();
+        return interval(amount, hasUnit ? amount.text() + " " + tokens.next().text() : amount.text());
+    }
+
+    private static Node interval(Token place, String text) {
+        return new Node.Literal(Interval.parse(text)
+                .orElseThrow(() -> place.refusal(
+                        "cannot read this interval; write it as INTERVAL 7 DAY or INTERVAL '1 hour 30 minutes'")));
+    }
+
+    private Node cast(boolean orNull) {
+        Node operand = expression();
+        tokens.expect("as");
+        String type = typeName();
+        tokens.expect(")");
+        return new Node.Cast(operand, type, orNull);
+    }
+
+    private Node call(Token name) {
+        boolean distinct = tokens.accept("distinct");
+        List<Node> arguments = arguments(name);
+        boolean ignoresNulls = nullTreatment();
+        if (tokens.sees("order", "by")) {
+            throw tokens.peek().refusal("a call cannot have an ORDER BY of its own; sort in its OVER (...)");
+        }
+        tokens.expect(")");
+        ignoresNulls |= nullTreatment();
+        Node filter = null;
+        if (tokens.accept("filter", "(")) {
+            tokens.accept("where");
+            filter = expression();
+            tokens.expect(")");
+        }
+        ignoresNulls |= nullTreatment();
+        if (!tokens.accept("over")) {
+            if (distinct || ignoresNulls || filter != null) {
+                throw tokens.expected("OVER");
+            }
+            return new Node.Apply(name.folded(), arguments);
+        }
+        Definition over = tokens.sees("(") ? definition() : lookUp(name("a window"));
+        return new Node.Over(
+                new CallSpec(name.folded(), arguments, filter, distinct, ignoresNulls, 0, false),
+                over.window,
+                over.frame);
+    }
+
+    private List<Node> arguments(Token function) {
+        if (function.is("extract") && tokens.peek(1).is("from")) {
+            Node part = new Node.Literal(tokens.next().text());
+            tokens.next();
+            return List.of(part, expression());
+        }
+        return tokens.sees(")") || (function.is("count") && tokens.accept("*"))
+                ? List.of()
+                : tokens.list(this::expression);
+    }
+
+    private boolean nullTreatment() {
+        return !tokens.accept("respect", "nulls") && tokens.accept("ignore", "nulls");
+    }
+
+    /** Reads the definitions of a {@code WINDOW} clause, each of which may build on earlier ones. */
+    void defineWindows() {
+        do {
+            Token name = name("a window's name");
+            tokens.expect("as");
+            if (windows.put(name.folded(), definition()) != null) {
+                throw name.refusal("the window \"" + name.text() + "\" is defined twice");
+            }
+        } while (tokens.accept(","));
+    }
+
+    private Definition lookUp(Token name) {
+        Definition found = windows.get(name.folded());
+        if (found == null) {
+            throw name.refusal("unknown window \"" + name.text() + "\"" + Spelling.hint(name.text(), windows.keySet()));
+        }
+        return found;
+    }
+
+    private Definition definition() {
+        tokens.expect("(");
+        boolean refines = seesName()
+                && Stream.of("partition", "order", "rows", "range", "groups").noneMatch(tokens::sees);
+        Definition base = refines ? lookUp(tokens.next()) : new Definition((WindowSpec) Window.all(), null);
+        List<Node> partition = base.window.partitionKeys();
+        if (startsClause("partition", partition)) {
+            partition = tokens.list(this::expression);
+        }
+        List<SortSpec> order = base.window.sortKeys();
+        if (startsClause("order", order)) {
+            order = tokens.list(() -> sortKey(expression()));
+        }
+        FrameSpec frame = frame();
+        tokens.expect(")");
+        boolean sameKeys = partition.size() + order.size()
+                == base.window.partitionKeys().size() + base.window.sortKeys().size();
+        return new Definition(
+                sameKeys ? base.window : new WindowSpec(partition, order), frame == null ? base.frame : frame);
+    }
+
+    private boolean startsClause(String keyword, List<?> inherited) {
+        if (!tokens.sees(keyword)) {
+            return false;
+        }
+        if (!inherited.isEmpty()) {
+            throw tokens.peek()
+                    .refusal(
+                            "the window that this one refines has its own " + keyword.toUpperCase(Locale.ROOT) + " BY");
+        }
+        tokens.expect(keyword, "by");
+        return true;
+    }
+}

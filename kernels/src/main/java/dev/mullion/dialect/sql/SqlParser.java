@@ -1,0 +1,247 @@
+package dev.mullion.dialect.sql;
+
+import dev.mullion.model.tree.Item;
+import dev.mullion.model.tree.Node;
+import dev.mullion.model.tree.Query;
+import dev.mullion.model.tree.SortSpec;
+import dev.mullion.model.tree.Spelling;
+import dev.mullion.model.tree.Step;
+import java.math.BigInteger;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a select list or a statement. With one table and no joins, any statement is a chain of steps. */
+public final class SqlParser {
+    private static final List<String> JOINS =
+            List.of(",", "join", "inner", "left", "right", "full", "cross", "natural", "asof");
+    private static final List<String> CLAUSES = List.of("window", "order", "offset", "group", "fetch");
+
+    private final Tokens tokens;
+
+    private SqlParser(String text) {
+        tokens = new Tokens(text, "--");
+    }
+
+    public static Query parse(String text) {
+        SqlParser parser = new SqlParser(text);
+        Tokens tokens = parser.tokens;
+        Chain chain = tokens.sees("with") || tokens.sees("select")
+                ? parser.statement(Map.of())
+                : parser.select(true, Map.of());
+        tokens.accept(";");
+        if (!tokens.atEnd()) {
+            throw tokens.expected("a comma or the end of the request");
+        }
+        Deque<Step> steps = new ArrayDeque<>();
+        for (Chain link = chain; link != null; link = link.source) {
+            for (int i = link.steps.size() - 1; i >= 0; i--) {
+                steps.addFirst(link.steps.get(i));
+            }
+        }
+        return new Query(List.copyOf(steps));
+    }
+
+    /** The steps of one {@code SELECT}, after those of its source, unless that is the input. */
+    private static final class Chain {
+        final @Nullable Chain source;
+        final List<Step> steps;
+
+        Chain(@Nullable Chain source, List<Step> steps) {
+            this.source = source;
+            this.steps = steps;
+        }
+    }
+
+    private Chain statement(Map<String, Chain> outer) {
+        tokens.enter();
+        Map<String, Chain> tables = outer;
+        if (tokens.accept("with")) {
+            tables = new HashMap<>(outer);
+            SqlExpressions names = new SqlExpressions(tokens);
+            do {
+                Token name = names.name("a table's name");
+                tokens.expect("as");
+                tables.put(name.folded(), subquery(tables));
+            } while (tokens.accept(","));
+        }
+        tokens.expect("select");
+        if (tokens.sees("distinct")) {
+            throw tokens.peek()
+                    .refusal("there is no SELECT DISTINCT; use QUALIFY row_number() OVER (PARTITION BY ...) = 1");
+        }
+        Chain chain = select(false, tables);
+        tokens.leave();
+        return chain;
+    }
+
+    private Chain subquery(Map<String, Chain> tables) {
+        tokens.expect("(");
+        Chain chain = statement(tables);
+        tokens.expect(")");
+        return chain;
+    }
+
+    private Chain select(boolean keepsInput, Map<String, Chain> tables) {
+        SqlExpressions expressions = new SqlExpressions(tokens);
+        int windowsEnd = readWindowsAhead(expressions);
+        List<Item> items = items(expressions);
+        if (keepsInput && items.stream().noneMatch(Item.Star.class::isInstance)) {
+            items.add(0, Item.Star.ALL);
+        }
+        Set<String> tableNames = new HashSet<>();
+        Chain source = tokens.accept("from") ? source(expressions, tables, tableNames) : null;
+        List<Step> steps = new ArrayList<>();
+        if (tokens.accept("where")) {
+            steps.add(new Step.Where(expressions.expression()));
+        }
+        if (tokens.sees("group", "by") || tokens.sees("having")) {
+            throw tokens.peek()
+                    .refusal(
+                            "there is no GROUP BY; aggregate with OVER (PARTITION BY ...), and keep one row of each with QUALIFY");
+        }
+        skipWindows(windowsEnd);
+        Node qualify = tokens.accept("qualify") ? expressions.expression() : null;
+        skipWindows(windowsEnd);
+        List<SortSpec> orderBy = tokens.accept("order", "by")
+                ? tokens.list(() -> expressions.sortKey(positional(expressions)))
+                : List.of();
+        long limit = tokens.accept("limit") ? count() : Step.Select.NO_LIMIT;
+        steps.add(new Step.Select(items, qualify, orderBy, tokens.accept("offset") ? count() : 0, limit));
+        if (Stream.of("union", "intersect", "except").anyMatch(tokens::sees)) {
+            throw tokens.peek()
+                    .refusal("there is no " + tokens.peek().text().toUpperCase(Locale.ROOT)
+                            + ": a request reads one table");
+        }
+        for (Token qualifier : expressions.qualifiers()) {
+            if (!tableNames.isEmpty() && !tableNames.contains(qualifier.folded())) {
+                throw qualifier.refusal(
+                        "unknown table \"" + qualifier.text() + "\"" + Spelling.hint(qualifier.text(), tableNames));
+            }
+        }
+        return new Chain(source, steps);
+    }
+
+    /** Items use windows that are defined after them, so those are read first. Returns where their clause ends. */
+    private int readWindowsAhead(SqlExpressions expressions) {
+        int start = tokens.position();
+        int end = -1;
+        for (int depth = 0; depth >= 0 && end < 0 && !tokens.atEnd(); ) {
+            if (depth == 0 && seesWindows()) {
+                tokens.next();
+                expressions.defineWindows();
+                end = tokens.position();
+            }
+            Token token = tokens.next();
+            depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
+        }
+        tokens.moveTo(start);
+        return end;
+    }
+
+    private boolean seesWindows() {
+        return tokens.sees("window")
+                && tokens.peek(2).is("as")
+                && tokens.peek(3).is("(");
+    }
+
+    private void skipWindows(int end) {
+        if (seesWindows() && tokens.position() < end) {
+            tokens.moveTo(end);
+        }
+    }
+
+    private List<Item> items(SqlExpressions expressions) {
+        List<Item> items = new ArrayList<>();
+        do {
+            items.add(item(expressions));
+        } while (tokens.accept(",") && !tokens.sees("from") && !tokens.atEnd());
+        return items;
+    }
+
+    private Item item(SqlExpressions expressions) {
+        if (expressions.seesName() && tokens.peek(1).is(".") && tokens.peek(2).is("*")) {
+            expressions.qualifiers().add(tokens.next());
+            tokens.next();
+        }
+        if (!tokens.accept("*")) {
+            return named(expressions);
+        }
+        List<Node.ColumnRef> excluded = tokens.accept("exclude")
+                ? oneOrSeveral(() -> SqlExpressions.column(expressions.label("a column name")))
+                : List.of();
+        return new Item.Star(excluded, tokens.accept("replace") ? oneOrSeveral(() -> named(expressions)) : List.of());
+    }
+
+    private <T> List<T> oneOrSeveral(Supplier<T> element) {
+        if (!tokens.accept("(")) {
+            return List.of(element.get());
+        }
+        List<T> elements = tokens.list(element);
+        tokens.expect(")");
+        return elements;
+    }
+
+    private Item.Named named(SqlExpressions expressions) {
+        Token first = tokens.peek();
+        Node value = expressions.expression();
+        String text = Node.unlocated(value) instanceof Node.ColumnRef column ? column.name() : tokens.textFrom(first);
+        Token alias = alias(expressions);
+        return new Item.Named(value, alias == null ? text : alias.text(), false);
+    }
+
+    private @Nullable Token alias(SqlExpressions expressions) {
+        if (tokens.accept("as")) {
+            return tokens.peek().type() == Token.Type.STRING ? tokens.next() : expressions.label("a name");
+        }
+        return expressions.seesName() && CLAUSES.stream().noneMatch(tokens::sees) ? tokens.next() : null;
+    }
+
+    private @Nullable Chain source(SqlExpressions expressions, Map<String, Chain> tables, Set<String> names) {
+        Chain source;
+        if (tokens.sees("(")) {
+            source = subquery(tables);
+        } else {
+            Token name;
+            do {
+                name = tokens.peek().type() == Token.Type.STRING ? tokens.next() : expressions.name("a table");
+            } while (tokens.accept("."));
+            names.add(name.folded());
+            source = tables.get(name.folded());
+        }
+        Token alias = JOINS.stream().anyMatch(tokens::sees) ? null : alias(expressions);
+        if (alias != null) {
+            names.add(alias.folded());
+        }
+        if (JOINS.stream().anyMatch(tokens::sees)) {
+            throw tokens.peek().refusal("there are no joins: a request reads one table, so JOIN before it");
+        }
+        return source;
+    }
+
+    private Node positional(SqlExpressions expressions) {
+        Token first = tokens.peek();
+        Node key = expressions.expression();
+        return Node.unlocated(key) instanceof Node.Literal literal && literal.value() instanceof Long position
+                ? first.locate(new Node.Ordinal(position))
+                : key;
+    }
+
+    private long count() {
+        if (tokens.peek().type() != Token.Type.NUMBER || !tokens.peek().text().matches("\\d{1,30}")) {
+            throw tokens.expected("a whole number of rows");
+        }
+        return new BigInteger(tokens.next().text())
+                .min(BigInteger.valueOf(Long.MAX_VALUE))
+                .longValue();
+    }
+}

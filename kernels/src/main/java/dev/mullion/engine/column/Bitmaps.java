@@ -1,0 +1,67 @@
+package dev.mullion.engine.column;
+
+import dev.mullion.engine.runtime.Block;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.stream.IntStream;
+import org.apache.arrow.memory.util.MemoryUtil;
+
+/** Between Arrow's bit per row and a lane's byte per row, eight rows at a time. */
+final class Bitmaps {
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+    /** Multiplying by it moves the low bit of each byte into the top byte. */
+    private static final long GATHER = 0x0102040810204080L;
+
+    private static final long[] SPREAD = IntStream.range(0, 256)
+            .mapToLong(bits -> IntStream.range(0, 8)
+                    .mapToLong(bit -> (bits >> bit & 1L) << 8 * bit)
+                    .sum())
+            .toArray();
+
+    private Bitmaps() {}
+
+    static int get(long address, int row) {
+        return MemoryUtil.getByte(address + (row >>> 3)) >> (row & 7) & 1;
+    }
+
+    static void spread(long address, int from, int count, byte[] into, int at) {
+        int i = 0;
+        for (; i < count && ((from + i) & 7) != 0; i++) {
+            into[at + i] = (byte) get(address, from + i);
+        }
+        long source = address + ((from + i) >>> 3);
+        int whole = (count - i) >>> 3;
+        for (int k = 0; k < whole; k++) {
+            LONGS.set(into, at + i + 8 * k, SPREAD[MemoryUtil.getByte(source + k) & 0xFF]);
+        }
+        for (i += 8 * whole; i < count; i++) {
+            into[at + i] = (byte) get(address, from + i);
+        }
+    }
+
+    /** Writes whole words of a bitmap, from a row that is a multiple of 64. */
+    static void pack(byte[] flags, int count, Block bitmap, int firstRow) {
+        int whole = count >>> 3;
+        long target = firstRow >>> 3;
+        if (count > 0) {
+            bitmap.setLong((firstRow + count - 1) >>> 6, 0);
+        }
+        for (int k = 0; k < whole; k++) {
+            bitmap.setByte(target + k, (byte) ((long) LONGS.get(flags, 8 * k) * GATHER >>> 56));
+        }
+        for (int i = 8 * whole; i < count; i++) {
+            bitmap.setByte(target + whole, (byte) (bitmap.getByte(target + whole) | flags[i] << (i & 7)));
+        }
+    }
+
+    /** The set bits of a bitmap that {@link #pack} wrote. */
+    static int count(Block bitmap, int rows) {
+        int set = 0;
+        for (int word = 0, words = (int) ((rows + 63L) >>> 6); word < words; word++) {
+            set += Long.bitCount(bitmap.getLong(word));
+        }
+        return set;
+    }
+}

@@ -1,0 +1,166 @@
+package dev.mullion.engine.column;
+
+import dev.mullion.engine.runtime.Block;
+import dev.mullion.engine.runtime.Context;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.util.MemoryUtil;
+
+/**
+ * Collects a result from lanes, in any order and from any worker, and then makes it a column. Eight-byte values are
+ * handed over where they were written. The slots of null rows hold zeros.
+ */
+public final class ColumnWriter implements AutoCloseable {
+    private final ValueType type;
+    private final Batches batches;
+    private final Context context;
+    private final Assembly assembly;
+    private final LaneStore store;
+
+    /** @param type a type without a dictionary, whose values lanes hold */
+    public ColumnWriter(ValueType type, Batches batches, boolean nullable, Context context) {
+        this.type = type;
+        this.batches = batches;
+        this.context = context;
+        assembly = new Assembly(context);
+        store = LaneStore.allocate(
+                context.memory(),
+                batches.rows(),
+                type.kind() == Kind.DECIMAL || type.kind().isBytes(),
+                nullable);
+    }
+
+    /** Where the rows lie until {@link #finish}. They may be moved within it. */
+    public LaneStore store() {
+        return store;
+    }
+
+    public void write(int to, int count, Lane from, int at) {
+        if (type.kind().isBytes()) {
+            writeBytes(to, count, from, at);
+        } else {
+            store.write(to, count, from, at);
+        }
+    }
+
+    private void writeBytes(int to, int count, Lane from, int at) {
+        long[] spans = from.values();
+        byte[] valid = from.valid();
+        long total = 0;
+        for (int i = at; i < at + count; i++) {
+            total += Lane.spanLength(spans[i]) & -valid[i];
+        }
+        long address = assembly.bytes(total).address();
+        Block lengths = Objects.requireNonNull(store.high());
+        for (int i = 0; i < count; i++) {
+            long span = spans[at + i] & -valid[at + i];
+            MemoryUtil.copyToMemory(from.bytes(), Lane.spanStart(span), address, Lane.spanLength(span));
+            store.values().setLong((long) to + i, address);
+            lengths.setLong((long) to + i, Lane.spanLength(span));
+            address += Lane.spanLength(span);
+        }
+        if (store.valid() != null) {
+            store.valid().write(to, valid, at, count);
+        }
+    }
+
+    public Column finish() {
+        Layout layout = Layout.of(type.arrow());
+        return column(type, batch -> {
+            int rows = batches.size(batch);
+            if (layout == Layout.NULL) {
+                return new Chunk(rows, rows, List.of(), List.of());
+            }
+            Block validity = validity(batch);
+            return Assembly.chunk(rows, validity, data(layout, batches.start(batch), rows), List.of());
+        });
+    }
+
+    /** The source's values on the rows whose numbers were written. */
+    public Column finishPicks(Column source) {
+        return Take.of(source, store, batches, context);
+    }
+
+    /** Lists of the source's values, from binary values that hold their row numbers as little-endian int32. */
+    public Column finishLists(Column source) {
+        Block lengths = Objects.requireNonNull(store.high());
+        Take take = new Take(assembly);
+        return column(ValueType.listOf(source.type()), batch -> {
+            int first = batches.start(batch);
+            int rows = batches.size(batch);
+            Block offsets = assembly.bytes(4 * (rows + 1L));
+            long total = 0;
+            for (int row = 0; row <= rows; row++) {
+                Nested.setInteger(offsets, 4, row, total);
+                total += row < rows ? lengths.getLong((long) first + row) / 4 : 0;
+            }
+            Block picks = assembly.longs(total);
+            for (int row = 0; row < rows; row++) {
+                long numbers = store.values().getLong((long) first + row);
+                for (int at = offsets.getInt(row), end = offsets.getInt(row + 1L); at < end; at++, numbers += 4) {
+                    picks.setLong(at, Take.pick(source.batches(), MemoryUtil.getInt(numbers)));
+                }
+            }
+            Chunk elements = take.chunk(source.field(), source.chunks(), picks, (int) total);
+            return Assembly.chunk(rows, validity(batch), List.of(offsets.whole()), List.of(elements));
+        });
+    }
+
+    private Column column(ValueType of, IntFunction<Chunk> chunk) {
+        return new Column(
+                of.toField(""),
+                IntStream.range(0, batches.count()).mapToObj(chunk).toList(),
+                batches,
+                null);
+    }
+
+    /** Packs a batch's validity, and clears the values of its null rows. */
+    private Block validity(int batch) {
+        long first = batches.start(batch);
+        Block bitmap = assembly.bitmap(batches.size(batch));
+        assembly.forRanges(batches.size(batch), (from, to, scratch) -> {
+            byte[] valid = scratch.bytes(to - from);
+            if (store.valid() == null) {
+                Arrays.fill(valid, 0, to - from, (byte) 1);
+            } else {
+                store.valid().read(first + from, valid, 0, to - from);
+            }
+            Bitmaps.pack(valid, to - from, bitmap, from);
+            for (int word = from >>> 6; word <= (to - 1) >>> 6; word++) {
+                for (long nulls = ~bitmap.getLong(word); nulls != 0; nulls &= nulls - 1) {
+                    long row = ((long) word << 6) + Long.numberOfTrailingZeros(nulls);
+                    if (row < to) {
+                        store.clear(first + row);
+                    }
+                }
+            }
+        });
+        return bitmap;
+    }
+
+    private List<ArrowBuf> data(Layout layout, int first, int rows) {
+        if (layout == Layout.LONG) {
+            return List.of(store.values().part((long) Long.BYTES * first, (long) Long.BYTES * rows));
+        }
+        if (layout.isBytes()) {
+            return new ByteValues(type.arrow()).build(store, first, rows, assembly);
+        }
+        Block data = layout == Layout.BIT ? assembly.bitmap(rows) : assembly.bytes((long) layout.width * rows);
+        assembly.forRanges(rows, (from, to, scratch) -> {
+            Lane lane = Lane.borrow(scratch, to - from);
+            store.read(first + from, to - from, lane, 0);
+            FixedValues.write(layout, lane, to - from, data, from);
+        });
+        return List.of(data.whole());
+    }
+
+    @Override
+    public void close() {
+        store.close();
+        assembly.close();
+    }
+}

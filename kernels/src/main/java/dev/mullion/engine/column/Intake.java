@@ -1,0 +1,123 @@
+package dev.mullion.engine.column;
+
+import dev.mullion.engine.runtime.Context;
+import dev.mullion.engine.runtime.Workers;
+import dev.mullion.model.tree.Limits;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.dictionary.Dictionary;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** Takes batches from a reader so that they can be kept: all of them then use one dictionary for each id. */
+public final class Intake implements AutoCloseable {
+    private final ArrowReader reader;
+    private final Context context;
+    private final Schema schema;
+    private final Map<Long, UnifiedDictionary> dictionaries = new HashMap<>();
+
+    /** A batch whose chunks are retained until it is closed. */
+    public record Batch(int rows, List<Chunk> chunks) implements AutoCloseable {
+        public long size() {
+            return chunks.stream().mapToLong(Chunk::size).sum();
+        }
+
+        @Override
+        public void close() {
+            chunks.forEach(Chunk::release);
+        }
+    }
+
+    public Intake(ArrowReader reader, Context context) throws IOException {
+        this.reader = reader;
+        this.context = context;
+        schema = reader.getVectorSchemaRoot().getSchema();
+    }
+
+    /** The next batch, or null after the last. */
+    public @Nullable Batch next() throws IOException {
+        Workers.checkInterrupt();
+        if (!reader.loadNextBatch()) {
+            return null;
+        }
+        VectorSchemaRoot root = reader.getVectorSchemaRoot();
+        try (Assembly assembly = new Assembly(context)) {
+            List<Chunk> chunks = unify(schema.getFields(), Table.chunksOf(root), assembly);
+            Batch batch = new Batch(
+                    root.getRowCount(), chunks.stream().map(Chunk::retain).toList());
+            // A reader that refills its vectors in place would overwrite what is kept.
+            root.clear();
+            return batch;
+        }
+    }
+
+    private List<Chunk> unify(List<Field> fields, List<Chunk> chunks, Assembly assembly) {
+        return IntStream.range(0, chunks.size())
+                .mapToObj(i -> unify(fields.get(i), chunks.get(i), assembly))
+                .toList();
+    }
+
+    private Chunk unify(Field field, Chunk chunk, Assembly assembly) {
+        Dictionary current = field.getDictionary() == null
+                ? null
+                : reader.lookup(field.getDictionary().getId());
+        if (current == null) {
+            return new Chunk(
+                    chunk.rows(),
+                    chunk.nulls(),
+                    chunk.buffers(),
+                    unify(field.getChildren(), chunk.children(), assembly));
+        }
+        Field values = current.getVector().getField();
+        UnifiedDictionary unified = dictionaries.computeIfAbsent(
+                field.getDictionary().getId(), id -> new UnifiedDictionary(values, context));
+        Chunk entries = Chunk.of(current.getVector());
+        unified.adopt(
+                new Chunk(
+                        entries.rows(),
+                        entries.nulls(),
+                        entries.buffers(),
+                        unify(values.getChildren(), entries.children(), assembly)),
+                field);
+        return unified.translate(field, chunk, assembly);
+    }
+
+    /** The dictionaries of all batches so far, which are the caller's to close. */
+    public Map<Long, Column> dictionaries() {
+        Map<Long, Column> all = new HashMap<>();
+        dictionaries.values().forEach(UnifiedDictionary::compact);
+        dictionaries.forEach((id, dictionary) -> all.put(id, dictionary.values().retain()));
+        return all;
+    }
+
+    /** All remaining batches. */
+    public Table readAll() throws IOException {
+        List<Batch> batches = new ArrayList<>();
+        try {
+            long rows = 0;
+            for (Batch batch = next(); batch != null; batch = next()) {
+                batches.add(batch);
+                rows = Limits.checkRows(rows + batch.rows);
+            }
+            return Table.of(
+                    schema,
+                    Batches.of(batches.stream().mapToInt(Batch::rows).toArray()),
+                    batches.stream().map(Batch::chunks).toList(),
+                    dictionaries());
+        } finally {
+            batches.forEach(Batch::close);
+        }
+    }
+
+    @Override
+    public void close() {
+        dictionaries.values().forEach(UnifiedDictionary::close);
+    }
+}

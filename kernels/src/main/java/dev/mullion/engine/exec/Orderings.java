@@ -1,0 +1,109 @@
+package dev.mullion.engine.exec;
+
+import dev.mullion.engine.order.KeyEncoder;
+import dev.mullion.engine.order.KeyWord;
+import dev.mullion.engine.order.Ordering;
+import dev.mullion.engine.order.OrderingBuilder;
+import dev.mullion.engine.plan.Arrangement;
+import dev.mullion.engine.plan.Stage;
+import dev.mullion.engine.runtime.Context;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the orderings of a plan's windows, each once, and keeps them as long as a later stage can use them. */
+final class Orderings implements AutoCloseable {
+    private final List<Stage> stages;
+    private final Context context;
+    private final Map<Arrangement, Ordering> given;
+    private final Map<Arrangement, Ordering> held = new LinkedHashMap<>();
+
+    /** Of the stages up to the next selection: the last that uses each window, and each list of partition keys. */
+    private final Map<Arrangement, Integer> lastUseOfWindow = new HashMap<>();
+
+    private final Map<List<Integer>, Integer> lastUseOfPartitions = new HashMap<>();
+    private final Set<Arrangement> needPeers = new HashSet<>();
+    private int built;
+
+    /** @param given orderings of the input's rows that stay their owner's */
+    Orderings(List<Stage> stages, Map<Arrangement, Ordering> given, Context context) {
+        this.stages = stages;
+        this.given = new HashMap<>(given);
+        this.context = context;
+        lookAhead(0);
+    }
+
+    static Ordering build(
+            Arrangement window, boolean marksPeers, @Nullable Ordering sibling, Sheet sheet, Context context) {
+        try (KeyEncoder encoder = new KeyEncoder(context)) {
+            List<KeyWord> partition = new ArrayList<>();
+            window.partition().forEach(slot -> partition.addAll(encoder.partitionWords(sheet.get(slot))));
+            List<KeyWord> sort = new ArrayList<>();
+            window.order()
+                    .forEach(key ->
+                            sort.addAll(encoder.sortWords(sheet.get(key.slot()), key.descending(), key.nullsFirst())));
+            return new OrderingBuilder(partition, sort, marksPeers, sheet.rows(), context).build(sibling);
+        }
+    }
+
+    Ordering of(Arrangement window, Sheet sheet) {
+        Ordering ordering = given.containsKey(window) ? given.get(window) : held.get(window);
+        if (ordering == null) {
+            Ordering sibling = held.entrySet().stream()
+                    .filter(entry -> entry.getKey().partition().equals(window.partition()))
+                    .map(Map.Entry::getValue)
+                    .findFirst()
+                    .orElse(null);
+            ordering = build(window, needPeers.contains(window), sibling, sheet, context);
+            held.put(window, ordering);
+            built++;
+        }
+        return ordering;
+    }
+
+    /** Frees what no stage after this one can use. */
+    void leave(int index) {
+        Stage stage = stages.get(index);
+        for (Arrangement window : List.copyOf(held.keySet())) {
+            boolean isLatest = !(stage instanceof Stage.Windowed windowed)
+                    || windowed.window().equals(window)
+                    || !windowed.window().partition().equals(window.partition());
+            if (lastUseOfWindow.getOrDefault(window, -1) <= index
+                    && !(isLatest && lastUseOfPartitions.getOrDefault(window.partition(), -1) > index)) {
+                Objects.requireNonNull(held.remove(window)).close();
+            }
+        }
+        if (stage instanceof Stage.Selection) {
+            given.clear();
+            lookAhead(index + 1);
+        }
+    }
+
+    private void lookAhead(int from) {
+        needPeers.clear();
+        for (int index = from; index < stages.size() && !(stages.get(index) instanceof Stage.Selection); index++) {
+            if (stages.get(index) instanceof Stage.Windowed stage) {
+                lastUseOfWindow.put(stage.window(), index);
+                lastUseOfPartitions.put(stage.window().partition(), index);
+                if (stage.reach().peers()) {
+                    needPeers.add(stage.window());
+                }
+            }
+        }
+    }
+
+    int built() {
+        return built;
+    }
+
+    @Override
+    public void close() {
+        held.values().forEach(Ordering::close);
+    }
+}

@@ -1,0 +1,56 @@
+package dev.mullion.engine.exec;
+
+import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.function.Kernel;
+import dev.mullion.engine.order.KeyEncoder;
+import dev.mullion.engine.plan.Stage;
+import dev.mullion.engine.runtime.Context;
+import dev.mullion.engine.runtime.Workers;
+import dev.mullion.model.DataException;
+import java.util.List;
+
+/** Runs a {@link Stage.Project} on the rows where they lie. */
+final class ProjectPass {
+    private ProjectPass() {}
+
+    static void run(Stage.Project stage, Sheet sheet, Context context) {
+        Program program = new Program(stage.assignments());
+        int step = context.sizes().tile();
+        try (KeyEncoder encoder = new KeyEncoder(context);
+                Results results = new Results(stage.assignments(), sheet, context)) {
+            List<Feed> feeds = program.inputs().stream()
+                    .map(input -> Feed.of(input, sheet, encoder))
+                    .toList();
+            context.workers().forEach(Workers.rangeCount(sheet.rows(), step), () -> {
+                Evaluator evaluator = new Evaluator(program);
+                return (index, scratch) -> {
+                    int count = Math.min(step, sheet.rows() - index * step);
+                    evaluator.run(count, 0, count, new Stretch(index * step, count, feeds, results));
+                };
+            });
+            results.finish();
+        }
+    }
+
+    private record Stretch(int from, int count, List<Feed> feeds, Results results) implements Evaluator.Port {
+        @Override
+        public void load(int input, Lane into) {
+            feeds.get(input).reader().read(from, count, into, 0);
+        }
+
+        @Override
+        public void call(Kernel kernel, Lane[] operands, Lane out) {
+            throw new IllegalStateException("a window call in a stage without a window");
+        }
+
+        @Override
+        public void save(int output, Lane result) {
+            results.writer(output).write(from, count, result, 0);
+        }
+
+        @Override
+        public DataException failure(int output, int row, Lane.Fault fault) {
+            return results.failure(output, from + row, fault);
+        }
+    }
+}

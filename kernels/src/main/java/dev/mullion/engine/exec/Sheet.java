@@ -1,0 +1,87 @@
+package dev.mullion.engine.exec;
+
+import dev.mullion.engine.column.Batches;
+import dev.mullion.engine.column.Column;
+import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.column.LaneStore;
+import dev.mullion.engine.column.Take;
+import dev.mullion.engine.runtime.Context;
+import dev.mullion.model.DataException;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.jspecify.annotations.Nullable;
+
+/** The slots of a running plan that are filled and still needed, all of them on the same rows. It owns the computed ones. */
+public final class Sheet implements AutoCloseable {
+    private final List<Field> fields;
+    private final @Nullable Column[] columns;
+    private final BitSet owned = new BitSet();
+    private Batches batches;
+    private boolean reselected;
+
+    /** An empty sheet for the slots with these fields. */
+    public Sheet(List<Field> fields, Batches batches) {
+        this.fields = fields;
+        this.columns = new Column[fields.size()];
+        this.batches = batches;
+    }
+
+    public Batches batches() {
+        return batches;
+    }
+
+    public int rows() {
+        return batches.rows();
+    }
+
+    public Column get(int slot) {
+        return Objects.requireNonNull(columns[slot]);
+    }
+
+    /** Fills a slot with a column that stays its owner's. */
+    public void lend(int slot, Column column) {
+        drop(slot);
+        columns[slot] = column;
+    }
+
+    public void put(int slot, Column column) {
+        lend(slot, column);
+        owned.set(slot);
+    }
+
+    public void drop(int slot) {
+        if (owned.get(slot)) {
+            get(slot).close();
+        }
+        owned.clear(slot);
+        columns[slot] = null;
+    }
+
+    /** Keeps, of the slots that pass the test, the listed rows, and drops the others. */
+    void select(LaneStore rows, Batches selected, IntPredicate isNeeded, Context context) {
+        for (int slot = 0; slot < columns.length; slot++) {
+            if (columns[slot] != null && isNeeded.test(slot)) {
+                put(slot, Take.of(get(slot), rows, selected, context));
+            } else {
+                drop(slot);
+            }
+        }
+        batches = selected;
+        reselected = true;
+    }
+
+    DataException failure(int slot, int row, Lane.Fault fault) {
+        String place = "column \"" + fields.get(slot).getName() + "\", row " + (row + 1L);
+        return new DataException(
+                fault.reason(), reselected ? place + " after filtering or sorting" : place, fault.code());
+    }
+
+    @Override
+    public void close() {
+        IntStream.range(0, columns.length).forEach(this::drop);
+    }
+}

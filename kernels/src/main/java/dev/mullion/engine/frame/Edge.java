@@ -1,0 +1,71 @@
+package dev.mullion.engine.frame;
+
+import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.order.Marks;
+import dev.mullion.engine.runtime.Scratch;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** One end of a frame, ready to be found in a tile. Offsets are signed, and negative towards the partition's start. */
+public sealed interface Edge permits Edge.Unbounded, Edge.Rows, Edge.Groups, RangeEdge {
+    /** The current row's peer group. */
+    Edge PEERS = new Groups(0);
+
+    /**
+     * Writes, for each row, the first row of its frame, or for an end the row after its last.
+     *
+     * @param key the sort key, for a {@link RangeEdge}
+     */
+    void locate(Tile tile, boolean isEnd, @Nullable Lane key, int[] into, Scratch scratch);
+
+    record Unbounded() implements Edge {
+        @Override
+        public void locate(Tile tile, boolean isEnd, @Nullable Lane key, int[] into, Scratch scratch) {
+            int[] starts = tile.partitionStarts();
+            for (int p = 0; p < tile.partitions(); p++) {
+                Arrays.fill(into, starts[p], starts[p + 1], starts[isEnd ? p + 1 : p]);
+            }
+        }
+    }
+
+    record Rows(int offset) implements Edge {
+        @Override
+        public void locate(Tile tile, boolean isEnd, @Nullable Lane key, int[] into, Scratch scratch) {
+            int[] starts = tile.partitionStarts();
+            long shift = offset + (isEnd ? 1L : 0L);
+            for (int p = 0; p < tile.partitions(); p++) {
+                int start = starts[p];
+                int end = starts[p + 1];
+                int inside = (int) Math.min(end, Math.max(start, start - shift));
+                int beyond = (int) Math.max(inside, Math.min(end, end - shift));
+                Arrays.fill(into, start, inside, start);
+                for (int i = inside; i < beyond; i++) {
+                    into[i] = i + (int) shift;
+                }
+                Arrays.fill(into, beyond, end, end);
+            }
+        }
+    }
+
+    record Groups(int offset) implements Edge {
+        @Override
+        public void locate(Tile tile, boolean isEnd, @Nullable Lane key, int[] into, Scratch scratch) {
+            byte[] marks = tile.marks();
+            int[] starts = tile.partitionStarts();
+            int[] groupStarts = scratch.ints(tile.rows() + 1L);
+            long shift = offset + (isEnd ? 1L : 0L);
+            for (int p = 0; p < tile.partitions(); p++) {
+                int groups = 0;
+                for (int i = starts[p]; i < starts[p + 1]; i++) {
+                    groupStarts[groups] = i;
+                    groups += marks[i] & Marks.PEERS;
+                    into[i] = groups - 1;
+                }
+                groupStarts[groups] = starts[p + 1];
+                for (int i = starts[p]; i < starts[p + 1]; i++) {
+                    into[i] = groupStarts[(int) Math.max(0, Math.min(groups, into[i] + shift))];
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package dev.mullion.engine.frame;
+
+import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.runtime.Scratch;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The frames of a tile's rows. A frame is one range of rows, or up to three where an exclusion cuts a hole in it. If the
+ * rule {@link FrameRule#neverMovesBack}, neither end of any piece does.
+ */
+public final class Frames {
+    private final FrameRule rule;
+    private final Tile tile;
+    private final Scratch scratch;
+    private final List<Spans> pieces;
+    private final Map<Integer, Pivots> pivots = new HashMap<>();
+
+    Frames(FrameRule rule, Tile tile, @Nullable Lane key, Scratch scratch) {
+        this.rule = rule;
+        this.tile = tile;
+        this.scratch = scratch;
+        int rows = tile.rows();
+        int[] starts = scratch.ints(rows);
+        int[] ends = scratch.ints(rows);
+        Scratch.Mark mark = scratch.mark();
+        rule.start().locate(tile, false, key, starts, scratch);
+        scratch.release(mark);
+        rule.end().locate(tile, true, key, ends, scratch);
+        scratch.release(mark);
+        for (int i = 0; i < rows; i++) {
+            ends[i] = Math.max(starts[i], ends[i]);
+        }
+        Spans whole = new Spans(starts, ends);
+        if (rule.widened()) {
+            widen(whole);
+        }
+        pieces = switch (rule.exclusion()) {
+            case NO_OTHERS -> List.of(whole);
+            case CURRENT_ROW -> around(whole, eachRow(), false);
+            case GROUP -> around(whole, new Spans(tile.peerStarts(), tile.peerEnds()), false);
+            case TIES -> around(whole, new Spans(tile.peerStarts(), tile.peerEnds()), true);
+        };
+    }
+
+    public FrameRule rule() {
+        return rule;
+    }
+
+    /** The ranges that make up each frame, in row order. They do not overlap, and any may be empty. */
+    public List<Spans> pieces() {
+        return pieces;
+    }
+
+    public Pivots pivots(int piece) {
+        return pivots.computeIfAbsent(piece, index -> new Pivots(pieces.get(index), rule.fixedWidth(), tile, scratch));
+    }
+
+    private void widen(Spans frames) {
+        int[] peerStarts = tile.peerStarts();
+        int[] peerEnds = tile.peerEnds();
+        int[] starts = frames.starts();
+        int[] ends = frames.ends();
+        for (int i = 0, rows = tile.rows(); i < rows; i++) {
+            if (starts[i] < ends[i]) {
+                starts[i] = peerStarts[starts[i]];
+                ends[i] = peerEnds[ends[i] - 1];
+            }
+        }
+    }
+
+    private Spans eachRow() {
+        Spans each = new Spans(scratch.ints(tile.rows()), scratch.ints(tile.rows()));
+        for (int i = 0, rows = tile.rows(); i < rows; i++) {
+            each.starts()[i] = i;
+            each.ends()[i] = i + 1;
+        }
+        return each;
+    }
+
+    private List<Spans> around(Spans whole, Spans hole, boolean keepsRow) {
+        Spans before = new Spans(whole.starts(), clamp(hole.starts(), whole));
+        Spans after = new Spans(clamp(hole.ends(), whole), whole.ends());
+        if (!keepsRow) {
+            return List.of(before, after);
+        }
+        Spans row = eachRow();
+        return List.of(before, new Spans(clamp(row.starts(), whole), clamp(row.ends(), whole)), after);
+    }
+
+    private int[] clamp(int[] edges, Spans limits) {
+        int[] starts = limits.starts();
+        int[] ends = limits.ends();
+        int[] clamped = scratch.ints(tile.rows());
+        for (int i = 0, rows = tile.rows(); i < rows; i++) {
+            clamped[i] = Math.max(starts[i], Math.min(ends[i], edges[i]));
+        }
+        return clamped;
+    }
+}

@@ -1,0 +1,137 @@
+package dev.mullion.engine.frame;
+
+import dev.mullion.engine.column.Kind;
+import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.column.ValueType;
+import dev.mullion.engine.order.SortCode;
+import dev.mullion.engine.runtime.Scratch;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.Arrays;
+import java.util.Objects;
+import org.apache.arrow.vector.types.FloatingPointPrecision;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An edge at a distance from the row's sort key. A row with a null key has its peers as its range, and no other row
+ * reaches them. One pointer follows the edge through the partition, so a row costs amortised O(1).
+ *
+ * @param distance along the sort direction, in the lane's units: ticks, or a decimal's last digit
+ * @param months calendar months along the sort direction, taken before the distance
+ */
+public record RangeEdge(ValueType type, boolean descending, BigDecimal distance, long months) implements Edge {
+    private static final BigInteger WIDEST = BigInteger.ONE.shiftLeft(127).subtract(BigInteger.ONE);
+
+    /** Locates the edges of a partition's rows that have a key. */
+    @FunctionalInterface
+    private interface Finder {
+        void find(int from, int to, int[] into);
+    }
+
+    @Override
+    public void locate(Tile tile, boolean isEnd, @Nullable Lane key, int[] into, Scratch scratch) {
+        byte[] valid = Objects.requireNonNull(key).valid();
+        Finder finder = finder(key, tile.rows(), isEnd, scratch);
+        int[] starts = tile.partitionStarts();
+        for (int p = 0; p < tile.partitions(); p++) {
+            int from = starts[p];
+            int to = starts[p + 1];
+            while (from < to && valid[from] == 0) {
+                from++;
+            }
+            while (from < to && valid[to - 1] == 0) {
+                to--;
+            }
+            Arrays.fill(into, starts[p], from, isEnd ? from : starts[p]);
+            Arrays.fill(into, to, starts[p + 1], isEnd ? starts[p + 1] : to);
+            finder.find(from, to, into);
+        }
+    }
+
+    /** Every form looks for the first key at or past a target. For an end, that is the least key beyond the range. */
+    private Finder finder(Lane key, int rows, boolean isEnd, Scratch scratch) {
+        long[] codes = scratch.longs(rows);
+        SortCode.encode(type.kind(), descending, key.values(), rows, codes);
+        if (type.kind() == Kind.FLOAT) {
+            long[] targets = floatTargets(key.values(), rows, isEnd, scratch);
+            return (from, to, into) -> follow(codes, targets, 0, from, to, into);
+        }
+        BigInteger step = isEnd
+                ? distance.setScale(0, RoundingMode.FLOOR).toBigInteger().add(BigInteger.ONE)
+                : distance.setScale(0, RoundingMode.CEILING).toBigInteger();
+        if (type.kind() != Kind.DECIMAL && (months != 0 || step.bitLength() < Long.SIZE)) {
+            long[] origins = months == 0 ? codes : calendarOrigins(key, rows, scratch);
+            long narrow = step.bitLength() < Long.SIZE ? step.longValue() : step.signum() * Long.MAX_VALUE;
+            return (from, to, into) -> follow(codes, origins, narrow, from, to, into);
+        }
+        long[] high = scratch.longs(rows);
+        if (type.kind() == Kind.DECIMAL) {
+            SortCode.encode(Kind.INTEGER, descending, key.high(), rows, high);
+        } else {
+            Arrays.fill(high, 0, rows, 0);
+        }
+        BigInteger wide = step.min(WIDEST).max(WIDEST.negate());
+        long stepHigh = wide.shiftRight(Long.SIZE).longValue();
+        return (from, to, into) -> followWide(high, codes, stepHigh, wide.longValue(), from, to, into);
+    }
+
+    private long[] floatTargets(long[] keys, int rows, boolean isEnd, Scratch scratch) {
+        boolean single = type.arrow().equals(new ArrowType.FloatingPoint(FloatingPointPrecision.SINGLE));
+        double largest = single ? Float.MAX_VALUE : Double.MAX_VALUE;
+        double exact =
+                Math.max(-largest, Math.min(largest, descending ? -distance.doubleValue() : distance.doubleValue()));
+        double shift = single ? (float) exact : exact;
+        long[] targets = scratch.longs(rows);
+        for (int i = 0; i < rows; i++) {
+            double target = Lane.toDouble(keys[i]) + shift;
+            targets[i] = (SortCode.of(single ? (float) target : target) ^ (descending ? -1 : 0)) + (isEnd ? 1 : 0);
+        }
+        return targets;
+    }
+
+    private long[] calendarOrigins(Lane key, int rows, Scratch scratch) {
+        MonthShift shift = new MonthShift(type, descending ? -months : months);
+        long[] origins = scratch.longs(rows);
+        for (int i = 0; i < rows; i++) {
+            origins[i] = key.valid()[i] == 0 ? 0 : shift.apply(key.values()[i]) ^ (descending ? -1 : 0);
+        }
+        return origins;
+    }
+
+    private static void follow(long[] codes, long[] origins, long step, int from, int to, int[] into) {
+        int edge = from;
+        for (int i = from; i < to; i++) {
+            long target = origins[i] + step;
+            if (((origins[i] ^ target) & (step ^ target)) < 0) {
+                edge = step < 0 ? from : to;
+            } else {
+                while (edge < to && codes[edge] < target) {
+                    edge++;
+                }
+                while (edge > from && codes[edge - 1] >= target) {
+                    edge--;
+                }
+            }
+            into[i] = edge;
+        }
+    }
+
+    /** The same on 128 bits. Low halves are codes, which compare signed. */
+    private static void followWide(long[] high, long[] low, long stepHigh, long stepLow, int from, int to, int[] into) {
+        int edge = from;
+        for (int i = from; i < to; i++) {
+            long targetLow = low[i] + stepLow;
+            long targetHigh = high[i] + stepHigh + (targetLow < low[i] ? 1 : 0);
+            if (((high[i] ^ targetHigh) & (stepHigh ^ targetHigh)) < 0) {
+                edge = stepHigh < 0 ? from : to;
+            } else {
+                while (edge < to && (high[edge] < targetHigh || (high[edge] == targetHigh && low[edge] < targetLow))) {
+                    edge++;
+                }
+            }
+            into[i] = edge;
+        }
+    }
+}

@@ -1,0 +1,205 @@
+package dev.mullion.engine.function;
+
+import dev.mullion.engine.column.Kind;
+import dev.mullion.engine.column.ValueType;
+import dev.mullion.engine.frame.FrameRule;
+import dev.mullion.engine.function.WindowOperation.Lookup;
+import dev.mullion.engine.function.WindowOperation.View;
+import dev.mullion.engine.order.KeyEncoder;
+import dev.mullion.engine.scalar.Casts;
+import dev.mullion.engine.scalar.Constants;
+import dev.mullion.engine.scalar.Scalars;
+import dev.mullion.engine.scalar.Term;
+import dev.mullion.model.RequestException;
+import dev.mullion.model.tree.CallSpec;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One call of a window function, as the function's binder sees it: checked access to the arguments, and ways to make
+ * the resulting {@link Term}. A modifier that the binder never asks about is refused as one that the function lacks.
+ */
+public final class CallSite {
+    private enum Modifier {
+        FILTER("FILTER"),
+        DISTINCT("DISTINCT"),
+        IGNORE_NULLS("IGNORE NULLS"),
+        MIN_COUNT("a minimum count");
+
+        private final String words;
+
+        Modifier(String words) {
+            this.words = words;
+        }
+    }
+
+    private final CallSpec spec;
+    private final List<Term> arguments;
+    private final @Nullable Term filter;
+    private final WindowKeys window;
+    private final FrameRule frame;
+    private final Set<Modifier> unused = EnumSet.noneOf(Modifier.class);
+
+    public CallSite(CallSpec spec, List<Term> arguments, @Nullable Term filter, WindowKeys window, FrameRule frame) {
+        this.spec = spec;
+        this.arguments = arguments;
+        this.filter = filter;
+        this.window = window;
+        this.frame = frame;
+        note(Modifier.FILTER, filter != null);
+        note(Modifier.DISTINCT, spec.isDistinct());
+        note(Modifier.IGNORE_NULLS, spec.ignoresNulls());
+        note(Modifier.MIN_COUNT, spec.minCount() > 0);
+    }
+
+    private void note(Modifier modifier, boolean given) {
+        if (given) {
+            unused.add(modifier);
+        }
+    }
+
+    int argumentCount() {
+        return arguments.size();
+    }
+
+    Term argument(int index) {
+        return arguments.get(index);
+    }
+
+    WindowKeys window() {
+        return window;
+    }
+
+    FrameRule frame() {
+        return frame;
+    }
+
+    @Nullable
+    Term filter() {
+        unused.remove(Modifier.FILTER);
+        return filter;
+    }
+
+    boolean isDistinct() {
+        unused.remove(Modifier.DISTINCT);
+        return spec.isDistinct();
+    }
+
+    boolean ignoresNulls() {
+        unused.remove(Modifier.IGNORE_NULLS);
+        return spec.ignoresNulls();
+    }
+
+    long minCount() {
+        unused.remove(Modifier.MIN_COUNT);
+        return spec.minCount();
+    }
+
+    /** Whether the result will be turned into a float64, which a binder may do itself to avoid an overflow. */
+    boolean wantsFloat64() {
+        return spec.toFloat64();
+    }
+
+    /** An argument that arithmetic can be done on. Durations become seconds; so do dates, days, if a float64 is wanted. */
+    Term number(int index) {
+        Term argument = argument(index);
+        Kind kind = argument.kind();
+        if (kind == Kind.NULL || kind == Kind.DURATION || (kind.isTemporal() && wantsFloat64())) {
+            return Scalars.apply("as_float64", List.of(argument));
+        }
+        if (!kind.isNumber()) {
+            throw wrongType(index, "a number");
+        }
+        return argument;
+    }
+
+    Term float64(int index) {
+        return Casts.toFloat64(number(index));
+    }
+
+    /** An argument as values of a fixed kind that compare as it does. */
+    Term comparable(int index) {
+        Term argument = argument(index);
+        if (KeyEncoder.isRanked(argument.type())) {
+            return new Term(View.RANKS, List.of(argument), ValueType.INT64);
+        }
+        if (argument.kind() == Kind.OPAQUE) {
+            throw wrongType(index, "a value that can be compared");
+        }
+        return argument;
+    }
+
+    /** A constant integer argument, or the default if it was left out. */
+    long integer(int index, String name, long orElse, long least) {
+        if (index >= arguments.size()) {
+            return orElse;
+        }
+        Term argument = argument(index);
+        if (!Constants.isConstant(argument) || !(Constants.valueOf(argument) instanceof Long value)) {
+            throw refusal("needs a constant integer as its " + name);
+        }
+        if (value < least) {
+            throw refusal("needs " + name + " of at least " + least + ", not " + value);
+        }
+        return value;
+    }
+
+    /** The operand with null on the rows that the call's {@code FILTER} rejects. */
+    Term filtered(Term operand) {
+        Term condition = filter();
+        return condition == null ? operand : Scalars.apply("case", List.of(condition, operand, Constants.of(null)));
+    }
+
+    /** The value itself if a lane can hold it, or else its row number. */
+    static Term movable(Term value) {
+        return isInline(value) ? value : new Term(View.ROW_NUMBERS, List.of(value), ValueType.INT64);
+    }
+
+    static boolean isInline(Term value) {
+        return value.kind().isFixed() && value.type().dictionary() == null;
+    }
+
+    /** Values of any type, moved by a kernel that is given them as {@link #movable} and returns them so. */
+    static Term pick(Term value, UnaryOperator<Term> move) {
+        Term moved = move.apply(movable(value));
+        return isInline(value) ? moved : new Term(Lookup.VALUES, List.of(value, moved), value.type());
+    }
+
+    /** The result of a kernel that ignores the frame. */
+    Term evaluate(Kernel kernel, ValueType type, Term... operands) {
+        return new Term(new WindowOperation.Evaluate(spec.function(), kernel, window), List.of(operands), type);
+    }
+
+    /** The result of a kernel that asks its tile for {@link #frame}. */
+    Term evaluateOnFrames(Kernel kernel, ValueType type, Term... operands) {
+        Stream<Term> key = frame.readsKey() ? Stream.of(window.order().get(0).key()) : Stream.empty();
+        return evaluate(kernel, type, Stream.concat(Stream.of(operands), key).toArray(Term[]::new));
+    }
+
+    /** The result of an aggregate on each frame, with the call's filter and minimum count. */
+    Term aggregate(Fold fold, ValueType type, Term... operands) {
+        unused.remove(Modifier.IGNORE_NULLS);
+        Term[] kept = Stream.of(operands).map(this::filtered).toArray(Term[]::new);
+        return evaluateOnFrames(new FoldKernel(fold, frame, minCount()), type, kept);
+    }
+
+    RequestException wrongType(int index, String wanted) {
+        String which = arguments.size() == 1 ? "" : " as argument " + (index + 1);
+        return refusal("needs " + wanted + which + ", not " + argument(index).type());
+    }
+
+    RequestException refusal(String complaint) {
+        return new RequestException(spec.function() + " " + complaint);
+    }
+
+    Term complete(Term result) {
+        if (!unused.isEmpty()) {
+            throw refusal("does not take " + unused.iterator().next().words);
+        }
+        return wantsFloat64() ? Scalars.apply("as_float64", List.of(result)) : result;
+    }
+}

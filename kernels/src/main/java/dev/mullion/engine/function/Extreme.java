@@ -1,0 +1,73 @@
+package dev.mullion.engine.function;
+
+import dev.mullion.engine.column.Kind;
+import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.order.SortCode;
+import dev.mullion.engine.scalar.Term;
+import java.util.List;
+
+/**
+ * {@code min} and {@code max} of values that fit a long. A state is a count and the greatest code so far, where codes are
+ * unsigned, and reversed for {@code min}, so that 0 serves as the empty state.
+ *
+ * @param flip turns a value, or a float's {@link SortCode}, into a signed number whose greatest is wanted
+ */
+record Extreme(boolean isFloat, long flip) implements Fold {
+    static final List<WindowFunction> FUNCTIONS = List.of(
+            WindowFunction.of("min", "x", "that of x", "The least value.", call -> bind(call, false)),
+            WindowFunction.of(
+                    "max", "x", "that of x", "The greatest value. NaN is above infinity.", call -> bind(call, true)));
+
+    private static Term bind(CallSite call, boolean greatest) {
+        Term value = call.argument(0);
+        call.isDistinct(); // It changes nothing here.
+        if (!CallSite.isInline(value) || value.kind() == Kind.DECIMAL) {
+            return ArgExtreme.bind(call, 0, greatest);
+        }
+        long flip = (greatest ? 0 : -1) ^ (value.kind() == Kind.UNSIGNED ? Long.MIN_VALUE : 0);
+        return call.aggregate(new Extreme(value.kind() == Kind.FLOAT, flip), value.type(), value);
+    }
+
+    @Override
+    public int width() {
+        return 2;
+    }
+
+    @Override
+    public void scan(Lane[] operands, int first, int count, int step, long[] states, int seed, int base) {
+        long[] values = operands[0].values();
+        byte[] valid = operands[0].valid();
+        long n = states[2 * seed];
+        long best = states[2 * seed + 1] ^ Long.MIN_VALUE;
+        for (int k = 0, row = first; k < count; k++, row += step) {
+            long value =
+                    isFloat ? SortCode.flipNegative(Double.doubleToLongBits(Lane.toDouble(values[row]))) : values[row];
+            n += valid[row];
+            best = Math.max(best, ((value ^ flip ^ Long.MIN_VALUE) & -valid[row]) ^ Long.MIN_VALUE);
+            states[2 * (base + row)] = n;
+            states[2 * (base + row) + 1] = best ^ Long.MIN_VALUE;
+        }
+    }
+
+    @Override
+    public void combine(long[] states, int[] earlier, int[] later, int count, int base) {
+        for (int i = 0; i < count; i++) {
+            int a = 2 * earlier[i];
+            int b = 2 * later[i];
+            states[2 * (base + i)] = states[a] + states[b];
+            states[2 * (base + i) + 1] =
+                    Math.max(states[a + 1] ^ Long.MIN_VALUE, states[b + 1] ^ Long.MIN_VALUE) ^ Long.MIN_VALUE;
+        }
+    }
+
+    @Override
+    public void finish(long[] states, int[] at, int count, Lane out) {
+        long[] values = out.values();
+        byte[] valid = out.valid();
+        for (int i = 0; i < count; i++) {
+            long value = states[2 * at[i] + 1] ^ Long.MIN_VALUE ^ flip;
+            values[i] = isFloat ? SortCode.flipNegative(value) : value;
+            valid[i] = (byte) (-states[2 * at[i]] >>> 63);
+        }
+    }
+}

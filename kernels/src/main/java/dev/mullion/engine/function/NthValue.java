@@ -1,0 +1,84 @@
+package dev.mullion.engine.function;
+
+import dev.mullion.engine.column.Kind;
+import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.frame.FrameRule;
+import dev.mullion.engine.frame.Reach;
+import dev.mullion.engine.frame.Spans;
+import dev.mullion.engine.frame.Tile;
+import dev.mullion.engine.scalar.Term;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * The value on a frame's nth row, counted from either end.
+ *
+ * @param skipped how many rows come before the wanted one
+ */
+record NthValue(FrameRule frame, int skipped, boolean fromLast, boolean skipsNulls, boolean wide) implements Kernel {
+    static final List<WindowFunction> FUNCTIONS = List.of(
+            WindowFunction.of(
+                            "first_value",
+                            "x",
+                            "that of x",
+                            "The value on the frame's first row.",
+                            call -> bind(call, false))
+                    .alias("first"),
+            WindowFunction.of(
+                            "last_value",
+                            "x",
+                            "that of x",
+                            "The value on the frame's last row.",
+                            call -> bind(call, true))
+                    .alias("last"),
+            WindowFunction.of(
+                    "nth_value",
+                    "x, n",
+                    "that of x",
+                    "The value on the frame's row n, counted from 1.",
+                    call -> bind(call, false)));
+
+    private static Term bind(CallSite call, boolean fromLast) {
+        int skipped = Shift.saturate(call.integer(1, "n", 1, 1) - 1);
+        return CallSite.pick(call.argument(0), moved -> {
+            Kernel kernel =
+                    new NthValue(call.frame(), skipped, fromLast, call.ignoresNulls(), moved.kind() == Kind.DECIMAL);
+            return call.evaluateOnFrames(kernel, moved.type(), moved);
+        });
+    }
+
+    @Override
+    public void evaluate(Tile tile, Lane[] operands, Lane out) {
+        int rows = tile.rows();
+        List<Spans> pieces = tile.frames(frame, operands).pieces();
+        ValidRows valid = skipsNulls ? ValidRows.of(operands[0], tile) : null;
+        int[] picks = tile.scratch().ints(rows);
+        int[] toSkip = tile.scratch().ints(rows);
+        Arrays.fill(picks, 0, rows, Picks.NONE);
+        Arrays.fill(toSkip, 0, rows, skipped);
+        for (int k = 0; k < pieces.size(); k++) {
+            Spans piece = pieces.get(fromLast ? pieces.size() - 1 - k : k);
+            for (int i = 0; i < rows; i++) {
+                int start = valid == null ? piece.starts()[i] : valid.before()[piece.starts()[i]];
+                int end = valid == null ? piece.ends()[i] : valid.before()[piece.ends()[i]];
+                int skip = toSkip[i];
+                if (skip >= 0 && skip < end - start) {
+                    int index = fromLast ? end - 1 - skip : start + skip;
+                    picks[i] = valid == null ? index : valid.rows()[index];
+                }
+                toSkip[i] = skip - (end - start);
+            }
+        }
+        Picks.copy(picks, rows, operands[0], wide, out);
+    }
+
+    @Override
+    public Reach reach() {
+        return frame.reach();
+    }
+
+    @Override
+    public String algorithm() {
+        return "frame bounds";
+    }
+}

@@ -1,0 +1,42 @@
+package dev.mullion.engine.function;
+
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Every window function, in the order of the manual. */
+public final class Registry {
+    private static final List<WindowFunction> FUNCTIONS = Stream.of(
+                    Ranking.FUNCTIONS,
+                    Shift.FUNCTIONS,
+                    NthValue.FUNCTIONS,
+                    Change.FUNCTIONS,
+                    Count.FUNCTIONS,
+                    Sum.FUNCTIONS,
+                    Extreme.FUNCTIONS,
+                    Variance.FUNCTIONS)
+            .flatMap(List::stream)
+            .toList();
+
+    private static final Map<String, WindowFunction> BY_NAME = new LinkedHashMap<>();
+
+    static {
+        for (WindowFunction function : FUNCTIONS) {
+            BY_NAME.put(function.name(), function);
+            function.aliases().forEach(alias -> BY_NAME.put(alias, function));
+        }
+    }
+
+    private Registry() {}
+
+    public static List<WindowFunction> functions() {
+        return FUNCTIONS;
+    }
+
+    /** The functions by their names and aliases. */
+    public static Map<String, WindowFunction> byName() {
+        return Collections.unmodifiableMap(BY_NAME);
+    }
+}

@@ -1,0 +1,93 @@
+package dev.mullion.engine.function;
+
+import dev.mullion.engine.column.Kind;
+import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.column.ValueType;
+import dev.mullion.engine.frame.Reach;
+import dev.mullion.engine.frame.Tile;
+import dev.mullion.engine.scalar.Casts;
+import dev.mullion.engine.scalar.CommonType;
+import dev.mullion.engine.scalar.Constants;
+import dev.mullion.engine.scalar.Scalars;
+import dev.mullion.engine.scalar.Term;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * {@code lag} and {@code lead}: the whole tile is copied over by the offset, and then each partition's edge is mended.
+ * A second operand holds the values for rows whose offset leaves the partition.
+ */
+record Shift(int offset, boolean wide) implements Kernel {
+    static final List<WindowFunction> FUNCTIONS = List.of(
+            WindowFunction.of(
+                    "lag",
+                    "x, offset = 1, default = NULL",
+                    "that of x",
+                    "The value so many rows back, or the default outside the partition.",
+                    call -> bind(call, -1)),
+            WindowFunction.of(
+                    "lead",
+                    "x, offset = 1, default = NULL",
+                    "that of x",
+                    "The value so many rows ahead, or the default outside the partition.",
+                    call -> bind(call, 1)));
+
+    private static Term bind(CallSite call, int direction) {
+        int offset = direction * saturate(call.integer(1, "offset", 1, Long.MIN_VALUE));
+        boolean skipsNulls = call.ignoresNulls() && offset != 0;
+        Term value = call.argument(0);
+        if (call.argumentCount() < 3 || call.argument(2).kind() == Kind.NULL) {
+            return shifted(call, value, offset, skipsNulls);
+        }
+        ValueType type = CommonType.of(List.of(value, call.argument(2)));
+        Term outside = Casts.to(call.argument(2), type);
+        if (skipsNulls) {
+            return Scalars.apply("coalesce", List.of(shifted(call, value, offset, true), outside));
+        }
+        if (type.kind().isFixed()) {
+            return call.evaluate(new Shift(offset, type.kind() == Kind.DECIMAL), type, Casts.to(value, type), outside);
+        }
+        Term isInside = shifted(call, Constants.of(true), offset, false);
+        return Scalars.apply("case", List.of(isInside, shifted(call, value, offset, false), outside));
+    }
+
+    static Term shifted(CallSite call, Term value, int offset, boolean skipsNulls) {
+        return CallSite.pick(value, moved -> {
+            boolean wide = moved.kind() == Kind.DECIMAL;
+            return call.evaluate(
+                    skipsNulls ? new ShiftOverNulls(offset, wide) : new Shift(offset, wide), moved.type(), moved);
+        });
+    }
+
+    /** No partition is longer than this, so a larger offset means the same. */
+    static int saturate(long offset) {
+        return (int) Math.max(-Integer.MAX_VALUE, Math.min(Integer.MAX_VALUE, offset));
+    }
+
+    @Override
+    public void evaluate(Tile tile, Lane[] operands, Lane out) {
+        int distance = Math.min(Math.abs(offset), tile.rows());
+        out.copy(offset < 0 ? distance : 0, tile.rows() - distance, operands[0], offset < 0 ? 0 : distance, wide);
+        int[] starts = tile.partitionStarts();
+        byte[] valid = out.valid();
+        for (int p = 0; p < tile.partitions(); p++) {
+            int count = Math.min(distance, starts[p + 1] - starts[p]);
+            int first = offset < 0 ? starts[p] : starts[p + 1] - count;
+            if (operands.length > 1) {
+                out.copy(first, count, operands[1], first, wide);
+            } else {
+                Arrays.fill(valid, first, first + count, (byte) 0);
+            }
+        }
+    }
+
+    @Override
+    public Reach reach() {
+        return Reach.rows(offset, offset);
+    }
+
+    @Override
+    public String algorithm() {
+        return "shifted copy";
+    }
+}

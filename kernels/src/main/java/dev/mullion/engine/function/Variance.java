@@ -1,0 +1,90 @@
+package dev.mullion.engine.function;
+
+import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.column.ValueType;
+import java.util.List;
+
+/**
+ * A state is a count, a mean and the sum of squared deviations from it, updated as Welford does and combined as Chan,
+ * Golub and LeVeque do. Equal values leave that sum at exactly 0.
+ *
+ * @param correction what is taken from the count before dividing by it: 1 for a sample, 0 for a population
+ */
+record Variance(int correction, boolean root) implements Fold {
+    static final List<WindowFunction> FUNCTIONS = List.of(
+            of("var_samp", 1, false, "The sample variance; null for one value.").alias("variance"),
+            of("var_pop", 0, false, "The population variance."),
+            of("stddev_samp", 1, true, "The sample standard deviation; null for one value.")
+                    .alias("stddev"),
+            of("stddev_pop", 0, true, "The population standard deviation."));
+
+    private static WindowFunction of(String name, int correction, boolean root, String summary) {
+        return WindowFunction.of(
+                name,
+                "x",
+                "float64",
+                summary,
+                call -> call.aggregate(new Variance(correction, root), ValueType.FLOAT64, call.float64(0)));
+    }
+
+    @Override
+    public int width() {
+        return 3;
+    }
+
+    @Override
+    public void scan(Lane[] operands, int first, int count, int step, long[] states, int seed, int base) {
+        long[] values = operands[0].values();
+        byte[] valid = operands[0].valid();
+        int n = (int) states[3 * seed];
+        double mean = Lane.toDouble(states[3 * seed + 1]);
+        double squares = Lane.toDouble(states[3 * seed + 2]);
+        for (int k = 0, row = first; k < count; k++, row += step) {
+            if (valid[row] != 0) {
+                double value = Lane.toDouble(values[row]);
+                double deviation = value - mean;
+                mean += deviation * (1.0 / ++n);
+                squares += deviation * (value - mean);
+            }
+            states[3 * (base + row)] = n;
+            states[3 * (base + row) + 1] = Lane.toBits(mean);
+            states[3 * (base + row) + 2] = Lane.toBits(squares);
+        }
+    }
+
+    @Override
+    public void combine(long[] states, int[] earlier, int[] later, int count, int base) {
+        for (int i = 0; i < count; i++) {
+            int a = 3 * earlier[i];
+            int b = 3 * later[i];
+            int target = 3 * (base + i);
+            int countA = (int) states[a];
+            int countB = (int) states[b];
+            if (countA == 0 || countB == 0) {
+                int other = countA == 0 ? b : a;
+                states[target + 1] = states[other + 1];
+                states[target + 2] = states[other + 2];
+            } else {
+                double meanA = Lane.toDouble(states[a + 1]);
+                double gap = Lane.toDouble(states[b + 1]) - meanA;
+                double shift = gap * ((double) countB / (countA + countB));
+                states[target + 2] =
+                        Lane.toBits(Lane.toDouble(states[a + 2]) + Lane.toDouble(states[b + 2]) + gap * shift * countA);
+                states[target + 1] = Lane.toBits(meanA + shift);
+            }
+            states[target] = (long) countA + countB;
+        }
+    }
+
+    @Override
+    public void finish(long[] states, int[] at, int count, Lane out) {
+        long[] values = out.values();
+        byte[] valid = out.valid();
+        for (int i = 0; i < count; i++) {
+            int divisor = (int) states[3 * at[i]] - correction;
+            double variance = Math.abs(Lane.toDouble(states[3 * at[i] + 2])) / divisor;
+            values[i] = Double.doubleToLongBits(root ? Math.sqrt(variance) : variance);
+            valid[i] = (byte) (-divisor >>> 31);
+        }
+    }
+}

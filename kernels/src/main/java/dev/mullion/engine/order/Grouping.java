@@ -1,0 +1,100 @@
+package dev.mullion.engine.order;
+
+import dev.mullion.engine.runtime.Context;
+import dev.mullion.engine.runtime.Scratch;
+import dev.mullion.engine.runtime.Workers;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Numbers rows by their partition keys, from 0 to a small count. Keys with a narrow range are their own numbers, so that
+ * a group is one partition; others are hashed, and a group holds many.
+ */
+public final class Grouping {
+    private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
+
+    private final List<KeyWord> keys;
+    private final List<Extent> extents;
+    private final int groups;
+
+    private Grouping(List<KeyWord> keys, List<Extent> extents, int groups) {
+        this.keys = keys;
+        this.extents = extents;
+        this.groups = groups;
+    }
+
+    /** The sample spares wide keys the pass that finds their range. */
+    static Grouping of(List<KeyWord> keys, Sample sample, int rows, Context context) {
+        int limit = context.sizes().buckets();
+        if (combinations(
+                        keys.stream()
+                                .map(key -> Extent.of(sample.of(key), sample.size()))
+                                .toList(),
+                        limit)
+                <= limit) {
+            List<Extent> extents =
+                    keys.stream().map(key -> Extent.of(key, rows, context)).toList();
+            if (combinations(extents, limit) <= limit) {
+                return new Grouping(keys, extents, combinations(extents, limit));
+            }
+        }
+        return new Grouping(
+                keys,
+                List.of(),
+                Math.min(limit, Workers.rangeCount(rows, context.sizes().tile())));
+    }
+
+    private static int combinations(List<Extent> extents, int limit) {
+        int product = 1;
+        for (Extent extent : extents) {
+            product = Math.min(limit + 1, product * extent.sizeUpTo(limit));
+        }
+        return product;
+    }
+
+    public int groups() {
+        return groups;
+    }
+
+    /** Whether each group is a single partition. */
+    public boolean isExact() {
+        return extents.size() == keys.size();
+    }
+
+    /** Numbers some rows, and returns their key words, borrowed from the scratch. */
+    public long[][] read(int from, int count, int[] into, Scratch scratch) {
+        long[][] words = new long[keys.size()][];
+        for (int k = 0; k < words.length; k++) {
+            words[k] = scratch.longs(count);
+            keys.get(k).read(from, count, words[k], scratch);
+        }
+        number(words, count, into, scratch);
+        return words;
+    }
+
+    void number(long[][] words, int count, int[] into, Scratch scratch) {
+        if (isExact()) {
+            Arrays.fill(into, 0, count, 0);
+            for (int k = 0; k < words.length; k++) {
+                long[] word = words[k];
+                long min = extents.get(k).min();
+                int radix = extents.get(k).sizeUpTo(groups);
+                for (int i = 0; i < count; i++) {
+                    into[i] = into[i] * radix + (int) (word[i] - min);
+                }
+            }
+            return;
+        }
+        long[] hashes = scratch.longs(count);
+        Arrays.fill(hashes, 0, count, 0);
+        for (long[] word : words) {
+            for (int i = 0; i < count; i++) {
+                long mixed = (hashes[i] + word[i]) * GOLDEN_RATIO;
+                hashes[i] = (mixed ^ (mixed >>> 32)) * GOLDEN_RATIO;
+            }
+        }
+        for (int i = 0; i < count; i++) {
+            into[i] = (int) (((hashes[i] >>> 32) * groups) >>> 32);
+        }
+    }
+}

@@ -1,0 +1,154 @@
+package dev.mullion.engine.order;
+
+import dev.mullion.engine.column.Column;
+import dev.mullion.engine.column.DistinctValues;
+import dev.mullion.engine.column.Kind;
+import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.column.LaneReader;
+import dev.mullion.engine.column.ValueType;
+import dev.mullion.engine.runtime.Block;
+import dev.mullion.engine.runtime.Context;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** Turns key columns into {@link KeyWord}s, which may be read until this is closed. */
+public final class KeyEncoder implements AutoCloseable {
+    private final Context context;
+    private final List<DistinctValues> held = new ArrayList<>();
+
+    public KeyEncoder(Context context) {
+        this.context = context;
+    }
+
+    /** Whether values of this type compare by {@link #ranks}, and not as their lane values do. */
+    public static boolean isRanked(ValueType type) {
+        return type.kind().isBytes()
+                || (type.dictionary() != null && type.dictionary().isOrdered());
+    }
+
+    /** Words that are equal where the values are. Their order has no meaning. */
+    public List<KeyWord> partitionWords(Column column) {
+        if (column.type().kind().isBytes() && column.type().dictionary() == null) {
+            Block ids = distinct(column).ids();
+            return List.of((from, count, into, scratch) -> {
+                for (int i = 0; i < count; i++) {
+                    into[i] = ids.getInt(from + i);
+                }
+            });
+        }
+        return sortWords(column, false, false);
+    }
+
+    public List<KeyWord> sortWords(Column column, boolean descending, boolean nullsFirst) {
+        boolean ranked = isRanked(column.type());
+        Kind kind = ranked ? Kind.INTEGER : column.type().kind();
+        LaneReader values = ranked ? ranks(column) : column::read;
+        if (kind == Kind.NULL) {
+            return List.of();
+        }
+        LaneReader low = (from, count, into, at) -> {
+            values.read(from, count, into, 0);
+            SortCode.encode(kind, descending, into.values(), count, into.values());
+        };
+        LaneReader high = (from, count, into, at) -> {
+            values.read(from, count, into, 0);
+            SortCode.encode(Kind.INTEGER, descending, into.high(), count, into.values());
+        };
+        List<KeyWord> words = new ArrayList<>(placeNulls(kind == Kind.DECIMAL ? high : low, column, nullsFirst));
+        if (kind == Kind.DECIMAL) {
+            words.add(withNullsAs(0, low));
+        }
+        return words;
+    }
+
+    /** Gives nulls the word just outside those of the values, which keeps the range tight, or else a word of their own. */
+    private List<KeyWord> placeNulls(LaneReader codes, Column column, boolean nullsFirst) {
+        if (!column.mayHaveNulls()) {
+            return List.of(
+                    (from, count, into, scratch) -> codes.read(from, count, Lane.over(into, scratch.bytes(count)), 0));
+        }
+        Extent extent = Extent.find(column.rows(), context, (from, count, scratch) -> {
+            Lane lane = Lane.borrow(scratch, count);
+            codes.read(from, count, lane, 0);
+            return Extent.of(lane.values(), dropNulls(lane, count));
+        });
+        if (nullsFirst ? extent.min() != Long.MIN_VALUE : extent.max() != Long.MAX_VALUE) {
+            return List.of(withNullsAs(nullsFirst ? extent.min() - 1 : extent.max() + 1, codes));
+        }
+        KeyWord isLate = (from, count, into, scratch) -> {
+            byte[] valid = scratch.bytes(count);
+            codes.read(from, count, Lane.over(into, valid), 0);
+            for (int i = 0; i < count; i++) {
+                into[i] = nullsFirst ? valid[i] : 1 - valid[i];
+            }
+        };
+        return List.of(isLate, withNullsAs(0, codes));
+    }
+
+    private static int dropNulls(Lane lane, int count) {
+        long[] values = lane.values();
+        byte[] valid = lane.valid();
+        int kept = 0;
+        for (int i = 0; i < count; i++) {
+            values[kept] = values[i];
+            kept += valid[i];
+        }
+        return kept;
+    }
+
+    private static KeyWord withNullsAs(long nullWord, LaneReader codes) {
+        return (from, count, into, scratch) -> {
+            byte[] valid = scratch.bytes(count);
+            codes.read(from, count, Lane.over(into, valid), 0);
+            for (int i = 0; i < count; i++) {
+                into[i] = ((into[i] ^ nullWord) & -valid[i]) ^ nullWord;
+            }
+        };
+    }
+
+    /** Reads a column of a type that {@link #isRanked} as integers in the order of its values. */
+    public LaneReader ranks(Column column) {
+        Column dictionary = column.dictionary();
+        if (dictionary == null) {
+            DistinctValues distinct = distinct(column);
+            Block ids = distinct.ids();
+            int[] ranks = TextRanks.of(distinct, context);
+            return (from, count, into, at) -> {
+                long[] values = into.values();
+                byte[] valid = into.valid();
+                for (int i = 0; i < count; i++) {
+                    int id = ids.getInt(from + i);
+                    values[at + i] = id < 0 ? 0 : ranks[id];
+                    valid[at + i] = (byte) (~id >>> 31);
+                }
+            };
+        }
+        if (Objects.requireNonNull(column.type().dictionary()).isOrdered() || dictionary.rows() == 0) {
+            return column::readIndices;
+        }
+        Lane entries = Lane.withRoomFor(dictionary.rows());
+        ranks(dictionary).read(0, dictionary.rows(), entries, 0);
+        long[] ranks = entries.values();
+        return (from, count, into, at) -> {
+            column.readIndices(from, count, into, at);
+            long[] values = into.values();
+            byte[] valid = into.valid();
+            for (int i = at; i < at + count; i++) {
+                values[i] = ranks[(int) values[i] & -valid[i]];
+            }
+        };
+    }
+
+    private DistinctValues distinct(Column column) {
+        DistinctValues distinct = DistinctValues.of(column, context);
+        held.add(distinct);
+        return distinct;
+    }
+
+    @Override
+    public void close() {
+        held.forEach(DistinctValues::close);
+        held.clear();
+    }
+}

@@ -1,0 +1,58 @@
+package dev.mullion.engine.order;
+
+import dev.mullion.engine.runtime.Block;
+import dev.mullion.engine.runtime.Context;
+import dev.mullion.engine.runtime.Scratch;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** Tests whether rows are in order already. It stops at the first row that is not, so shuffled input costs nothing. */
+final class OrderCheck {
+    private OrderCheck() {}
+
+    /** @param marks where the {@link Marks} of the rows go; of no use if they are out of order */
+    static boolean isOrdered(
+            List<KeyWord> partition, List<KeyWord> sort, int rows, @Nullable Block marks, Context context) {
+        AtomicBoolean ordered = new AtomicBoolean(true);
+        context.workers().forRanges(rows, context.sizes().morsel(), (morselFrom, morselTo, scratch) -> {
+            int step = Math.min(context.sizes().tile(), morselTo - morselFrom);
+            long[] words = scratch.longs(step + 1);
+            byte[] found = scratch.bytes(step + 1);
+            for (int from = morselFrom, count; from < morselTo && ordered.get(); from += count) {
+                count = Math.min(step, morselTo - from);
+                int overlap = Math.min(from, 1);
+                int length = overlap + count;
+                Arrays.fill(found, 1, length, (byte) 0);
+                found[0] = Marks.BOTH;
+                if (!ascend(partition, from - overlap, length, Marks.BOTH, words, found, scratch)
+                        || !ascend(sort, from - overlap, length, Marks.PEERS, words, found, scratch)) {
+                    ordered.set(false);
+                } else if (marks != null) {
+                    marks.write(from, found, overlap, count);
+                }
+            }
+        });
+        return ordered.get();
+    }
+
+    /** Marks the rows at which these keys are the first to change, unless one of them falls there. */
+    private static boolean ascend(
+            List<KeyWord> keys, int from, int count, byte mark, long[] words, byte[] marks, Scratch scratch) {
+        for (KeyWord key : keys) {
+            Scratch.Mark borrowed = scratch.mark();
+            key.read(from, count, words, scratch);
+            scratch.release(borrowed);
+            for (int i = 1; i < count; i++) {
+                if (words[i] != words[i - 1] && marks[i] == 0) {
+                    if (words[i] < words[i - 1]) {
+                        return false;
+                    }
+                    marks[i] = mark;
+                }
+            }
+        }
+        return true;
+    }
+}

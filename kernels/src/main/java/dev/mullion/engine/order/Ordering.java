@@ -1,0 +1,198 @@
+package dev.mullion.engine.order;
+
+import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.column.LaneReader;
+import dev.mullion.engine.column.LaneStore;
+import dev.mullion.engine.runtime.Block;
+import dev.mullion.engine.runtime.Context;
+import dev.mullion.engine.runtime.Scratch;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of a table arranged for one window: partitions one after another, each sorted stably. A <em>position</em> is a
+ * row's place in that arrangement. Positions are cut into <em>buckets</em>, each of them whole partitions or a piece of
+ * one, which workers load, evaluate and save independently. It is never changed, so any number of runs may share it.
+ */
+public final class Ordering implements AutoCloseable {
+    private final Buckets buckets;
+    private final Block marks;
+
+    /** Absent if every row is in its bucket already. */
+    private final @Nullable Distribution distribution;
+
+    /** For each position, its row's index in the bucket. Absent if that is the order the bucket has. */
+    private final @Nullable Block permutation;
+
+    /**
+     * The buckets that have rows.
+     *
+     * @param starts the first position of each, and then the number of rows
+     * @param ids the number of each in the distribution
+     */
+    record Buckets(int[] starts, int[] ids) {}
+
+    Ordering(Buckets buckets, Block marks, @Nullable Distribution distribution, @Nullable Block permutation) {
+        this.buckets = buckets;
+        this.marks = marks;
+        this.distribution = distribution;
+        this.permutation = permutation;
+    }
+
+    public int rows() {
+        return bucketStart(bucketCount());
+    }
+
+    public int bucketCount() {
+        return buckets.starts.length - 1;
+    }
+
+    public int bucketStart(int bucket) {
+        return buckets.starts[bucket];
+    }
+
+    /** Whether the position has a bit of {@link Marks}. The end of the table has all. */
+    public boolean isMarked(int position, byte bit) {
+        return position == rows() || (marks.getByte(position) & bit) != 0;
+    }
+
+    /** The first position in the range at which a partition starts, or the end of the range. */
+    public int nextPartition(int from, int to) {
+        return Marks.next(marks, Marks.PARTITION, from, to);
+    }
+
+    public void readMarks(int from, int count, byte[] into) {
+        marks.read(from, into, 0, count);
+    }
+
+    /** Whether columns must go through {@link #distribute} before {@link #load}. */
+    public boolean isDistributed() {
+        return distribution != null;
+    }
+
+    /** Whether the input was in order, so that no row moves. */
+    public boolean isInputOrder() {
+        return distribution == null && permutation == null;
+    }
+
+    /** Whether rows had to be sorted within their buckets. */
+    public boolean isPermuted() {
+        return permutation != null;
+    }
+
+    @Nullable
+    Distribution distribution() {
+        return distribution;
+    }
+
+    public void distribute(LaneReader column, LaneStore store, Context context) {
+        Objects.requireNonNull(distribution).scatter(column, store, context);
+    }
+
+    /** Reads any range of positions of a column, or of its distributed store, to the start of a lane. */
+    public void load(LaneReader column, boolean wide, int from, int to, Lane into, Scratch scratch) {
+        if (isInputOrder()) {
+            column.read(from, to - from, into, 0);
+            return;
+        }
+        for (int bucket = bucketOf(from); bucket < bucketCount() && bucketStart(bucket) < to; bucket++) {
+            int start = bucketStart(bucket);
+            int end = bucketStart(bucket + 1);
+            if (permutation == null && from <= start && end <= to) {
+                loadBucket(bucket, column, into, start - from);
+                continue;
+            }
+            Scratch.Mark mark = scratch.mark();
+            Lane staged = Lane.borrow(scratch, end - start);
+            loadBucket(bucket, column, staged, 0);
+            int first = Math.max(from, start);
+            int count = Math.min(to, end) - first;
+            into.gather(first - from, count, staged, indices(bucket, first, count, scratch), wide);
+            scratch.release(mark);
+        }
+    }
+
+    private void loadBucket(int bucket, LaneReader column, Lane into, int at) {
+        if (distribution == null) {
+            column.read(bucketStart(bucket), bucketStart(bucket + 1) - bucketStart(bucket), into, at);
+        } else {
+            distribution.load(buckets.ids[bucket], column, into, at);
+        }
+    }
+
+    /** Where the results of an evaluation go: rows in input order, or the segments of a distributed store. */
+    @FunctionalInterface
+    public interface Sink {
+        void write(int to, int count, Lane from, int at);
+    }
+
+    /** Writes the positions of whole buckets, found from {@code at} on in a lane. {@link #restore} comes last. */
+    public void save(Lane lane, boolean wide, int at, int from, int to, Sink sink, Scratch scratch) {
+        for (int bucket = bucketOf(from); bucket < bucketCount() && bucketStart(bucket) < to; bucket++) {
+            int start = bucketStart(bucket);
+            int count = bucketStart(bucket + 1) - start;
+            if (permutation == null) {
+                saveBucket(bucket, lane, at + start - from, sink);
+                continue;
+            }
+            Scratch.Mark mark = scratch.mark();
+            Lane staged = Lane.borrow(scratch, count).withBytesOf(lane);
+            staged.scatter(indices(bucket, start, count, scratch), lane, at + start - from, count, wide);
+            saveBucket(bucket, staged, 0, sink);
+            scratch.release(mark);
+        }
+    }
+
+    private void saveBucket(int bucket, Lane lane, int at, Sink sink) {
+        if (distribution == null) {
+            sink.write(bucketStart(bucket), bucketStart(bucket + 1) - bucketStart(bucket), lane, at);
+        } else {
+            distribution.save(buckets.ids[bucket], lane, at, sink);
+        }
+    }
+
+    /** Puts stores that {@link #save} has filled in input order. */
+    public void restore(List<LaneStore> stores, Context context) {
+        if (distribution != null) {
+            distribution.restore(stores, context);
+        }
+    }
+
+    /** The input row at a position. Slow: it is for error messages. */
+    public int inputRow(int position) {
+        int bucket = bucketOf(position);
+        int index = permutation == null ? position - bucketStart(bucket) : permutation.getInt(position);
+        return distribution == null ? bucketStart(bucket) + index : distribution.inputRow(buckets.ids[bucket], index);
+    }
+
+    private int[] indices(int bucket, int from, int count, Scratch scratch) {
+        int[] indices = scratch.ints(count);
+        if (permutation != null) {
+            permutation.read(from, indices, 0, count);
+        } else {
+            int first = from - bucketStart(bucket);
+            for (int i = 0; i < count; i++) {
+                indices[i] = first + i;
+            }
+        }
+        return indices;
+    }
+
+    private int bucketOf(int position) {
+        int found = Arrays.binarySearch(buckets.starts, position);
+        return found >= 0 ? found : -found - 2;
+    }
+
+    @Override
+    public void close() {
+        marks.close();
+        if (distribution != null) {
+            distribution.close();
+        }
+        if (permutation != null) {
+            permutation.close();
+        }
+    }
+}

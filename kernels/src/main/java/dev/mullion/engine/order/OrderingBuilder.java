@@ -1,0 +1,157 @@
+package dev.mullion.engine.order;
+
+import dev.mullion.engine.order.Ordering.Buckets;
+import dev.mullion.engine.runtime.Block;
+import dev.mullion.engine.runtime.Context;
+import dev.mullion.engine.runtime.Scratch;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a window's {@link Ordering} with as little work as the input allows. */
+public final class OrderingBuilder {
+    private final List<KeyWord> partition;
+    private final List<KeyWord> sort;
+    private final boolean marksPeers;
+    private final int rows;
+    private final Context context;
+
+    /** @param marksPeers false allows {@link Marks#PEERS} to be missing where no partition starts */
+    public OrderingBuilder(List<KeyWord> partition, List<KeyWord> sort, boolean marksPeers, int rows, Context context) {
+        this.partition = partition;
+        this.sort = sort;
+        this.marksPeers = marksPeers;
+        this.rows = rows;
+        this.context = context;
+    }
+
+    /** @param sibling an ordering of the same rows by the same partition keys, whose buckets may serve again */
+    public Ordering build(@Nullable Ordering sibling) {
+        Block marks = Marks.allocate(rows, context.memory());
+        if (OrderCheck.isOrdered(partition, sort, rows, marks, context)) {
+            return new Ordering(cutOrderedRows(marks), marks, null, null);
+        }
+        if (rows <= 2 * context.sizes().tile()) {
+            return sortInOneBucket(marks);
+        }
+        Distribution known = sibling == null ? null : sibling.distribution();
+        return known != null && !known.bucketing().cutsPartitions()
+                ? sortBuckets(known.share(), marks)
+                : sortBuckets(new Distribution(new Bucketing(partition, sort, rows, context), rows, context), marks);
+    }
+
+    /** Buckets end with a partition; a large partition has its own, which end with a peer group where one is near. */
+    private Buckets cutOrderedRows(Block marks) {
+        int tile = context.sizes().tile();
+        IntStream.Builder starts = IntStream.builder();
+        for (int start = 0, end; start < rows; start = end) {
+            starts.add(start);
+            int full = start + Math.min(tile, rows - start);
+            end = Marks.next(marks, Marks.PARTITION, full, rows);
+            if (end - start > context.sizes().largestWhole()) {
+                int cut = full - 1;
+                while ((marks.getByte(cut) & Marks.PARTITION) == 0) {
+                    cut--;
+                }
+                if (cut > start) {
+                    starts.add(cut);
+                }
+                while (end - cut > 2 * tile) {
+                    cut = Marks.next(marks, Marks.PEERS, cut + tile, cut + 2 * tile);
+                    starts.add(cut);
+                }
+            }
+        }
+        return new Buckets(starts.add(rows).build().toArray(), new int[0]);
+    }
+
+    private Ordering sortInOneBucket(Block marks) {
+        Block permutation = context.memory().ints(rows);
+        List<KeyWord> keys = Stream.concat(partition.stream(), sort.stream()).toList();
+        context.workers().forEach(1, (task, scratch) -> {
+            RunSorter sorter = sortRows(keys, partition.size(), 0, rows, scratch);
+            sorter.marks()[0] = Marks.BOTH;
+            marks.write(0, sorter.marks(), 0, rows);
+            permutation.write(0, sorter.order(), 0, rows);
+        });
+        return new Ordering(new Buckets(new int[] {0, rows}, new int[0]), marks, null, permutation);
+    }
+
+    private Ordering sortBuckets(Distribution distribution, Block marks) {
+        Bucketing bucketing = distribution.bucketing();
+        // Distribution is stable, so rows that arrive in the order of the sort keys stay in it.
+        boolean arriveSorted = OrderCheck.isOrdered(List.of(), sort, rows, null, context);
+        List<KeyWord> keys = new ArrayList<>(bucketing.separatesPartitions() ? List.of() : partition);
+        int partitionWords = keys.size();
+        if (marksPeers || !arriveSorted) {
+            keys.addAll(sort);
+        }
+        List<Block> stores = new ArrayList<>();
+        for (KeyWord key : keys) {
+            Block store = context.memory().longs(rows);
+            distribution.scatter(key, store, context);
+            stores.add(store);
+        }
+        Block permutation =
+                arriveSorted && partitionWords == 0 ? null : context.memory().ints(rows);
+        Buckets buckets = bucketsWithRows(distribution);
+        context.workers().forEach(buckets.ids().length, (bucket, scratch) -> {
+            int start = buckets.starts()[bucket];
+            int count = buckets.starts()[bucket + 1] - start;
+            List<KeyWord> segments = stores.stream()
+                    .map(store -> distribution.wordsOf(buckets.ids()[bucket], store))
+                    .toList();
+            RunSorter sorter = sortRows(segments, partitionWords, start, count, scratch);
+            sorter.marks()[0] = firstMark(bucketing, buckets.ids(), bucket);
+            marks.write(start, sorter.marks(), 0, count);
+            if (permutation != null) {
+                permutation.write(start, sorter.order(), 0, count);
+            }
+        });
+        stores.forEach(Block::close);
+        return new Ordering(buckets, marks, distribution, permutation);
+    }
+
+    private byte firstMark(Bucketing bucketing, int[] ids, int bucket) {
+        int first = ids[bucket];
+        while (bucketing.continues(first)) {
+            first--;
+        }
+        if (bucket == 0 || ids[bucket - 1] < first) {
+            return Marks.BOTH;
+        }
+        return sort.isEmpty() ? 0 : Marks.PEERS;
+    }
+
+    private RunSorter sortRows(List<KeyWord> keys, int partitionWords, int from, int count, Scratch scratch) {
+        RunSorter sorter = new RunSorter(count, scratch);
+        long[] words = scratch.longs(count);
+        for (int k = 0; k < keys.size() && sorter.hasTies(); k++) {
+            Scratch.Mark mark = scratch.mark();
+            keys.get(k).read(from, count, words, scratch);
+            scratch.release(mark);
+            if (k < partitionWords) {
+                sorter.refine(words, Marks.BOTH);
+            } else if (marksPeers || k < keys.size() - 1) {
+                sorter.refine(words, Marks.PEERS);
+            } else {
+                sorter.finish(words);
+            }
+        }
+        return sorter;
+    }
+
+    private static Buckets bucketsWithRows(Distribution distribution) {
+        int[] sizes = IntStream.range(0, distribution.bucketing().buckets())
+                .map(distribution::sizeOf)
+                .toArray();
+        int[] ids = IntStream.range(0, sizes.length).filter(id -> sizes[id] > 0).toArray();
+        int[] starts = new int[ids.length + 1];
+        for (int bucket = 0; bucket < ids.length; bucket++) {
+            starts[bucket + 1] = starts[bucket] + sizes[ids[bucket]];
+        }
+        return new Buckets(starts, ids);
+    }
+}

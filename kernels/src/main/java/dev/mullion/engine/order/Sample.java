@@ -1,0 +1,50 @@
+package dev.mullion.engine.order;
+
+import dev.mullion.engine.runtime.Context;
+import dev.mullion.engine.runtime.Scratch;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.SplittableRandom;
+
+/** Rows drawn evenly, with jitter, from a table. They guide how work is cut up and never change a result. */
+final class Sample {
+    private static final int ROWS_PER_DRAW = 1024;
+    private static final int FEWEST = 256;
+    private static final int MOST = 32_768;
+
+    private final int[] rows;
+    private final Context context;
+    private final Map<KeyWord, long[]> drawn = new HashMap<>();
+
+    Sample(int tableRows, Context context) {
+        this.context = context;
+        rows = new int[Math.min(tableRows, Math.max(FEWEST, Math.min(MOST, tableRows / ROWS_PER_DRAW)))];
+        SplittableRandom random = new SplittableRandom(tableRows);
+        for (int i = 0; i < rows.length; i++) {
+            rows[i] = (int) (((long) i * tableRows + random.nextInt(tableRows)) / rows.length);
+        }
+    }
+
+    int size() {
+        return rows.length;
+    }
+
+    /** The key's words on the sampled rows. */
+    long[] of(KeyWord key) {
+        return drawn.computeIfAbsent(key, this::draw);
+    }
+
+    private long[] draw(KeyWord key) {
+        long[] words = new long[rows.length];
+        context.workers().forRanges(rows.length, 4 * FEWEST, (from, to, scratch) -> {
+            long[] one = new long[1];
+            Scratch.Mark mark = scratch.mark();
+            for (int i = from; i < to; i++) {
+                key.read(rows[i], 1, one, scratch);
+                words[i] = one[0];
+                scratch.release(mark);
+            }
+        });
+        return words;
+    }
+}

@@ -1,0 +1,116 @@
+package dev.mullion.engine.plan;
+
+import dev.mullion.engine.column.Column;
+import dev.mullion.model.tree.Step;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.apache.arrow.vector.types.pojo.Field;
+
+/** Writes a plan out for people: its output, its stages, the orderings that they share, and each function's algorithm. */
+public final class Explanation {
+    private final Plan plan;
+    private final StringBuilder text = new StringBuilder();
+    private final Map<Arrangement, Integer> current = new HashMap<>();
+    private int orderings;
+
+    private Explanation(Plan plan) {
+        this.plan = plan;
+    }
+
+    public static String of(Plan plan, DictionaryProvider dictionaries) {
+        return new Explanation(plan).write(dictionaries);
+    }
+
+    private String write(DictionaryProvider dictionaries) {
+        text.append("Output\n");
+        for (Field field : plan.schema().getFields()) {
+            boolean known = field.getDictionary() == null
+                    || dictionaries.lookup(field.getDictionary().getId()) != null;
+            text.append("  ")
+                    .append(field.getName())
+                    .append(": ")
+                    .append(known ? Column.typeOf(field, dictionaries) : "dictionary")
+                    .append('\n');
+        }
+        int calls = 0;
+        for (int i = 0; i < plan.stages().size(); i++) {
+            Stage stage = plan.stages().get(i);
+            text.append("Stage ").append(i + 1).append(": ");
+            describe(stage);
+            calls += stage instanceof Stage.Windowed windowed ? windowed.calls().size() : 0;
+        }
+        text.append(counted(calls, "window call"))
+                .append(" on ")
+                .append(counted(orderings, "ordering"))
+                .append('\n');
+        plan.warnings()
+                .forEach(warning -> text.append("Warning: ").append(warning).append('\n'));
+        return text.toString();
+    }
+
+    private void describe(Stage stage) {
+        if (stage instanceof Stage.Windowed windowed) {
+            boolean reused = current.containsKey(windowed.window());
+            int number = current.computeIfAbsent(windowed.window(), window -> ++orderings);
+            text.append(reused ? "reuse ordering " : "build ordering ")
+                    .append(number)
+                    .append(" (")
+                    .append(keys(windowed.window()))
+                    .append(")\n");
+            for (Stage.Assignment assignment : windowed.assignments()) {
+                String calls = new Stage.Windowed(windowed.window(), List.of(assignment))
+                        .calls().stream()
+                                .map(call ->
+                                        call.function() + " by " + call.kernel().algorithm())
+                                .collect(Collectors.joining(", "));
+                text.append("  ")
+                        .append(name(assignment.slot()))
+                        .append(": ")
+                        .append(calls)
+                        .append('\n');
+            }
+        } else if (stage instanceof Stage.Project project) {
+            text.append("compute row by row\n");
+            project.assignments()
+                    .forEach(assignment ->
+                            text.append("  ").append(name(assignment.slot())).append('\n'));
+        } else {
+            current.clear();
+            text.append(selection(stage)).append('\n');
+        }
+    }
+
+    private String selection(Stage stage) {
+        if (stage instanceof Stage.Limit limit) {
+            return (limit.offset() > 0 ? "skip " + counted(limit.offset(), "row") + ", then " : "")
+                    + (limit.count() == Step.Select.NO_LIMIT
+                            ? "keep the rest"
+                            : "keep " + counted(limit.count(), "row"));
+        }
+        return stage instanceof Stage.Filter filter
+                ? "filter by " + name(filter.condition())
+                : "sort the result (" + keys(((Stage.Sort) stage).order()) + ")";
+    }
+
+    private String keys(Arrangement window) {
+        String partition = window.partition().stream().map(this::name).collect(Collectors.joining(", "));
+        String order = window.order().stream()
+                .map(key ->
+                        name(key.slot()) + (key.descending() ? " DESC" : "") + (key.nullsFirst() ? " NULLS FIRST" : ""))
+                .collect(Collectors.joining(", "));
+        String keys = (partition.isEmpty() ? "" : "PARTITION BY " + partition)
+                + (order.isEmpty() ? "" : " ORDER BY " + order);
+        return keys.isEmpty() ? "all rows, in input order" : keys.strip();
+    }
+
+    private String name(int slot) {
+        return plan.slots().get(slot).getName();
+    }
+
+    private static String counted(long count, String thing) {
+        return count + " " + thing + (count == 1 ? "" : "s");
+    }
+}

@@ -1,0 +1,128 @@
+package dev.mullion.engine.plan;
+
+import dev.mullion.engine.column.Kind;
+import dev.mullion.engine.column.ValueType;
+import dev.mullion.engine.frame.Edge;
+import dev.mullion.engine.frame.FrameRule;
+import dev.mullion.engine.frame.RangeEdge;
+import dev.mullion.engine.function.WindowKeys;
+import dev.mullion.engine.order.KeyEncoder;
+import dev.mullion.engine.scalar.Constants;
+import dev.mullion.engine.scalar.Term;
+import dev.mullion.model.RequestException;
+import dev.mullion.model.tree.Bound;
+import dev.mullion.model.tree.FrameSpec;
+import dev.mullion.model.tree.FrameSpec.Unit;
+import dev.mullion.model.tree.Interval;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import org.jspecify.annotations.Nullable;
+
+/** Checks a frame against its window, and puts its offsets in the units of the rows or the sort key. */
+final class FrameBinder {
+    private static final FrameRule UP_TO_PEERS =
+            new FrameRule(new Edge.Unbounded(), Edge.PEERS, false, FrameSpec.Exclusion.NO_OTHERS);
+    private static final BigDecimal MOST_ROWS = BigDecimal.valueOf(Integer.MAX_VALUE);
+
+    private FrameBinder() {}
+
+    static FrameRule bind(@Nullable FrameSpec spec, WindowKeys window, TermBinder binder) {
+        if (spec == null) {
+            return window.order().isEmpty() ? FrameRule.PARTITION : UP_TO_PEERS;
+        }
+        return new FrameRule(
+                edge(spec.start(), spec.unit(), window, binder),
+                edge(spec.end(), spec.unit(), window, binder),
+                spec.unit() == Unit.ROWS_WITH_PEERS,
+                spec.exclusion());
+    }
+
+    private static Edge edge(Bound bound, Unit unit, WindowKeys window, TermBinder binder) {
+        boolean countsRows = unit == Unit.ROWS || unit == Unit.ROWS_WITH_PEERS;
+        if (bound.offset() == null) {
+            if (bound.kind() != Bound.Kind.CURRENT_ROW
+                    || (!countsRows && window.order().isEmpty())) {
+                return new Edge.Unbounded();
+            }
+            return countsRows ? new Edge.Rows(0) : Edge.PEERS;
+        }
+        Term term = binder.bind(bound.offset());
+        Object offset = Constants.isConstant(term) ? Constants.valueOf(term) : null;
+        if (offset == null) {
+            throw new RequestException("a frame's offset must be a constant, and not null");
+        }
+        int sign = bound.kind() == Bound.Kind.PRECEDING ? -1 : 1;
+        if (unit == Unit.RANGE) {
+            return range(offset, sign, window);
+        }
+        BigDecimal count = number(
+                offset, (countsRows ? "ROWS" : "GROUPS") + " needs a whole number as its offset; distances need RANGE");
+        if (count.stripTrailingZeros().scale() > 0) {
+            throw new RequestException(
+                    "a frame's offset must be a whole number, not " + offset + "; distances need RANGE");
+        }
+        int steps = sign * count.min(MOST_ROWS).intValue();
+        return countsRows ? new Edge.Rows(steps) : new Edge.Groups(steps);
+    }
+
+    private static Edge range(Object offset, int sign, WindowKeys window) {
+        if (window.order().size() != 1) {
+            throw new RequestException("RANGE with an offset needs exactly one ORDER BY key, not "
+                    + window.order().size());
+        }
+        WindowKeys.Sort sort = window.order().get(0);
+        ValueType type = sort.key().type();
+        if (KeyEncoder.isRanked(type) || !(type.kind().isNumber() || type.kind().isTemporal())) {
+            throw new RequestException("RANGE with an offset needs a numeric or temporal ORDER BY key, not " + type
+                    + "; ROWS and GROUPS take any");
+        }
+        BigDecimal direction = BigDecimal.valueOf(sign);
+        if (type.kind().isNumber()) {
+            BigDecimal distance = number(offset, "RANGE on a key of type " + type + " needs a number as its offset");
+            return new RangeEdge(
+                    type,
+                    sort.descending(),
+                    distance.scaleByPowerOfTen(type.scale()).multiply(direction),
+                    0);
+        }
+        if (!(offset instanceof Interval interval)) {
+            throw new RequestException(
+                    "RANGE on a key of type " + type + " needs an interval as its offset, such as INTERVAL 7 DAY");
+        }
+        if (interval.hasNegativePart()) {
+            throw negative();
+        }
+        if (interval.months() != 0 && type.kind() != Kind.DATE && type.kind() != Kind.TIMESTAMP) {
+            throw new RequestException("RANGE on a key of type " + type + " cannot count months or years");
+        }
+        if (interval.months() != 0) {
+            type.zone(); // An unknown zone is refused now, before any data is read.
+        }
+        BigDecimal nanos = BigDecimal.valueOf(interval.time().getSeconds())
+                .scaleByPowerOfTen(9)
+                .add(BigDecimal.valueOf(interval.time().getNano()));
+        BigDecimal ticks = nanos.divide(BigDecimal.valueOf(type.nanosPerTick()), 20, RoundingMode.DOWN);
+        return new RangeEdge(type, sort.descending(), ticks.multiply(direction), sign * interval.months());
+    }
+
+    private static BigDecimal number(Object offset, String complaint) {
+        BigDecimal number;
+        if (offset instanceof Double value && !value.isNaN()) {
+            number = BigDecimal.valueOf(Math.max(-1, Math.min(Double.MAX_VALUE, value)));
+        } else if (offset instanceof Long value) {
+            number = BigDecimal.valueOf(value);
+        } else if (offset instanceof BigDecimal value) {
+            number = value;
+        } else {
+            throw new RequestException(complaint);
+        }
+        if (number.signum() < 0) {
+            throw negative();
+        }
+        return number;
+    }
+
+    private static RequestException negative() {
+        return new RequestException("a frame's offset cannot be negative; swap PRECEDING and FOLLOWING instead");
+    }
+}

@@ -1,0 +1,206 @@
+package dev.mullion.engine.plan;
+
+import dev.mullion.engine.column.Kind;
+import dev.mullion.engine.function.WindowKeys;
+import dev.mullion.engine.function.WindowOperation;
+import dev.mullion.engine.function.WindowOperation.Evaluate;
+import dev.mullion.engine.function.WindowOperation.Lookup;
+import dev.mullion.engine.function.WindowOperation.View;
+import dev.mullion.engine.plan.Stage.Assignment;
+import dev.mullion.engine.scalar.Operation;
+import dev.mullion.engine.scalar.Term;
+import dev.mullion.model.RequestException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Shares terms out among stages. All calls on one window that can be computed at the same time go into one stage, along
+ * with the fixed-width arithmetic inside and around them, which thus runs while a tile is in the cache. Whatever else a
+ * stage needs gets a slot of its own in an earlier one.
+ */
+final class Scheduler {
+    private final Slots slots;
+    private final List<Stage> stages = new ArrayList<>();
+
+    /** The stages since the last selection, by the number of stages that must run before them. */
+    private final List<Map<Optional<Arrangement>, List<Assignment>>> levels = new ArrayList<>();
+
+    private final Map<Integer, Integer> levelOfSlot = new HashMap<>();
+    private final Map<Term, Integer> slotOfTerm = new HashMap<>();
+    private final Map<Term, Needs> needs = new HashMap<>();
+    private final Map<Term, Term> rewrittenForTiles = new HashMap<>();
+    private final Map<Term, Term> rewrittenForRows = new HashMap<>();
+
+    /**
+     * What a term asks of its stage, leaving aside the insides of its calls.
+     *
+     * @param window that of one of its calls, if it has any
+     * @param fitsTile whether all its values are fixed-width and all its calls share the window
+     */
+    private record Needs(@Nullable WindowKeys window, boolean fitsTile) {}
+
+    Scheduler(Slots slots) {
+        this.slots = slots;
+    }
+
+    /** The slot that will hold a term's values. Errors in computing them will carry the name. */
+    int slotOf(Term term, String name) {
+        if (term.operation() instanceof Operation.Input input) {
+            return input.slot();
+        }
+        Integer known = slotOfTerm.get(term);
+        if (known != null) {
+            return known;
+        }
+        if (term.kind() == Kind.OPAQUE && term.operation() instanceof Operation.Constant) {
+            throw new RequestException(
+                    "an interval of months or years cannot be a column; add it to a date or timestamp");
+        }
+        WindowKeys keys = term.operation() instanceof Lookup
+                ? needsOf(term.operands().get(1)).window
+                : needsOf(term).fitsTile ? needsOf(term).window : null;
+        Optional<Arrangement> window = Optional.ofNullable(keys).map(present -> arrange(present, name));
+        Term local = keys == null ? forRows(term, name) : forTiles(term, name);
+        Assignment assignment = new Assignment(slots.add(name, term.type()), local);
+
+        Set<Integer> reads = Stage.slotsIn(List.of(assignment));
+        window.ifPresent(arrangement -> reads.addAll(arrangement.slots()));
+        int level = reads.stream()
+                .mapToInt(slot -> levelOfSlot.getOrDefault(slot, -1) + 1)
+                .max()
+                .orElse(0);
+        if (level == levels.size()) {
+            levels.add(new LinkedHashMap<>());
+        }
+        levels.get(level).computeIfAbsent(window, key -> new ArrayList<>()).add(assignment);
+        levelOfSlot.put(assignment.slot(), level);
+        slotOfTerm.put(term, assignment.slot());
+        return assignment.slot();
+    }
+
+    Arrangement arrange(WindowKeys keys, String name) {
+        return new Arrangement(
+                keys.partition().stream()
+                        .map(key -> slotOf(key, name))
+                        .distinct()
+                        .toList(),
+                keys.order().stream()
+                        .map(sort ->
+                                new Arrangement.Key(slotOf(sort.key(), name), sort.descending(), sort.nullsFirst()))
+                        .toList());
+    }
+
+    boolean hasCall(Term term) {
+        return needsOf(term).window != null;
+    }
+
+    private Needs needsOf(Term term) {
+        Needs known = needs.get(term);
+        if (known != null) {
+            return known;
+        }
+        Operation operation = term.operation();
+        WindowKeys window = operation instanceof Evaluate call ? call.window() : null;
+        boolean fits = true;
+        if (!(operation instanceof Evaluate || operation instanceof View || operation instanceof Operation.Constant)) {
+            fits = term.kind().isFixed() && !(operation instanceof Lookup);
+            for (Term operand : term.operands()) {
+                Needs inner = needsOf(operand);
+                fits &= inner.fitsTile && (window == null || inner.window == null || window.equals(inner.window));
+                window = inner.window == null ? window : inner.window;
+            }
+        }
+        Needs found = new Needs(window, fits);
+        needs.put(term, found);
+        return found;
+    }
+
+    /** The term as a windowed stage computes it. */
+    private Term forTiles(Term term, String name) {
+        return rewrite(term, rewrittenForTiles, (operand, index) -> {
+            boolean needsSlot = term.operation() instanceof View
+                    || (term.operation() instanceof Lookup && index == 0)
+                    || (term.operation() instanceof Evaluate && (hasCall(operand) || !needsOf(operand).fitsTile));
+            return needsSlot ? slots.term(slotOf(operand, name)) : forTiles(operand, name);
+        });
+    }
+
+    /** The term as a stage without a window computes it. */
+    private Term forRows(Term term, String name) {
+        return rewrite(
+                term,
+                rewrittenForRows,
+                (operand, index) -> operand.operation() instanceof WindowOperation
+                        ? slots.term(slotOf(operand, name))
+                        : forRows(operand, name));
+    }
+
+    private static Term rewrite(Term term, Map<Term, Term> done, BiFunction<Term, Integer, Term> replace) {
+        Term result = done.get(term);
+        if (result == null) {
+            List<Term> operands = new ArrayList<>();
+            for (Term operand : term.operands()) {
+                operands.add(replace.apply(operand, operands.size()));
+            }
+            result = term.withOperands(operands);
+            done.put(term, result);
+        }
+        return result;
+    }
+
+    /** Adds a stage that changes the rows, after all that was asked for so far. */
+    void select(Stage.Selection selection) {
+        flush();
+        stages.add(selection);
+    }
+
+    private void flush() {
+        levels.forEach(level -> level.forEach((window, assignments) -> stages.add(
+                window.isPresent() ? new Stage.Windowed(window.get(), assignments) : new Stage.Project(assignments))));
+        levels.clear();
+        levelOfSlot.clear();
+        slotOfTerm.clear();
+        rewrittenForTiles.clear();
+        rewrittenForRows.clear();
+    }
+
+    /** The stages, without the columns that these slots do not depend on. */
+    List<Stage> finish(List<Integer> results) {
+        flush();
+        Set<Integer> needed = new HashSet<>(results);
+        Deque<Stage> kept = new ArrayDeque<>();
+        for (int i = stages.size() - 1; i >= 0; i--) {
+            trimmed(stages.get(i), needed).ifPresent(stage -> {
+                kept.addFirst(stage);
+                needed.addAll(stage.reads());
+            });
+        }
+        return List.copyOf(kept);
+    }
+
+    private static Optional<Stage> trimmed(Stage stage, Set<Integer> needed) {
+        if (stage instanceof Stage.Windowed windowed) {
+            return keep(windowed.assignments(), needed).map(kept -> new Stage.Windowed(windowed.window(), kept));
+        }
+        return stage instanceof Stage.Project project
+                ? keep(project.assignments(), needed).map(Stage.Project::new)
+                : Optional.of(stage);
+    }
+
+    private static Optional<List<Assignment>> keep(List<Assignment> assignments, Set<Integer> needed) {
+        return Optional.of(assignments.stream()
+                        .filter(each -> needed.contains(each.slot()))
+                        .toList())
+                .filter(kept -> !kept.isEmpty());
+    }
+}

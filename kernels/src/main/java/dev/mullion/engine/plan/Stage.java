@@ -1,0 +1,96 @@
+package dev.mullion.engine.plan;
+
+import dev.mullion.engine.frame.Reach;
+import dev.mullion.engine.function.WindowOperation;
+import dev.mullion.engine.scalar.Operation;
+import dev.mullion.engine.scalar.Term;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** One pass over the table. Given the slots that it reads, it can run alone. */
+public sealed interface Stage {
+    Set<Integer> reads();
+
+    /** A slot and the term that fills it. */
+    record Assignment(int slot, Term term) {}
+
+    /** Computes columns whose rows depend on the same row alone. */
+    record Project(List<Assignment> assignments) implements Stage {
+        @Override
+        public Set<Integer> reads() {
+            return slotsIn(assignments);
+        }
+    }
+
+    /** Computes columns from calls on one window. It gives the same on any subset of whole partitions. */
+    record Windowed(Arrangement window, List<Assignment> assignments) implements Stage {
+        @Override
+        public Set<Integer> reads() {
+            Set<Integer> slots = slotsIn(assignments);
+            slots.addAll(window.slots());
+            return slots;
+        }
+
+        public List<WindowOperation.Evaluate> calls() {
+            return termsIn(assignments).stream()
+                    .map(Term::operation)
+                    .filter(WindowOperation.Evaluate.class::isInstance)
+                    .map(WindowOperation.Evaluate.class::cast)
+                    .toList();
+        }
+
+        public Reach reach() {
+            return calls().stream().map(call -> call.kernel().reach()).reduce(Reach.ROW, Reach::and);
+        }
+    }
+
+    /** A stage that changes the rows of every slot, so that no ordering from before it holds afterwards. */
+    sealed interface Selection extends Stage {}
+
+    /** Keeps the rows where a boolean slot is true. */
+    record Filter(int condition) implements Selection {
+        @Override
+        public Set<Integer> reads() {
+            return Set.of(condition);
+        }
+    }
+
+    /** Sorts stably, by an arrangement without partition keys. */
+    record Sort(Arrangement order) implements Selection {
+        @Override
+        public Set<Integer> reads() {
+            return Set.copyOf(order.slots());
+        }
+    }
+
+    /** Skips {@code offset} rows, and keeps at most {@code count} of the rest. */
+    record Limit(long offset, long count) implements Selection {
+        @Override
+        public Set<Integer> reads() {
+            return Set.of();
+        }
+    }
+
+    private static Set<Term> termsIn(List<Assignment> assignments) {
+        Set<Term> found = new LinkedHashSet<>();
+        assignments.forEach(assignment -> collect(assignment.term, found));
+        return found;
+    }
+
+    private static void collect(Term term, Set<Term> found) {
+        if (found.add(term)) {
+            term.operands().forEach(operand -> collect(operand, found));
+        }
+    }
+
+    static Set<Integer> slotsIn(List<Assignment> assignments) {
+        Set<Integer> slots = new LinkedHashSet<>();
+        for (Term term : termsIn(assignments)) {
+            if (term.operation() instanceof Operation.Input input) {
+                slots.add(input.slot());
+            }
+        }
+        return slots;
+    }
+}

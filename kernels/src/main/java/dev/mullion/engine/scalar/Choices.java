@@ -1,0 +1,104 @@
+package dev.mullion.engine.scalar;
+
+import dev.mullion.engine.column.Kind;
+import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.column.ValueType;
+import dev.mullion.model.RequestException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The functions that take each row from one of their operands. Only the faults of the chosen one count. */
+final class Choices {
+    private Choices() {}
+
+    /** Conditions and results in turn, and then the result for the other rows. */
+    static Term cases(List<Term> given) {
+        int last = given.size() - 1;
+        if (last % 2 == 1) {
+            throw new RequestException("case needs conditions and results in pairs, and then a default");
+        }
+        ValueType type = CommonType.of(IntStream.rangeClosed(0, last)
+                .filter(k -> k % 2 == 1 || k == last)
+                .mapToObj(given::get)
+                .toList());
+        List<Term> operands = IntStream.rangeClosed(0, last)
+                .mapToObj(k -> k % 2 == 1 || k == last
+                        ? Casts.asLanesOf(given.get(k), type)
+                        : Logic.condition("when", given.get(k)))
+                .toList();
+        return Kernels.conditional("case", type, operands, (in, rows, out) -> {
+            long[] chosen = out.values();
+            Arrays.fill(chosen, 0, rows, last);
+            for (int k = last - 2; k >= 0; k -= 2) {
+                long[] truths = in[k].values();
+                byte[] valid = in[k].valid();
+                for (int i = 0; i < rows; i++) {
+                    chosen[i] += (k + 1 - chosen[i]) & -(truths[i] & valid[i]);
+                }
+                chooseFaults(in, k, rows, chosen);
+            }
+            copyChosen(type.kind(), in, rows, out);
+        });
+    }
+
+    static Term coalesce(List<Term> given) {
+        ValueType type = CommonType.of(given);
+        return Kernels.conditional(
+                "coalesce",
+                type,
+                given.stream().map(term -> Casts.asLanesOf(term, type)).toList(),
+                (in, rows, out) -> {
+                    long[] chosen = out.values();
+                    Arrays.fill(chosen, 0, rows, in.length - 1);
+                    for (int k = in.length - 2; k >= 0; k--) {
+                        byte[] valid = in[k].valid();
+                        for (int i = 0; i < rows; i++) {
+                            chosen[i] += (k - chosen[i]) & -valid[i];
+                        }
+                        chooseFaults(in, k, rows, chosen);
+                    }
+                    copyChosen(type.kind(), in, rows, out);
+                });
+    }
+
+    static Term nullIf(List<Term> operands) {
+        return cases(List.of(Comparisons.bind(Comparisons.EQUAL, operands), Constants.of(null), operands.get(0)));
+    }
+
+    /** {@code greatest} or {@code least}, which skip nulls. */
+    static Term extreme(int winningOutcome, List<Term> operands) {
+        if (operands.size() == 1) {
+            return operands.get(0);
+        }
+        ValueType type = CommonType.of(operands);
+        int half = operands.size() / 2;
+        Term a = Casts.to(extreme(winningOutcome, operands.subList(0, half)), type);
+        Term b = Casts.to(extreme(winningOutcome, operands.subList(half, operands.size())), type);
+        return cases(List.of(Comparisons.bind(winningOutcome, List.of(b, a)), b, coalesce(List.of(a, b))));
+    }
+
+    private static void chooseFaults(Lane[] in, int operand, int rows, long[] chosen) {
+        for (int i = 0; in[operand].hasFaults() && i < rows; i++) {
+            chosen[i] = in[operand].fault(i) == null ? chosen[i] : operand;
+        }
+    }
+
+    /** Replaces the index of an operand, in each row of the result, by that operand's row. */
+    private static void copyChosen(Kind kind, Lane[] in, int rows, Lane out) {
+        long[] values = out.values();
+        byte[] valid = out.valid();
+        for (int i = 0; i < rows; i++) {
+            Lane source = in[(int) values[i]];
+            long value = source.values()[i];
+            valid[i] = source.valid()[i];
+            values[i] = kind.isBytes() && valid[i] != 0
+                    ? out.append(source.bytes(), Lane.spanStart(value), Lane.spanLength(value))
+                    : value;
+            if (kind == Kind.DECIMAL) {
+                out.high()[i] = source.high()[i];
+            }
+            out.inheritFault(i, source);
+        }
+    }
+}

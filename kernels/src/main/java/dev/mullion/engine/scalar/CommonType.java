@@ -1,0 +1,104 @@
+package dev.mullion.engine.scalar;
+
+import dev.mullion.engine.column.Kind;
+import dev.mullion.engine.column.ValueType;
+import dev.mullion.model.RequestException;
+import java.time.DateTimeException;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+
+/** The type in which values of several types meet: in a comparison, a {@code CASE}, or as a default. */
+public final class CommonType {
+    private CommonType() {}
+
+    /** A constant takes the type of the other terms if that loses nothing. Text beside a temporal value is read as one. */
+    public static ValueType of(List<Term> terms) {
+        ValueType type = ValueType.NULL;
+        for (Term term : terms) {
+            type = Constants.isConstant(term) ? type : merge(type, term.type().decoded());
+        }
+        for (Term term : terms) {
+            type = !Constants.isConstant(term) || term.kind() == Kind.TEXT ? type : admit(type, term);
+        }
+        for (Term term : terms) {
+            if (Constants.isConstant(term) && term.kind() == Kind.TEXT) {
+                type = admit(type, type.kind().isTemporal() ? readAs(term, type.kind()) : term);
+            }
+        }
+        if (type.kind() == Kind.OPAQUE) {
+            throw new RequestException("values of type " + type + " can be picked, but not compared or chosen between");
+        }
+        return type;
+    }
+
+    /** A text constant as the temporal value that it spells. Other terms stay as they are. */
+    static Term readAs(Term term, Kind kind) {
+        if (!(Constants.valueOf(term) instanceof String text)) {
+            return term;
+        }
+        try {
+            return Constants.of(Texts.parse(text, kind));
+        } catch (DateTimeException | IllegalArgumentException e) {
+            throw new RequestException(
+                    "cannot read " + Texts.quote(text) + " as a " + kind.name().toLowerCase(Locale.ROOT));
+        }
+    }
+
+    private static ValueType admit(ValueType type, Term constant) {
+        if (type.kind() == Kind.BINARY && constant.kind() == Kind.TEXT) {
+            return type.arrow() instanceof ArrowType.FixedSizeBinary ? ValueType.BINARY : type;
+        }
+        ValueType merged = merge(type, constant.type());
+        boolean keepsForm = type.kind() != Kind.NULL && (constant.kind() != Kind.FLOAT || type.kind() == Kind.FLOAT);
+        return keepsForm && fits(constant, type, merged) ? type : merged;
+    }
+
+    private static boolean fits(Term constant, ValueType type, ValueType wide) {
+        if (type.equals(wide) || type.kind() == Kind.OPAQUE) {
+            return true;
+        }
+        Term narrowed = Casts.orNull(constant, type);
+        return (Constants.valueOf(narrowed) != null || Constants.valueOf(constant) == null)
+                && Objects.equals(
+                        Constants.valueOf(Casts.orNull(narrowed, wide)),
+                        Constants.valueOf(Casts.orNull(constant, wide)));
+    }
+
+    static ValueType merge(ValueType a, ValueType b) {
+        if (a.equals(b) || b.kind() == Kind.NULL || a.kind() == Kind.NULL) {
+            return a.kind() == Kind.NULL ? b : a;
+        }
+        Set<Kind> kinds = EnumSet.of(a.kind(), b.kind());
+        if (a.kind().isNumber() && b.kind().isNumber()) {
+            if (kinds.contains(Kind.FLOAT)) {
+                return ValueType.FLOAT64;
+            }
+            if (!kinds.contains(Kind.DECIMAL) && (!kinds.contains(Kind.UNSIGNED) || !(a.isSigned() || b.isSigned()))) {
+                return kinds.contains(Kind.UNSIGNED) ? ValueType.UINT64 : ValueType.INT64;
+            }
+            return ValueType.decimal(Int128.PRECISION, Math.max(a.scale(), b.scale()));
+        }
+        if (kinds.contains(Kind.TIMESTAMP)
+                && EnumSet.of(Kind.DATE, Kind.TIMESTAMP).containsAll(kinds)) {
+            ValueType stamp = a.hasZone() || b.kind() == Kind.DATE ? a : b;
+            return stamp.withUnit(finer(a, b).unit());
+        }
+        if (kinds.size() > 1 || a.kind() == Kind.OPAQUE) {
+            throw new RequestException("cannot mix " + a + " and " + b + "; cast one of them");
+        }
+        return switch (a.kind()) {
+            case TEXT -> ValueType.TEXT;
+            case BINARY -> ValueType.BINARY;
+            case BOOLEAN -> ValueType.BOOLEAN;
+            default -> finer(a, b);
+        };
+    }
+
+    static ValueType finer(ValueType a, ValueType b) {
+        return a.nanosPerTick() <= b.nanosPerTick() ? a : b;
+    }
+}

@@ -1,0 +1,107 @@
+package dev.mullion.engine.scalar;
+
+import dev.mullion.engine.column.Kind;
+import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.column.ValueType;
+import dev.mullion.engine.order.SortCode;
+import java.util.Arrays;
+import java.util.List;
+
+/** Comparisons in the order of keys: NaN equals NaN and is above infinity, and text goes by its bytes. */
+final class Comparisons {
+    static final int LESS = 1;
+    static final int EQUAL = 2;
+    static final int GREATER = 4;
+
+    private Comparisons() {}
+
+    /** @param outcomes the bits of the outcomes that give true */
+    static Term bind(int outcomes, List<Term> given) {
+        ValueType type = typeFor(given);
+        return Kernels.strict(
+                "compare[" + outcomes + "]",
+                ValueType.BOOLEAN,
+                given.stream().map(term -> Casts.asLanesOf(term, type)).toList(),
+                (in, rows, out) -> {
+                    long[] results = out.values();
+                    signs(type.kind(), in[0], in[1], rows, out.valid(), results);
+                    for (int i = 0; i < rows; i++) {
+                        results[i] = outcomes >> (results[i] + 1) & 1;
+                    }
+                });
+    }
+
+    /** A constant beside a narrow float is rounded to it, so that {@code x = 0.1} finds the rows that show 0.1. */
+    private static ValueType typeFor(List<Term> operands) {
+        for (int side = 0; side < 2; side++) {
+            Term own = operands.get(side);
+            Term other = operands.get(1 - side);
+            if (own.kind() == Kind.FLOAT
+                    && !Constants.isConstant(own)
+                    && other.kind().isNumber()
+                    && Constants.isConstant(other)
+                    && Constants.valueOf(Casts.orNull(other, own.type().decoded())) != null) {
+                return own.type().decoded();
+            }
+        }
+        return CommonType.of(operands);
+    }
+
+    /** Writes -1, 0 or 1 for each row; any of them where it is null. */
+    private static void signs(Kind kind, Lane a, Lane b, int rows, byte[] valid, long[] signs) {
+        long[] left = a.values();
+        long[] right = b.values();
+        switch (kind) {
+            case FLOAT -> {
+                for (int i = 0; i < rows; i++) {
+                    signs[i] = sign(SortCode.of(Lane.toDouble(left[i])), SortCode.of(Lane.toDouble(right[i])));
+                }
+            }
+            case DECIMAL -> {
+                long[] leftHigh = a.high();
+                long[] rightHigh = b.high();
+                for (int i = 0; i < rows; i++) {
+                    signs[i] = Integer.signum(Int128.compare(leftHigh[i], left[i], rightHigh[i], right[i]));
+                }
+            }
+            case TEXT, BINARY -> {
+                for (int i = 0; i < rows; i++) {
+                    signs[i] =
+                            valid[i] == 0 ? 0 : Integer.signum(compareBytes(a.bytes(), left[i], b.bytes(), right[i]));
+                }
+            }
+            default -> {
+                long flip = SortCode.of(kind, 0);
+                for (int i = 0; i < rows; i++) {
+                    signs[i] = sign(left[i] ^ flip, right[i] ^ flip);
+                }
+            }
+        }
+    }
+
+    private static int sign(long a, long b) {
+        return (a > b ? 1 : 0) - (a < b ? 1 : 0);
+    }
+
+    private static int compareBytes(byte[] a, long spanA, byte[] b, long spanB) {
+        int startA = Lane.spanStart(spanA);
+        int startB = Lane.spanStart(spanB);
+        return Arrays.compareUnsigned(
+                a, startA, startA + Lane.spanLength(spanA), b, startB, startB + Lane.spanLength(spanB));
+    }
+
+    static Term isDistinct(List<Term> operands) {
+        Term oneIsNull =
+                bind(LESS | GREATER, operands.stream().map(Logic::isNull).toList());
+        return Choices.coalesce(List.of(bind(LESS | GREATER, operands), oneIsNull));
+    }
+
+    static Term in(List<Term> operands) {
+        return Logic.join(
+                "or",
+                operands.stream()
+                        .skip(1)
+                        .map(choice -> bind(EQUAL, List.of(operands.get(0), choice)))
+                        .toList());
+    }
+}

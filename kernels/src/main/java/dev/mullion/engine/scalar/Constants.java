@@ -1,0 +1,126 @@
+package dev.mullion.engine.scalar;
+
+import dev.mullion.engine.column.Kind;
+import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.column.ValueType;
+import dev.mullion.model.RequestException;
+import dev.mullion.model.tree.Interval;
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.arrow.vector.types.IntervalUnit;
+import org.apache.arrow.vector.types.TimeUnit;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.jspecify.annotations.Nullable;
+
+/** Terms that have one value on every row. */
+public final class Constants {
+    private static final ValueType MONTHS = ValueType.of(new ArrowType.Interval(IntervalUnit.MONTH_DAY_NANO));
+
+    private Constants() {}
+
+    /** A literal, with the type that its class and digits suggest. */
+    public static Term of(@Nullable Object value) {
+        if (value instanceof BigDecimal decimal
+                && Math.max(decimal.precision() - Math.min(0L, decimal.scale()), decimal.scale()) > Int128.PRECISION) {
+            return of(decimal.doubleValue());
+        }
+        Term term = typed(value, typeOf(value));
+        try {
+            if (term.kind() != Kind.OPAQUE) {
+                fill(term, 1, Lane.withRoomFor(1));
+            }
+            return term;
+        } catch (ArithmeticException | DateTimeException e) {
+            throw new RequestException("the constant " + value + " is out of range");
+        }
+    }
+
+    static Term typed(@Nullable Object value, ValueType type) {
+        return new Term(new Operation.Constant(value), List.of(), type);
+    }
+
+    private static ValueType typeOf(@Nullable Object value) {
+        if (value == null) {
+            return ValueType.NULL;
+        } else if (value instanceof Boolean) {
+            return ValueType.BOOLEAN;
+        } else if (value instanceof Long) {
+            return ValueType.INT64;
+        } else if (value instanceof Double) {
+            return ValueType.FLOAT64;
+        } else if (value instanceof BigDecimal decimal) {
+            return ValueType.decimal(
+                    Math.max(decimal.precision() - Math.min(0, decimal.scale()), decimal.scale()),
+                    Math.max(0, decimal.scale()));
+        } else if (value instanceof LocalDate) {
+            return ValueType.DATE32;
+        } else if (value instanceof LocalTime time) {
+            return ValueType.of(new ArrowType.Time(unitFor(time.getNano()), 64));
+        } else if (value instanceof LocalDateTime time) {
+            return ValueType.timestamp(unitFor(time.getNano()), null);
+        } else if (value instanceof Instant instant) {
+            return ValueType.timestamp(unitFor(instant.getNano()), "UTC");
+        } else if (value instanceof Interval interval) {
+            return interval.months() != 0
+                    ? MONTHS
+                    : ValueType.duration(unitFor(interval.time().getNano()));
+        }
+        return ValueType.TEXT;
+    }
+
+    private static TimeUnit unitFor(int nanos) {
+        return nanos % 1000 == 0 ? TimeUnit.MICROSECOND : TimeUnit.NANOSECOND;
+    }
+
+    public static boolean isConstant(Term term) {
+        return term.operation() instanceof Operation.Constant;
+    }
+
+    /** The value of a constant; null for any other term too. */
+    public static @Nullable Object valueOf(Term term) {
+        return term.operation() instanceof Operation.Constant constant ? constant.value() : null;
+    }
+
+    public static void fill(Term constant, int rows, Lane lane) {
+        Object value = valueOf(constant);
+        Arrays.fill(lane.valid(), 0, rows, (byte) (value == null ? 0 : 1));
+        if (value != null && constant.kind() != Kind.OPAQUE) {
+            Values.set(value, constant.type(), lane, 0);
+            Arrays.fill(lane.values(), 0, rows, lane.values()[0]);
+            if (constant.kind() == Kind.DECIMAL) {
+                Arrays.fill(lane.high(), 0, rows, lane.high()[0]);
+            }
+        }
+    }
+
+    /** The term as a constant if its operands are, unless that fails: the rows that would fail may never come. */
+    static Term fold(Term term) {
+        if (!(term.operation() instanceof Operation.Elementwise scalar)
+                || term.kind() == Kind.BINARY
+                || !term.operands().stream().allMatch(Constants::isConstant)) {
+            return term;
+        }
+        Lane[] operands = Stream.generate(() -> Lane.withRoomFor(1))
+                .limit(term.operands().size())
+                .toArray(Lane[]::new);
+        for (int i = 0; i < operands.length; i++) {
+            fill(term.operands().get(i), 1, operands[i]);
+        }
+        Lane out = Lane.withRoomFor(1);
+        scalar.kernel().apply(operands, 1, out);
+        try {
+            return out.hasFaults()
+                    ? term
+                    : typed(out.valid()[0] == 0 ? null : Values.get(term.type(), out, 0), term.type());
+        } catch (ArithmeticException | DateTimeException beyondTheCalendar) {
+            return term;
+        }
+    }
+}

@@ -1,0 +1,133 @@
+package dev.mullion.engine.scalar;
+
+import dev.mullion.engine.column.Kind;
+import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.column.ValueType;
+import dev.mullion.model.RequestException;
+import dev.mullion.model.tree.Interval;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.DoublePredicate;
+import java.util.function.DoubleUnaryOperator;
+
+/** The functions of one or two numbers. */
+final class Numbers {
+    private static final int MOST_DIGITS = 400;
+
+    private Numbers() {}
+
+    private static Term number(String name, Term term) {
+        if (!term.kind().isNumber() && term.kind() != Kind.NULL) {
+            throw Kernels.wrongTypes(name, "a number", List.of(term));
+        }
+        return term.kind() == Kind.NULL ? Casts.to(term, ValueType.FLOAT64) : term;
+    }
+
+    private static Term float64(String name, Term term) {
+        return Casts.toFloat64(number(name, term));
+    }
+
+    /** A function of doubles, by IEEE rules: the logarithm of 0 is minus infinity, and that of -1 is NaN. */
+    static Term real(String name, Term operand, DoubleUnaryOperator function) {
+        return Kernels.rowwise(
+                name,
+                ValueType.FLOAT64,
+                List.of(float64(name, operand)),
+                (in, row, out) -> out.values()[row] =
+                        Double.doubleToLongBits(function.applyAsDouble(Lane.toDouble(in[0].values()[row]))));
+    }
+
+    static Term test(String name, Term operand, DoublePredicate predicate) {
+        return Kernels.rowwise(
+                name,
+                ValueType.BOOLEAN,
+                List.of(float64(name, operand)),
+                (in, row, out) -> out.values()[row] = predicate.test(Lane.toDouble(in[0].values()[row])) ? 1 : 0);
+    }
+
+    static Term power(List<Term> operands) {
+        return Kernels.rowwise(
+                "pow",
+                ValueType.FLOAT64,
+                operands.stream().map(term -> float64("pow", term)).toList(),
+                (in, row, out) -> {
+                    double base = Lane.toDouble(in[0].values()[row]);
+                    out.values()[row] =
+                            Double.doubleToLongBits(base == 1 ? 1 : Math.pow(base, Lane.toDouble(in[1].values()[row])));
+                });
+    }
+
+    static Term negate(Term operand) {
+        if (Constants.valueOf(operand) instanceof Interval interval) {
+            return Constants.of(interval.negated());
+        }
+        return Arithmetic.bind(
+                '*', List.of(operand.kind() == Kind.DURATION ? operand : number("-", operand), Constants.of(-1L)));
+    }
+
+    static Term abs(Term operand) {
+        if (operand.kind() == Kind.UNSIGNED) {
+            return operand;
+        }
+        if (operand.kind() != Kind.DURATION && number("abs", operand).kind() == Kind.FLOAT) {
+            return real("abs", operand, Math::abs);
+        }
+        Term zero = Constants.of(operand.kind() == Kind.DURATION ? Interval.of(Duration.ZERO) : 0L);
+        return Choices.cases(
+                List.of(Comparisons.bind(Comparisons.LESS, List.of(operand, zero)), negate(operand), operand));
+    }
+
+    static Term sign(Term operand) {
+        return Kernels.rowwise(
+                "sign",
+                ValueType.INT64,
+                List.of(float64("sign", operand)),
+                (in, row, out) -> out.values()[row] = (long) Math.signum(Lane.toDouble(in[0].values()[row])));
+    }
+
+    /** Rounds to a constant number of decimal places, which may be negative. */
+    static Term round(String name, RoundingMode mode, List<Term> operands) {
+        Term value = number(name, operands.get(0));
+        Object given = operands.size() < 2 ? (Object) 0L : Constants.valueOf(operands.get(1));
+        if (!(given instanceof Long places)) {
+            throw new RequestException(name + " needs a constant integer as its number of digits");
+        }
+        int digits = (int) Math.max(-MOST_DIGITS, Math.min(MOST_DIGITS, places));
+        String label = name + "[" + digits + "]";
+        if (value.kind() == Kind.FLOAT) {
+            double unit = Math.pow(10, Math.abs(digits));
+            return real(label, value, x -> {
+                double rounded = digits < 0 ? whole(x / unit, mode) * unit : whole(x * unit, mode) / unit;
+                return Double.isFinite(rounded)
+                        ? rounded
+                        : digits < 0 && Double.isInfinite(unit) && Double.isFinite(x) ? 0 : x;
+            });
+        }
+        if (digits >= value.type().scale()) {
+            return value;
+        }
+        ValueType type = value.kind() == Kind.DECIMAL
+                ? ValueType.decimal(Int128.PRECISION, Math.max(0, digits))
+                : ValueType.INT64;
+        Term decimal = Casts.asLanesOf(
+                value, ValueType.decimal(Int128.PRECISION, value.type().scale()));
+        return Kernels.rowwise(
+                label,
+                type,
+                List.of(decimal),
+                (in, row, out) -> Values.set(
+                        ((BigDecimal) Values.get(decimal.type(), in[0], row)).setScale(digits, mode), type, out, row));
+    }
+
+    private static double whole(double value, RoundingMode mode) {
+        double size = Math.floor(Math.abs(value));
+        return switch (mode) {
+            case FLOOR -> Math.floor(value);
+            case CEILING -> Math.ceil(value);
+            case DOWN -> Math.copySign(size, value);
+            default -> Math.copySign(Math.abs(value) - size >= 0.5 ? size + 1 : size, value);
+        };
+    }
+}

@@ -1,0 +1,112 @@
+package dev.mullion.engine.scalar;
+
+import dev.mullion.model.RequestException;
+import java.math.RoundingMode;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** Every element-wise function and operator, by name. */
+public final class Scalars {
+    private static final int ANY = Integer.MAX_VALUE;
+    private static final Map<String, Entry> BY_NAME = new LinkedHashMap<>();
+
+    private record Entry(int fewest, int most, Function<List<Term>, Term> binder) {}
+
+    static {
+        "+-*/%"
+                .chars()
+                .forEach(operator ->
+                        add(Character.toString(operator), 2, 2, in -> Arithmetic.bind((char) operator, in)));
+        List<String> byOutcomes = List.of("", "<", "=", "<=", ">", "<>", ">=");
+        byOutcomes.stream()
+                .skip(1)
+                .forEach(operator -> add(operator, 2, 2, in -> Comparisons.bind(byOutcomes.indexOf(operator), in)));
+        add("is_distinct_from", 2, 2, Comparisons::isDistinct);
+        add("in", 2, ANY, Comparisons::in);
+        add("and", 1, ANY, in -> Logic.join("and", in));
+        add("or", 1, ANY, in -> Logic.join("or", in));
+        add("not", Logic::not);
+        add("is_null", Logic::isNull);
+
+        add("case", 1, ANY, Choices::cases);
+        add("if", 3, 3, Choices::cases);
+        add("coalesce", 1, ANY, Choices::coalesce);
+        add("ifnull", 2, 2, Choices::coalesce);
+        add("nullif", 2, 2, Choices::nullIf);
+        add("greatest", 1, ANY, in -> Choices.extreme(Comparisons.GREATER, in));
+        add("least", 1, ANY, in -> Choices.extreme(Comparisons.LESS, in));
+
+        add("negate", Numbers::negate);
+        add("abs", Numbers::abs);
+        add("sign", Numbers::sign);
+        add("mod", 2, 2, in -> Arithmetic.bind('%', in));
+        add("round", 1, 2, in -> Numbers.round("round", RoundingMode.HALF_UP, in));
+        add("trunc", 1, 2, in -> Numbers.round("trunc", RoundingMode.DOWN, in));
+        add("floor", 1, 1, in -> Numbers.round("floor", RoundingMode.FLOOR, in));
+        add("ceil ceiling", 1, 1, in -> Numbers.round("ceil", RoundingMode.CEILING, in));
+        add("sqrt", x -> Numbers.real("sqrt", x, Math::sqrt));
+        add("ln", x -> Numbers.real("ln", x, Math::log));
+        add("log10 log", x -> Numbers.real("log10", x, Math::log10));
+        add("exp", x -> Numbers.real("exp", x, Math::exp));
+        add("pow power", 2, 2, Numbers::power);
+        add("isnan", x -> Numbers.test("isnan", x, Double::isNaN));
+        add("isinf", x -> Numbers.test("isinf", x, Double::isInfinite));
+        add("isfinite", x -> Numbers.test("isfinite", x, Double::isFinite));
+
+        add("as_float64", Calendar::asFloat64);
+        add("epoch", Calendar::epoch);
+        add("date_trunc", 2, 2, Calendar::truncate);
+        add("date_diff datediff", 3, 3, Calendar::difference);
+        add("extract date_part", 2, 2, in -> Calendar.extract(in.get(0), in.get(1)));
+        Calendar.partNames().forEach(part -> add(part, x -> Calendar.extract(Constants.of(part), x)));
+
+        add("lower", x -> Strings.map("lower", x, text -> text.toLowerCase(Locale.ROOT)));
+        add("upper", x -> Strings.map("upper", x, text -> text.toUpperCase(Locale.ROOT)));
+        add("trim", x -> Strings.map("trim", x, String::strip));
+        add("length", Strings::length);
+        add("||", 2, ANY, Strings::concat);
+        add("like", 2, 3, Strings::like);
+    }
+
+    private Scalars() {}
+
+    private static void add(String names, UnaryOperator<Term> binder) {
+        add(names, 1, 1, in -> binder.apply(in.get(0)));
+    }
+
+    private static void add(String names, int fewest, int most, Function<List<Term>, Term> binder) {
+        Stream.of(names.split(" ", -1)).forEach(name -> BY_NAME.put(name, new Entry(fewest, most, binder)));
+    }
+
+    public static Set<String> names() {
+        return Collections.unmodifiableSet(BY_NAME.keySet());
+    }
+
+    public static boolean has(String name) {
+        return BY_NAME.containsKey(name);
+    }
+
+    public static Term apply(String name, Term... operands) {
+        return apply(name, List.of(operands));
+    }
+
+    public static Term apply(String name, List<Term> operands) {
+        Entry entry = Objects.requireNonNull(BY_NAME.get(name), name);
+        if (operands.size() < entry.fewest || operands.size() > entry.most) {
+            String wanted = entry.most == ANY
+                    ? "at least " + entry.fewest
+                    : entry.most > entry.fewest ? entry.fewest + " or " + entry.most : "" + entry.most;
+            throw new RequestException(name + " takes " + wanted + (wanted.endsWith("1") ? " argument" : " arguments")
+                    + ", not " + operands.size());
+        }
+        return entry.binder.apply(operands);
+    }
+}

@@ -1,0 +1,119 @@
+package dev.mullion.engine.scalar;
+
+import dev.mullion.engine.column.Kind;
+import dev.mullion.engine.column.ValueType;
+import dev.mullion.model.tree.Interval;
+import java.time.ZoneId;
+import java.util.List;
+import org.apache.arrow.vector.types.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The operators on dates, times, timestamps and durations. */
+final class TimeArithmetic {
+    private TimeArithmetic() {}
+
+    static Term bind(char operator, Term a, Term b) {
+        if (a.kind() == Kind.NULL || b.kind() == Kind.NULL) {
+            return Constants.of(null);
+        }
+        boolean commutes = operator == '+' || operator == '*';
+        Term result = inThisOrder(operator, a, b);
+        result = result == null && commutes ? inThisOrder(operator, b, a) : result;
+        if (result == null) {
+            String wanted =
+                    operator == '+' || operator == '-' ? "numbers, or a date or time and an interval" : "numbers";
+            throw Kernels.wrongTypes("" + operator, wanted, List.of(a, b));
+        }
+        return result;
+    }
+
+    private static @Nullable Term inThisOrder(char operator, Term a, Term b) {
+        if (operator == '*') {
+            return a.kind() == Kind.DURATION && b.kind() == Kind.INTEGER
+                    ? Arithmetic.longs('*', a.type().decoded(), List.of(a, b))
+                    : null;
+        }
+        if (operator == '/' && a.kind() == Kind.DURATION && b.kind() == Kind.DURATION) {
+            return Arithmetic.bind('/', List.of(Calendar.asFloat64(a), Calendar.asFloat64(b)));
+        }
+        if (operator != '+' && operator != '-') {
+            return null;
+        }
+        if (a.kind().isTemporal() && Constants.valueOf(b) instanceof String text) {
+            return inThisOrder(
+                    operator, a, CommonType.readAs(b, Interval.parse(text).isPresent() ? Kind.DURATION : a.kind()));
+        }
+        if (operator == '-' && b.kind().isTemporal() && Constants.valueOf(a) instanceof String) {
+            return inThisOrder(operator, CommonType.readAs(a, b.kind()), b);
+        }
+        if (a.kind() == Kind.DATE && b.kind() == Kind.INTEGER) {
+            List<Term> operands = List.of(Casts.asLanesOf(a, ValueType.DATE32), b);
+            return Kernels.rowwise(
+                    "" + operator,
+                    ValueType.DATE32,
+                    operands,
+                    (in, row, out) -> out.values()[row] = Math.toIntExact(
+                            operator == '+'
+                                    ? Math.addExact(in[0].values()[row], in[1].values()[row])
+                                    : Math.subtractExact(in[0].values()[row], in[1].values()[row])));
+        }
+        if (isMoment(a) && Constants.valueOf(b) instanceof Interval interval && interval.months() != 0) {
+            Interval signed = operator == '-' ? interval.negated() : interval;
+            return shift('+', addMonths(a, signed.months()), Constants.of(Interval.of(signed.time())));
+        }
+        if (a.kind().isTemporal() && b.kind() == Kind.DURATION) {
+            return shift(operator, a, b);
+        }
+        return operator == '-' && ((isMoment(a) && isMoment(b)) || (a.kind() == Kind.TIME && b.kind() == Kind.TIME))
+                ? difference(a, b)
+                : null;
+    }
+
+    private static boolean isMoment(Term term) {
+        return term.kind() == Kind.DATE || term.kind() == Kind.TIMESTAMP;
+    }
+
+    private static ValueType asTimestamp(Term term) {
+        return term.kind() == Kind.DATE
+                ? ValueType.timestamp(TimeUnit.MICROSECOND, null)
+                : term.type().decoded();
+    }
+
+    private static Term addMonths(Term moment, long months) {
+        ValueType type = asTimestamp(moment);
+        ZoneId zone = type.zone();
+        return Kernels.rowwise(
+                "add_months[" + months + "]",
+                type,
+                List.of(moment),
+                (in, row, out) -> out.values()[row] = Values.ticks(
+                        Values.zoned(moment.type(), zone, in[0].values()[row]).plusMonths(months), type));
+    }
+
+    private static Term shift(char operator, Term time, Term duration) {
+        ValueType own = asTimestamp(time);
+        boolean keepsUnit = Constants.valueOf(duration) instanceof Interval interval
+                && interval.time().getNano() % own.nanosPerTick() == 0;
+        TimeUnit unit =
+                keepsUnit ? own.unit() : CommonType.finer(own, duration.type()).unit();
+        ValueType type = own.withUnit(unit);
+        List<Term> operands = List.of(Casts.asLanesOf(time, type), Casts.asLanesOf(duration, ValueType.duration(unit)));
+        if (time.kind() != Kind.TIME) {
+            return Arithmetic.longs(operator, type, operands);
+        }
+        long day = ValueType.NANOS_PER_DAY / type.nanosPerTick();
+        return Kernels.rowwise(
+                "" + operator,
+                type,
+                operands,
+                (in, row, out) -> out.values()[row] = Math.floorMod(
+                        in[0].values()[row] + in[1].values()[row] % day * (operator == '-' ? -1 : 1), day));
+    }
+
+    private static Term difference(Term a, Term b) {
+        ValueType common =
+                a.kind() == Kind.DATE && b.kind() == Kind.DATE ? ValueType.DATE32 : CommonType.of(List.of(a, b));
+        ValueType type = common.kind() == Kind.DATE ? ValueType.INT64 : ValueType.duration(common.unit());
+        return Arithmetic.longs('-', type, List.of(Casts.asLanesOf(a, common), Casts.asLanesOf(b, common)));
+    }
+}
