@@ -48,7 +48,9 @@ final class MonthShift {
         shift = learned;
         sameFrom = ticks;
         sameTo = ticks;
-        if (steady && Math.abs(ticks) < Long.MAX_VALUE - ValueType.NANOS_PER_DAY) {
+        if (steady
+                && ticks > Long.MIN_VALUE + ValueType.NANOS_PER_DAY
+                && ticks < Long.MAX_VALUE - ValueType.NANOS_PER_DAY) {
             sameFrom = toTicks(dayStart);
             sameTo = toTicks(dayStart + 86_400);
         }

@@ -64,7 +64,12 @@ public record RangeEdge(ValueType type, boolean descending, BigDecimal distance,
         if (type.kind() != Kind.DECIMAL && (months != 0 || step.bitLength() < Long.SIZE)) {
             long[] origins = months == 0 ? codes : calendarOrigins(key, rows, scratch);
             long narrow = step.bitLength() < Long.SIZE ? step.longValue() : step.signum() * Long.MAX_VALUE;
-            return (from, to, into) -> follow(codes, origins, narrow, from, to, into);
+            return (from, to, into) -> {
+                follow(codes, origins, narrow, from, to, into);
+                if (months != 0) {
+                    passSaturated(origins, from, to, into);
+                }
+            };
         }
         long[] high = scratch.longs(rows);
         if (type.kind() == Kind.DECIMAL) {
@@ -98,6 +103,16 @@ public record RangeEdge(ValueType type, boolean descending, BigDecimal distance,
             origins[i] = key.valid()[i] == 0 ? 0 : shift.apply(key.values()[i]) ^ (descending ? -1 : 0);
         }
         return origins;
+    }
+
+    /** A shift that left the type's range lies beyond every key, also one at the very limit. */
+    private static void passSaturated(long[] origins, int from, int to, int[] into) {
+        for (int i = from; i < to && origins[i] == Long.MIN_VALUE; i++) {
+            into[i] = from;
+        }
+        for (int i = to - 1; i >= from && origins[i] == Long.MAX_VALUE; i--) {
+            into[i] = to;
+        }
     }
 
     private static void follow(long[] codes, long[] origins, long step, int from, int to, int[] into) {
