@@ -176,8 +176,11 @@ public final class SqlParser {
         if (!tokens.accept("*")) {
             return named(expressions);
         }
-        List<Node.ColumnRef> excluded = tokens.accept("exclude")
-                ? oneOrSeveral(() -> SqlExpressions.column(expressions.label("a column name")))
+        List<Node> excluded = tokens.accept("exclude")
+                ? oneOrSeveral(() -> {
+                    Token name = expressions.label("a column name");
+                    return name.locate(SqlExpressions.column(name));
+                })
                 : List.of();
         return new Item.Star(excluded, tokens.accept("replace") ? oneOrSeveral(() -> named(expressions)) : List.of());
     }

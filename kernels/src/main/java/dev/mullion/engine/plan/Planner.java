@@ -130,13 +130,12 @@ public final class Planner {
 
     private void addStar(Item.Star star, Columns outputs, TermBinder binder) {
         Set<String> excluded = new HashSet<>();
-        star.excluded()
-                .forEach(reference ->
-                        excluded.add(Columns.require(reference, columns).name()));
+        for (Node reference : star.excluded()) {
+            excluded.add(inputName((Node.ColumnRef) Node.unlocated(reference), reference));
+        }
         Map<String, Integer> replaced = new HashMap<>();
         for (Item.Named replacement : star.replaced()) {
-            String name = Columns.require(new Node.ColumnRef(replacement.name(), false), columns)
-                    .name();
+            String name = inputName(new Node.ColumnRef(replacement.name(), false), replacement.value());
             if (replaced.put(name, scheduler.slotOf(binder.bind(replacement.value()), name)) != null
                     || excluded.contains(name)) {
                 throw TermBinder.refusal(
@@ -152,6 +151,15 @@ public final class Planner {
             }
         }
         kept.forEach(entry -> outputs.add(new Entry(entry.name(), replaced.getOrDefault(entry.name(), entry.slot()))));
+    }
+
+    /** The name of the column that a reference means. An error takes the place of the other node. */
+    private String inputName(Node.ColumnRef reference, Node where) {
+        try {
+            return Columns.require(reference, columns).name();
+        } catch (RequestException e) {
+            throw TermBinder.refusal(where, e.reason());
+        }
     }
 
     private static String clash(String name) {

@@ -6,8 +6,12 @@ import java.util.List;
 
 /** An entry of a select list. */
 public sealed interface Item extends Serializable {
-    /** All input columns in their order, less the excluded ones, and with new values for the replaced ones. */
-    record Star(List<Node.ColumnRef> excluded, List<Named> replaced) implements Item {
+    /**
+     * All input columns in their order, less the excluded ones, and with new values for the replaced ones.
+     *
+     * @param excluded column references, with or without a place
+     */
+    record Star(List<? extends Node> excluded, List<Named> replaced) implements Item {
         public static final Star ALL = new Star(List.of(), List.of());
     }
 
