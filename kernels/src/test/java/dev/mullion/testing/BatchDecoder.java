@@ -41,15 +41,11 @@ final class BatchDecoder {
     }
 
     static List<Object> values(FieldVector vector, DictionaryProvider dictionaries) {
-        return values(vector.getField(), vector, dictionaries);
-    }
 
-    /** The field should be the schema's where there is one, since a sparse union vector misreports its type ids. */
-    static List<Object> values(Field field, FieldVector vector, DictionaryProvider dictionaries) {
         VectorSchemaRoot view =
                 new VectorSchemaRoot(List.of(vector.getField()), List.of(vector), vector.getValueCount());
         try (ArrowRecordBatch batch = new VectorUnloader(view).getRecordBatch()) {
-            return new BatchDecoder(batch, dictionaries).next(field);
+            return new BatchDecoder(batch, dictionaries).next(vector.getField());
         }
     }
 
@@ -154,13 +150,13 @@ final class BatchDecoder {
         return row -> elements.subList(offset.applyAsInt(row), offset.applyAsInt(row) + size.applyAsInt(row));
     }
 
+    /** Takes a type id as its member's position, since a sparse union vector's field misreports the ids. */
     private IntFunction<Object> union(ArrowType.Union type, List<Field> children) {
-        List<Integer> typeIds = IntStream.of(type.getTypeIds()).boxed().toList();
         IntUnaryOperator typeId = ints(1);
         IntUnaryOperator offset = type.getMode() == UnionMode.Dense ? ints(4) : IntUnaryOperator.identity();
         List<List<Object>> members = children.stream().map(this::next).toList();
         return row -> {
-            int member = typeIds.indexOf(typeId.applyAsInt(row));
+            int member = typeId.applyAsInt(row);
             Object value = members.get(member).get(offset.applyAsInt(row));
             return value == null ? null : List.of(member, value);
         };

@@ -50,7 +50,7 @@ public final class Tables {
                     .isEqualTo(root.getRowCount());
             Field field = root.getSchema().getFields().get(i);
             columns.add(new TestColumn(
-                    withValueTypes(field, dictionaries), BatchDecoder.values(field, root.getVector(i), dictionaries)));
+                    withValueTypes(field, dictionaries), BatchDecoder.values(root.getVector(i), dictionaries)));
         }
         return new TestTable(columns, root.getSchema().getCustomMetadata());
     }

@@ -148,6 +148,6 @@ public final class TypeText {
     }
 
     private static TimeUnit unit(String name) {
-        return TimeUnit.values()[List.of("s", "ms", "us", "ns").indexOf(name)];
+        return TimeUnit.fromFlatbufID((short) List.of("s", "ms", "us", "ns").indexOf(name));
     }
 }

@@ -1,0 +1,172 @@
+package dev.mullion;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.mullion.model.DataException;
+import dev.mullion.model.Expr;
+import dev.mullion.model.Functions;
+import dev.mullion.model.MullionException;
+import dev.mullion.model.Output;
+import dev.mullion.model.RequestException;
+import dev.mullion.testing.Tables;
+import dev.mullion.testing.TestTable;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.ipc.ArrowStreamReader;
+import org.apache.arrow.vector.ipc.ArrowStreamWriter;
+import org.apache.arrow.vector.ipc.ArrowWriter;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Requests within the limits run, and those beyond are refused by name. No request overflows the stack. */
+class LimitsTest {
+    private static final TestTable TABLE = Tables.of("x int64", 1, 2).with("b bool", true, false);
+
+    @ParameterizedTest(name = "{0} {1} {2}")
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            (                       | x        | )
+            abs(                    | x        | )
+            `- `                    | x        | ``
+            `NOT `                  | b        | ``
+            CAST(                   | x        | ` AS bigint)`
+            `CASE WHEN b THEN `     | x        | ` END`
+            1 + (                   | x        | )
+            b IN (                  | b        | )
+            SELECT * FROM (         | SELECT x | )
+            WITH t AS (             | SELECT x | ) SELECT * FROM t
+            """)
+    void nestingStopsAtTwoHundred(String before, String core, String after) {
+        IntFunction<String> nested = depth ->
+                (core.startsWith("SELECT") ? "" : "SELECT ") + before.repeat(depth) + core + after.repeat(depth);
+        assertThat(TABLE.sql(nested.apply(90)).rowCount()).isEqualTo(2);
+        for (int depth : new int[] {201, 30_000}) {
+            assertRefused(() -> TABLE.sql(nested.apply(depth)), "nesting", "200");
+        }
+    }
+
+    /** These nest only in a parser's tree, so a user may well expect them to run. Either outcome is fine; a crash is not. */
+    @ParameterizedTest(name = "{0} {1} {2}")
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            x                         | ` + #`                             | ` AS r`
+            b                         | ` OR x = #`                        | ` AS r`
+            x                         | ::bigint                           | ` AS r`
+            b                         | ` IS NULL`                         | ` AS r`
+            x IN (0                   | , #                                | ) AS r
+            coalesce(x                | , x + #                            | ) AS r
+            greatest(x                | , #                                | ) AS r
+            CASE                      | ` WHEN x = # THEN #`               | ` END AS r`
+            x AS a0                   | , a@ + a@ - x AS a#                | ``
+            x AS a0                   | , lag(a@) OVER () AS a#            | ``
+            x AS a0                   | , rank() OVER (ORDER BY a@) AS a#  | ``
+            WITH t0 AS (SELECT x)     | , t# AS (SELECT x + 1 AS x FROM t@) | ` SELECT * FROM t$`
+            rank() OVER w$ WINDOW w0 AS () | , w# AS (w@)                  | ``
+            rank() OVER (ORDER BY x   | , x + #                            | ) AS r
+            SELECT x ORDER BY x       | , x + #                            | ``
+            """)
+    void longChainsRunOrAreRefused(String head, String link, String tail) {
+        assertThat(TABLE.sql(chain(head, link, tail, 50)).rowCount()).isEqualTo(2);
+        try {
+            assertThat(TABLE.sql(chain(head, link, tail, 5000)).rowCount()).isEqualTo(2);
+        } catch (RequestException e) {
+            assertThat(e).hasMessageContaining("limit");
+        }
+    }
+
+    /** In a link, # is its number and @ the one before; $ is the last. */
+    private static String chain(String head, String link, String tail, int links) {
+        return IntStream.rangeClosed(1, links)
+                .mapToObj(i -> link.replace("#", Integer.toString(i)).replace("@", Integer.toString(i - 1)))
+                .collect(Collectors.joining("", head, tail))
+                .replace("$", Integer.toString(links));
+    }
+
+    @Test
+    void typedExpressionsNestNoDeeper() {
+        assertRefused(
+                () -> {
+                    Expr sum = Functions.col("x");
+                    for (int i = 0; i < 100_000; i++) {
+                        sum = sum.plus(Functions.lit(1));
+                    }
+                    TABLE.apply(WindowPlan.of(sum.as("r")));
+                },
+                "nesting",
+                "200");
+    }
+
+    @Test
+    void aRequestHoldsOneMegabyte() {
+        String largest = "x AS r" + " ".repeat((1 << 20) - 6);
+        assertThat(TABLE.sql(largest).values("r")).containsExactly(1L, 2L);
+        assertRefused(() -> Mullion.sql(largest + " "), "1 MB");
+        assertRefused(() -> Mullion.sql("'" + "é".repeat(1 << 19) + "'"), "1 MB");
+    }
+
+    @Test
+    void aRequestHasTenThousandOutputs() {
+        IntFunction<String> request = outputs -> chain("SELECT x", ", x + # AS a#", "", outputs - 1);
+        assertThat(TABLE.sql(request.apply(10_000)).values("a9999")).containsExactly(10_000L, 10_001L);
+        assertRefused(() -> TABLE.sql(request.apply(10_001)), "10,000");
+        assertRefused(
+                () -> WindowPlan.of(IntStream.range(0, 10_001)
+                        .mapToObj(i -> Functions.lit(i).as("a" + i))
+                        .toArray(Output[]::new)),
+                "10,000");
+    }
+
+    /** Batches without columns have rows that take no memory. */
+    @Test
+    void theRowsHeldAtOnceFitAnInt() throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (VectorSchemaRoot root = new VectorSchemaRoot(List.of(), List.of(), 1 << 30);
+                ArrowWriter writer = new ArrowStreamWriter(root, null, bytes)) {
+            writer.writeBatch();
+            writer.writeBatch();
+        }
+        try (BufferAllocator allocator = new RootAllocator();
+                ArrowReader source = new ArrowStreamReader(new ByteArrayInputStream(bytes.toByteArray()), allocator);
+                ArrowReader result = Mullion.sql("count(*) OVER () AS n").apply(source, allocator)) {
+            assertThatThrownBy(result::loadNextBatch)
+                    .isInstanceOf(DataException.class)
+                    .hasMessageContaining("2,147,483,647");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "1e999999999",
+                "1e-999999999",
+                "round(1.5, 2000000000)",
+                "round(x, -2000000000)",
+                "INTERVAL '1e999999999' DAY",
+                "x::decimal(999999999, 999999999)",
+                "'1e999999999'::decimal(9, 2)",
+                "count(*) OVER (ORDER BY x RANGE 1e999999999 PRECEDING)",
+                "count(*) OVER (ORDER BY x RANGE 1e-999999999 PRECEDING)",
+                "'aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa' LIKE '%a%a%a%a%a%a%a%a%a%a%a%a%a%a%a%a%b'"
+            })
+    void aShortRequestCannotAskForEndlessWork(String expression) {
+        try {
+            assertThat(TABLE.sql(expression + " AS r").values("r")).hasSize(2);
+        } catch (MullionException e) {
+            assertThat(e.getMessage()).hasSizeLessThan(300);
+        }
+    }
+
+    private static void assertRefused(Runnable request, String... words) {
+        assertThatThrownBy(request::run).isInstanceOf(RequestException.class).hasMessageContainingAll(words);
+    }
+}
