@@ -7,9 +7,11 @@ import dev.mullion.engine.function.Registry;
 import dev.mullion.engine.plan.Explanation;
 import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.plan.Planner;
+import dev.mullion.engine.spill.BatchRun;
 import dev.mullion.model.DataException;
 import dev.mullion.model.Options;
 import dev.mullion.model.Output;
+import dev.mullion.model.TableSource;
 import dev.mullion.model.tree.Item;
 import dev.mullion.model.tree.Limits;
 import dev.mullion.model.tree.Query;
@@ -102,7 +104,8 @@ public final class WindowPlan implements Serializable {
 
     /**
      * Runs the plan on a table in many batches. The result reads all of the input when its first batch is loaded, keeps
-     * the batches' boundaries, and does not close the input.
+     * the batches' boundaries, and does not close the input. Past the {@linkplain Options#withMemoryLimit memory limit} it
+     * works through temporary files.
      */
     public ArrowReader apply(ArrowReader input, BufferAllocator allocator) {
         return apply(input, allocator, Options.defaults());
@@ -110,7 +113,27 @@ public final class WindowPlan implements Serializable {
 
     public ArrowReader apply(ArrowReader input, BufferAllocator allocator, Options options) {
         Plan plan = bind(schemaOf(input), input);
-        return new TableReader(allocator, plan.schema(), input, Execution.later(plan, input, allocator, options));
+        return new TableReader(allocator, plan.schema(), input, BatchRun.of(plan, input, allocator, options));
+    }
+
+    /**
+     * Runs the plan on a table that can be read twice. The first pass keeps only the columns that the plan reads, and the
+     * second adds the results to the batches as they pass, so other columns cost no memory.
+     */
+    public ArrowReader apply(TableSource input, BufferAllocator allocator) throws IOException {
+        return apply(input, allocator, Options.defaults());
+    }
+
+    public ArrowReader apply(TableSource input, BufferAllocator allocator, Options options) throws IOException {
+        ArrowReader first = input.open();
+        try {
+            Plan plan = bind(schemaOf(first), first);
+            return new TableReader(
+                    allocator, plan.schema(), first, BatchRun.of(plan, first, input, allocator, options));
+        } catch (RuntimeException | Error failure) {
+            first.close();
+            throw failure;
+        }
     }
 
     private static Schema schemaOf(ArrowReader reader) {

@@ -1,6 +1,8 @@
 package dev.mullion.model;
 
+import java.nio.file.Path;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +13,9 @@ public final class Options {
     private int threads = Runtime.getRuntime().availableProcessors();
     private @Nullable Executor executor;
     private @Nullable Workspace workspace;
+    private OptionalLong memoryLimit = OptionalLong.empty();
+    private @Nullable Path tempDirectory;
+    private Progress progress = (phase, fraction) -> {};
 
     private Options() {}
 
@@ -43,6 +48,45 @@ public final class Options {
         return copy;
     }
 
+    /**
+     * The bytes that a run on batches may hold; past them it works through temporary files. The allocator's own limit
+     * applies too, and is the default. A run on a root, whose result is one batch, knows only the allocator's.
+     */
+    public Options withMemoryLimit(long bytes) {
+        if (bytes < 1) {
+            throw new RequestException("the memory limit must be at least 1 byte, not " + bytes);
+        }
+        Options copy = copy();
+        copy.memoryLimit = OptionalLong.of(bytes);
+        return copy;
+    }
+
+    /** Where temporary files go; by default, {@code java.io.tmpdir}. */
+    public Options withTempDirectory(Path directory) {
+        Options copy = copy();
+        copy.tempDirectory = directory;
+        return copy;
+    }
+
+    /** Who hears how far a run has come. What it throws ends the run. */
+    public Options withProgress(Progress progress) {
+        Options copy = copy();
+        copy.progress = progress;
+        return copy;
+    }
+
+    public OptionalLong memoryLimit() {
+        return memoryLimit;
+    }
+
+    public Path tempDirectory() {
+        return tempDirectory == null ? Path.of(System.getProperty("java.io.tmpdir")) : tempDirectory;
+    }
+
+    public Progress progress() {
+        return progress;
+    }
+
     public Optional<Workspace> workspace() {
         return Optional.ofNullable(workspace);
     }
@@ -60,6 +104,9 @@ public final class Options {
         copy.threads = threads;
         copy.executor = executor;
         copy.workspace = workspace;
+        copy.memoryLimit = memoryLimit;
+        copy.tempDirectory = tempDirectory;
+        copy.progress = progress;
         return copy;
     }
 }

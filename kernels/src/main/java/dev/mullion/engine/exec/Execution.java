@@ -1,19 +1,16 @@
 package dev.mullion.engine.exec;
 
-import dev.mullion.engine.column.Intake;
 import dev.mullion.engine.column.Table;
-import dev.mullion.engine.column.TableReader;
 import dev.mullion.engine.order.Ordering;
 import dev.mullion.engine.plan.Arrangement;
 import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.plan.Stage;
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.model.Options;
-import java.io.IOException;
+import dev.mullion.model.Progress;
 import java.util.Map;
+import java.util.function.DoubleConsumer;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.vector.ipc.ArrowReader;
-import org.jspecify.annotations.Nullable;
 
 /** One run of a plan on a table in memory. Closing it frees whatever the run still holds, after a failure too. */
 public final class Execution implements AutoCloseable {
@@ -41,7 +38,7 @@ public final class Execution implements AutoCloseable {
         try (Context context = Context.open(allocator, options);
                 Execution execution = new Execution(plan, input, given, context)) {
             return context.explainingExhaustion(() -> {
-                execution.runStages();
+                execution.runStages(done -> options.progress().update(Progress.Phase.COMPUTING, done));
                 return execution.result();
             });
         }
@@ -51,40 +48,28 @@ public final class Execution implements AutoCloseable {
     public static Ordering order(Plan keys, Arrangement window, Table input, Context context) {
         try (Execution execution = new Execution(keys, input, Map.of(), context)) {
             return context.explainingExhaustion(() -> {
-                execution.runStages();
+                execution.runStages(done -> {});
                 return Orderings.build(window, true, null, execution.sheet, context);
             });
         }
     }
 
-    /** Runs a plan on all the batches of a reader, when the result is first asked for. */
-    public static TableReader.Source later(Plan plan, ArrowReader input, BufferAllocator allocator, Options options) {
-        return new TableReader.Source() {
-            private boolean done;
-
-            @Override
-            public @Nullable Table next() throws IOException {
-                if (done) {
-                    return null;
-                }
-                done = true;
-                try (Context context = Context.open(allocator, options);
-                        Intake intake = new Intake(input, context);
-                        Table table = intake.readAll()) {
-                    return run(plan, table, Map.of(), allocator, options);
-                }
-            }
-
-            @Override
-            public void close() {
-                done = true;
-            }
-        };
+    /** Runs a plan on a sheet that has the slots it needs, and leaves the results there. */
+    public static void run(Plan plan, Sheet sheet, Context context, DoubleConsumer progress) {
+        try (Orderings orderings = new Orderings(plan.stages(), Map.of(), context)) {
+            runStages(plan, sheet, orderings, context, progress);
+        }
     }
 
-    void runStages() {
+    void runStages(DoubleConsumer progress) {
+        runStages(plan, sheet, orderings, context, progress);
+    }
+
+    private static void runStages(
+            Plan plan, Sheet sheet, Orderings orderings, Context context, DoubleConsumer progress) {
         int[] lastUses = plan.lastUses();
         for (int i = 0; i < plan.stages().size(); i++) {
+            progress.accept((double) i / plan.stages().size());
             int index = i;
             Stage stage = plan.stages().get(index);
             if (stage instanceof Stage.Windowed windowed) {
@@ -97,6 +82,7 @@ public final class Execution implements AutoCloseable {
             orderings.leave(index);
             stage.reads().stream().filter(slot -> lastUses[slot] == index).forEach(sheet::drop);
         }
+        progress.accept(1);
     }
 
     private Table result() {

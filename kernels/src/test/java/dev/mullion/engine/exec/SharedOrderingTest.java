@@ -69,7 +69,7 @@ class SharedOrderingTest {
                 Table table = Table.of(root, NONE);
                 Context context = Context.open(allocator, Options.defaults());
                 Execution execution = new Execution(plan, table, Map.of(), context)) {
-            execution.runStages();
+            execution.runStages(done -> {});
             return execution.orderingsBuilt();
         }
     }
