@@ -8,6 +8,7 @@ import dev.mullion.engine.plan.Explanation;
 import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.plan.Planner;
 import dev.mullion.engine.spill.BatchRun;
+import dev.mullion.model.Aggregate;
 import dev.mullion.model.DataException;
 import dev.mullion.model.Options;
 import dev.mullion.model.Output;
@@ -18,7 +19,9 @@ import dev.mullion.model.tree.Query;
 import dev.mullion.model.tree.Step;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
@@ -59,6 +62,13 @@ public final class WindowPlan implements Serializable {
         Limits.checkOutputs(outputs.length);
         return new WindowPlan(new Query(List.of(Step.Select.adding(
                 Stream.of(outputs).map(Item.Named.class::cast).toList()))));
+    }
+
+    /** This plan with an aggregate of your own, which its SQL or {@link Functions#call} can name. It hides a built-in one of that name. */
+    public WindowPlan withAggregate(String name, Aggregate<?> aggregate) {
+        Map<String, Aggregate<?>> all = new HashMap<>(query.aggregates());
+        all.put(name.toLowerCase(Locale.ROOT), aggregate);
+        return new WindowPlan(new Query(query.steps(), query.warnings(), all));
     }
 
     /** The schema of the result, after every check that needs no data. */

@@ -222,4 +222,129 @@ public final class Functions {
     public static Call stddevPop(String column) {
         return call("stddev_pop", col(column));
     }
+
+    /** The standard error of the mean. */
+    public static Call sem(String column) {
+        return call("sem", col(column));
+    }
+
+    public static Call product(String column) {
+        return call("product", col(column));
+    }
+
+    public static Call skewness(String column) {
+        return call("skewness", col(column));
+    }
+
+    /** The excess kurtosis, which is 0 for a normal distribution. */
+    public static Call kurtosis(String column) {
+        return call("kurtosis", col(column));
+    }
+
+    public static Call median(String column) {
+        return call("median", col(column));
+    }
+
+    /** The quantile at a fraction from 0 to 1, interpolated. */
+    public static Call quantileCont(String column, double fraction) {
+        return call("quantile_cont", col(column), lit(fraction));
+    }
+
+    /** The least value with at least this fraction of all at or below it. */
+    public static Call quantileDisc(String column, double fraction) {
+        return call("quantile_disc", col(column), lit(fraction));
+    }
+
+    /** The median distance from the median. */
+    public static Call mad(String column) {
+        return call("mad", col(column));
+    }
+
+    /** The commonest value, and the least of them on a tie. */
+    public static Call mode(String column) {
+        return call("mode", col(column));
+    }
+
+    /** The column's value on the row with the least key. */
+    public static Call argMin(String column, String key) {
+        return call("arg_min", col(column), col(key));
+    }
+
+    /** The column's value on the row with the greatest key. */
+    public static Call argMax(String column, String key) {
+        return call("arg_max", col(column), col(key));
+    }
+
+    public static Call weightedAvg(String column, String weight) {
+        return call("weighted_avg", col(column), col(weight));
+    }
+
+    public static Call covarSamp(String y, String x) {
+        return call("covar_samp", col(y), col(x));
+    }
+
+    public static Call covarPop(String y, String x) {
+        return call("covar_pop", col(y), col(x));
+    }
+
+    public static Call corr(String y, String x) {
+        return call("corr", col(y), col(x));
+    }
+
+    public static Call regrSlope(String y, String x) {
+        return call("regr_slope", col(y), col(x));
+    }
+
+    public static Call regrIntercept(String y, String x) {
+        return call("regr_intercept", col(y), col(x));
+    }
+
+    public static Call regrR2(String y, String x) {
+        return call("regr_r2", col(y), col(x));
+    }
+
+    /** The running mean in which each new value has the weight {@code alpha}. */
+    public static Call ewmMean(String column, double alpha) {
+        return call("ewm_mean", col(column), lit(alpha));
+    }
+
+    /** The running mean in which weights halve with each half-life of the sort key. */
+    public static Call ewmMean(String column, Duration halfLife) {
+        return call("ewm_mean", col(column), lit(halfLife));
+    }
+
+    public static Call ewmStddev(String column, double alpha) {
+        return call("ewm_stddev", col(column), lit(alpha));
+    }
+
+    public static Call boolAnd(String column) {
+        return call("bool_and", col(column));
+    }
+
+    public static Call boolOr(String column) {
+        return call("bool_or", col(column));
+    }
+
+    /** The frame's values as a list, nulls included. */
+    public static Call list(String column) {
+        return call("list", col(column));
+    }
+
+    /** The value, or if it is null the latest one before. */
+    public static Call fillForward(String column) {
+        return call("fill_forward", col(column));
+    }
+
+    public static Call fillForward(String column, long mostRows) {
+        return call("fill_forward", col(column), lit(mostRows));
+    }
+
+    /** The value, or if it is null the next one. */
+    public static Call fillBackward(String column) {
+        return call("fill_backward", col(column));
+    }
+
+    public static Call fillBackward(String column, long mostRows) {
+        return call("fill_backward", col(column), lit(mostRows));
+    }
 }

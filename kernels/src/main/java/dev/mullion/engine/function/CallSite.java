@@ -182,9 +182,14 @@ public final class CallSite {
 
     /** The result of an aggregate on each frame, with the call's filter and minimum count. */
     Term aggregate(Fold fold, ValueType type, Term... operands) {
+        return onFrames(new FoldKernel(fold, frame, minCount()), type, operands);
+    }
+
+    /** The result of an aggregate's own kernel, which skips nulls and so applies the call's filter. */
+    Term onFrames(Kernel kernel, ValueType type, Term... operands) {
         unused.remove(Modifier.IGNORE_NULLS);
-        Term[] kept = Stream.of(operands).map(this::filtered).toArray(Term[]::new);
-        return evaluateOnFrames(new FoldKernel(fold, frame, minCount()), type, kept);
+        return evaluateOnFrames(
+                kernel, type, Stream.of(operands).map(this::filtered).toArray(Term[]::new));
     }
 
     RequestException wrongType(int index, String wanted) {

@@ -17,6 +17,9 @@ record Count() implements Fold {
             Count::bind));
 
     private static Term bind(CallSite call) {
+        if (call.isDistinct()) {
+            return DistinctCount.bind(call);
+        }
         Term counted = call.argumentCount() == 0 ? Constants.of(true) : CallSite.movable(call.argument(0));
         return call.aggregate(new Count(), ValueType.INT64, counted);
     }

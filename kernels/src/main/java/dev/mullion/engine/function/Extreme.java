@@ -2,6 +2,7 @@ package dev.mullion.engine.function;
 
 import dev.mullion.engine.column.Kind;
 import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.column.ValueType;
 import dev.mullion.engine.order.SortCode;
 import dev.mullion.engine.scalar.Term;
 import java.util.List;
@@ -16,7 +17,18 @@ record Extreme(boolean isFloat, long flip) implements Fold {
     static final List<WindowFunction> FUNCTIONS = List.of(
             WindowFunction.of("min", "x", "that of x", "The least value.", call -> bind(call, false)),
             WindowFunction.of(
-                    "max", "x", "that of x", "The greatest value. NaN is above infinity.", call -> bind(call, true)));
+                    "max", "x", "that of x", "The greatest value. NaN is above infinity.", call -> bind(call, true)),
+            WindowFunction.of("bool_and", "x", "boolean", "Whether all values are true.", call -> logical(call, false))
+                    .alias("every"),
+            WindowFunction.of("bool_or", "x", "boolean", "Whether any value is true.", call -> logical(call, true)));
+
+    private static Term logical(CallSite call, boolean any) {
+        Term value = call.argument(0);
+        if (value.kind() != Kind.BOOLEAN && value.kind() != Kind.NULL) {
+            throw call.wrongType(0, "true or false values");
+        }
+        return call.aggregate(new Extreme(false, any ? 0 : -1), ValueType.BOOLEAN, value);
+    }
 
     private static Term bind(CallSite call, boolean greatest) {
         Term value = call.argument(0);

@@ -2,11 +2,13 @@ package dev.mullion.engine.function;
 
 import dev.mullion.engine.column.Kind;
 import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.frame.Edge;
 import dev.mullion.engine.frame.FrameRule;
 import dev.mullion.engine.frame.Reach;
 import dev.mullion.engine.frame.Spans;
 import dev.mullion.engine.frame.Tile;
 import dev.mullion.engine.scalar.Term;
+import dev.mullion.model.tree.FrameSpec;
 import java.util.Arrays;
 import java.util.List;
 
@@ -36,7 +38,32 @@ record NthValue(FrameRule frame, int skipped, boolean fromLast, boolean skipsNul
                     "x, n",
                     "that of x",
                     "The value on the frame's row n, counted from 1.",
-                    call -> bind(call, false)));
+                    call -> bind(call, false)),
+            WindowFunction.of(
+                    "fill_forward",
+                    "x, limit = none",
+                    "that of x",
+                    "x, or if it is null the latest value, at most so many rows back.",
+                    call -> fill(call, true)),
+            WindowFunction.of(
+                    "fill_backward",
+                    "x, limit = none",
+                    "that of x",
+                    "x, or if it is null the next value, at most so many rows ahead.",
+                    call -> fill(call, false)));
+
+    private static Term fill(CallSite call, boolean forward) {
+        int limit = Shift.saturate(call.integer(1, "limit", Long.MAX_VALUE, 0));
+        FrameRule frame = new FrameRule(
+                new Edge.Rows(forward ? -limit : 0),
+                new Edge.Rows(forward ? 0 : limit),
+                false,
+                FrameSpec.Exclusion.NO_OTHERS);
+        return CallSite.pick(
+                call.argument(0),
+                moved -> call.evaluate(
+                        new NthValue(frame, 0, forward, true, moved.kind() == Kind.DECIMAL), moved.type(), moved));
+    }
 
     private static Term bind(CallSite call, boolean fromLast) {
         int skipped = Shift.saturate(call.integer(1, "n", 1, 1) - 1);

@@ -16,7 +16,16 @@ public final class Registry {
                     Count.FUNCTIONS,
                     Sum.FUNCTIONS,
                     Extreme.FUNCTIONS,
-                    Variance.FUNCTIONS)
+                    ArgExtreme.FUNCTIONS,
+                    Mode.FUNCTIONS,
+                    Product.FUNCTIONS,
+                    Variance.FUNCTIONS,
+                    Shape.FUNCTIONS,
+                    Quantile.FUNCTIONS,
+                    MedianDeviation.FUNCTIONS,
+                    Covariance.FUNCTIONS,
+                    Exponential.FUNCTIONS,
+                    ListOfValues.FUNCTIONS)
             .flatMap(List::stream)
             .toList();
 

@@ -3,6 +3,9 @@ package dev.mullion.engine.function;
 import dev.mullion.engine.column.Kind;
 import dev.mullion.engine.column.ValueType;
 import dev.mullion.engine.scalar.Casts;
+import dev.mullion.engine.scalar.Constants;
+import dev.mullion.engine.scalar.Int128;
+import dev.mullion.engine.scalar.Scalars;
 import dev.mullion.engine.scalar.Term;
 import java.util.List;
 
@@ -21,7 +24,14 @@ final class Sum {
                             "float64",
                             "The arithmetic mean.",
                             call -> bind(call, summand(call), Result.MEAN))
-                    .alias("mean"));
+                    .alias("mean"),
+            WindowFunction.of(
+                            "weighted_avg",
+                            "x, weight",
+                            "float64",
+                            "sum(x * weight) / sum(weight), over the rows that have both.",
+                            Sum::weightedMean)
+                    .alias("wavg"));
 
     /** What a total is turned into. */
     enum Result {
@@ -44,15 +54,27 @@ final class Sum {
     }
 
     private static Term bind(CallSite call, Term value, Result result) {
-        if (value.kind() == Kind.FLOAT) {
-            return call.aggregate(new FloatSum(result == Result.MEAN), ValueType.FLOAT64, value);
-        }
-        if (value.kind() == Kind.DECIMAL) {
-            throw call.wrongType(0, "an integer or a float");
-        }
-        ValueType exact =
-                value.kind() == Kind.INTEGER ? ValueType.INT64 : value.type().decoded();
-        Fold fold = new IntegerSum(value.kind() == Kind.UNSIGNED, result);
-        return call.aggregate(fold, result == Result.TOTAL ? exact : ValueType.FLOAT64, value);
+        Kind kind = value.kind();
+        Fold fold = kind == Kind.FLOAT
+                ? new FloatSum(result == Result.MEAN)
+                : kind == Kind.DECIMAL
+                        ? new DecimalSum(value.type().scale(), result)
+                        : new IntegerSum(kind == Kind.UNSIGNED, result);
+        ValueType type = switch (result == Result.TOTAL ? kind : Kind.FLOAT) {
+            case FLOAT -> ValueType.FLOAT64;
+            case INTEGER -> ValueType.INT64;
+            case DECIMAL -> ValueType.decimal(Int128.PRECISION, value.type().scale());
+            default -> ValueType.of(value.type().arrow());
+        };
+        FoldKernel all = new FoldKernel(fold, call.frame(), call.minCount());
+        return call.onFrames(call.isDistinct() ? new DistinctFold(all, kind) : all, type, value);
+    }
+
+    private static Term weightedMean(CallSite call) {
+        Term value = call.float64(0);
+        Term weight = Scalars.apply("case", Scalars.apply("is_null", value), Constants.of(null), call.float64(1));
+        Term products =
+                call.aggregate(new FloatSum(false), ValueType.FLOAT64, Scalars.apply("*", value, call.float64(1)));
+        return Scalars.apply("/", products, call.aggregate(new FloatSum(false), ValueType.FLOAT64, weight));
     }
 }

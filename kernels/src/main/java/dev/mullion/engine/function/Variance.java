@@ -2,6 +2,8 @@ package dev.mullion.engine.function;
 
 import dev.mullion.engine.column.Lane;
 import dev.mullion.engine.column.ValueType;
+import dev.mullion.engine.scalar.Scalars;
+import dev.mullion.engine.scalar.Term;
 import java.util.List;
 
 /**
@@ -16,7 +18,21 @@ record Variance(int correction, boolean root) implements Fold {
             of("var_pop", 0, false, "The population variance."),
             of("stddev_samp", 1, true, "The sample standard deviation; null for one value.")
                     .alias("stddev"),
-            of("stddev_pop", 0, true, "The population standard deviation."));
+            of("stddev_pop", 0, true, "The population standard deviation."),
+            WindowFunction.of(
+                    "sem",
+                    "x",
+                    "float64",
+                    "The standard error of the mean: stddev_samp / sqrt(count).",
+                    Variance::standardError));
+
+    private static Term standardError(CallSite call) {
+        Term count = call.aggregate(new Count(), ValueType.INT64, call.float64(0));
+        return Scalars.apply(
+                "/",
+                call.aggregate(new Variance(1, true), ValueType.FLOAT64, call.float64(0)),
+                Scalars.apply("sqrt", count));
+    }
 
     private static WindowFunction of(String name, int correction, boolean root, String summary) {
         return WindowFunction.of(

@@ -1,5 +1,6 @@
 package dev.mullion.engine.plan;
 
+import dev.mullion.engine.function.UserAggregate;
 import dev.mullion.engine.function.WindowFunction;
 import dev.mullion.engine.function.WindowKeys;
 import dev.mullion.engine.plan.Columns.Entry;
@@ -14,6 +15,7 @@ import dev.mullion.model.tree.WindowSpec;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,7 +36,7 @@ public final class Planner {
 
     public Planner(Schema input, DictionaryProvider dictionaries, Map<String, WindowFunction> functions) {
         this.input = input;
-        this.functions = functions;
+        this.functions = new LinkedHashMap<>(functions);
         slots = new Slots(input, dictionaries);
         scheduler = new Scheduler(slots);
         for (Field field : input.getFields()) {
@@ -57,6 +59,7 @@ public final class Planner {
     }
 
     public Plan plan(Query query) {
+        query.aggregates().forEach((name, aggregate) -> functions.put(name, UserAggregate.function(name, aggregate)));
         query.steps().forEach(this::add);
         List<Integer> results = columns.entries().stream().map(Entry::slot).toList();
         List<Field> fields = columns.entries().stream()

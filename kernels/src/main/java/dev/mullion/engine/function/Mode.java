@@ -1,0 +1,72 @@
+package dev.mullion.engine.function;
+
+import dev.mullion.engine.column.Kind;
+import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.frame.Changes;
+import dev.mullion.engine.frame.FrameRule;
+import dev.mullion.engine.frame.Reach;
+import dev.mullion.engine.frame.Tile;
+import dev.mullion.engine.scalar.Term;
+import java.util.Arrays;
+import java.util.List;
+
+/** The commonest value. A tournament tree over the ids holds the best count, and with it the least id, at its root. */
+record Mode(FrameRule frame, Kind kind, boolean wide, long minCount) implements Kernel {
+    static final List<WindowFunction> FUNCTIONS = List.of(WindowFunction.of(
+            "mode", "x", "that of x", "The commonest value, and the least of them on a tie.", Mode::bind));
+
+    private static Term bind(CallSite call) {
+        Term key = call.comparable(0);
+        return CallSite.pick(
+                call.argument(0),
+                moved -> call.onFrames(
+                        new Mode(call.frame(), key.kind(), moved.kind() == Kind.DECIMAL, call.minCount()),
+                        moved.type(),
+                        key,
+                        moved));
+    }
+
+    @Override
+    public void evaluate(Tile tile, Lane[] operands, Lane out) {
+        SortedValues sorted = SortedValues.of(operands[0], kind, tile);
+        int[] ids = sorted.ids(tile);
+        Changes changes = Changes.of(tile.frames(frame, operands), tile);
+        int leaves = sorted.count();
+        long[] tree = tile.scratch().longs(2L * leaves + 2);
+        Arrays.fill(tree, 0, 2 * leaves + 2, 0);
+        int[] latestRow = tile.scratch().ints(leaves);
+        int[] picks = tile.scratch().ints(tile.rows());
+        int size = 0;
+        for (int i = 0, at = 0; i < tile.rows(); i++) {
+            for (; at < changes.ends()[i]; at++) {
+                int change = changes.rows()[at];
+                int id = ids[change < 0 ? ~change : change];
+                if (id != SortedValues.NONE) {
+                    size += change < 0 ? -1 : 1;
+                    latestRow[id] = change < 0 ? latestRow[id] : change;
+                    recount(tree, leaves + id, id, change < 0 ? -1 : 1);
+                }
+            }
+            picks[i] = size > 0 && size >= minCount ? latestRow[Integer.MAX_VALUE - (int) tree[1]] : Picks.NONE;
+        }
+        Picks.copy(picks, tile.rows(), operands[1], wide, out);
+    }
+
+    private static void recount(long[] tree, int leaf, int id, int by) {
+        long best = ((tree[leaf] >>> 32) + by) << 32 | (Integer.MAX_VALUE - id);
+        for (int node = leaf; node > 0 && tree[node] != best; node /= 2) {
+            tree[node] = best;
+            best = Math.max(best, tree[node ^ 1]);
+        }
+    }
+
+    @Override
+    public Reach reach() {
+        return frame.reach();
+    }
+
+    @Override
+    public String algorithm() {
+        return "tournament of counts";
+    }
+}

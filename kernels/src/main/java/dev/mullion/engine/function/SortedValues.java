@@ -1,0 +1,96 @@
+package dev.mullion.engine.function;
+
+import dev.mullion.engine.column.Kind;
+import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.frame.Tile;
+import dev.mullion.engine.order.RadixSort;
+import dev.mullion.engine.order.SortCode;
+import dev.mullion.engine.runtime.Scratch;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of a tile that have a value, sorted stably by it within each partition. A <em>place</em> is an index into that order.
+ *
+ * @param rows the row at each place
+ * @param firstPlaces the first place of each partition, and then the number of places
+ */
+record SortedValues(int[] rows, int[] firstPlaces, int count, long[] codes, long @Nullable [] highs) {
+    /** What a row without a value has for a place or an id. */
+    static final int NONE = -1;
+
+    static SortedValues of(Lane lane, Kind kind, Tile tile) {
+        Scratch scratch = tile.scratch();
+        int[] rows = scratch.ints(tile.rows());
+        long[] codes = scratch.longs(tile.rows());
+        int[] firstPlaces = scratch.ints(tile.partitions() + 1L);
+        int[] starts = tile.partitionStarts();
+        byte[] valid = lane.valid();
+        long[] values = lane.values();
+        int count = 0;
+        for (int p = 0; p < tile.partitions(); p++) {
+            firstPlaces[p] = count;
+            for (int row = starts[p]; row < starts[p + 1]; row++) {
+                rows[count] = row;
+                codes[count] = values[row];
+                count += valid[row];
+            }
+        }
+        firstPlaces[tile.partitions()] = count;
+        SortCode.encode(kind, false, codes, count, codes);
+        SortedValues sorted =
+                new SortedValues(rows, firstPlaces, count, codes, kind == Kind.DECIMAL ? scratch.longs(count) : null);
+        sorted.sortBy(codes, tile);
+        if (sorted.highs != null) {
+            sorted.gather(lane.high(), sorted.highs);
+            sorted.sortBy(sorted.highs, tile);
+            sorted.gather(values, codes);
+        }
+        return sorted;
+    }
+
+    private void sortBy(long[] keys, Tile tile) {
+        Scratch.Mark mark = tile.scratch().mark();
+        RadixSort sort = new RadixSort(count, tile.scratch());
+        for (int p = 0; p < tile.partitions(); p++) {
+            sort.sort(keys, rows, firstPlaces[p], firstPlaces[p + 1]);
+        }
+        tile.scratch().release(mark);
+    }
+
+    /** Copies a value for each row to its place. */
+    void gather(long[] ofRow, long[] ofPlace) {
+        for (int place = 0; place < count; place++) {
+            ofPlace[place] = ofRow[rows[place]];
+        }
+    }
+
+    /** Each row's place. */
+    int[] places(Tile tile) {
+        int[] places = none(tile);
+        for (int place = 0; place < count; place++) {
+            places[rows[place]] = place;
+        }
+        return places;
+    }
+
+    /** For each row a number that rises with its value, without gaps, from its partition's first place. */
+    int[] ids(Tile tile) {
+        int[] ids = none(tile);
+        for (int p = 0; p < tile.partitions(); p++) {
+            for (int place = firstPlaces[p], id = place, previous = place;
+                    place < firstPlaces[p + 1];
+                    previous = place++) {
+                id += codes[place] != codes[previous] || (highs != null && highs[place] != highs[previous]) ? 1 : 0;
+                ids[rows[place]] = id;
+            }
+        }
+        return ids;
+    }
+
+    private static int[] none(Tile tile) {
+        int[] numbers = tile.scratch().ints(tile.rows());
+        Arrays.fill(numbers, 0, tile.rows(), NONE);
+        return numbers;
+    }
+}

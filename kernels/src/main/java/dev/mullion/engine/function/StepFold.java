@@ -1,0 +1,70 @@
+package dev.mullion.engine.function;
+
+import dev.mullion.engine.column.Lane;
+
+/** A {@link Fold} written one state at a time, for aggregates whose arithmetic outweighs a call. States are given by offset. */
+interface StepFold extends Fold {
+    /** Writes the state of one row, on which no operand is null, apart from its count. */
+    void lift(Lane[] operands, int row, long[] states, int target);
+
+    /** Combines two states that are not empty, apart from their counts. The target may be either of them. */
+    void merge(long[] states, int earlier, int later, int target);
+
+    /** Gives a row, which is valid until this says otherwise, the result of a state that is not empty. */
+    void result(long[] states, int state, Lane out, int row);
+
+    @Override
+    default void scan(Lane[] operands, int first, int count, int step, long[] states, int seed, int base) {
+        int width = width();
+        byte[] valid = operands[0].valid();
+        byte[] alsoValid = operands[arity() - 1].valid();
+        for (int k = 0, row = first, previous = width * seed; k < count; k++, row += step) {
+            int state = width * (base + row);
+            states[state] = valid[row] & alsoValid[row];
+            if (states[state] != 0) {
+                lift(operands, row, states, state);
+            }
+            join(states, step > 0 ? previous : state, step > 0 ? state : previous, state, width);
+            previous = state;
+        }
+    }
+
+    @Override
+    default void combine(long[] states, int[] earlier, int[] later, int count, int base) {
+        for (int i = 0, width = width(); i < count; i++) {
+            join(states, width * earlier[i], width * later[i], width * (base + i), width);
+        }
+    }
+
+    private void join(long[] states, int earlier, int later, int target, int width) {
+        long count = states[earlier] + states[later];
+        if (states[earlier] == 0 || states[later] == 0) {
+            System.arraycopy(states, states[earlier] == 0 ? later : earlier, states, target, width);
+        } else {
+            merge(states, earlier, later, target);
+            states[target] = count;
+        }
+    }
+
+    @Override
+    default void finish(long[] states, int[] at, int count, Lane out) {
+        byte[] valid = out.valid();
+        for (int i = 0, width = width(); i < count; i++) {
+            valid[i] = (byte) (-states[width * at[i]] >>> 63);
+            if (valid[i] != 0) {
+                result(states, width * at[i], out, i);
+            }
+        }
+    }
+
+    /** One operand or two. */
+    default int arity() {
+        return 1;
+    }
+
+    /** Sets a float64 result, which is null unless it is defined. */
+    static void set(Lane out, int row, boolean defined, double value) {
+        out.values()[row] = Double.doubleToLongBits(value);
+        out.valid()[row] = (byte) (defined ? 1 : 0);
+    }
+}

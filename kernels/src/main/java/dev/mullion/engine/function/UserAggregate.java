@@ -1,0 +1,114 @@
+package dev.mullion.engine.function;
+
+import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.column.ValueType;
+import dev.mullion.engine.frame.FrameRule;
+import dev.mullion.engine.frame.Reach;
+import dev.mullion.engine.frame.Tile;
+import dev.mullion.engine.scalar.Term;
+import dev.mullion.model.Aggregate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Runs an {@link Aggregate} as a {@link Fold} whose states are objects, which never leave their tile. */
+public record UserAggregate<S>(Aggregate<S> aggregate, FrameRule frame, long minCount) implements Kernel {
+    public static WindowFunction function(String name, Aggregate<?> aggregate) {
+        String parameters = IntStream.rangeClosed(1, aggregate.arity())
+                .mapToObj(index -> "x" + index)
+                .collect(Collectors.joining(", "));
+        return WindowFunction.of(
+                name,
+                parameters,
+                "float64",
+                "",
+                call -> call.onFrames(
+                        new UserAggregate<>(aggregate, call.frame(), call.minCount()),
+                        ValueType.FLOAT64,
+                        IntStream.range(0, aggregate.arity())
+                                .mapToObj(call::float64)
+                                .toArray(Term[]::new)));
+    }
+
+    @Override
+    public void evaluate(Tile tile, Lane[] operands, Lane out) {
+        new FoldKernel(new States(), frame, minCount).evaluate(tile, operands, out);
+    }
+
+    @Override
+    public Reach reach() {
+        return frame.reach();
+    }
+
+    @Override
+    public String algorithm() {
+        return new FoldKernel(new States(), frame, minCount).algorithm();
+    }
+
+    /** The longs hold the counts alone, and a state with a count has its object at the same index. */
+    private final class States implements Fold {
+        private final List<S> objects = new ArrayList<>();
+        private final S empty = aggregate.empty();
+
+        @Override
+        public int width() {
+            return 1;
+        }
+
+        private S get(long[] counts, int index) {
+            return counts[index] == 0 ? empty : objects.get(index);
+        }
+
+        private void set(long[] counts, int index, long count, S state) {
+            while (objects.size() <= index) {
+                objects.add(empty);
+            }
+            objects.set(index, state);
+            counts[index] = count;
+        }
+
+        @Override
+        public void scan(Lane[] operands, int first, int count, int step, long[] states, int seed, int base) {
+            double[] arguments = new double[aggregate.arity()];
+            S state = get(states, seed);
+            long values = states[seed];
+            for (int k = 0, row = first; k < count; k++, row += step) {
+                int valid = 1;
+                for (int a = 0; a < arguments.length; a++) {
+                    arguments[a] = Lane.toDouble(operands[a].values()[row]);
+                    valid &= operands[a].valid()[row];
+                }
+                if (valid != 0) {
+                    state = step > 0 || values == 0
+                            ? aggregate.add(state, arguments)
+                            : aggregate.combine(aggregate.add(empty, arguments), state);
+                    values++;
+                }
+                set(states, base + row, values, state);
+            }
+        }
+
+        @Override
+        public void combine(long[] states, int[] earlier, int[] later, int count, int base) {
+            for (int i = 0; i < count; i++) {
+                S a = get(states, earlier[i]);
+                S b = get(states, later[i]);
+                set(
+                        states,
+                        base + i,
+                        states[earlier[i]] + states[later[i]],
+                        states[earlier[i]] == 0 ? b : states[later[i]] == 0 ? a : aggregate.combine(a, b));
+            }
+        }
+
+        @Override
+        public void finish(long[] states, int[] at, int count, Lane out) {
+            Double result = null;
+            for (int i = 0; i < count; i++) {
+                result = i > 0 && at[i] == at[i - 1] ? result : aggregate.finish(get(states, at[i]));
+                StepFold.set(out, i, result != null, result == null ? 0 : result);
+            }
+        }
+    }
+}
