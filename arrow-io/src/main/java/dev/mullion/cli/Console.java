@@ -9,14 +9,21 @@ import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 
-/** The three standard streams, as bytes. Text is written in UTF-8. */
-record Console(InputStream in, OutputStream out, OutputStream err) {
+/**
+ * The three standard streams, as bytes. Text is written in UTF-8.
+ *
+ * @param errIsTerminal whether a person is watching standard error
+ */
+record Console(InputStream in, OutputStream out, OutputStream err, boolean errIsTerminal) {
     /** The streams as plain files, whose channels copy nothing and can be interrupted. */
     static Console ofProcess() {
+        // Java can only tell whether input and output both are terminals, so the launcher says.
+        String terminal = System.getProperty("mullion.terminal");
         return new Console(
                 new FileInputStream(FileDescriptor.in),
                 new FileOutputStream(FileDescriptor.out),
-                new FileOutputStream(FileDescriptor.err));
+                new FileOutputStream(FileDescriptor.err),
+                Boolean.parseBoolean(terminal));
     }
 
     void print(String text) throws IOException {

@@ -31,7 +31,7 @@ final class ExplainCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         WindowPlan plan = request.plan();
         try (BufferAllocator allocator = InputArguments.newAllocator();
-                ArrowReader table = input.open(console, allocator, input.options(console))) {
+                ArrowReader table = input.open(console, allocator, input.options(console, plan))) {
             console.print(
                     plan.explain(table.getVectorSchemaRoot().getSchema(), table).stripTrailing() + "\n");
         }

@@ -1,5 +1,6 @@
 package dev.mullion.cli;
 
+import dev.mullion.WindowPlan;
 import dev.mullion.io.ArrowFiles;
 import dev.mullion.io.FileOptions;
 import java.io.IOException;
@@ -8,6 +9,7 @@ import org.apache.arrow.memory.AllocationListener;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** The input and how to read it. */
@@ -20,13 +22,18 @@ final class InputArguments {
             description = "An Arrow file, an Arrow stream or CSV; - is standard input.")
     Path path = STANDARD_STREAM;
 
+    @Mixin
+    CsvArguments csv = new CsvArguments();
+
     /** Arrow's default rounds buffers up to a power of two, which can double the memory that a table takes. */
     static BufferAllocator newAllocator() {
         return new RootAllocator(AllocationListener.NOOP, Long.MAX_VALUE, bytes -> (bytes + 63) & -64L);
     }
 
-    FileOptions options(Console console) {
-        return FileOptions.defaults().withWarnings(warning -> console.report("warning: " + warning));
+    FileOptions options(Console console, WindowPlan plan) {
+        return csv.applyTo(FileOptions.defaults())
+                .withPlan(plan)
+                .withWarnings(warning -> console.report("warning: " + warning));
     }
 
     ArrowReader open(Console console, BufferAllocator allocator, FileOptions options) throws IOException {

@@ -38,6 +38,11 @@ final class RunCommand implements Callable<Integer> {
     @Option(names = "--compression", paramLabel = "none|lz4|zstd", description = "For Arrow output (default: none).")
     Compression compression = Compression.NONE;
 
+    @Option(
+            names = "--escape-formulas",
+            description = "In CSV output, keep a spreadsheet from running text as a formula.")
+    boolean escapeFormulas;
+
     @Option(names = "--threads", paramLabel = "N", description = "Threads to use (default: all cores).")
     int threads = Options.defaults().threads();
 
@@ -55,7 +60,8 @@ final class RunCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         WindowPlan plan = request.plan();
         Options options = Options.defaults().withThreads(threads);
-        FileOptions files = input.options(console).withCompression(compression);
+        FileOptions files =
+                input.options(console, plan).withEscapeFormulas(escapeFormulas).withCompression(compression);
         try (BufferAllocator allocator = InputArguments.newAllocator();
                 ArrowReader table = input.open(console, allocator, files);
                 ArrowReader result = plan.apply(table, allocator, options)) {

@@ -1,5 +1,7 @@
 package dev.mullion.io;
 
+import dev.mullion.io.csv.CsvTableReader;
+import dev.mullion.io.csv.CsvTableWriter;
 import dev.mullion.io.ipc.FileInput;
 import dev.mullion.io.ipc.IpcReader;
 import dev.mullion.io.ipc.IpcWriter;
@@ -13,7 +15,6 @@ import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.channels.ReadableByteChannel;
-import java.nio.channels.WritableByteChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -72,28 +73,23 @@ public final class ArrowFiles {
     public static void write(ArrowReader table, Path path, BufferAllocator allocator, FileOptions options)
             throws IOException {
         Format format = Format.ofName(path);
-        StagedFile.write(path, channel -> write(table, format, channel, allocator, options));
+        if (format == Format.CSV && options.compression() != Compression.NONE) {
+            throw new RequestException("compression is for Arrow output, and " + path + " is CSV");
+        }
+        StagedFile.write(path, channel -> {
+            switch (format) {
+                case FILE -> IpcWriter.writeFile(table, channel, allocator, options.compression());
+                case STREAM -> IpcWriter.writeStream(table, channel, allocator, options.compression());
+                case CSV -> CsvTableWriter.write(table, channel, options.csv(path.toString()));
+            }
+        });
     }
 
     /** Writes the reader's remaining batches as an Arrow stream. The output is flushed and left open. */
     public static void write(ArrowReader table, OutputStream output, BufferAllocator allocator, FileOptions options)
             throws IOException {
-        write(table, Format.STREAM, Channels.newChannel(output), allocator, options);
+        IpcWriter.writeStream(table, Channels.newChannel(output), allocator, options.compression());
         output.flush();
-    }
-
-    static void write(
-            ArrowReader table,
-            Format format,
-            WritableByteChannel channel,
-            BufferAllocator allocator,
-            FileOptions options)
-            throws IOException {
-        switch (format) {
-            case FILE -> IpcWriter.writeFile(table, channel, allocator, options.compression());
-            case STREAM -> IpcWriter.writeStream(table, channel, allocator, options.compression());
-            case CSV -> throw new RequestException("only Arrow files and streams can be written");
-        }
     }
 
     private static ArrowReader openFile(
@@ -104,7 +100,7 @@ public final class ArrowFiles {
         return switch (format) {
             case FILE -> IpcReader.ofFile(input, name, allocator);
             case STREAM -> IpcReader.ofStream(input, name, allocator, options.warnings());
-            case CSV -> throw new DataException("this is not an Arrow file or stream", name, null);
+            case CSV -> CsvTableReader.open(channel, name, options.csv(name), allocator, options.warnings());
         };
     }
 

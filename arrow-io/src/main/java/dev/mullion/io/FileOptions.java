@@ -1,7 +1,15 @@
 package dev.mullion.io;
 
+import dev.mullion.WindowPlan;
+import dev.mullion.io.csv.ColumnTypes;
+import dev.mullion.io.csv.CsvSettings;
+import dev.mullion.io.csv.DateSpelling;
+import dev.mullion.model.RequestException;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** How files are read and written. Each {@code with} method returns a changed copy. */
 public final class FileOptions {
@@ -11,6 +19,14 @@ public final class FileOptions {
     private Path tempDirectory = Path.of(System.getProperty("java.io.tmpdir"));
     private Consumer<String> warnings =
             text -> System.getLogger("dev.mullion.io").log(System.Logger.Level.WARNING, text);
+
+    private @Nullable Character delimiter;
+    private boolean decimalComma;
+    private @Nullable DateSpelling dateFormat;
+    private int skipRows;
+    private final Map<String, String> types = new LinkedHashMap<>();
+    private boolean escapeFormulas;
+    private @Nullable WindowPlan plan;
 
     private FileOptions() {}
 
@@ -33,6 +49,57 @@ public final class FileOptions {
         return with(copy -> copy.warnings = listener);
     }
 
+    /** The separator of CSV fields. By default it is found from an input's header, and is a comma in output. */
+    public FileOptions withDelimiter(char delimiter) {
+        if (delimiter == '"' || delimiter == '\n' || delimiter == '\r') {
+            throw new RequestException("the delimiter cannot be a quote or a line break");
+        }
+        return with(copy -> copy.delimiter = delimiter);
+    }
+
+    /** Whether CSV numbers have a decimal comma, in and out. The default separator of output is then a semicolon. */
+    public FileOptions withDecimalComma(boolean decimalComma) {
+        return with(copy -> copy.decimalComma = decimalComma);
+    }
+
+    /** How CSV input spells dates: a {@link java.time.format.DateTimeFormatter} pattern, with English names. */
+    public FileOptions withDateFormat(String pattern) {
+        return with(copy -> copy.dateFormat = DateSpelling.of(pattern));
+    }
+
+    /** The number of lines above the header of CSV input. */
+    public FileOptions withSkipRows(int lines) {
+        if (lines < 0) {
+            throw new RequestException("the rows to skip must be at least 0, not " + lines);
+        }
+        return with(copy -> copy.skipRows = lines);
+    }
+
+    /** A CSV column's type, such as {@code text}, {@code int32} or {@code decimal(9,2)}, in place of the inferred one. */
+    public FileOptions withType(String column, String type) {
+        return with(copy -> copy.types.put(column, ColumnTypes.checked(type)));
+    }
+
+    /** Whether CSV output puts an apostrophe before text that a spreadsheet would run as a formula. */
+    public FileOptions withEscapeFormulas(boolean escape) {
+        return with(copy -> copy.escapeFormulas = escape);
+    }
+
+    /**
+     * The plan that the input is read for. A CSV column of doubtful type, such as dates that could have day or month first,
+     * is then refused only if the plan reads it, and otherwise passes through as text.
+     */
+    public FileOptions withPlan(WindowPlan plan) {
+        return with(copy -> copy.plan = plan);
+    }
+
+    /** The settings for a CSV file of this name. */
+    CsvSettings csv(String name) {
+        Character separator =
+                delimiter == null && Format.extension(name).equals(".tsv") ? Character.valueOf('\t') : delimiter;
+        return new CsvSettings(separator, decimalComma, dateFormat, skipRows, types, escapeFormulas, plan);
+    }
+
     Compression compression() {
         return compression;
     }
@@ -50,6 +117,13 @@ public final class FileOptions {
         copy.compression = compression;
         copy.tempDirectory = tempDirectory;
         copy.warnings = warnings;
+        copy.delimiter = delimiter;
+        copy.decimalComma = decimalComma;
+        copy.dateFormat = dateFormat;
+        copy.skipRows = skipRows;
+        copy.types.putAll(types);
+        copy.escapeFormulas = escapeFormulas;
+        copy.plan = plan;
         change.accept(copy);
         return copy;
     }

@@ -8,6 +8,7 @@ import dev.mullion.model.RequestException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.Set;
 
 /** The formats that are read and written, told by first bytes or by name. */
 enum Format {
@@ -38,15 +39,19 @@ enum Format {
         } else if (start.startsWith("PK\003\004") || start.startsWith("\320\317\021\340")) {
             throw new DataException(
                     "this is a workbook or zip archive, not Arrow or CSV; save the table as CSV", name, null);
+        } else if (Set.of(".arrow", ".arrows", ".feather").contains(extension(name))) {
+            throw new DataException(
+                    "this is not an Arrow file or stream; if it is CSV, end its name in .csv", name, null);
+        } else if (start.matches("(?s)(\\[\\s*)?\\{\\s*(\".*)?|<[?!].*")) {
+            throw new DataException("this looks like JSON or markup, not Arrow or CSV", name, null);
         }
         return CSV;
     }
 
     /** The format that an output's extension asks for. */
     static Format ofName(Path path) {
-        String name = String.valueOf(path.getFileName()).toLowerCase(Locale.ROOT);
-        return switch (name.substring(Math.max(0, name.lastIndexOf('.')))) {
-            case ".arrow", ".feather", ".ipc" -> FILE;
+        return switch (extension(path.toString())) {
+            case ".arrow", ".feather" -> FILE;
             case ".arrows" -> STREAM;
             case ".csv", ".tsv" -> CSV;
             default -> {
@@ -57,6 +62,10 @@ enum Format {
                         + "; end its name in .arrow or .feather (Arrow file), .arrows (Arrow stream) or .csv");
             }
         };
+    }
+
+    static String extension(String name) {
+        return name.substring(Math.max(0, name.lastIndexOf('.'))).toLowerCase(Locale.ROOT);
     }
 
     /** Streams from before Arrow 0.15 start with the length of their schema and the small offset of its root table. */

@@ -1,6 +1,8 @@
 package dev.mullion.io;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.WritableByteChannel;
 import java.nio.file.AccessDeniedException;
@@ -30,7 +32,7 @@ final class StagedFile {
     static void write(Path path, Content content) throws IOException {
         if (isPipeOrDevice(path)) {
             try (FileChannel channel = FileChannel.open(path, StandardOpenOption.WRITE)) {
-                content.writeTo(channel);
+                content.writeTo(new NamedChannel(channel, path));
             }
             return;
         }
@@ -40,7 +42,7 @@ final class StagedFile {
         try {
             try (FileChannel channel =
                     FileChannel.open(staged, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-                content.writeTo(channel);
+                content.writeTo(new NamedChannel(channel, path));
             }
             PosixFileAttributeView old = Files.getFileAttributeView(target, PosixFileAttributeView.class);
             if (old != null && Files.exists(target)) {
@@ -50,6 +52,30 @@ final class StagedFile {
         } finally {
             Files.deleteIfExists(staged);
             Files.deleteIfExists(folder);
+        }
+    }
+
+    /** Says which file a failure such as a full disk is about. */
+    private record NamedChannel(FileChannel file, Path name) implements WritableByteChannel {
+        @Override
+        public int write(ByteBuffer bytes) throws IOException {
+            try {
+                return file.write(bytes);
+            } catch (ClosedChannelException interrupt) {
+                throw interrupt;
+            } catch (IOException e) {
+                throw new IOException(name + ": " + e.getMessage(), e);
+            }
+        }
+
+        @Override
+        public boolean isOpen() {
+            return file.isOpen();
+        }
+
+        @Override
+        public void close() throws IOException {
+            file.close();
         }
     }
 

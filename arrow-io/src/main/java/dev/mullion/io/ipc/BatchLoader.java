@@ -122,7 +122,7 @@ final class BatchLoader {
             nextBuffer++;
         } else if (Vectors.hasValidity(vector) && nulls == 0) {
             nextBuffer++;
-            buffers.add(allocator.getEmpty());
+            buffers.add(Buffers.empty(allocator));
         }
         while (buffers.size() < count) {
             buffers.add(readBuffer());
@@ -135,7 +135,7 @@ final class BatchLoader {
         long offset = place.offset();
         long length = place.length();
         if (length == 0) {
-            return allocator.getEmpty();
+            return Buffers.empty(allocator);
         }
         Damage.unless(
                 offset >= 0 && length > 0 && length <= unclaimed && offset <= bodyLength - length,

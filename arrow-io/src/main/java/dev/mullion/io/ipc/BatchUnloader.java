@@ -13,6 +13,8 @@ import org.apache.arrow.vector.BaseVariableWidthViewVector;
 import org.apache.arrow.vector.BitVectorHelper;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.NullVector;
+import org.apache.arrow.vector.complex.LargeListVector;
+import org.apache.arrow.vector.complex.ListVector;
 import org.apache.arrow.vector.compression.NoCompressionCodec;
 import org.apache.arrow.vector.ipc.message.ArrowBodyCompression;
 import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
@@ -92,7 +94,7 @@ final class BatchUnloader {
         int rows = vector.getValueCount();
         List<ArrowBuf> own = vector.getFieldBuffers();
         int nulls = vector instanceof NullVector ? rows : 0;
-        ArrowBuf validity = allocator.getEmpty();
+        ArrowBuf validity = Buffers.empty(allocator);
         if (Vectors.hasValidity(vector)) {
             nulls = BitVectorHelper.getNullCount(own.get(0), rows);
             validity = nulls == 0 ? validity : own.get(0);
@@ -107,6 +109,9 @@ final class BatchUnloader {
             addRenumbered(field, (BaseFixedWidthVector) vector, indices);
         } else if (vector instanceof BaseVariableWidthViewVector) {
             addViews(rows, validity, own.get(0), own.subList(1, own.size()));
+        } else if (rows == 0 && (vector instanceof ListVector || vector instanceof LargeListVector)) {
+            // The format asks for one offset, which a vector that was never filled does not have.
+            buffers.add(Buffers.filled(allocator, Long.BYTES, offsets -> offsets.setLong(0, 0)));
         } else {
             own.forEach(this::share);
         }
@@ -114,7 +119,7 @@ final class BatchUnloader {
     }
 
     private void addViews(int rows, ArrowBuf validity, ArrowBuf views, List<ArrowBuf> data) {
-        ArrowBuf tidy = Buffers.copy(views, views.writerIndex(), allocator);
+        ArrowBuf tidy = Buffers.copy(views, (long) rows * Views.WIDTH, allocator);
         buffers.add(tidy);
         Views.tidy(rows, validity, tidy);
         long[] ends = Views.reach(rows, tidy, data.size());
@@ -142,6 +147,6 @@ final class BatchUnloader {
     }
 
     private void share(ArrowBuf buffer) {
-        buffers.add(Buffers.share(buffer, 0, buffer.writerIndex()));
+        buffers.add(Buffers.share(buffer, 0, Math.min(buffer.writerIndex(), buffer.capacity())));
     }
 }

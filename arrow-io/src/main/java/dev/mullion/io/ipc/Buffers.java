@@ -3,9 +3,10 @@ package dev.mullion.io.ipc;
 import java.nio.ByteBuffer;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.ReferenceManager;
 import org.apache.arrow.memory.util.MemoryUtil;
 
-/** Small jobs on Arrow buffers. A buffer's content is what lies before its writer index. */
+/** Small jobs on Arrow buffers. In this package a buffer's capacity is the length of its content. */
 final class Buffers {
     /** The most bytes seen through one NIO view, which is int-sized. */
     static final int WINDOW = 1 << 30;
@@ -16,8 +17,17 @@ final class Buffers {
 
     private Buffers() {}
 
+    /** Arrow's own empty buffer is one object for the whole JVM, and empty list vectors change its writer index. */
+    static ArrowBuf empty(BufferAllocator allocator) {
+        return new ArrowBuf(
+                ReferenceManager.NO_OP, null, 0, allocator.getEmpty().memoryAddress());
+    }
+
     /** A new buffer of exactly this length, freed again if filling it fails. */
     static <E extends Exception> ArrowBuf filled(BufferAllocator allocator, long length, Filler<E> filler) throws E {
+        if (length == 0) {
+            return empty(allocator);
+        }
         try (ArrowBuf buffer = allocator.buffer(length)) {
             filler.fill(buffer);
             return share(buffer, 0, length);
@@ -26,6 +36,9 @@ final class Buffers {
 
     /** A range of a buffer as a reference of its own. */
     static ArrowBuf share(ArrowBuf buffer, long offset, long length) {
+        if (length == 0) {
+            return new ArrowBuf(ReferenceManager.NO_OP, null, 0, buffer.memoryAddress());
+        }
         ArrowBuf range = buffer.slice(offset, length);
         range.getReferenceManager().retain();
         return range;
@@ -41,8 +54,8 @@ final class Buffers {
     }
 
     static boolean equal(ArrowBuf a, ArrowBuf b) {
-        long length = a.writerIndex();
-        boolean equal = length == b.writerIndex();
+        long length = a.capacity();
+        boolean equal = length == b.capacity();
         for (long done = 0; equal && done < length; done += WINDOW) {
             equal = window(a, done, length).equals(window(b, done, length));
         }
@@ -51,7 +64,7 @@ final class Buffers {
 
     /** Whether a row is valid, where an empty bitmap means that all are. */
     static boolean isValid(ArrowBuf validity, int row) {
-        return validity.writerIndex() == 0 || (validity.getByte(row >> 3) >> (row & 7) & 1) != 0;
+        return validity.capacity() == 0 || (validity.getByte(row >> 3) >> (row & 7) & 1) != 0;
     }
 
     /** An integer of 1, 2, 4 or 8 bytes. Unchecked: the caller has checked the buffer's size. */

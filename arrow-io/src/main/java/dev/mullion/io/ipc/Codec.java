@@ -11,7 +11,7 @@ enum Codec {
     LZ4(CompressionType.LZ4_FRAME) {
         @Override
         boolean canHold(ArrowBuf frame, long length) {
-            return length / Lz4Frames.MAX_RATIO <= frame.writerIndex();
+            return length / Lz4Frames.MAX_RATIO <= frame.capacity();
         }
 
         @Override
@@ -38,13 +38,13 @@ enum Codec {
 
         @Override
         boolean canHold(ArrowBuf frame, long length) {
-            return length / MAX_RATIO <= frame.writerIndex();
+            return length / MAX_RATIO <= frame.capacity();
         }
 
         @Override
         void decode(ArrowBuf frame, ArrowBuf target, long length) {
             long decoded =
-                    Zstd.decompressUnsafe(target.memoryAddress(), length, frame.memoryAddress(), frame.writerIndex());
+                    Zstd.decompressUnsafe(target.memoryAddress(), length, frame.memoryAddress(), frame.capacity());
             Damage.unless(decoded == length, "a zstd buffer does not decode");
         }
 
@@ -59,7 +59,7 @@ enum Codec {
                     target.memoryAddress() + PREFIX,
                     target.capacity() - PREFIX,
                     source.memoryAddress(),
-                    source.writerIndex(),
+                    source.capacity(),
                     LEVEL);
             if (Zstd.isError(size)) {
                 throw new DataException("zstd cannot compress the output: " + Zstd.getErrorName(size));
@@ -92,13 +92,13 @@ enum Codec {
     abstract long encode(ArrowBuf source, ArrowBuf target);
 
     ArrowBuf decompress(ArrowBuf stored, BufferAllocator allocator) {
-        Damage.unless(stored.writerIndex() >= PREFIX, "a compressed buffer has no length");
+        Damage.unless(stored.capacity() >= PREFIX, "a compressed buffer has no length");
         long length = stored.getLong(0);
-        try (ArrowBuf frame = Buffers.share(stored, PREFIX, stored.writerIndex() - PREFIX)) {
+        try (ArrowBuf frame = Buffers.share(stored, PREFIX, stored.capacity() - PREFIX)) {
             if (length == STORED_PLAIN) {
-                return Buffers.share(frame, 0, frame.writerIndex());
+                return Buffers.share(frame, 0, frame.capacity());
             } else if (length == 0) {
-                return allocator.getEmpty();
+                return Buffers.empty(allocator);
             }
             Damage.unless(length > 0 && canHold(frame, length), "a compressed buffer claims an impossible length");
             return Buffers.filled(allocator, length, plain -> decode(frame, plain, length));
@@ -106,8 +106,8 @@ enum Codec {
     }
 
     ArrowBuf compress(ArrowBuf plain, BufferAllocator allocator) {
-        try (ArrowBuf stored = allocator.buffer(PREFIX + maxEncodedLength(plain.writerIndex()))) {
-            stored.setLong(0, plain.writerIndex());
+        try (ArrowBuf stored = allocator.buffer(PREFIX + maxEncodedLength(plain.capacity()))) {
+            stored.setLong(0, plain.capacity());
             return Buffers.share(stored, 0, encode(plain, stored));
         }
     }

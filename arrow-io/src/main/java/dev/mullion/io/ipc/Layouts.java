@@ -33,9 +33,9 @@ final class Layouts {
             case Null -> {}
             case Bool -> checkSize(buffers.get(1), (rows + 7L) / 8);
             case Utf8, Binary ->
-                checkOffsets(buffers.get(1), 4, rows, buffers.get(2).writerIndex());
+                checkOffsets(buffers.get(1), 4, rows, buffers.get(2).capacity());
             case LargeUtf8, LargeBinary ->
-                checkOffsets(buffers.get(1), 8, rows, buffers.get(2).writerIndex());
+                checkOffsets(buffers.get(1), 8, rows, buffers.get(2).capacity());
             case Utf8View, BinaryView -> Views.check(rows, buffers);
             case List, Map ->
                 checkOffsets(buffers.get(1), 4, rows, children.get(0).getValueCount());
@@ -69,7 +69,7 @@ final class Layouts {
     }
 
     static void checkSize(ArrowBuf buffer, long bytes) {
-        Damage.unless(buffer.writerIndex() >= bytes, "a buffer is too short for its rows");
+        Damage.unless(buffer.capacity() >= bytes, "a buffer is too short for its rows");
     }
 
     private static void checkLengths(List<FieldVector> children, long rows) {
@@ -79,7 +79,7 @@ final class Layouts {
     }
 
     private static void checkOffsets(ArrowBuf offsets, int width, int rows, long limit) {
-        if (rows == 0 && offsets.writerIndex() == 0) {
+        if (rows == 0 && offsets.capacity() == 0) {
             return;
         }
         checkSize(offsets, (rows + 1L) * width);

@@ -36,7 +36,7 @@ final class Lz4Frames {
     private Lz4Frames(ArrowBuf source, ArrowBuf target, long length) {
         target.checkBytes(0, length);
         in = source.memoryAddress();
-        inputEnd = in + source.writerIndex();
+        inputEnd = in + source.capacity();
         out = target.memoryAddress();
         outputStart = out;
         outputEnd = out + length;
@@ -153,8 +153,8 @@ final class Lz4Frames {
         LZ4Compressor compressor = LZ4Factory.fastestInstance().fastCompressor();
         target.setBytes(offset, HEADER);
         long end = offset + HEADER.length;
-        for (long done = 0; done < source.writerIndex(); done += BLOCK_BYTES) {
-            int bytes = (int) Math.min(BLOCK_BYTES, source.writerIndex() - done);
+        for (long done = 0; done < source.capacity(); done += BLOCK_BYTES) {
+            int bytes = (int) Math.min(BLOCK_BYTES, source.capacity() - done);
             int room = compressor.maxCompressedLength(bytes);
             int size = compressor.compress(
                     source.nioBuffer(done, bytes), 0, bytes, target.nioBuffer(end + 4, room), 0, room);

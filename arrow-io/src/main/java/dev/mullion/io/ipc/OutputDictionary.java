@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.OutOfMemoryException;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorLoader;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -70,8 +71,14 @@ final class OutputDictionary implements AutoCloseable {
     private FieldVector startMerging(ArrowRecordBatch first) {
         FieldVector vector = field.createVector(allocator);
         merged = vector;
-        new VectorLoader(new VectorSchemaRoot(List.of(field), List.of(vector), 0), NoCompressionCodec.Factory.INSTANCE)
-                .load(first);
+        try {
+            new VectorLoader(
+                            new VectorSchemaRoot(List.of(field), List.of(vector), 0),
+                            NoCompressionCodec.Factory.INSTANCE)
+                    .load(first);
+        } catch (IllegalArgumentException wrapped) {
+            throw wrapped.getCause() instanceof OutOfMemoryException cause ? cause : wrapped;
+        }
         for (int i = 0; i < vector.getValueCount(); i++) {
             mergedIndices.putIfAbsent(key(vector, i), i);
         }

@@ -59,11 +59,11 @@ public final class PipeInput implements Input {
 
     @Override
     public Body body(long length, BufferAllocator allocator) throws IOException {
-        ArrowBuf whole = allocator.getEmpty();
-        while (whole.writerIndex() < length) {
+        ArrowBuf whole = Buffers.empty(allocator);
+        while (whole.capacity() < length) {
             try (ArrowBuf start = whole) {
                 whole = extend(
-                        start, Math.min(length, Math.max(FIRST_BODY_BYTES, GROWTH * start.writerIndex())), allocator);
+                        start, Math.min(length, Math.max(FIRST_BODY_BYTES, GROWTH * start.capacity())), allocator);
             }
         }
         ArrowBuf body = whole;
@@ -82,8 +82,8 @@ public final class PipeInput implements Input {
 
     private ArrowBuf extend(ArrowBuf start, long length, BufferAllocator allocator) throws IOException {
         return Buffers.filled(allocator, length, buffer -> {
-            buffer.setBytes(0, start, 0, start.writerIndex());
-            for (long done = start.writerIndex(); done < length; done += Buffers.WINDOW) {
+            buffer.setBytes(0, start, 0, start.capacity());
+            for (long done = start.capacity(); done < length; done += Buffers.WINDOW) {
                 if (!fill(Buffers.window(buffer, done, length))) {
                     throw Damage.cutShort();
                 }

@@ -10,7 +10,7 @@ import org.apache.arrow.memory.util.MemoryUtil;
  * and an offset. Arrow Java leaves stray bytes under nulls and after short values, which Polars refuses.
  */
 final class Views {
-    private static final int WIDTH = 16;
+    static final int WIDTH = 16;
     private static final int INLINE_BYTES = 12;
     private static final int FIRST_DATA_BUFFER = 2;
 
@@ -35,7 +35,7 @@ final class Views {
                 Damage.unless(
                         (length | buffer | offset) >= 0
                                 && buffer < data.length
-                                && (long) offset + length <= data[buffer].writerIndex()
+                                && (long) offset + length <= data[buffer].capacity()
                                 && MemoryUtil.getInt(view + 4)
                                         == MemoryUtil.getInt(data[buffer].memoryAddress() + offset),
                         "a view does not match its values");

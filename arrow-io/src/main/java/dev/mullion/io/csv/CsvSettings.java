@@ -1,0 +1,19 @@
+package dev.mullion.io.csv;
+
+import dev.mullion.WindowPlan;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the user has said about a CSV file.
+ *
+ * @param plan the request that the table is read for, if known
+ */
+public record CsvSettings(
+        @Nullable Character delimiter,
+        boolean decimalComma,
+        @Nullable DateSpelling dateFormat,
+        int skipRows,
+        Map<String, String> types,
+        boolean escapeFormulas,
+        @Nullable WindowPlan plan) {}

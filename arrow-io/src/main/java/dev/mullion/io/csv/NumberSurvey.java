@@ -1,0 +1,107 @@
+package dev.mullion.io.csv;
+
+import java.math.BigDecimal;
+import java.util.regex.Pattern;
+import org.apache.arrow.vector.types.FloatingPointPrecision;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.jspecify.annotations.Nullable;
+
+/** What a column's values say for its being numbers. */
+final class NumberSurvey {
+    private static final int LONG_DIGITS = 18;
+    private static final int EXACT_FLOAT_DIGITS = 15;
+    private static final int DECIMAL_DIGITS = 38;
+
+    /** Postcodes, account numbers and telephone numbers, which a number would not give back as typed. */
+    private static final Pattern CODE = Pattern.compile("0\\d+|\\+\\d{9,}|\\d{" + (DECIMAL_DIGITS + 1) + ",}");
+
+    private final String column;
+    private final Notation notation;
+    private final boolean notationUnsure;
+    private long numberLike;
+    private boolean codes;
+    private boolean fractions;
+    private boolean beyondLong;
+    private boolean notationProven;
+    private @Nullable Doubt stranger;
+    private @Nullable Doubt twoReadings;
+    private @Nullable Doubt inexact;
+
+    /** With {@code notationUnsure}, the file is of a kind that often has decimal commas. */
+    NumberSurvey(String column, Notation notation, boolean notationUnsure) {
+        this.column = column;
+        this.notation = notation;
+        this.notationUnsure = notationUnsure;
+    }
+
+    void add(long line, String text) {
+        String plain = notation.plain(text);
+        if (plain == null) {
+            numberLike += Notation.resemblesNumber(text) ? 1 : 0;
+            stranger = stranger != null ? stranger : new Doubt(line, text, whyNotNumber(text));
+            return;
+        }
+        numberLike++;
+        if (!Notation.isWhole(plain)) {
+            fractions = true;
+        } else if (CODE.matcher(text).matches() || plain.length() > DECIMAL_DIGITS + 1) {
+            codes = true;
+        } else if (plain.length() > EXACT_FLOAT_DIGITS) {
+            BigDecimal whole = new BigDecimal(plain);
+            beyondLong |= plain.length() > LONG_DIGITS && whole.toBigInteger().bitLength() >= Long.SIZE;
+            if (inexact == null && new BigDecimal(whole.doubleValue()).compareTo(whole) != 0) {
+                inexact = new Doubt(
+                        line,
+                        text,
+                        "would be rounded among the column's fractions; accept that with "
+                                + Refusals.typesFlag(column, "float64"));
+            }
+        }
+        if (notation == Notation.POINT && !notationProven && (notationUnsure || notation.isGrouped(text))) {
+            weighNotation(line, text, plain);
+        } else if (notation == Notation.POINT && !Notation.isWhole(plain)) {
+            notationProven |= notation.other().plain(text) == null;
+        }
+    }
+
+    /** "1,234" and "1.234" are each a thousand in one notation, until another value rules that one out. */
+    private void weighNotation(long line, String text, String plain) {
+        String otherwise = notation.other().plain(text);
+        if (otherwise == null) {
+            notationProven = true;
+        } else if (!otherwise.equals(plain) && twoReadings == null) {
+            twoReadings = new Doubt(
+                    line,
+                    text,
+                    "could be " + plain + " or " + otherwise + "; choose the first with "
+                            + Refusals.typesFlag(column, "float64") + " or the second with --decimal-comma");
+        }
+    }
+
+    private String whyNotNumber(String text) {
+        if (notation.other().plain(text) == null) {
+            return "is not a plain number, though the column seems to hold numbers; correct it";
+        }
+        return notation == Notation.POINT
+                ? "has a decimal comma; read it with --decimal-comma"
+                : "has a decimal point; leave out --decimal-comma";
+    }
+
+    /** Whether most of the values are numbers or look like them, and they are not codes. */
+    boolean applies(long values) {
+        return 2 * numberLike > values && !codes;
+    }
+
+    @Nullable
+    Doubt doubt() {
+        return stranger != null
+                ? stranger
+                : twoReadings != null && !notationProven ? twoReadings : fractions ? inexact : null;
+    }
+
+    ArrowType type() {
+        return fractions
+                ? new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE)
+                : beyondLong ? new ArrowType.Decimal(DECIMAL_DIGITS, 0, 128) : new ArrowType.Int(64, true);
+    }
+}

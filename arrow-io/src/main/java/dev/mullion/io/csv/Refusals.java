@@ -1,0 +1,24 @@
+package dev.mullion.io.csv;
+
+import dev.mullion.model.DataException;
+
+/** The parts that messages about CSV share. */
+final class Refusals {
+    private static final int MAX_QUOTED = 60;
+
+    private Refusals() {}
+
+    static DataException at(String file, long line, String reason) {
+        return new DataException(reason, file + ", line " + line, null);
+    }
+
+    static String quote(String text) {
+        return '"' + (text.length() > MAX_QUOTED ? text.substring(0, MAX_QUOTED) + "..." : text) + '"';
+    }
+
+    /** The option that gives a column a type, as it would be typed in a shell. */
+    static String typesFlag(String column, String type) {
+        String setting = column + "=" + type;
+        return "--types " + (setting.matches("[\\w=.-]+") ? setting : "'" + setting.replace("'", "'\\''") + "'");
+    }
+}

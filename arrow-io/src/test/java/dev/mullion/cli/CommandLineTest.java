@@ -1,0 +1,166 @@
+package dev.mullion.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.mullion.Mullion;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CommandLineTest {
+    static final String SAMPLE = "../examples/sales.arrow";
+    static final String CHANGE = "sales - lag(sales) OVER (PARTITION BY shop ORDER BY day) AS change";
+
+    @TempDir
+    Path folder;
+
+    private static final class Result {
+        final ByteArrayOutputStream out = new ByteArrayOutputStream();
+        final ByteArrayOutputStream err = new ByteArrayOutputStream();
+        final int status;
+
+        Result(byte[] in, String... args) {
+            status = Main.run(new Console(new ByteArrayInputStream(in), out, err, false), args);
+        }
+
+        String succeeded() {
+            assertThat(err.toString(UTF_8)).isEmpty();
+            assertThat(status).isZero();
+            return out.toString(UTF_8);
+        }
+    }
+
+    private static Result mullion(String... args) {
+        return new Result(new byte[0], args);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {SAMPLE, "../examples/sales.csv"})
+    void runPrintsTheFirstRows(String input) {
+        assertThat(mullion("run", input, "-n", "5", "--sql", CHANGE).succeeded())
+                .isEqualTo("""
+                shop     day         sales  change
+                -------  ----------  -----  ------
+                North    2024-03-11  120.0    null
+                South    2024-03-11   80.5    null
+                Harbour  2024-03-11   42.0    null
+                North    2024-03-12  135.5    15.5
+                South    2024-03-12   78.0    -2.5
+                first 5 of 12 rows
+                """);
+    }
+
+    @Test
+    void runWritesAFileFromARequestInAFile() throws IOException {
+        Path request = Files.writeString(folder.resolve("request.sql"), "\uFEFF" + CHANGE + "\r\n");
+        Path out = folder.resolve("out.csv");
+        assertThat(mullion("run", SAMPLE, "--sql", "@" + request, "-o", out.toString(), "--threads", "1")
+                        .succeeded())
+                .isEmpty();
+        assertThat(Files.readAllLines(out))
+                .hasSize(13)
+                .startsWith("shop,day,sales,change")
+                .endsWith("Harbour,2024-03-15,58.5,-2.5");
+    }
+
+    @Test
+    void commandsJoinThroughPipes() throws IOException {
+        Result first = new Result(
+                Files.readAllBytes(Path.of(SAMPLE)), "run", "-", "--sql", CHANGE, "-o", "-", "--compression", "zstd");
+        assertThat(first.status).isZero();
+        assertThat(new Result(first.out.toByteArray(), "show", "-").succeeded())
+                .startsWith("shop: utf8\nday: date32\nsales: float64\nchange: float64\n\n")
+                .contains("22.25")
+                .endsWith("\n12 rows\n");
+    }
+
+    @Test
+    void csvFlagsReachTheReader() {
+        byte[] csv = "Report\nzip~day~a,b\n1234~01/02/2024~1,5\n".getBytes(UTF_8);
+        Result result = new Result(
+                csv,
+                "show",
+                "-",
+                "--skip-rows",
+                "1",
+                "--delimiter",
+                "~",
+                "--decimal-comma",
+                "--date-format",
+                "dd/MM/yyyy",
+                "--types",
+                "a,b=decimal(4,2),zip=text");
+        assertThat(result.succeeded()).contains("zip: utf8", "1234  2024-02-01  1.50");
+    }
+
+    @Test
+    void controlCharactersAreEscapedAndWideOnesAligned() {
+        byte[] csv = "a\u0007,b\n\"\u001b[2J\r\n\u202E\",1\n東京,2\n".getBytes(UTF_8);
+        assertThat(new Result(csv, "show", "-").succeeded())
+                .doesNotContain("\u001b", "\u0007", "\r", "\u202E")
+                .contains("\\u001b[2J\\r\\n\\u202e  1", "東京" + " ".repeat(17) + "2");
+    }
+
+    @Test
+    void explainShowsThePlanAndFunctionsTheCatalogue() {
+        assertThat(mullion("explain", SAMPLE, "--sql", CHANGE).succeeded()).contains("change", "lag", "shop");
+        assertThat(mullion("functions").succeeded())
+                .contains(Mullion.functions().stream()
+                        .map(function -> function.name() + "(")
+                        .toList());
+    }
+
+    @Test
+    void aStreamWithoutItsEndMarkerIsWarnedOf() {
+        byte[] stream = mullion("run", SAMPLE, "--sql", CHANGE, "-o", "-").out.toByteArray();
+        Result result = new Result(Arrays.copyOf(stream, stream.length - 8), "show", "-");
+        assertThat(result.status).isZero();
+        assertThat(result.err.toString(UTF_8)).startsWith("mullion: warning: ").contains("12 rows");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '#', textBlock = """
+            2 # salse                # ../examples/sales.arrow # lag(salse) OVER () AS x      # out.arrow       #
+            2 # shop                 # ../examples/sales.arrow # sum(shop) OVER () AS x       # out.arrow       #
+            2 # periods              # ../examples/sales.arrow # delta(sales, 0) OVER () AS x # out.arrow       #
+            2 # .arrows              # ../examples/sales.arrow # row_number() OVER () AS x    # out.parquet     #
+            2 # threads              # ../examples/sales.arrow # row_number() OVER () AS x    # out.arrow       # --threads=0
+            2 # --bogus              # ../examples/sales.arrow # row_number() OVER () AS x    # out.arrow       # --bogus
+            2 # is CSV               # ../examples/sales.arrow # row_number() OVER () AS x    # out.csv         # --compression=lz4
+            2 # shop, day, sales     # ../examples/sales.csv   # row_number() OVER () AS x    # out.arrow       # --types=zip=text
+            2 # unknown column type  # ../examples/sales.csv   # row_number() OVER () AS x    # out.arrow       # --types=shop=word
+            1 # gone.arrow: no such  # gone.arrow              # row_number() OVER () AS x    # out.arrow       #
+            1 # gone.sql: no such    # ../examples/sales.arrow # @gone.sql                    # out.arrow       #
+            1 # not Arrow            # pom.xml                 # row_number() OVER () AS x    # out.arrow       #
+            1 # is a folder          # src                     # row_number() OVER () AS x    # out.arrow       #
+            1 # folder does not      # ../examples/sales.arrow # row_number() OVER () AS x    # gone/out.arrow  #
+            """)
+    void aMistakeGetsAShortMessageAStatusAndNoOutput(
+            int status, String cause, String input, String sql, String output, String flag) {
+        Result result = mullion(
+                "run", input, "--sql", sql, "-o", folder.resolve(output).toString(), flag == null ? "--rows=1" : flag);
+        assertThat(result.err.toString(UTF_8))
+                .startsWith("mullion: ")
+                .contains(cause)
+                .doesNotContain("Exception")
+                .hasSizeLessThan(300);
+        assertThat(result.status).isEqualTo(status);
+        assertThat(result.out.size()).isZero();
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void aStackTraceIsPrintedWhenAskedFor() {
+        assertThat(mullion("show", "gone.arrow", "--stack-trace").err.toString(UTF_8))
+                .contains("no such file", "\tat dev.mullion");
+    }
+}
