@@ -1,0 +1,140 @@
+"""Times cases in Mullion, through JMH, and in the Python builds of DuckDB and Polars."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import duckdb
+import polars as pl
+import pyarrow as pa
+
+import agreement
+
+ROOT = Path(__file__).resolve().parent.parent
+JAR = ROOT / "benchmarks/target/benchmarks.jar"
+JAVA = str(Path(os.environ["JAVA_HOME"]) / "bin/java") if "JAVA_HOME" in os.environ else "java"
+
+
+@dataclass(frozen=True)
+class Case:
+    """A request on a table. With `batch_rows` the table comes through an ArrowReader; no `threads` means all cores."""
+
+    name: str
+    table: str
+    request: str
+    polars: list = field(default_factory=list)
+    language: str = "sql"
+    threads: int = 0
+    batch_rows: int = 0
+
+
+@dataclass(frozen=True)
+class Setup:
+    name: str
+    workspace: bool = False
+    jvm_flags: tuple = ()
+    environment: dict = field(default_factory=dict)
+
+
+DEFAULT = Setup("Default")
+TUNED = Setup("Tuned", True, ("-XX:+UseTransparentHugePages",), {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"})
+
+
+@dataclass(frozen=True)
+class Run:
+    """What one JVM measured: milliseconds by case (or by method, where there is no case), and each case's Inspection."""
+
+    ms: dict
+    inspections: dict
+
+
+def progress(message):
+    print(message, file=sys.stderr, flush=True)
+
+
+def build_jar():
+    sources = [ROOT / "pom.xml"] + [
+        file for module in ("kernels", "benchmarks") for pattern in ("pom.xml", "src/main/**/*")
+        for file in (ROOT / module).glob(pattern)]
+    if not JAR.exists() or JAR.stat().st_mtime < max(file.stat().st_mtime for file in sources):
+        progress(f"building {JAR.name}")
+        subprocess.run("mvn -B -q -Dquick -Dmaven.test.skip -Pbenchmarks -pl benchmarks -am package".split(),
+                       cwd=ROOT, check=True, stdout=sys.stderr)
+
+
+class Bench:
+    """Every figure is the best of `repeats` calls."""
+
+    def __init__(self, tables, setups, repeats, only, jdbc):
+        self.tables, self.setups, self.repeats, self.only, self.with_jdbc = tables, setups, repeats, only, jdbc
+
+    def each_setup(self, cases, benchmarks="PlanBenchmark", **job):
+        return [self.jmh(cases, setup, benchmarks, **job) for setup in self.setups]
+
+    def jmh(self, cases, setup, benchmarks="PlanBenchmark", warmups=1, inspect=False):
+        """Starts one JVM for all the cases. JMH must not fork, or each would have the JIT compiler to itself."""
+        progress(f"{benchmarks}, {setup.name}: {', '.join(case.name for case in cases)}")
+        with tempfile.TemporaryDirectory() as folder:
+            job, scores, inspections = (Path(folder, name) for name in ("job.json", "scores.json", "inspections.json"))
+            job.write_text(json.dumps({
+                "workspace": setup.workspace,
+                "warmups": warmups,
+                "inspections": str(inspections) if inspect else None,
+                "cases": [{"name": case.name, "table": str(self.tables.path(case.table)), "language": case.language,
+                           "request": case.request, "threads": case.threads, "batchRows": case.batch_rows}
+                          for case in cases]}))
+            jvm = subprocess.run(
+                [JAVA, "-Xmx4g", *setup.jvm_flags, f"-Dmullion.job={job}", "-jar", JAR, benchmarks, "-f", "0",
+                 "-i", str(self.repeats), "-p", "name=" + ",".join(case.name for case in cases),
+                 "-foe", "true", "-rf", "json", "-rff", scores],
+                env=os.environ | setup.environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+            if jvm.returncode:
+                raise SystemExit(f"{jvm.stdout}\n{benchmarks} failed")
+            ms = {score.get("params", {}).get("name", score["benchmark"].rpartition(".")[2]):
+                  min(score["primaryMetric"]["rawData"][0]) for score in json.loads(scores.read_text())}
+            return Run(ms, json.loads(inspections.read_text()) if inspect else {})
+
+    def peers(self, cases, runs):
+        """Each peer's milliseconds by case, once its answer has been checked against those of the runs.
+
+        The peers get the easier job: DuckDB reads its own table and returns rows in any order, and Polars is not asked
+        to sort a table that is already in order.
+        """
+        ms = {"DuckDB": {}, "Polars": {}}
+        for name in dict.fromkeys(case.table for case in cases):
+            source = self.tables.read(name).combine_chunks()
+            with duckdb.connect() as db:
+                db.execute("SET enable_progress_bar = false; SET preserve_insertion_order = false")
+                db.from_arrow(source).create("events")
+                whole = pl.from_arrow(source)
+                for case in (case for case in cases if case.table == name):
+                    progress(f"DuckDB and Polars: {case.name}")
+                    answers = [run.inspections[case.name]["columns"] for run in runs]
+                    ms["DuckDB"][case.name], result = self.best(
+                        lambda: db.sql(f"SELECT {case.request} FROM events").to_arrow_table())
+                    agreement.check_totals(case.name, answers, result)
+                    frame = in_batches(source, case.batch_rows) if case.batch_rows else whole
+                    named = [expression.alias(f"r{i}") for i, expression in enumerate(case.polars)]
+                    ms["Polars"][case.name], result = self.best(lambda: frame.lazy().select(named).collect())
+                    agreement.check_rows(case.name, answers, result, whole["x"])
+        if self.with_jdbc:
+            ms["DuckDB JDBC"] = self.jmh(cases, DEFAULT, "DuckDbBenchmark").ms
+        return ms
+
+    def best(self, call):
+        seconds = []
+        for _ in range(self.repeats):
+            result = None
+            start = time.perf_counter()
+            result = call()
+            seconds.append(time.perf_counter() - start)
+        return min(seconds) * 1000, result
+
+
+def in_batches(table, rows):
+    return pl.from_arrow(pa.Table.from_batches(table.to_batches(rows)), rechunk=False)

@@ -1,0 +1,184 @@
+"""The suites. Each measures its cases and returns a Report, with the ratio that its target names."""
+
+import json
+from dataclasses import replace
+from statistics import geometric_mean
+
+from measure import DEFAULT, Case
+from report import Report, ms, ratio
+from tables import NULL_PERCENTS, SCALE, SMALL_BATCH_ROWS, VALUE_TYPES
+from workloads import WORKLOADS, X, per_group, rows
+
+REFERENCE = {name: Case(name, *workload) for name, workload in WORKLOADS.items()}
+DELTA = REFERENCE["delta"]
+
+
+def delta(column="x", key="g"):
+    return f"delta({column}) OVER (PARTITION BY {key} ORDER BY t) AS r"
+
+
+def workloads(bench):
+    """the 14 reference workloads against DuckDB and Polars"""
+    return against_peers(bench, "Reference workloads", REFERENCE.values(), warmups=2)
+
+
+def shapes(bench):
+    """data unlike the reference tables, against DuckDB and Polars"""
+    def on(name, table, case=DELTA):
+        return replace(case, name=name, table=table)
+
+    return against_peers(bench, "Other shapes of data (target: no speed-up below 1)", [
+        Case("multi-column-keys", "two-keys", "x - lag(x) OVER (PARTITION BY g, region ORDER BY d, micros) AS r",
+             [X.diff().over("g", "region", order_by=["d", "micros"])]),
+        on("many-text-keys", "many-texts"),
+        on("string-views", "views"),
+        on("heavy-ties", "ties", REFERENCE["rank"]),
+        on("reversed", "reversed"),
+        on("almost-sorted", "almost-sorted"),
+        on("clustered-timestamps", "clustered"),
+        on("key-outliers", "outliers"),
+        Case("half-null", "half-null", f"avg(x) {rows(100)} AS r", [per_group(X.rolling_mean(100, min_samples=1))]),
+        replace(DELTA, name="64k-row-batches", batch_rows=65_536),
+    ], warmups=1)
+
+
+def against_peers(bench, title, cases, warmups):
+    cases = [case for case in cases if not bench.only or case.name in bench.only]
+    if not cases:
+        raise SystemExit(f"--only names no case of: {title}")
+    runs = bench.each_setup(cases, "PlanBenchmark|CopyBenchmark", warmups=warmups, inspect=True)
+    peers = bench.peers(cases, runs)
+    setups = [setup.name for setup in bench.setups]
+    speed_ups = {case.name: [min(peer[case.name] for peer in peers.values()) / run.ms[case.name] for run in runs]
+                 for case in cases}
+    times = [*peers.values(), *(run.ms for run in runs)]
+    lines = [[name, *(ms(time[name]) for time in times), *map(ratio, ratios)] for name, ratios in speed_ups.items()]
+    for label, summary in (("**Geometric mean**", geometric_mean), ("**Worst**", min)):
+        lines.append([label, *[""] * len(times), *(ratio(summary(ratios)) for ratios in zip(*speed_ups.values()))])
+    return Report(
+        title, ["Workload", *(f"{name}, ms" for name in [*peers, *setups]), *(f"Speed-up, {name}" for name in setups)],
+        lines, f"Speed-ups are over the fastest peer on each row. The answers agree. The floor, copying one float64 "
+               f"column between buffers already in use, is {ms(runs[0].ms['copy'])} ms.", speed_ups)
+
+
+def timings(bench, title, heading, cases):
+    runs = bench.each_setup(cases)
+    return Report(title, [heading, *(f"{setup.name}, ms" for setup in bench.setups)],
+                  [[case.name, *(ms(run.ms[case.name]) for run in runs)] for case in cases])
+
+
+def types(bench):
+    """delta on each type of value"""
+    return timings(bench, "`delta` by value type", "Type", [Case(name, "typed", delta(name)) for name in VALUE_TYPES])
+
+
+def nulls(bench):
+    """delta and a moving mean by share of nulls"""
+    return timings(bench, "Share of nulls", "Case", [
+        *(Case(f"delta-{p}%", "nulls", delta(f"x{p}")) for p in NULL_PERCENTS),
+        *(Case(f"moving-mean-{p}%", "nulls", f"avg(x{p}) {rows(100)} AS r") for p in NULL_PERCENTS)])
+
+
+def skew(bench):
+    """delta with even and uneven partitions"""
+    return timings(bench, "`delta` by skew of the partition key", "Keys", [
+        Case("even", "skewed", delta()), Case("zipf", "skewed", delta(key="zipf")),
+        Case("one-holds-half", "skewed", delta(key="half")),
+        Case("one-holds-all", "skewed", "delta(x) OVER (ORDER BY t) AS r")])
+
+
+def pairs(bench, title, sides, comparisons):
+    """Times each (label, first case, second case, target) and reports the first's time over the second's."""
+    named = [(label, replace(first, name=f"{label}:first"), replace(second, name=f"{label}:second"), target)
+             for label, first, second, target in comparisons]
+    runs = bench.each_setup([case for _, first, second, _ in named for case in (first, second)])
+    return ratios(title, sides, [
+        (label, setup.name, run.ms[first.name], run.ms[second.name], target)
+        for label, first, second, target in named for setup, run in zip(bench.setups, runs)])
+
+
+def ratios(title, sides, lines):
+    return Report(title, ["Case", "Set-up", *(f"{side}, ms" for side in sides), "Ratio", "Target"], [
+        [label, setup, ms(first), ms(second), ratio(first / second), target]
+        for label, setup, first, second, target in lines])
+
+
+def frames(bench):
+    """frames of 100 and of 100,000 rows"""
+    def case(call, width):
+        return Case("", "arrival", f"{call} {rows(width, 'ORDER BY t')} AS r")
+
+    calls = {"sum": ("sum(x)", 1.5), "max": ("max(x)", 1.5), "stddev": ("stddev_samp(x)", 1.5),
+             "median": ("median(x)", 3), "count-distinct": ("count(DISTINCT h)", 3)}
+    return pairs(bench, "Frame width, on one partition", ("100,000 rows", "100 rows"), [
+        (name, case(call, 100_000), case(call, 100), f"at most {limit}") for name, (call, limit) in calls.items()])
+
+
+def threads(bench):
+    """one thread against two"""
+    cases = [DELTA, REFERENCE["rank-one-partition"], Case("delta-one-key-holds-half", "skewed", delta(key="half"))]
+    return pairs(bench, "Threads", ("One thread", "Two threads"), [
+        (case.name, replace(case, threads=1), replace(case, threads=2), "at least 1.6") for case in cases])
+
+
+def scaling(bench):
+    """ten times the rows (about 8 GB of memory and 4 GB of disk for 100M)"""
+    cases = [REFERENCE[name] for name in ("delta", "rank", "moving-median")]
+    return pairs(bench, "Ten times the rows", (f"{SCALE * bench.tables.rows:,} rows", f"{bench.tables.rows:,} rows"), [
+        (case.name, replace(case, table=f"large-{case.table}"), case, "at most 13") for case in cases])
+
+
+def dialects(bench):
+    """each dialect against the same request in SQL"""
+    mean = Case("", "shuffled", f"avg(x) {rows(100)} AS r")
+    requests = {
+        "pulse": (DELTA, json.dumps({"windows": [
+            {"type": "WIN_DELTA", "field": "x", "partition_by": ["g"], "order_by": [{"field": "t"}]}]})),
+        "ggaction": (mean, json.dumps({"id": "w", "partitionBy": "g", "sortBy": [{"field": "t"}], "operations": [
+            {"op": "movingMean", "field": "x", "as": "r", "frame": {"preceding": 99}, "missing": "skip"}]})),
+        "tamr": (mean, "WINDOW avg(x) AS r BY g ORDER BY t ROWS 99 PRECEDING;"),
+        "vega": (mean, json.dumps({"type": "window", "groupby": ["g"], "sort": {"field": "t"}, "frame": [-99, 0],
+                                   "ops": ["mean"], "fields": ["x"], "as": ["r"]})),
+    }
+    return pairs(bench, "Dialects: Pulse's delta and the others' moving mean", ("Dialect", "SQL"), [
+        (language, replace(sql, language=language, request=request), sql, "at most 1.2")
+        for language, (sql, request) in requests.items()])
+
+
+def simd(bench):
+    """the Vector API twins off and on"""
+    cases = [REFERENCE[name] for name in ("delta", "delta-arrival", "delta-sorted", "moving-mean-series", "ten-features")]
+    setup = bench.setups[-1]
+    off, on = (
+        bench.jmh(cases, replace(setup, jvm_flags=(
+            *setup.jvm_flags, "--add-modules=jdk.incubator.vector", f"-Dmullion.simd={enabled}")), warmups=2)
+        for enabled in ("false", "true"))
+    return ratios("SIMD", ("Off", "On"), [(case.name, setup.name, off.ms[case.name], on.ms[case.name], "") for case in cases])
+
+
+def memory(bench):
+    """working memory of delta"""
+    lines = []
+    for setup, run in zip(bench.setups, bench.each_setup([DELTA], inspect=True)):
+        off_heap, heap = (run.inspections["delta"][key] / bench.tables.rows for key in ("offHeapBytes", "heapBytes"))
+        lines.append([setup.name, *(f"{size:.1f}" for size in (off_heap, heap, off_heap + heap)), "at most 32"])
+    return Report("Working memory of `delta`, in bytes a row", ["Set-up", "Off-heap", "Heap", "Total", "Target"], lines,
+                  "Off-heap is the allocator's peak less the output. Heap is all that the call allocated, garbage included.")
+
+
+def index(bench):
+    """one more delta on a kept WindowIndex"""
+    return ratios("A kept `WindowIndex`", ("One more", "Building and the first"), [
+        ("delta", setup.name, run.ms["oneMore"], run.ms["buildAndFirst"], "at most 0.33")
+        for setup, run in zip(bench.setups, bench.each_setup([DELTA], "IndexBenchmark"))])
+
+
+def small(bench):
+    """a 1,000-row batch against DuckDB through JDBC and Arrow"""
+    run = bench.jmh([replace(DELTA, table="small")], DEFAULT, "SmallBatchBenchmark")
+    return ratios(f"A batch of {SMALL_BATCH_ROWS:,} rows, as the mean over the best second", ("DuckDB JDBC", "Mullion"),
+                  [("delta", DEFAULT.name, run.ms["duckDb"], run.ms["mullion"], "at least 10")])
+
+
+SUITES = {suite.__name__: suite for suite in (
+    workloads, shapes, types, frames, nulls, skew, simd, threads, scaling, memory, index, small, dialects)}
