@@ -27,6 +27,10 @@ record Job(boolean workspace, int warmups, @Nullable File inspections, List<Case
         WindowPlan plan() {
             return switch (language) {
                 case "sql" -> Mullion.sql(request);
+                case "pulse" -> Mullion.pulse(request);
+                case "ggaction" -> Mullion.ggaction(request);
+                case "tamr" -> Mullion.tamr(request);
+                case "vega" -> Mullion.vega(request);
                 default -> throw new IllegalArgumentException("unknown language: " + language);
             };
         }

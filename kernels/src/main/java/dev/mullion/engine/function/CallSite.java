@@ -148,6 +148,14 @@ public final class CallSite {
         return value;
     }
 
+    /** A constant number. */
+    double real(int index, String name) {
+        if (!(Constants.valueOf(argument(index)) instanceof Number value)) {
+            throw refusal("needs a constant number as its " + name);
+        }
+        return value.doubleValue();
+    }
+
     /** The operand with null on the rows that the call's {@code FILTER} rejects. */
     Term filtered(Term operand) {
         Term condition = filter();

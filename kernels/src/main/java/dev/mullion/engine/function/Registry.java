@@ -15,6 +15,7 @@ public final class Registry {
                     Change.FUNCTIONS,
                     Count.FUNCTIONS,
                     Sum.FUNCTIONS,
+                    ScaledSum.FUNCTIONS,
                     Extreme.FUNCTIONS,
                     ArgExtreme.FUNCTIONS,
                     Mode.FUNCTIONS,
@@ -25,6 +26,8 @@ public final class Registry {
                     MedianDeviation.FUNCTIONS,
                     Covariance.FUNCTIONS,
                     Exponential.FUNCTIONS,
+                    DecayedSum.FUNCTIONS,
+                    Bootstrap.FUNCTIONS,
                     ListOfValues.FUNCTIONS)
             .flatMap(List::stream)
             .toList();

@@ -193,10 +193,8 @@ public final class Planner {
 
     private final class CurrentScope implements Step.Scope {
         @Override
-        public List<Field> fields() {
-            return columns.entries().stream()
-                    .map(entry -> slots.term(entry.slot()).type().decoded().toField(entry.name()))
-                    .toList();
+        public List<String> names() {
+            return columns.names();
         }
 
         @Override

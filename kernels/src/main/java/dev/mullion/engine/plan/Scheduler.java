@@ -112,7 +112,11 @@ final class Scheduler {
         Operation operation = term.operation();
         WindowKeys window = operation instanceof Evaluate call ? call.window() : null;
         boolean fits = true;
-        if (!(operation instanceof Evaluate || operation instanceof View || operation instanceof Operation.Constant)) {
+        if (operation instanceof Operation.Columnwise) {
+            fits = term.kind().isFixed(); // It gets a slot of its own, and so is like an input.
+        } else if (!(operation instanceof Evaluate
+                || operation instanceof View
+                || operation instanceof Operation.Constant)) {
             fits = term.kind().isFixed() && !(operation instanceof Lookup);
             for (Term operand : term.operands()) {
                 Needs inner = needsOf(operand);
@@ -129,6 +133,7 @@ final class Scheduler {
     private Term forTiles(Term term, String name) {
         return rewrite(term, rewrittenForTiles, (operand, index) -> {
             boolean needsSlot = term.operation() instanceof View
+                    || operand.operation() instanceof Operation.Columnwise
                     || (term.operation() instanceof Lookup && index == 0)
                     || (term.operation() instanceof Evaluate && (hasCall(operand) || !needsOf(operand).fitsTile));
             return needsSlot ? slots.term(slotOf(operand, name)) : forTiles(operand, name);
@@ -141,6 +146,8 @@ final class Scheduler {
                 term,
                 rewrittenForRows,
                 (operand, index) -> operand.operation() instanceof WindowOperation
+                                || operand.operation() instanceof Operation.Columnwise
+                                || term.operation() instanceof Operation.Columnwise
                         ? slots.term(slotOf(operand, name))
                         : forRows(operand, name));
     }

@@ -88,6 +88,14 @@ public final class Constants {
         return term.operation() instanceof Operation.Constant constant ? constant.value() : null;
     }
 
+    /** The value of an argument that must be constant text. */
+    static String text(String function, Term argument) {
+        if (valueOf(argument) instanceof String text) {
+            return text;
+        }
+        throw Kernels.wrongTypes(function, "constant text", List.of(argument));
+    }
+
     public static void fill(Term constant, int rows, Lane lane) {
         Object value = valueOf(constant);
         Arrays.fill(lane.valid(), 0, rows, (byte) (value == null ? 0 : 1));

@@ -1,5 +1,6 @@
 package dev.mullion.engine.scalar;
 
+import dev.mullion.engine.column.ColumnKernel;
 import org.jspecify.annotations.Nullable;
 
 /** What a {@link Term} does with its operands. Equal operations on equal operands are computed once. */
@@ -9,6 +10,23 @@ public interface Operation {
 
     /** One value for all rows, of a class that {@link dev.mullion.model.tree.Node.Literal} lists. */
     record Constant(@Nullable Object value) implements Operation {}
+
+    /**
+     * Computes each row from the same row of its operands, which it is given as whole columns.
+     *
+     * @param name tells this operation from every other on the same operands and result type
+     */
+    record Columnwise(String name, ColumnKernel kernel) implements Operation {
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Columnwise that && name.equals(that.name);
+        }
+
+        @Override
+        public int hashCode() {
+            return name.hashCode();
+        }
+    }
 
     /**
      * Computes each row from the same row of its operands.

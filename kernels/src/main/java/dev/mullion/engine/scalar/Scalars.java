@@ -74,6 +74,25 @@ public final class Scalars {
         add("length", Strings::length);
         add("||", 2, ANY, Strings::concat);
         add("like", 2, 3, Strings::like);
+        add("require", 5, 5, Checks::require);
+        add("require_not_null", 3, 3, Checks::notNull);
+        add("require_finite", 3, 3, Checks::finite);
+        add("is_within", 3, 3, Checks::isWithin);
+        add("nan_to_null", Absence::nanToNull);
+        add("text_to_null", 2, 2, Absence::textToNull);
+        add("is_blank", Absence::isBlank);
+        add("nan_lowest_key", KeyForms::nanLowest);
+        add("utf16_key", KeyForms::utf16);
+        add("list_key", KeyForms::list);
+        add("to_number", Readings::toNumber);
+        add("read_year", Readings::year);
+        add("read_time", Readings::time);
+        add("named_struct", 0, ANY, Nesting::struct);
+        add("struct_extract", 2, 2, Nesting::member);
+        add("list_value", 0, ANY, Nesting::list);
+        add("list_extract", 2, 2, Nesting::element);
+        add("list_size", Nesting::size);
+        add("choose", 2, ANY, Nesting::choose);
     }
 
     private Scalars() {}

@@ -34,7 +34,7 @@ public sealed interface Step extends Serializable {
 
     /** What a deferred step may ask about its input. Fields of dictionary columns have the type of their values. */
     interface Scope {
-        List<Field> fields();
+        List<String> names();
 
         /** The field that an expression would give, or the error that it would raise. */
         Field typeOf(Node node);

@@ -1,0 +1,5 @@
+/** Internal. The window transforms of Vega and Vega-Lite to the request model. */
+@NullMarked
+package dev.mullion.dialect.vega;
+
+import org.jspecify.annotations.NullMarked;

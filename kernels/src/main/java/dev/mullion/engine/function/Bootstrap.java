@@ -1,0 +1,103 @@
+package dev.mullion.engine.function;
+
+import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.column.ValueType;
+import dev.mullion.engine.frame.FrameRule;
+import dev.mullion.engine.frame.Reach;
+import dev.mullion.engine.frame.Spans;
+import dev.mullion.engine.frame.Tile;
+import dev.mullion.engine.scalar.Term;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+
+/**
+ * A quantile of the means of resamples of a frame. Every frame draws from the same seed, so that its result depends on
+ * its values alone. A frame costs a thousand draws for each value, unless the row before had the same one.
+ */
+record Bootstrap(FrameRule frame, double fraction, long minCount) implements Kernel {
+    static final List<WindowFunction> FUNCTIONS = List.of(WindowFunction.of(
+            "bootstrap_avg",
+            "x, fraction",
+            "float64",
+            "That quantile of the means of 1,000 resamples of the frame, drawn from a fixed seed.",
+            Bootstrap::bind));
+
+    private static final int RESAMPLES = 1000;
+    private static final long SEED = 1;
+
+    private static Term bind(CallSite call) {
+        double fraction = call.real(1, "fraction");
+        if (!(fraction >= 0 && fraction <= 1)) {
+            throw call.refusal("needs a fraction from 0 to 1, not " + fraction);
+        }
+        Kernel kernel = new Bootstrap(call.frame(), fraction, Math.max(1, call.minCount()));
+        return call.evaluateOnFrames(kernel, ValueType.FLOAT64, call.filtered(call.float64(0)));
+    }
+
+    @Override
+    public void evaluate(Tile tile, Lane[] operands, Lane out) {
+        List<Spans> pieces = tile.frames(frame, operands).pieces();
+        long[] sample = tile.scratch().longs(tile.rows());
+        double[] means = new double[RESAMPLES];
+        Arrays.fill(out.valid(), 0, tile.rows(), (byte) 0);
+        for (int row = tile.from(); row < tile.to(); row++) {
+            if (row > tile.from() && repeats(pieces, row)) {
+                out.copy(row, 1, out, row - 1, false);
+                continue;
+            }
+            int size = gather(pieces, row, operands[0], sample);
+            if (size >= minCount) {
+                resample(sample, size, means);
+                out.values()[row] = Double.doubleToLongBits(quantile(means));
+                out.valid()[row] = 1;
+            }
+        }
+    }
+
+    private static boolean repeats(List<Spans> pieces, int row) {
+        return pieces.stream()
+                .allMatch(piece ->
+                        piece.starts()[row] == piece.starts()[row - 1] && piece.ends()[row] == piece.ends()[row - 1]);
+    }
+
+    private static int gather(List<Spans> pieces, int row, Lane values, long[] sample) {
+        int size = 0;
+        for (Spans piece : pieces) {
+            for (int i = piece.starts()[row]; i < piece.ends()[row]; i++) {
+                sample[size] = values.values()[i];
+                size += values.valid()[i];
+            }
+        }
+        return size;
+    }
+
+    private static void resample(long[] sample, int size, double[] means) {
+        SplittableRandom random = new SplittableRandom(SEED);
+        for (int k = 0; k < RESAMPLES; k++) {
+            double total = 0;
+            for (int i = 0; i < size; i++) {
+                total += Lane.toDouble(sample[(int) ((random.nextLong() >>> 32) * size >>> 32)]);
+            }
+            means[k] = total / size;
+        }
+    }
+
+    private double quantile(double[] means) {
+        Arrays.sort(means);
+        double place = fraction * (RESAMPLES - 1);
+        double low = means[(int) place];
+        double high = means[(int) Math.ceil(place)];
+        return low == high ? low : low + (high - low) * (place - Math.floor(place));
+    }
+
+    @Override
+    public Reach reach() {
+        return frame.reach();
+    }
+
+    @Override
+    public String algorithm() {
+        return "resampling each frame";
+    }
+}

@@ -1,0 +1,165 @@
+package dev.mullion.engine.scalar;
+
+import dev.mullion.engine.column.ColumnKernel;
+import dev.mullion.engine.column.Kind;
+import dev.mullion.engine.column.ListColumn;
+import dev.mullion.engine.column.Reshape;
+import dev.mullion.engine.column.ValueType;
+import dev.mullion.model.RequestException;
+import dev.mullion.model.tree.Spelling;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.FieldType;
+
+/** The functions that build structs and lists, and reach into them. */
+final class Nesting {
+    private Nesting() {}
+
+    static Term columnwise(String name, ValueType type, List<Term> operands, ColumnKernel kernel) {
+        return new Term(new Operation.Columnwise(name, kernel), operands, type);
+    }
+
+    /** Constant names and values in turn. */
+    static Term struct(List<Term> given) {
+        if (given.size() % 2 == 1) {
+            throw new RequestException("named_struct needs names and values in pairs");
+        }
+        List<Term> members = new ArrayList<>();
+        List<Field> fields = new ArrayList<>();
+        for (int k = 0; k < given.size(); k += 2) {
+            Term value = given.get(k + 1);
+            Term member = value.kind() == Kind.OPAQUE
+                    ? value
+                    : Casts.to(value, value.type().decoded());
+            members.add(member);
+            fields.add(member.type().toField(Constants.text("named_struct", given.get(k))));
+        }
+        Field field = new Field("", FieldType.nullable(ArrowType.Struct.INSTANCE), fields);
+        return columnwise(
+                "named_struct",
+                ValueType.of(field, null),
+                members,
+                (in, batches, context) -> Reshape.struct(field, in, batches, context));
+    }
+
+    static Term member(List<Term> operands) {
+        Term struct = operands.get(0);
+        String name = Constants.text("struct_extract", operands.get(1));
+        if (!(struct.type().arrow() instanceof ArrowType.Struct)
+                || struct.type().dictionary() != null) {
+            throw new RequestException("only a struct can have the field \"" + name + "\", not " + struct.type());
+        }
+        List<String> names = struct.type().field().getChildren().stream()
+                .map(child -> Objects.requireNonNullElse(child.getName(), ""))
+                .toList();
+        int index = names.indexOf(name);
+        if (index < 0) {
+            throw new RequestException("unknown struct field \"" + name + "\"" + Spelling.hint(name, names));
+        }
+        return columnwise(
+                "struct_extract[" + index + "]",
+                childType(struct, index),
+                List.of(struct),
+                (in, batches, context) -> Reshape.member(in.get(0), index, context));
+    }
+
+    static Term list(List<Term> given) {
+        ValueType element = CommonType.of(given);
+        return list(
+                ValueType.listOf(element),
+                given.stream().map(term -> Casts.to(term, element)).toList());
+    }
+
+    private static Term list(ValueType type, List<Term> elements) {
+        return columnwise(
+                "list_value",
+                type,
+                elements,
+                (in, batches, context) -> Reshape.list(type.field(), in, batches, context));
+    }
+
+    /** An element by its constant position from 1. */
+    static Term element(List<Term> operands) {
+        Term list = operands.get(0);
+        ValueType type = elementType("list_extract", list);
+        if (!(Constants.valueOf(operands.get(1)) instanceof Long position) || position < 1) {
+            throw new RequestException("list_extract needs a constant position of at least 1");
+        }
+        return columnwise("list_extract[" + position + "]", type, List.of(list), (in, batches, context) -> {
+            try (ListColumn lists = new ListColumn(in.get(0))) {
+                return lists.element(position - 1, context);
+            }
+        });
+    }
+
+    static Term size(Term list) {
+        elementType("list_size", list);
+        return reduce("list_size", ValueType.INT64, list, (elements, size, out, row) -> out.values()[row] = size);
+    }
+
+    static Term reduce(String name, ValueType type, Term list, ListColumn.Reducer reducer) {
+        return columnwise(name, type, List.of(list), (in, batches, context) -> {
+            try (ListColumn lists = new ListColumn(in.get(0))) {
+                return lists.reduce(type, reducer, context);
+            }
+        });
+    }
+
+    /** An index from 1, and the nested values that it chooses between. A null or an empty list fits any list type. */
+    static Term choose(List<Term> operands) {
+        List<Term> given = operands.subList(1, operands.size());
+        ValueType type = given.stream()
+                .filter(term -> term.kind() != Kind.NULL)
+                .min(Comparator.comparing(Nesting::isEmptyList))
+                .orElse(given.get(0))
+                .type();
+        List<Term> choices = new ArrayList<>();
+        List<Term> renumbered = new ArrayList<>(List.of(Constants.of(null)));
+        for (int k = 0; k < given.size(); k++) {
+            Term choice = given.get(k);
+            if (choice.kind() != Kind.NULL) {
+                choices.add(
+                        isEmptyList(choice) && type.arrow() instanceof ArrowType.List ? list(type, List.of()) : choice);
+                Term isChosen = Comparisons.bind(Comparisons.EQUAL, List.of(operands.get(0), Constants.of(k + 1L)));
+                renumbered.addAll(renumbered.size() - 1, List.of(isChosen, Constants.of((long) choices.size())));
+            }
+        }
+        if (type.kind() != Kind.OPAQUE
+                || type.dictionary() != null
+                || choices.stream().anyMatch(choice -> !choice.type().toString().equals(type.toString()))) {
+            throw Kernels.wrongTypes("choose", "nested values of one type", given);
+        }
+        choices.add(0, Choices.cases(renumbered));
+        return columnwise(
+                "choose",
+                type,
+                choices,
+                (in, batches, context) -> Reshape.choose(in.get(0), in.subList(1, in.size()), context));
+    }
+
+    private static boolean isEmptyList(Term term) {
+        return term.operation() instanceof Operation.Columnwise whole
+                && whole.name().equals("list_value")
+                && term.operands().isEmpty();
+    }
+
+    static ValueType elementType(String function, Term list) {
+        if (!ListColumn.isList(list.type())) {
+            throw Kernels.wrongTypes(function, "a list", List.of(list));
+        }
+        return childType(list, 0);
+    }
+
+    private static ValueType childType(Term parent, int index) {
+        Field child = parent.type().field().getChildren().get(index);
+        if (child.getDictionary() != null) {
+            throw new RequestException("the nested field \"" + child.getName()
+                    + "\" is dictionary-encoded; decode it, or make it a column of its own");
+        }
+        return ValueType.of(child, null);
+    }
+}
