@@ -15,6 +15,8 @@ import java.nio.charset.StandardCharsets;
  * @param errIsTerminal whether a person is watching standard error
  */
 record Console(InputStream in, OutputStream out, OutputStream err, boolean errIsTerminal) {
+    private static final String WIPE_LINE = "\r\u001b[K";
+
     /** The streams as plain files, whose channels copy nothing and can be interrupted. */
     static Console ofProcess() {
         // Java can only tell whether input and output both are terminals, so the launcher says.
@@ -31,7 +33,12 @@ record Console(InputStream in, OutputStream out, OutputStream err, boolean errIs
     }
 
     void report(String message) {
-        writer(err).println("mullion: " + TerminalText.escapeLines(message));
+        writer(err).println((errIsTerminal ? WIPE_LINE : "") + "mullion: " + TerminalText.escapeLines(message));
+    }
+
+    /** Replaces the terminal's last line. */
+    void status(String line) {
+        writer(err).append(WIPE_LINE).append(line).flush();
     }
 
     static PrintWriter writer(OutputStream stream) {

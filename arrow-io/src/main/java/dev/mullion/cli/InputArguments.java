@@ -4,6 +4,7 @@ import dev.mullion.WindowPlan;
 import dev.mullion.io.ArrowFiles;
 import dev.mullion.io.FileOptions;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.arrow.memory.AllocationListener;
 import org.apache.arrow.memory.BufferAllocator;
@@ -34,6 +35,10 @@ final class InputArguments {
         return csv.applyTo(FileOptions.defaults())
                 .withPlan(plan)
                 .withWarnings(warning -> console.report("warning: " + warning));
+    }
+
+    boolean canBeReadTwice() {
+        return !path.equals(STANDARD_STREAM) && Files.isRegularFile(path);
     }
 
     ArrowReader open(Console console, BufferAllocator allocator, FileOptions options) throws IOException {

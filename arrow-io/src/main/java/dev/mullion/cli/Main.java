@@ -2,6 +2,7 @@ package dev.mullion.cli;
 
 import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -59,7 +60,7 @@ public final class Main {
     private static void cancel(Thread command, CountDownLatch finished) {
         command.interrupt();
         try {
-            finished.await(CLEAN_UP_MILLIS, java.util.concurrent.TimeUnit.MILLISECONDS);
+            finished.await(CLEAN_UP_MILLIS, TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

@@ -43,8 +43,8 @@ final class RunCommand implements Callable<Integer> {
             description = "In CSV output, keep a spreadsheet from running text as a formula.")
     boolean escapeFormulas;
 
-    @Option(names = "--threads", paramLabel = "N", description = "Threads to use (default: all cores).")
-    int threads = Options.defaults().threads();
+    @Mixin
+    ResourceArguments resources = new ResourceArguments();
 
     @Mixin
     RowsArgument rows = new RowsArgument();
@@ -59,20 +59,29 @@ final class RunCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         WindowPlan plan = request.plan();
-        Options options = Options.defaults().withThreads(threads);
-        FileOptions files =
-                input.options(console, plan).withEscapeFormulas(escapeFormulas).withCompression(compression);
-        try (BufferAllocator allocator = InputArguments.newAllocator();
-                ArrowReader table = input.open(console, allocator, files);
-                ArrowReader result = plan.apply(table, allocator, options)) {
+        Options options = resources.options();
+        FileOptions files = input.options(console, plan)
+                .withTempDirectory(options.tempDirectory())
+                .withEscapeFormulas(escapeFormulas)
+                .withCompression(compression);
+        int previewRows = rows.limit();
+        String preview = "";
+        try (ProgressBar bar = ProgressBar.start(console);
+                BufferAllocator allocator = InputArguments.newAllocator();
+                ArrowReader pipe = input.canBeReadTwice() ? null : input.open(console, allocator, files);
+                ArrowReader result = pipe == null
+                        ? plan.apply(
+                                ArrowFiles.source(input.path, allocator, files), allocator, options.withProgress(bar))
+                        : plan.apply(pipe, allocator, options.withProgress(bar))) {
             if (output == null) {
-                console.print(Preview.of(result, rows.limit()));
+                preview = Preview.of(result, previewRows);
             } else if (output.equals(InputArguments.STANDARD_STREAM)) {
                 ArrowFiles.write(result, console.out(), allocator, files);
             } else {
                 ArrowFiles.write(result, output, allocator, files);
             }
         }
+        console.print(preview);
         return 0;
     }
 }

@@ -1,24 +1,18 @@
 package dev.mullion.io;
 
-import dev.mullion.io.csv.CsvTableReader;
 import dev.mullion.io.csv.CsvTableWriter;
-import dev.mullion.io.ipc.FileInput;
-import dev.mullion.io.ipc.IpcReader;
 import dev.mullion.io.ipc.IpcWriter;
-import dev.mullion.io.ipc.PipeInput;
 import dev.mullion.model.DataException;
 import dev.mullion.model.RequestException;
-import java.io.Closeable;
+import dev.mullion.model.TableSource;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.channels.ReadableByteChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 
@@ -41,11 +35,18 @@ public final class ArrowFiles {
         if (Files.isDirectory(path)) {
             throw new FileSystemException(path.toString(), null, "this is a folder, not a file");
         }
+        Decoder decoder = new Decoder(path.toString(), allocator, options);
         FileChannel channel = FileChannel.open(path);
-        if (!Files.isRegularFile(path)) {
-            return openPipe(channel, path.toString(), allocator, options);
-        }
-        return closingOnFailure(channel, () -> openFile(channel, path.toString(), allocator, options));
+        return Files.isRegularFile(path) ? decoder.file(channel) : decoder.pipe(channel);
+    }
+
+    public static TableSource source(Path path, BufferAllocator allocator) throws IOException {
+        return source(path, allocator, FileOptions.defaults());
+    }
+
+    /** A regular file for a plan to read twice, so that only the columns that the plan needs are held in memory. */
+    public static TableSource source(Path path, BufferAllocator allocator, FileOptions options) throws IOException {
+        return new FileSource(path, allocator, options);
     }
 
     public static ArrowReader open(InputStream input, BufferAllocator allocator) throws IOException {
@@ -58,7 +59,7 @@ public final class ArrowFiles {
      */
     public static ArrowReader open(InputStream input, BufferAllocator allocator, FileOptions options)
             throws IOException {
-        return openPipe(Channels.newChannel(input), "input", allocator, options);
+        return new Decoder("input", allocator, options).pipe(Channels.newChannel(input));
     }
 
     public static void write(ArrowReader table, Path path, BufferAllocator allocator) throws IOException {
@@ -90,49 +91,5 @@ public final class ArrowFiles {
             throws IOException {
         IpcWriter.writeStream(table, Channels.newChannel(output), allocator, options.compression());
         output.flush();
-    }
-
-    private static ArrowReader openFile(
-            FileChannel channel, String name, BufferAllocator allocator, FileOptions options) throws IOException {
-        FileInput input = new FileInput(channel);
-        Format format = Format.ofContent(input.read(Format.HEAD_BYTES), name);
-        input.seek(0);
-        return switch (format) {
-            case FILE -> IpcReader.ofFile(input, name, allocator);
-            case STREAM -> IpcReader.ofStream(input, name, allocator, options.warnings());
-            case CSV -> CsvTableReader.open(channel, name, options.csv(name), allocator, options.warnings());
-        };
-    }
-
-    private static ArrowReader openPipe(
-            ReadableByteChannel pipe, String name, BufferAllocator allocator, FileOptions options) throws IOException {
-        return closingOnFailure(pipe, () -> {
-            PipeInput input = new PipeInput(pipe);
-            if (Format.ofContent(input.peek(Format.HEAD_BYTES), name) == Format.STREAM) {
-                return IpcReader.ofStream(input, name, allocator, options.warnings());
-            }
-            Path path = Files.createTempFile(options.tempDirectory(), "mullion-", ".input");
-            FileChannel spool = FileChannel.open(
-                    path, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
-            return closingOnFailure(spool, () -> {
-                try (input) {
-                    input.copyTo(spool);
-                }
-                return openFile(spool, name, allocator, options);
-            });
-        });
-    }
-
-    private interface Opening {
-        ArrowReader open() throws IOException;
-    }
-
-    private static ArrowReader closingOnFailure(Closeable source, Opening opening) throws IOException {
-        try {
-            return opening.open();
-        } catch (IOException | RuntimeException e) {
-            source.close();
-            throw e;
-        }
     }
 }

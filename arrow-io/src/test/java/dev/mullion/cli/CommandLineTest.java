@@ -4,9 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mullion.Mullion;
+import dev.mullion.model.Progress;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -134,6 +137,8 @@ class CommandLineTest {
             2 # periods              # ../examples/sales.arrow # delta(sales, 0) OVER () AS x # out.arrow       #
             2 # .arrows              # ../examples/sales.arrow # row_number() OVER () AS x    # out.parquet     #
             2 # threads              # ../examples/sales.arrow # row_number() OVER () AS x    # out.arrow       # --threads=0
+            2 # 512m or 4g           # ../examples/sales.arrow # row_number() OVER () AS x    # out.arrow       # --memory-limit=512
+            2 # --temp-dir gone      # ../examples/sales.arrow # row_number() OVER () AS x    # out.arrow       # --temp-dir=gone
             2 # --bogus              # ../examples/sales.arrow # row_number() OVER () AS x    # out.arrow       # --bogus
             2 # is CSV               # ../examples/sales.arrow # row_number() OVER () AS x    # out.csv         # --compression=lz4
             2 # shop, day, sales     # ../examples/sales.csv   # row_number() OVER () AS x    # out.arrow       # --types=zip=text
@@ -156,6 +161,26 @@ class CommandLineTest {
         assertThat(result.status).isEqualTo(status);
         assertThat(result.out.size()).isZero();
         assertThat(folder).isEmptyDirectory();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"64k, 65536", "512m, 536870912", "1.5GB, 1610612736", "2 GiB, 2147483648", "1t, 1099511627776"})
+    void sizesCountIn1024s(String size, long bytes) {
+        assertThat(ResourceArguments.bytes(size)).isEqualTo(bytes);
+    }
+
+    @Test
+    void theProgressBarNamesItsPhaseAndIsWipedAtTheEnd() {
+        ByteArrayOutputStream err = new ByteArrayOutputStream();
+        ProgressBar bar =
+                new ProgressBar(new Console(InputStream.nullInputStream(), OutputStream.nullOutputStream(), err, true));
+        bar.draw(1);
+        bar.update(Progress.Phase.COMPUTING, 0.25);
+        bar.draw(65);
+        bar.close();
+        bar.draw(66);
+        assertThat(err.toString(UTF_8).split("\r\u001b\\[K", -1))
+                .containsExactly("", "reading   ... 0:01", "computing [######                  ]  25% 1:05", "");
     }
 
     @Test

@@ -8,7 +8,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Consumer;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -17,7 +16,7 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Schema;
 
 /** Reads a CSV file as Arrow batches. */
-public final class CsvTableReader extends ArrowReader {
+final class CsvTableReader extends ArrowReader {
     private static final int BATCH_ROWS = 1 << 16;
     private static final long BATCH_CHARS = 1 << 24;
 
@@ -27,7 +26,7 @@ public final class CsvTableReader extends ArrowReader {
     private final Rows rows;
     private long bytesRead;
 
-    private CsvTableReader(
+    CsvTableReader(
             FileChannel file, String name, Map<Integer, ColumnParser> parsers, Rows rows, BufferAllocator allocator) {
         super(allocator, NoCompressionCodec.Factory.INSTANCE);
         this.file = file;
@@ -36,18 +35,9 @@ public final class CsvTableReader extends ArrowReader {
         this.rows = rows;
     }
 
-    public static ArrowReader open(
-            FileChannel file, String name, CsvSettings settings, BufferAllocator allocator, Consumer<String> warnings)
-            throws IOException {
-        Layout layout = new Layout(file, name, settings);
-        TableSurvey survey = new TableSurvey(layout, name, settings);
-        Map<Integer, ColumnParser> parsers = survey.parsers();
-        survey.warnings(parsers).forEach(warnings);
-        Rows rows = layout.rows();
-        layout.header(rows);
-        CsvTableReader reader = new CsvTableReader(file, name, parsers, rows, allocator);
-        reader.ensureInitialized();
-        return reader;
+    ArrowReader opened() throws IOException {
+        ensureInitialized();
+        return this;
     }
 
     @Override

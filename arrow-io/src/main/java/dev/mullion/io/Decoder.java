@@ -1,0 +1,93 @@
+package dev.mullion.io;
+
+import dev.mullion.io.csv.CsvTable;
+import dev.mullion.io.ipc.FileInput;
+import dev.mullion.io.ipc.IpcReader;
+import dev.mullion.io.ipc.PipeInput;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.ReadableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.HashSet;
+import java.util.Set;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes the reader that an input's first bytes call for. The reader owns the channel, which a failure closes. An input that
+ * is read again is not surveyed again, and repeats no warning.
+ */
+final class Decoder {
+    private final String name;
+    private final BufferAllocator allocator;
+    private final FileOptions options;
+    private final Set<String> warned = new HashSet<>();
+    private @Nullable CsvTable csv;
+
+    Decoder(String name, BufferAllocator allocator, FileOptions options) {
+        this.name = name;
+        this.allocator = allocator;
+        this.options = options;
+    }
+
+    ArrowReader file(FileChannel channel) throws IOException {
+        return closingOnFailure(channel, () -> {
+            FileInput input = new FileInput(channel);
+            Format format = Format.ofContent(input.read(Format.HEAD_BYTES), name);
+            input.seek(0);
+            return switch (format) {
+                case FILE -> IpcReader.ofFile(input, name, allocator);
+                case STREAM -> IpcReader.ofStream(input, name, allocator, this::warn);
+                case CSV -> csv(channel).open(channel, allocator);
+            };
+        });
+    }
+
+    ArrowReader pipe(ReadableByteChannel pipe) throws IOException {
+        return closingOnFailure(pipe, () -> {
+            PipeInput input = new PipeInput(pipe);
+            if (Format.ofContent(input.peek(Format.HEAD_BYTES), name) == Format.STREAM) {
+                return IpcReader.ofStream(input, name, allocator, this::warn);
+            }
+            Path path = Files.createTempFile(options.tempDirectory(), "mullion-", ".input");
+            FileChannel spool = FileChannel.open(
+                    path, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
+            return closingOnFailure(spool, () -> {
+                try (input) {
+                    input.copyTo(new NamedChannel(spool, options.tempDirectory()));
+                }
+                return file(spool);
+            });
+        });
+    }
+
+    private CsvTable csv(FileChannel channel) throws IOException {
+        if (csv == null) {
+            csv = CsvTable.survey(channel, name, options.csv(name), this::warn);
+        }
+        return csv;
+    }
+
+    private void warn(String warning) {
+        if (warned.add(warning)) {
+            options.warnings().accept(warning);
+        }
+    }
+
+    private interface Opening {
+        ArrowReader open() throws IOException;
+    }
+
+    private static ArrowReader closingOnFailure(Closeable source, Opening opening) throws IOException {
+        try {
+            return opening.open();
+        } catch (IOException | RuntimeException e) {
+            source.close();
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package dev.mullion.io;
+
+import dev.mullion.model.DataException;
+import dev.mullion.model.TableSource;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.util.OptionalLong;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.jspecify.annotations.Nullable;
+
+/** A regular file that is read more than once. It holds nothing open, and refuses a file that has changed meanwhile. */
+final class FileSource implements TableSource {
+    private final Path path;
+    private final Version version;
+    private final Decoder decoder;
+
+    private record Version(@Nullable Object identity, long size, FileTime modified) {
+        static Version of(Path path) throws IOException {
+            BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);
+            if (!file.isRegularFile()) {
+                throw new FileSystemException(
+                        path.toString(),
+                        null,
+                        file.isDirectory() ? "this is a folder, not a file" : "a pipe cannot be read twice");
+            }
+            return new Version(file.fileKey(), file.size(), file.lastModifiedTime());
+        }
+    }
+
+    FileSource(Path path, BufferAllocator allocator, FileOptions options) throws IOException {
+        this.path = path;
+        this.version = Version.of(path);
+        this.decoder = new Decoder(path.toString(), allocator, options);
+    }
+
+    @Override
+    public ArrowReader open() throws IOException {
+        if (!Version.of(path).equals(version)) {
+            throw new DataException("the file changed while it was being read", path.toString(), null);
+        }
+        return decoder.file(FileChannel.open(path));
+    }
+
+    @Override
+    public OptionalLong size() {
+        return OptionalLong.of(version.size);
+    }
+}
