@@ -43,7 +43,7 @@ public record Chunk(int rows, int nulls, List<ArrowBuf> buffers, List<Chunk> chi
                 + children.stream().mapToLong(Chunk::size).sum();
     }
 
-    private void forEachBuffer(Consumer<ArrowBuf> action) {
+    void forEachBuffer(Consumer<ArrowBuf> action) {
         buffers.forEach(action);
         children.forEach(child -> child.forEachBuffer(action));
     }

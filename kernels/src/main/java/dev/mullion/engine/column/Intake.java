@@ -2,13 +2,15 @@ package dev.mullion.engine.column;
 
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.engine.runtime.Workers;
-import dev.mullion.model.tree.Limits;
 import java.io.IOException;
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
+import org.apache.arrow.memory.ReferenceManager;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.Dictionary;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -27,6 +29,13 @@ public final class Intake implements AutoCloseable {
     public record Batch(int rows, List<Chunk> chunks) implements AutoCloseable {
         public long size() {
             return chunks.stream().mapToLong(Chunk::size).sum();
+        }
+
+        /** The memory that the chunks keep from being freed: all of each allocation that they lie in. */
+        public long footprint() {
+            Set<ReferenceManager> allocations = Collections.newSetFromMap(new IdentityHashMap<>());
+            chunks.forEach(chunk -> chunk.forEachBuffer(buffer -> allocations.add(buffer.getReferenceManager())));
+            return allocations.stream().mapToLong(ReferenceManager::getSize).sum();
         }
 
         @Override
@@ -95,25 +104,6 @@ public final class Intake implements AutoCloseable {
         dictionaries.values().forEach(UnifiedDictionary::compact);
         dictionaries.forEach((id, dictionary) -> all.put(id, dictionary.values().retain()));
         return all;
-    }
-
-    /** All remaining batches. */
-    public Table readAll() throws IOException {
-        List<Batch> batches = new ArrayList<>();
-        try {
-            long rows = 0;
-            for (Batch batch = next(); batch != null; batch = next()) {
-                batches.add(batch);
-                rows = Limits.checkRows(rows + batch.rows);
-            }
-            return Table.of(
-                    schema,
-                    Batches.of(batches.stream().mapToInt(Batch::rows).toArray()),
-                    batches.stream().map(Batch::chunks).toList(),
-                    dictionaries());
-        } finally {
-            batches.forEach(Batch::close);
-        }
     }
 
     @Override

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The slots of a running plan that are filled and still needed, all of them on the same rows. It owns the computed ones. */
 public final class Sheet implements AutoCloseable {
+    /** What follows a row's number in an error once rows have been dropped or moved. */
+    public static final String AFTER_SELECTION = " after filtering or sorting";
+
     private final List<Field> fields;
     private final @Nullable Column[] columns;
     private final BitSet owned = new BitSet();
@@ -76,8 +79,7 @@ public final class Sheet implements AutoCloseable {
 
     DataException failure(int slot, int row, Lane.Fault fault) {
         String place = "column \"" + fields.get(slot).getName() + "\", row " + (row + 1L);
-        return new DataException(
-                fault.reason(), reselected ? place + " after filtering or sorting" : place, fault.code());
+        return new DataException(fault.reason(), reselected ? place + AFTER_SELECTION : place, fault.code());
     }
 
     @Override

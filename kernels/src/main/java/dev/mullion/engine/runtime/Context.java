@@ -22,13 +22,19 @@ public record Context(Memory memory, Workers workers, Sizes sizes) implements Au
     public <T> T explainingExhaustion(Supplier<T> work) {
         try {
             return work.get();
-        } catch (OutOfMemoryException e) {
-            throw new DataException(
-                    "out of memory: the run needs more than the allocator's limit allows; " + e.getMessage(), e);
-        } catch (OutOfMemoryError e) {
-            throw new DataException(
-                    "out of memory: " + e.getMessage() + "; a very large partition may need a larger heap (-Xmx)", e);
+        } catch (OutOfMemoryException | OutOfMemoryError e) {
+            throw explain(e);
         }
+    }
+
+    /** The error for a lack of off-heap memory or of heap. */
+    public static DataException explain(Throwable lack) {
+        return new DataException(
+                lack instanceof OutOfMemoryException
+                        ? "out of memory: the run needs more than the allocator's limit allows; " + lack.getMessage()
+                        : "out of memory: " + lack.getMessage()
+                                + "; a very large partition may need a larger heap (-Xmx)",
+                lack);
     }
 
     @Override

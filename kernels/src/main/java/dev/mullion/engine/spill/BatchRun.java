@@ -1,68 +1,192 @@
 package dev.mullion.engine.spill;
 
-import dev.mullion.engine.column.Intake;
+import dev.mullion.engine.column.Batches;
 import dev.mullion.engine.column.Table;
 import dev.mullion.engine.column.TableReader;
-import dev.mullion.engine.exec.Execution;
+import dev.mullion.engine.exec.Sheet;
 import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.runtime.Context;
+import dev.mullion.engine.runtime.Workers;
+import dev.mullion.model.DataException;
 import dev.mullion.model.Options;
+import dev.mullion.model.Progress;
 import dev.mullion.model.TableSource;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.Map;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.OptionalLong;
+import java.util.Set;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.OutOfMemoryException;
+import org.apache.arrow.util.AutoCloseables;
 import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a plan on the batches of a reader, which starts when the result is first asked for. */
 public final class BatchRun implements TableReader.Source {
     private final Plan plan;
     private final ArrowReader input;
-    private final boolean ownsInput;
+    private final @Nullable TableSource source;
     private final BufferAllocator allocator;
     private final Options options;
-    private boolean done;
+    private final SpillFile.Disk disk;
 
-    private BatchRun(Plan plan, ArrowReader input, boolean ownsInput, BufferAllocator allocator, Options options) {
+    /** What the run holds, the latest first. */
+    private final Deque<AutoCloseable> resources = new ArrayDeque<>();
+
+    private @Nullable Delivery delivery;
+    private boolean closed;
+
+    BatchRun(
+            Plan plan,
+            ArrowReader input,
+            @Nullable TableSource source,
+            BufferAllocator allocator,
+            Options options,
+            SpillFile.Disk disk) {
         this.plan = plan;
         this.input = input;
-        this.ownsInput = ownsInput;
+        this.source = source;
         this.allocator = allocator;
         this.options = options;
+        this.disk = disk;
+        if (source != null) {
+            resources.push(input);
+        }
     }
 
+    /** A run on a reader that stays the caller's. */
     public static BatchRun of(Plan plan, ArrowReader input, BufferAllocator allocator, Options options) {
-        return new BatchRun(plan, input, false, allocator, options);
+        return new BatchRun(plan, input, null, allocator, options, SpillFile.Disk.LOCAL);
     }
 
+    /** A run that takes over the first reader of a source, and may open another. */
     public static BatchRun of(
             Plan plan, ArrowReader first, TableSource source, BufferAllocator allocator, Options options) {
-        return new BatchRun(plan, first, true, allocator, options);
+        return new BatchRun(plan, first, source, allocator, options, SpillFile.Disk.LOCAL);
     }
 
     @Override
     public @Nullable Table next() throws IOException {
-        if (done) {
-            return null;
+        if (closed) {
+            throw new IllegalStateException("the result was closed, or its run has failed");
         }
-        done = true;
-        try (Context context = Context.open(allocator, options);
-                Intake intake = new Intake(input, context);
-                Table table = intake.readAll()) {
-            return Execution.run(plan, table, Map.of(), allocator, options);
+        try {
+            Workers.checkInterrupt();
+            if (delivery == null) {
+                delivery = start();
+            }
+            Table batch = delivery.next();
+            if (batch == null) {
+                close();
+            }
+            return batch;
+        } catch (OutOfMemoryException | OutOfMemoryError e) {
+            throw Context.explain(e);
+        } catch (IOException e) {
+            // An interrupt closes the channel that a reader is waiting on.
+            Workers.checkInterrupt();
+            throw e;
+        }
+    }
+
+    private Delivery start() throws IOException {
+        Schema schema = input.getVectorSchemaRoot().getSchema();
+        Passes passes = Passes.of(plan, schema.getFields().size(), source != null);
+        Spill spill = hold(new Spill(plan, allocator, options, disk));
+        Set<Integer> results = new LinkedHashSet<>(plan.results());
+        passes.passed().forEach(results::remove);
+        if (passes.numbersRows()) {
+            results.add(spill.positionSlot());
+        }
+        Plan stages = spill.plan(plan.stages(), results);
+        Computed computed = hold(new Computed(spill, stages));
+        try (FirstPass first = new FirstPass(spill, stages, passes.kept(), passes.numbersRows())) {
+            read(first);
+            computed.compute(first, new Meter(options.progress(), Progress.Phase.COMPUTING));
+            SecondPass second = source == null || passes.passed().isEmpty()
+                    ? null
+                    : hold(new SecondPass(spill, hold(source.open()), schema, passes.passed(), first.inputSizes()));
+            return new Delivery(spill, passes, computed, second);
+        }
+    }
+
+    private void read(FirstPass first) throws IOException {
+        OptionalLong size = source == null ? OptionalLong.empty() : source.size();
+        Meter meter = new Meter(options.progress(), Progress.Phase.READING);
+        first.read(input, () -> {
+            if (size.isPresent()) {
+                meter.set(input.bytesRead(), size.getAsLong());
+            } else {
+                options.progress().update(Progress.Phase.READING, Double.NaN);
+            }
+        });
+        meter.set(1);
+        if (resources.remove(input)) {
+            input.close();
+        }
+    }
+
+    private <T extends AutoCloseable> T hold(T resource) {
+        resources.push(resource);
+        return resource;
+    }
+
+    /** Joins each computed batch with the columns that pass through. */
+    private final class Delivery {
+        private final Spill spill;
+        private final boolean numbersRows;
+        private final Set<Integer> passed;
+        private final Computed computed;
+        private final @Nullable SecondPass second;
+        private final Meter meter = new Meter(options.progress(), Progress.Phase.WRITING);
+        private long delivered;
+
+        Delivery(Spill spill, Passes passes, Computed computed, @Nullable SecondPass second) {
+            this.spill = spill;
+            this.computed = computed;
+            this.second = second;
+            numbersRows = passes.numbersRows();
+            passed = Set.copyOf(passes.passed());
+        }
+
+        @Nullable
+        Table next() throws IOException {
+            meter.set(delivered, computed.rows());
+            if (!computed.advance()) {
+                return null;
+            }
+            try (Sheet through = spill.sheet(Batches.of(computed.batchRows()))) {
+                if (second != null && numbersRows) {
+                    second.rows(computed.longs(spill.positionSlot()), through);
+                } else if (second != null) {
+                    second.range(delivered, through);
+                }
+                delivered += through.rows();
+                return spill.result(
+                        through.rows(),
+                        plan.results().stream()
+                                .map(slot -> passed.contains(slot)
+                                        ? through.get(slot).chunks().get(0)
+                                        : computed.chunk(slot))
+                                .toList());
+            }
         }
     }
 
     @Override
     public void close() {
-        done = true;
-        if (ownsInput) {
-            try {
-                input.close();
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
+        closed = true;
+        try {
+            AutoCloseables.close(resources);
+        } catch (RuntimeException e) {
+            throw e;
+        } catch (Exception e) {
+            throw new DataException("cannot close the input: " + e.getMessage(), e);
+        } finally {
+            resources.clear();
         }
     }
 }

@@ -1,4 +1,4 @@
-/** Internal. Runs a plan on batches within a memory limit: in memory if they fit, or else in pieces on disk. */
+/** Internal: runs a plan on batches within a memory limit, in memory if they fit and otherwise in pieces on disk. */
 @NullMarked
 package dev.mullion.engine.spill;
 

@@ -1,0 +1,106 @@
+package dev.mullion.engine.spill;
+
+import dev.mullion.engine.column.Column;
+import dev.mullion.engine.column.Kind;
+import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.exec.Sheet;
+import dev.mullion.engine.order.SortCode;
+import dev.mullion.engine.runtime.Context;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.List;
+
+/** Routes rows by a hash of their partition keys' values, so that a bucket has whole partitions. */
+final class KeyHash implements Scatter.Router {
+    private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+    private final List<Integer> keys;
+    private final long seed;
+
+    /** For each bucket, the bits that are set in any of its hashes and in all of them. */
+    private final long[] inAny;
+
+    private final long[] inAll;
+
+    /** @param depth how often these rows were split before, since the same hash would not split them again */
+    KeyHash(List<Integer> keys, int buckets, int depth) {
+        this.keys = keys;
+        seed = mix(depth + 1L);
+        inAny = new long[buckets];
+        inAll = new long[buckets];
+        Arrays.fill(inAll, -1);
+    }
+
+    @Override
+    public int buckets() {
+        return inAny.length;
+    }
+
+    /** Whether all rows of a bucket had the same 64-bit hash, and so no split is to be had. */
+    boolean isOnePartition(int bucket) {
+        return inAny[bucket] == inAll[bucket];
+    }
+
+    @Override
+    public byte[] route(Page page, Sheet sheet, Context context) {
+        byte[] route = new byte[sheet.rows()];
+        context.workers().forRanges(route.length, context.sizes().tile(), (from, to, scratch) -> {
+            long[] hashes = scratch.longs(to - from);
+            Arrays.fill(hashes, seed);
+            for (int key : keys) {
+                add(sheet.get(key), from, to - from, Lane.borrow(scratch, to - from), hashes);
+            }
+            assign(hashes, from, to - from, route);
+        });
+        return route;
+    }
+
+    private synchronized void assign(long[] hashes, int from, int count, byte[] route) {
+        for (int i = 0; i < count; i++) {
+            int bucket = (int) ((hashes[i] >>> 32) * inAny.length >>> 32);
+            route[from + i] = (byte) bucket;
+            inAny[bucket] |= hashes[i];
+            inAll[bucket] &= hashes[i];
+        }
+    }
+
+    private static void add(Column column, int from, int count, Lane lane, long[] hashes) {
+        column.read(from, count, lane, 0);
+        Kind kind = column.type().kind();
+        long[] values = lane.values();
+        byte[] valid = lane.valid();
+        for (int i = 0; i < count; i++) {
+            long hash = hashes[i];
+            if (valid[i] == 0) {
+                hashes[i] = mix(mix(~hash));
+            } else if (kind.isBytes()) {
+                hashes[i] = add(hash, lane.bytes(), Lane.spanStart(values[i]), Lane.spanLength(values[i]));
+            } else {
+                hashes[i] =
+                        mix((kind == Kind.DECIMAL ? mix(hash + lane.high()[i]) : hash) + SortCode.of(kind, values[i]));
+            }
+        }
+    }
+
+    private static long add(long before, byte[] bytes, int start, int length) {
+        long hash = mix(before + length);
+        int at = start;
+        for (; at + Long.BYTES <= start + length; at += Long.BYTES) {
+            hash = mix(hash + (long) LONGS.get(bytes, at));
+        }
+        long tail = 0;
+        for (; at < start + length; at++) {
+            tail = tail << Byte.SIZE | (bytes[at] & 0xFF);
+        }
+        return mix(hash + tail);
+    }
+
+    private static long mix(long word) {
+        long mixed = (word ^ (word >>> 32)) * GOLDEN_RATIO;
+        mixed = (mixed ^ (mixed >>> 29)) * GOLDEN_RATIO;
+        return mixed ^ (mixed >>> 32);
+    }
+}

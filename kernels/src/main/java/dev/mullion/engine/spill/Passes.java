@@ -1,0 +1,40 @@
+package dev.mullion.engine.spill;
+
+import dev.mullion.engine.plan.Plan;
+import dev.mullion.engine.plan.Stage;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * Which input columns a run takes from which pass.
+ *
+ * @param kept the columns that the first pass keeps
+ * @param passed the columns that a second pass adds to the result; if none, there is no second pass
+ * @param numbersRows whether the second pass must be told which rows are left
+ */
+record Passes(List<Integer> kept, List<Integer> passed, boolean numbersRows) {
+    /** A second pass goes forward only, so it cannot serve a plan that sorts. */
+    static Passes of(Plan plan, int columns, boolean canReadTwice) {
+        Set<Integer> read =
+                plan.stages().stream().flatMap(stage -> stage.reads().stream()).collect(Collectors.toSet());
+        Set<Integer> shown = Set.copyOf(plan.results());
+        List<Integer> all = IntStream.range(0, columns).boxed().toList();
+        List<Integer> passed = all.stream().filter(shown::contains).toList();
+        if (!canReadTwice
+                || read.containsAll(passed)
+                || plan.stages().stream().anyMatch(Stage.Sort.class::isInstance)) {
+            return new Passes(
+                    all.stream()
+                            .filter(slot -> read.contains(slot) || shown.contains(slot))
+                            .toList(),
+                    List.of(),
+                    false);
+        }
+        return new Passes(
+                all.stream().filter(read::contains).toList(),
+                passed,
+                plan.stages().stream().anyMatch(Stage.Selection.class::isInstance));
+    }
+}

@@ -1,0 +1,93 @@
+package dev.mullion.engine.spill;
+
+import dev.mullion.engine.column.Batches;
+import dev.mullion.engine.column.Intake;
+import dev.mullion.engine.exec.Sheet;
+import dev.mullion.engine.runtime.Context;
+import dev.mullion.model.DataException;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/** Reads the input again, for the columns that only pass through. Rows are asked for in ascending order. */
+final class SecondPass implements AutoCloseable {
+    private final Spill spill;
+    private final List<Integer> columns;
+    private final Iterator<Integer> expectedSizes;
+    private final Context context;
+    private final Intake intake;
+    private Sheet batch;
+    private long firstRow;
+
+    /** @param sizes of the batches that the first pass met */
+    SecondPass(Spill spill, ArrowReader reader, Schema schema, List<Integer> columns, List<Integer> sizes)
+            throws IOException {
+        if (!reader.getVectorSchemaRoot().getSchema().equals(schema)) {
+            throw changed();
+        }
+        this.spill = spill;
+        this.columns = columns;
+        expectedSizes = sizes.iterator();
+        batch = spill.sheet(Batches.of());
+        columns.forEach(slot -> spill.fill(batch, slot, List.of()));
+        context = spill.context();
+        intake = new Intake(reader, context);
+    }
+
+    /** Fills a sheet with consecutive rows of one batch. */
+    void range(long first, Sheet into) throws IOException {
+        if (into.rows() > 0) {
+            moveTo(first);
+        }
+        Sheets.range(batch, columns, (int) (first - firstRow), into, context);
+    }
+
+    /** Fills a sheet with the listed rows, which lie in one batch. */
+    void rows(long[] rows, Sheet into) throws IOException {
+        int count = into.rows();
+        if (count == 0 || rows[count - 1] - rows[0] == count - 1) {
+            range(count == 0 ? firstRow : rows[0], into);
+        } else {
+            moveTo(rows[0]);
+            int[] own = Arrays.stream(rows, 0, count)
+                    .mapToInt(row -> (int) (row - firstRow))
+                    .toArray();
+            Sheets.rows(batch, columns, own, into, context);
+        }
+    }
+
+    private void moveTo(long row) throws IOException {
+        while (row >= firstRow + batch.rows()) {
+            advance();
+        }
+    }
+
+    private void advance() throws IOException {
+        firstRow += batch.rows();
+        batch.close();
+        try (Intake.Batch next = intake.next()) {
+            if (next == null || next.rows() != expectedSizes.next()) {
+                throw changed();
+            }
+            batch = spill.sheet(Batches.of(next.rows()));
+            spill.fill(
+                    batch,
+                    columns,
+                    List.of(columns.stream().map(next.chunks()::get).toList()));
+        }
+    }
+
+    private static DataException changed() {
+        return new DataException("the input changed while it was being read");
+    }
+
+    @Override
+    public void close() {
+        batch.close();
+        intake.close();
+        context.close();
+    }
+}

@@ -1,0 +1,154 @@
+package dev.mullion.engine.spill;
+
+import dev.mullion.engine.column.Batches;
+import dev.mullion.engine.column.Chunk;
+import dev.mullion.engine.column.Column;
+import dev.mullion.engine.column.Table;
+import dev.mullion.engine.column.ValueType;
+import dev.mullion.engine.exec.Execution;
+import dev.mullion.engine.exec.Sheet;
+import dev.mullion.engine.plan.Plan;
+import dev.mullion.engine.plan.Stage;
+import dev.mullion.engine.runtime.Context;
+import dev.mullion.model.Options;
+import dev.mullion.model.tree.Limits;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.OutOfMemoryException;
+import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
+import org.apache.arrow.vector.types.pojo.Field;
+
+/** What all steps of one run share. Closing it removes every temporary file, so a step that fails need not. */
+final class Spill implements AutoCloseable {
+    private final Plan plan;
+    private final List<Field> fields;
+    private final BufferAllocator allocator;
+    private final Options options;
+    private final SpillFile.Disk disk;
+    private final Budget budget;
+    private final long resultsPerRow;
+    private final List<SpillFile> files = new ArrayList<>();
+    private final Map<Long, Column> dictionaries = new HashMap<>();
+
+    Spill(Plan plan, BufferAllocator allocator, Options options, SpillFile.Disk disk) {
+        this.plan = plan;
+        this.allocator = allocator;
+        this.options = options;
+        this.disk = disk;
+        fields = new ArrayList<>(plan.slots());
+        fields.add(ValueType.INT64.toField("position"));
+        budget = new Budget(allocator, options);
+        resultsPerRow = Budget.resultsPerRow(plan);
+    }
+
+    Budget budget() {
+        return budget;
+    }
+
+    /** What a page must leave room for beside its stored rows: results, and the numbers that move rows about. */
+    long extraPerRow() {
+        return resultsPerRow + 3 * Long.BYTES;
+    }
+
+    Field field(int slot) {
+        return fields.get(slot);
+    }
+
+    /** A slot after the plan's, for row numbers. */
+    int positionSlot() {
+        return fields.size() - 1;
+    }
+
+    /** Some stages as a plan of their own. */
+    Plan plan(List<Stage> stages, Collection<Integer> results) {
+        return new Plan(fields, stages, List.copyOf(results), plan.schema(), List.of());
+    }
+
+    /** Takes over the dictionaries of the whole input. */
+    void adopt(Map<Long, Column> unified) {
+        dictionaries.putAll(unified);
+    }
+
+    /** One batch of the result, as a table of the caller's. */
+    Table result(int rows, List<Chunk> chunks) {
+        dictionaries.values().forEach(Column::retain);
+        return Table.of(plan.schema(), Batches.of(rows), List.of(chunks), Map.copyOf(dictionaries));
+    }
+
+    Sheet sheet(Batches batches) {
+        return new Sheet(fields, batches);
+    }
+
+    void fill(Sheet sheet, int slot, List<Chunk> chunks) {
+        DictionaryEncoding encoding = field(slot).getDictionary();
+        Column dictionary = encoding == null ? null : dictionaries.get(encoding.getId());
+        sheet.put(slot, new Column(field(slot), chunks, sheet.batches(), dictionary));
+    }
+
+    /** @param batches for each batch of the sheet, a chunk for each slot */
+    void fill(Sheet sheet, List<Integer> slots, List<List<Chunk>> batches) {
+        for (int i = 0; i < slots.size(); i++) {
+            int index = i;
+            fill(
+                    sheet,
+                    slots.get(i),
+                    batches.stream().map(batch -> batch.get(index)).toList());
+        }
+    }
+
+    /** For work on a page, which is small by its making. */
+    Context context() {
+        return context(allocator);
+    }
+
+    Context context(BufferAllocator from) {
+        return Context.open(from, options);
+    }
+
+    /** An allocator that refuses to go past this size. */
+    BufferAllocator bounded(long bytes) {
+        return allocator.newChildAllocator("mullion", 0, bytes);
+    }
+
+    /** Loads a whole table, runs a plan on it and appends the results, unless that takes more memory than there is. */
+    boolean attempt(Plan part, DiskTable table, Tape results, List<Integer> reads) {
+        long allowance = budget.allowance(part, table.rows());
+        if (table.rows() > Limits.ROWS || table.bytes(reads) > allowance) {
+            return false;
+        }
+        try (BufferAllocator bounded = bounded(allowance);
+                Context context = context(bounded);
+                Sheet sheet = table.readAll(reads, context)) {
+            Execution.run(part, sheet, context, done -> {});
+            results.append(sheet);
+            return true;
+        } catch (OutOfMemoryException e) {
+            return false;
+        }
+    }
+
+    SpillFile newFile() {
+        files.removeIf(file -> !file.isOpen());
+        SpillFile file = new SpillFile(disk, options.tempDirectory());
+        files.add(file);
+        return file;
+    }
+
+    /** A tape in a file of its own. */
+    Tape newTape(Collection<Integer> slots) {
+        try (SpillFile file = newFile()) {
+            return new Tape(this, file, slots);
+        }
+    }
+
+    @Override
+    public void close() {
+        files.forEach(SpillFile::discard);
+        dictionaries.values().forEach(Column::close);
+        dictionaries.clear();
+    }
+}
