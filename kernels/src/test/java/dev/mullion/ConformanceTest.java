@@ -1,0 +1,18 @@
+package dev.mullion;
+
+import dev.mullion.testing.Cases;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+
+class ConformanceTest {
+    @TestFactory
+    Stream<DynamicTest> randomRequests() {
+        return Cases.of("/cases/sql.jsonl", "sql", Mullion::sql);
+    }
+
+    @TestFactory
+    Stream<DynamicTest> pitfalls() {
+        return Cases.of("/cases/pitfalls.jsonl", "sql", Mullion::sql);
+    }
+}

@@ -1,0 +1,124 @@
+package dev.mullion;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.mullion.model.DataException;
+import dev.mullion.testing.Tables;
+import dev.mullion.testing.TestTable;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The rules of expressions where they are our own, or lie at the edge of a type. */
+class SqlExpressionsTest {
+    private static final TestTable TABLE = Tables.of("i int32", 7, 0, null)
+            .with("tiny int8", -128, 127, 1)
+            .with("big int64", Long.MAX_VALUE, Long.MIN_VALUE, 1)
+            .with("huge uint64", "18446744073709551615", "9223372036854775808", 0)
+            .with("x float64", "NaN", "-0.0", "Infinity")
+            .with("single float32", 0.1, 0.5, null)
+            .with("m decimal128(5, 2)", "1.25", "-999.99", null)
+            .with("wide decimal128(38, 0)", "9".repeat(38), 1, null)
+            .with("s utf8", "Été", "50%", null)
+            .with("digits dictionary<utf8>", "12", "x", null)
+            .with("d date32", "2024-01-31", "1969-12-31", null)
+            .with("t timestamp[ms]", "2024-03-31T12:30", "1969-12-31T23:59:59.5", null)
+            .with("z timestamp[s, America/New_York]", "2024-02-10T17:00:00Z", "2024-03-01T02:00:00Z", null);
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            1 + 2 * 3 - -4                     | int64   | 11, 11, 11
+            tiny * tiny                        | int64   | 16384, 16129, 1
+            -tiny                              | int64   | 128, -127, -1
+            huge - huge + big                  | int64   | 9223372036854775807, -9223372036854775808, 1
+            huge > big                         | bool    | true, true, false
+            big % -1                           | int64   | 0, 0, 0
+            big = -9223372036854775808         | bool    | false, true, false
+            i / 2                              | float64 | 3.5, 0.0, null
+            1 / i                              | float64 | 0.14285714285714285, null, null
+            1 / x                              | float64 | NaN, null, 0.0
+            -7 % i                             | int64   | 0, null, null
+            m + 0.005                          | decimal128(38, 3) | 1.255, -999.985, null
+            m * m                              | decimal128(38, 4) | 1.5625, 999980.0001, null
+            m - i                              | decimal128(38, 2) | -5.75, -999.99, null
+            m / 5                              | float64 | 0.25, -199.998, null
+            x - x                              | float64 | NaN, 0.0, NaN
+            isnan(x)                           | bool    | true, false, false
+            x = 0                              | bool    | false, true, false
+            single = 0.1                       | bool    | true, false, null
+            single > 0.1                       | bool    | false, true, null
+            single + 0                         | float64 | 0.10000000149011612, 0.5, null
+            i > 0 OR NULL                      | bool    | true, null, null
+            i > 0 AND NULL                     | bool    | null, false, null
+            i IS NOT DISTINCT FROM NULL        | bool    | false, false, true
+            i NOT IN (7, NULL)                 | bool    | false, null, null
+            i BETWEEN 0 AND 6                  | bool    | false, true, null
+            CASE WHEN big = 1 THEN big + 1 END | int64   | null, null, 2
+            CASE WHEN big <> 1 THEN 0 ELSE big * 2 END            | int64 | 0, 0, 2
+            CASE WHEN digits <> 'x' THEN digits::bigint END       | int64 | 12, null, null
+            CASE WHEN i = 7 THEN 1 WHEN i = 0 THEN 2 WHEN big + 1 > 0 THEN 3 END | int64 | 1, 2, 3
+            CAST(i AS u4)                      | u4      | 7, 0, null
+            length(s)                          | int64   | 3, 3, null
+            upper(s)                           | utf8    | ÉTÉ, 50%, null
+            s LIKE '_t_'                       | bool    | true, false, null
+            s LIKE '5.%'                       | bool    | false, false, null
+            coalesce(s, 'it''s')               | utf8    | Été, 50%, it's
+            d > '2000-01-01'                   | bool    | true, false, null
+            d - DATE '2024-01-01'              | int64   | 30, -19724, null
+            (d + INTERVAL 1 MONTH)::date       | date32  | 2024-02-29, 1970-01-31, null
+            t = '2024-03-31 12:30:00'          | bool    | true, false, null
+            t - INTERVAL '1 month'             | timestamp[ms] | 2024-02-29T12:30, 1969-11-30T23:59:59.500, null
+            t - t                              | duration[ms]  | PT0S, PT0S, null
+            t::date                            | date32  | 2024-03-31, 1969-12-31, null
+            epoch(t)                           | float64 | 1.7118882E9, -0.5, null
+            extract(year FROM t)               | int64   | 2024, 1969, null
+            z + INTERVAL 1 MONTH               | timestamp[s, America/New_York] | 2024-03-10T16:00:00Z, 2024-03-30T01:00:00Z, null
+            z + INTERVAL 29 DAY                | timestamp[s, America/New_York] | 2024-03-10T17:00:00Z, 2024-03-30T02:00:00Z, null
+            extract(day FROM z)                | int64   | 10, 29, null
+            date_trunc('month', z)             | timestamp[s, America/New_York] | 2024-02-01T05:00:00Z, 2024-02-01T05:00:00Z, null
+            lag(i, 1, -1) OVER ()              | int32   | -1, 7, 0
+            lag(i, 1, 0.5e0) OVER ()           | float64 | 0.5, 7.0, 0.0
+            lead(s, 2, 'end') OVER ()          | utf8    | null, end, end
+            lead(digits, 2, 'end') OVER ()     | utf8    | null, end, end
+            lag(d, 1, '2000-01-01') OVER ()    | date32  | 2000-01-01, 2024-01-31, 1969-12-31
+            sum(i > 0) OVER ()                 | int64   | 1, 1, 1
+            sum(big) OVER ()                   | int64   | 0, 0, 0
+            mean(i) OVER ()                    | float64 | 3.5, 3.5, 3.5
+            variance(i) OVER ()                | float64 | 24.5, 24.5, 24.5
+            stddev(i * 0) OVER ()              | float64 | 0.0, 0.0, 0.0
+            array_agg(i) OVER (ROWS 1 PRECEDING) | list<int32> | [7], [7, 0], [0, null]
+            min_by(s, i) OVER ()               | utf8    | 50%, 50%, 50%
+            max_by(s, tiny) OVER ()            | utf8    | 50%, 50%, 50%
+            max(x) OVER ()                     | float64 | NaN, NaN, NaN
+            pct_change(i) OVER (ORDER BY i)    | float64 | null, null, null
+            delta(i) OVER (ORDER BY i)         | float64 | 7.0, null, null
+            """)
+    void gives(String expression, String type, String values) {
+        TestTable result = TABLE.sql(expression + " AS r");
+        assertThat(result.values("r")).as(expression).hasToString("[" + values + "]");
+        assertThat(result.type("r")).as(expression).isEqualTo(type);
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            big + 1                                  | overflow, row, 9223372036854775807
+            -big                                     | overflow, row, -9223372036854775808
+            abs(big)                                 | overflow, row
+            big * tiny                               | overflow, row
+            huge + 0                                 | overflow, row, 18446744073709551615
+            wide + 1                                 | overflow, row
+            wide * wide                              | overflow, row
+            CAST(tiny AS u4)                         | u4, row, -128
+            CAST(big AS integer)                     | row, 9223372036854775807
+            CAST(x AS bigint)                        | row, nan
+            digits::bigint                           | row, x
+            sum(huge) OVER ()                        | overflow, cast
+            sum(wide) OVER ()                        | overflow, cast
+            sum(big) OVER (ORDER BY big DESC)        | overflow, cast
+            """)
+    void refusesTheData(String expression, String words) {
+        assertThatThrownBy(() -> TABLE.sql(expression + " AS r"), "%s", expression)
+                .isInstanceOf(DataException.class)
+                .hasMessageContainingAll(words.split(", ", -1));
+    }
+}

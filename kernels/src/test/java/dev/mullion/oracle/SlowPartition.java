@@ -1,0 +1,126 @@
+package dev.mullion.oracle;
+
+import dev.mullion.testing.TestTable;
+import dev.mullion.testing.Values;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.Period;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+
+/** One partition in sorted order. It finds a frame by asking of every row whether it belongs. */
+final class SlowPartition {
+    private final TestTable table;
+    private final WindowCase window;
+    private final List<Integer> rows;
+    private final int[] groups;
+
+    private SlowPartition(TestTable table, WindowCase window, List<Integer> rows) {
+        this.table = table;
+        this.window = window;
+        this.rows = rows;
+        this.groups = new int[rows.size()];
+        Comparator<Integer> order = KeyCase.rowOrder(window.orderBy(), table);
+        for (int i = 1; i < rows.size(); i++) {
+            groups[i] = groups[i - 1] + (order.compare(rows.get(i - 1), rows.get(i)) == 0 ? 0 : 1);
+        }
+    }
+
+    static List<SlowPartition> of(TestTable table, WindowCase window) {
+        Map<Integer, List<Integer>> partitions = new TreeMap<>(KeyCase.rowOrder(window.partitionKeys(), table));
+        for (int row : KeyCase.sortedRows(window.orderBy(), table)) {
+            partitions.computeIfAbsent(row, unused -> new ArrayList<>()).add(row);
+        }
+        return partitions.values().stream()
+                .map(rows -> new SlowPartition(table, window, rows))
+                .toList();
+    }
+
+    int size() {
+        return rows.size();
+    }
+
+    /** The input row at a position. */
+    int row(int position) {
+        return rows.get(position);
+    }
+
+    /** How many groups of peers come before a position's. */
+    int group(int position) {
+        return groups[position];
+    }
+
+    List<Object> values(String column) {
+        return table.column(column).take(rows).values();
+    }
+
+    /** Gives the positions in each position's frame. */
+    IntFunction<int[]> frames(FrameCase frame) {
+        IntFunction<IntUnaryOperator> sideOfStart = sides(frame.unit(), frame.start());
+        IntFunction<IntUnaryOperator> sideOfEnd = sides(frame.unit(), frame.end());
+        return current -> {
+            IntUnaryOperator start = sideOfStart.apply(current);
+            IntUnaryOperator end = sideOfEnd.apply(current);
+            return IntStream.range(0, size())
+                    .filter(i -> start.applyAsInt(i) >= 0 && end.applyAsInt(i) <= 0)
+                    .filter(i -> switch (frame.exclusion()) {
+                        case NO_OTHERS -> true;
+                        case CURRENT_ROW -> i != current;
+                        case GROUP -> groups[i] != groups[current];
+                        case TIES -> groups[i] != groups[current] || i == current;
+                    })
+                    .toArray();
+        };
+    }
+
+    /** Compares a position with the current row's bound: negative before it, zero on it, positive after it. */
+    private IntFunction<IntUnaryOperator> sides(FrameCase.Unit unit, Object offset) {
+        if (offset == null) {
+            return current -> i -> 0;
+        } else if (unit == FrameCase.Unit.ROWS) {
+            return current -> i -> Long.compare(i - current, (Long) offset);
+        } else if (unit == FrameCase.Unit.GROUPS) {
+            return current -> i -> Long.compare(groups[i] - groups[current], (Long) offset);
+        } else if (FrameCase.amount(offset).signum() == 0) {
+            return sides(FrameCase.Unit.GROUPS, 0L);
+        }
+        KeyCase key = window.orderBy().get(0);
+        Comparator<Object> order = key.valueOrder(table);
+        List<Object> keys = values(key.column());
+        List<Object> numbers = keys.stream()
+                .map(value -> value == null || value instanceof Double ? value : Values.exact(value))
+                .toList();
+        return current -> {
+            Object bound = keys.get(current) == null ? null : moved(key, keys.get(current), offset);
+            return i -> order.compare(numbers.get(i), bound);
+        };
+    }
+
+    private Object moved(KeyCase key, Object value, Object offset) {
+        BigDecimal amount = key.descending() ? FrameCase.amount(offset).negate() : FrameCase.amount(offset);
+        if (value instanceof Double number) {
+            boolean single = table.type(key.column()).equals("float32");
+            return single ? number.floatValue() + amount.floatValue() : number + amount.doubleValue();
+        } else if (!(offset instanceof Period)) {
+            return Values.exact(value).add(amount);
+        } else if (value instanceof LocalDate date) {
+            return Values.exact(date.plusMonths(amount.longValue()));
+        } else if (value instanceof LocalDateTime stamp) {
+            return Values.exact(stamp.plusMonths(amount.longValue()));
+        }
+        ZoneId zone = ZoneId.of(
+                ((ArrowType.Timestamp) table.column(key.column()).field().getType()).getTimezone());
+        return Values.exact(
+                ((Instant) value).atZone(zone).plusMonths(amount.longValue()).toInstant());
+    }
+}
