@@ -1,12 +1,16 @@
 package dev.mullion.engine.exec;
 
+import dev.mullion.engine.column.Column;
 import dev.mullion.engine.column.Lane;
 import dev.mullion.engine.function.Kernel;
 import dev.mullion.engine.order.KeyEncoder;
 import dev.mullion.engine.plan.Stage;
+import dev.mullion.engine.plan.Stage.Assignment;
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.engine.runtime.Workers;
+import dev.mullion.engine.scalar.Operation;
 import dev.mullion.model.DataException;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Runs a {@link Stage.Project} on the rows where they lie. */
@@ -14,10 +18,27 @@ final class ProjectPass {
     private ProjectPass() {}
 
     static void run(Stage.Project stage, Sheet sheet, Context context) {
-        Program program = new Program(stage.assignments());
+        List<Assignment> inLanes = new ArrayList<>();
+        for (Assignment assignment : stage.assignments()) {
+            if (assignment.term().operation() instanceof Operation.Columnwise whole) {
+                List<Column> operands = assignment.term().operands().stream()
+                        .map(operand -> sheet.get(((Operation.Input) operand.operation()).slot()))
+                        .toList();
+                sheet.put(assignment.slot(), whole.kernel().apply(operands, sheet.batches(), context));
+            } else {
+                inLanes.add(assignment);
+            }
+        }
+        if (!inLanes.isEmpty()) {
+            runInLanes(inLanes, sheet, context);
+        }
+    }
+
+    private static void runInLanes(List<Assignment> assignments, Sheet sheet, Context context) {
+        Program program = new Program(assignments);
         int step = context.sizes().tile();
         try (KeyEncoder encoder = new KeyEncoder(context);
-                Results results = new Results(stage.assignments(), sheet, context)) {
+                Results results = new Results(assignments, sheet, context)) {
             List<Feed> feeds = program.inputs().stream()
                     .map(input -> Feed.of(input, sheet, encoder))
                     .toList();
