@@ -14,6 +14,7 @@
     <module>kernels</module>
     <module>arrow-io</module>
     <module>benchmarks</module>
+    <module>spark</module>
   </modules>
 
   <properties>

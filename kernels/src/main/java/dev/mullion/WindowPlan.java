@@ -6,6 +6,7 @@ import dev.mullion.engine.exec.Execution;
 import dev.mullion.engine.function.Registry;
 import dev.mullion.engine.plan.Explanation;
 import dev.mullion.engine.plan.Plan;
+import dev.mullion.engine.plan.PlanAccess;
 import dev.mullion.engine.plan.Planner;
 import dev.mullion.engine.spill.BatchRun;
 import dev.mullion.model.Aggregate;
@@ -45,6 +46,10 @@ public final class WindowPlan implements Serializable {
     static final DictionaryProvider NO_DICTIONARIES = new DictionaryProvider.MapDictionaryProvider();
 
     private static final long serialVersionUID = 1;
+
+    static {
+        PlanAccess.install((plan, schema) -> ((WindowPlan) plan).bind(schema, NO_DICTIONARIES));
+    }
 
     private final Query query;
 

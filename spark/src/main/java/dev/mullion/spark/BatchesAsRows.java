@@ -1,0 +1,71 @@
+package dev.mullion.spark;
+
+import dev.mullion.model.DataException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.NoSuchElementException;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.vectorized.ArrowColumnVector;
+import org.apache.spark.sql.vectorized.ColumnVector;
+import org.apache.spark.sql.vectorized.ColumnarBatchRow;
+import scala.collection.AbstractIterator;
+
+/** Hands a reader's batches to Spark as one {@code InternalRow} that moves over them. */
+final class BatchesAsRows extends AbstractIterator<Object> {
+    private final ArrowReader batches;
+    private final TaskContext task;
+    private ColumnarBatchRow row = new ColumnarBatchRow(new ColumnVector[0]);
+    private int position;
+    private int count;
+    private boolean ended;
+
+    BatchesAsRows(ArrowReader batches, TaskContext task) {
+        this.batches = batches;
+        this.task = task;
+    }
+
+    @Override
+    public boolean hasNext() {
+        while (position == count && !ended) {
+            load();
+        }
+        return !ended;
+    }
+
+    @Override
+    public Object next() {
+        if (!hasNext()) {
+            throw new NoSuchElementException();
+        }
+        row.rowId = position++;
+        return row;
+    }
+
+    private void load() {
+        task.killTaskIfInterrupted();
+        try {
+            ended = !batches.loadNextBatch();
+            VectorSchemaRoot root = batches.getVectorSchemaRoot();
+            row = new ColumnarBatchRow(
+                    root.getFieldVectors().stream().map(ArrowColumnVector::new).toArray(ColumnVector[]::new));
+            position = 0;
+            count = root.getRowCount();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } catch (DataException e) {
+            throw withoutRowNumber(e);
+        }
+    }
+
+    /** A row's number among those of one task would lead the reader to the wrong row. */
+    private static DataException withoutRowNumber(DataException e) {
+        return e.place()
+                .map(place -> new DataException(
+                        e.reason(),
+                        place.replaceFirst(", row \\d+[^\"]*$", ""),
+                        e.code().orElse(null)))
+                .orElse(e);
+    }
+}

@@ -1,0 +1,18 @@
+package dev.mullion.spark;
+
+import dev.mullion.WindowPlan;
+import dev.mullion.engine.plan.PlanAccess;
+import java.io.Serializable;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * All that the driver knows of a run. Stages hold kernels and cannot be serialized, so each task binds the job again and
+ * arrives at the same legs.
+ *
+ * @param zone the session's time zone, whose calendar timestamps follow
+ */
+record Job(WindowPlan plan, StructType input, String zone, SparkOptions options) implements Serializable {
+    BoundJob bind() {
+        return new BoundJob(this, PlanAccess.bind(plan, SparkTypes.toArrow(input, zone)));
+    }
+}

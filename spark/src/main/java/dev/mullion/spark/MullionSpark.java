@@ -1,0 +1,108 @@
+package dev.mullion.spark;
+
+import dev.mullion.WindowPlan;
+import dev.mullion.engine.plan.Arrangement;
+import dev.mullion.model.RequestException;
+import dev.mullion.model.tree.Step;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+
+/** Runs plans on Spark, which shuffles rows by each window's partition keys and retries what fails. */
+public final class MullionSpark {
+    private MullionSpark() {}
+
+    /** The same with {@link SparkOptions#defaults}. */
+    public static Dataset<Row> apply(Dataset<Row> input, WindowPlan plan) {
+        return apply(input, plan, SparkOptions.defaults());
+    }
+
+    /**
+     * The plan's result, whose rows are in no particular order unless the plan sorts them. No job runs until an action asks
+     * for it.
+     *
+     * @throws RequestException if the plan does not fit the input's schema, or the options do not allow it
+     */
+    public static Dataset<Row> apply(Dataset<Row> input, WindowPlan plan, SparkOptions options) {
+        if (!(input instanceof org.apache.spark.sql.classic.Dataset<Row> classic)) {
+            throw new RequestException("Mullion needs a classic SparkSession; it cannot run through Spark Connect");
+        }
+        if (input.isStreaming()) {
+            throw new RequestException("a window needs all rows of its partition, which a stream never has;"
+                    + " to compute within each micro-batch, apply the plan in foreachBatch");
+        }
+        String zone = classic.sparkSession().sessionState().conf().sessionLocalTimeZone();
+        Job job = new Job(plan, input.schema(), zone, options);
+        BoundJob bound = job.bind();
+        List<Leg> legs = bound.legs();
+
+        // Columns go by their slots until the end, since Spark reads dots and case in a name differently.
+        Dataset<Row> rows = input.toDF(IntStream.range(0, input.schema().size())
+                .mapToObj(MullionSpark::name)
+                .toArray(String[]::new));
+        for (int index = 0; index < legs.size(); index++) {
+            if (legs.get(index) instanceof Leg.Compute compute) {
+                rows = RowMapping.apply(
+                        shuffle(rows.select(columns(compute.inputs())), compute),
+                        new LegFunction(job, index),
+                        schemaOf(compute.outputs(), bound));
+            } else {
+                rows = arrange(rows, (Leg.Arrange) legs.get(index));
+            }
+        }
+        return rows.select(IntStream.range(0, bound.plan().results().size())
+                .mapToObj(position -> result(position, bound))
+                .toArray(Column[]::new));
+    }
+
+    private static Dataset<Row> shuffle(Dataset<Row> rows, Leg.Compute leg) {
+        return leg.partitionKeys()
+                .map(keys -> keys.isEmpty() ? rows.repartition(1) : rows.repartition(columns(keys)))
+                .orElse(rows);
+    }
+
+    private static Dataset<Row> arrange(Dataset<Row> rows, Leg.Arrange leg) {
+        Dataset<Row> sorted = leg.order().isEmpty()
+                ? rows
+                : rows.orderBy(leg.order().stream().map(MullionSpark::sortKey).toArray(Column[]::new));
+        Dataset<Row> rest = leg.offset() == 0 ? sorted : sorted.offset((int) leg.offset());
+        return leg.count() == Step.Select.NO_LIMIT ? rest : rest.limit((int) leg.count());
+    }
+
+    private static Column sortKey(Arrangement.Key key) {
+        Column column = column(key.slot());
+        if (key.descending()) {
+            return key.nullsFirst() ? column.desc_nulls_first() : column.desc_nulls_last();
+        }
+        return key.nullsFirst() ? column.asc_nulls_first() : column.asc_nulls_last();
+    }
+
+    private static StructType schemaOf(List<Integer> slots, BoundJob bound) {
+        return new StructType(
+                slots.stream().map(slot -> bound.sparkField(slot, name(slot))).toArray(StructField[]::new));
+    }
+
+    private static Column result(int position, BoundJob bound) {
+        int slot = bound.plan().results().get(position);
+        StructField field = bound.sparkField(
+                slot, bound.plan().schema().getFields().get(position).getName());
+        return column(slot).as(field.name(), field.metadata());
+    }
+
+    private static Column[] columns(List<Integer> slots) {
+        return slots.stream().map(MullionSpark::column).toArray(Column[]::new);
+    }
+
+    private static Column column(int slot) {
+        return functions.col(name(slot));
+    }
+
+    private static String name(int slot) {
+        return "slot" + slot;
+    }
+}

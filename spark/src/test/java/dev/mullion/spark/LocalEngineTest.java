@@ -1,0 +1,79 @@
+package dev.mullion.spark;
+
+import static dev.mullion.model.Functions.delta;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.mullion.Mullion;
+import dev.mullion.WindowPlan;
+import dev.mullion.model.Window;
+import java.util.Comparator;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** With an input order, Spark gives exactly what the local engine gives. */
+class LocalEngineTest extends SparkTest {
+    private static final SparkOptions OPTIONS = BY_ID.withSingleTaskAllowed();
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                // Ties follow the input order, and remain peers.
+                "lag(x) OVER w AS a, rank() OVER w AS b, sum(d) OVER w AS c, row_number() OVER (PARTITION BY g) AS e,"
+                        + " lead(s) OVER w AS f, list(s) OVER (w ROWS 2 PRECEDING) AS i"
+                        + " WINDOW w AS (PARTITION BY g ORDER BY k DESC)",
+                // Each shuffle reads the results of the one before.
+                "median(x) OVER (PARTITION BY g) AS a, list(k) OVER (PARTITION BY g ORDER BY k ROWS 1 PRECEDING) AS b,"
+                        + " lag(b) OVER (PARTITION BY s ORDER BY a) AS c, cume_dist() OVER (ORDER BY a, t) AS e",
+                "avg(x) OVER (PARTITION BY k % 3, lower(s) ORDER BY t RANGE INTERVAL 7 DAY PRECEDING) AS a",
+                "SELECT s, x FROM t WHERE k > 2 QUALIFY row_number() OVER (PARTITION BY g ORDER BY k) <= 2",
+                "SELECT row_number() OVER () AS n FROM t",
+                "SELECT x, x AS again, upper(s) AS loud, NULL AS nothing FROM t",
+                "SELECT *, sum(x) OVER (PARTITION BY g) AS a FROM t WHERE id < 0",
+                "SELECT s FROM t"
+            })
+    void sameRows(String sql) {
+        assertSameRows(EVENTS, Mullion.sql(sql), OPTIONS);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT id, rank() OVER (PARTITION BY g ORDER BY k) AS r FROM t ORDER BY r DESC, s NULLS FIRST",
+                "SELECT id, lag(x) OVER (PARTITION BY g ORDER BY k) AS r FROM t ORDER BY k + 1 LIMIT 70 OFFSET 5",
+                "SELECT id FROM t LIMIT 9"
+            })
+    void sameRowsInTheSameOrder(String sql) {
+        WindowPlan plan = Mullion.sql(sql);
+        assertThat(Events.collect(MullionSpark.apply(EVENTS.dataset(), plan, OPTIONS)))
+                .isEqualTo(EVENTS.local(plan));
+    }
+
+    @Test
+    void typedPlan() {
+        assertSameRows(
+                EVENTS,
+                WindowPlan.of(
+                        delta("x").over(Window.partitionBy("s").orderBy("t")).as("change")),
+                BY_ID);
+    }
+
+    @Test
+    void tasksWithMoreRowsThanTheirMemoryHolds() {
+        WindowPlan plan = Mullion.sql("lag(s) OVER w AS a, sum(x) OVER w AS b WINDOW w AS (PARTITION BY g ORDER BY k)");
+        assertSameRows(Events.random(8, 60_000), plan, BY_ID.withMemoryLimit(1 << 20));
+    }
+
+    static void assertSameRows(Events events, WindowPlan plan, SparkOptions options) {
+        assertThat(sorted(Events.collect(MullionSpark.apply(events.dataset(), plan, options))))
+                .isEqualTo(sorted(events.local(plan)));
+    }
+
+    private static List<List<Object>> sorted(List<List<Object>> rows) {
+        return rows.stream()
+                .sorted(Comparator.<List<Object>, String>comparing(row -> String.valueOf(row.get(0)))
+                        .thenComparing(Object::toString))
+                .toList();
+    }
+}

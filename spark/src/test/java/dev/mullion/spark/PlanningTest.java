@@ -1,0 +1,80 @@
+package dev.mullion.spark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.mullion.Mullion;
+import dev.mullion.model.RequestException;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What happens on the driver, before any job. */
+class PlanningTest extends SparkTest {
+    /** Any job that reads it fails. */
+    private static final Dataset<Row> UNREADABLE = SPARK.range(10)
+            .selectExpr(
+                    "id",
+                    "id % 3 AS g",
+                    "id % 2 AS h",
+                    "collate(string(id), 'UTF8_LCASE') AS loose",
+                    "array(id) AS items")
+            .where("assert_true(id < 0, 'a job ran') IS NULL");
+
+    @Test
+    void theSchemaNeedsNoJob() {
+        Dataset<Row> result = apply(
+                UNREADABLE,
+                "SELECT id, avg(id) OVER (PARTITION BY g) AS a, rank() OVER (PARTITION BY h ORDER BY a) AS b FROM t ORDER BY b");
+        assertThat(result.schema().toDDL()).isEqualTo("id BIGINT NOT NULL,a DOUBLE,b BIGINT");
+        assertThat(result.queryExecution().executedPlan().toString()).contains("Mullion");
+        assertThatThrownBy(result::collect).hasMessageContaining("a job ran");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+                    0 | id + 1 AS a
+                    1 | lag(id + 1) OVER (PARTITION BY g ORDER BY -id) AS a, sum(a) OVER (PARTITION BY g) AS b
+                    1 | sum(id) OVER (PARTITION BY g) AS a, sum(id) OVER (PARTITION BY h, g) AS b
+                    2 | sum(id) OVER (PARTITION BY g) AS a, sum(id) OVER (PARTITION BY h) AS b
+                    """)
+    void windowsShareShufflesAndSparkSortsNothing(int shuffles, String sql) {
+        String plan = apply(UNREADABLE, sql).queryExecution().executedPlan().toString();
+        assertThat(plan.lines().filter(line -> line.contains("Exchange"))).hasSize(shuffles);
+        assertThat(plan).doesNotContain("Sort");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+                    rank() OVER (ORDER BY id) AS r                        | "r" has no partition keys
+                    sum(di) OVER (PARTITION BY g) AS r                    | unknown column "di"
+                    count(*) OVER (PARTITION BY loose) AS r               | collate(column, 'UTF8_BINARY')
+                    CAST('2024-01-01' AS TIMESTAMP_NS) AS r               | which Spark lacks
+                    list(CAST(id AS UBIGINT)) OVER (PARTITION BY g) AS r  | which Spark lacks
+                    SELECT id FROM t LIMIT 2147483647 OFFSET 1            | at most 2147483647
+                    """)
+    void refusesPlans(String sql, String message) {
+        assertThatThrownBy(() -> apply(UNREADABLE, sql))
+                .isInstanceOf(RequestException.class)
+                .hasMessageContaining(message);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"ID, unknown column", "items, cannot sort by", "loose, by its bytes"})
+    void refusesInputOrders(String column, String message) {
+        SparkOptions options = SparkOptions.defaults().withInputOrder(column);
+        assertThatThrownBy(() -> MullionSpark.apply(UNREADABLE, Mullion.sql("id + 1 AS a"), options))
+                .isInstanceOf(RequestException.class)
+                .hasMessageContaining(message);
+    }
+
+    @Test
+    void refusesStreams() {
+        Dataset<Row> stream = SPARK.readStream().format("rate").load();
+        assertThatThrownBy(() -> apply(stream, "count(*) OVER (PARTITION BY value) AS n"))
+                .isInstanceOf(RequestException.class)
+                .hasMessageContaining("foreachBatch");
+    }
+}

@@ -1,0 +1,35 @@
+package dev.mullion.spark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.mullion.Mullion;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.util.ArrowUtils;
+import org.junit.jupiter.api.AfterEach;
+
+/** Makes each test a test for leaks too. */
+abstract class SparkTest {
+    static final SparkSession SPARK = LocalSpark.SESSION;
+    static final Events EVENTS = Events.random(7, 600);
+    static final SparkOptions BY_ID = SparkOptions.defaults().withInputOrder("id");
+
+    static Dataset<Row> apply(Dataset<Row> input, String sql) {
+        return MullionSpark.apply(input, Mullion.sql(sql));
+    }
+
+    @AfterEach
+    void tasksHaveFreedTheirMemory() throws InterruptedException {
+        // A failed job does not wait for its other tasks.
+        for (int tries = 0; tries < 3000 && hasOpenAllocators(); tries++) {
+            Thread.sleep(10);
+        }
+        assertThat(hasOpenAllocators()).isFalse();
+        assertThat(ArrowUtils.rootAllocator().getAllocatedMemory()).isZero();
+    }
+
+    private static boolean hasOpenAllocators() {
+        return !ArrowUtils.rootAllocator().getChildAllocators().isEmpty();
+    }
+}
