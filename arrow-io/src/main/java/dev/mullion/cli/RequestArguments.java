@@ -30,12 +30,20 @@ final class RequestArguments {
         choose(Mullion::sql, text);
     }
 
-    @Option(names = "--pulse", required = true, paramLabel = TEXT, description = "A Pulse request: its windows and sort.")
+    @Option(
+            names = "--pulse",
+            required = true,
+            paramLabel = TEXT,
+            description = "A Pulse request: its windows and sort.")
     void pulse(String text) {
         choose(Mullion::pulse, text);
     }
 
-    @Option(names = "--ggaction", required = true, paramLabel = TEXT, description = "The options of ggaction's createWindowData, or an array of them.")
+    @Option(
+            names = "--ggaction",
+            required = true,
+            paramLabel = TEXT,
+            description = "The options of ggaction's createWindowData, or an array of them.")
     void ggaction(String text) {
         choose(Mullion::ggaction, text);
     }
@@ -45,7 +53,11 @@ final class RequestArguments {
         choose(Mullion::tamr, text);
     }
 
-    @Option(names = "--vega", required = true, paramLabel = TEXT, description = "A Vega or Vega-Lite window transform, or an array of them.")
+    @Option(
+            names = "--vega",
+            required = true,
+            paramLabel = TEXT,
+            description = "A Vega or Vega-Lite window transform, or an array of them.")
     void vega(String text) {
         choose(Mullion::vega, text);
     }

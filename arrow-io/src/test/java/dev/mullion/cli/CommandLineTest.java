@@ -13,6 +13,10 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -120,6 +124,37 @@ class CommandLineTest {
                 .contains(Mullion.functions().stream()
                         .map(function -> function.name() + "(")
                         .toList());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"pulse", "ggaction", "tamr", "vega"})
+    void eachDialectsPageShowsWhatItsExamplePrints(String dialect) throws IOException {
+        Matcher example = Pattern.compile("\\./mullion (run [^']+) '([^']+)'\n```\n\n```text\n([^`]+)```")
+                .matcher(Files.readString(Path.of("../docs/dialects", dialect + ".md")));
+        assertThat(example.find()).isTrue();
+        Stream<String> words =
+                Stream.of(example.group(1).replace("examples/", "../examples/").split(" "));
+        String[] args = Stream.concat(words, Stream.of(example.group(2))).toArray(String[]::new);
+        assertThat(args).contains("--" + dialect);
+        assertThat(mullion(args).succeeded()).isEqualTo(example.group(3));
+    }
+
+    @Test
+    void onlyExplainWarnsOfAnIgnoredFrame() {
+        String request = "{windows: [{type: 'WIN_RANK', order_by: [{field: 'day'}], frame: {mode: 'rows'}}]}";
+        assertThat(mullion("explain", SAMPLE, "--pulse", request).succeeded())
+                .contains("Warning: PULSE_WINDOW_INVALID");
+        assertThat(mullion("run", SAMPLE, "--pulse", request).succeeded())
+                .contains("WIN_RANK")
+                .doesNotContain("Warning");
+    }
+
+    @Test
+    void aRequestIsInExactlyOneDialect() {
+        for (Result result : List.of(mullion("run", SAMPLE), mullion("run", SAMPLE, "--sql", CHANGE, "--vega", "[]"))) {
+            assertThat(result.status).isEqualTo(2);
+            assertThat(result.err.toString(UTF_8)).contains("--sql", "--vega");
+        }
     }
 
     @Test

@@ -123,7 +123,15 @@ public final class CallSite {
 
     /** An argument as values of a fixed kind that compare as it does. */
     Term comparable(int index) {
-        Term argument = argument(index);
+        return comparable(argument(index), index);
+    }
+
+    /** As {@link #comparable}, but a list is admitted too, in a form whose order has no meaning. */
+    Term identity(int index) {
+        return comparable(Scalars.apply("list_key", argument(index)), index);
+    }
+
+    private Term comparable(Term argument, int index) {
         if (KeyEncoder.isRanked(argument.type())) {
             return new Term(View.RANKS, List.of(argument), ValueType.INT64);
         }

@@ -32,7 +32,7 @@ record ListOfValues(FrameRule frame, @Nullable Kind distinct, long minCount) imp
     private static Term bind(CallSite call) {
         Term value = call.argument(0);
         Term numbers = new Term(WindowOperation.View.ROW_NUMBERS, List.of(value), ValueType.INT64);
-        Term key = call.isDistinct() ? call.comparable(0) : numbers;
+        Term key = call.isDistinct() ? call.identity(0) : numbers;
         Kernel kernel = new ListOfValues(call.frame(), call.isDistinct() ? key.kind() : null, call.minCount());
         Term lists = call.evaluateOnFrames(kernel, ValueType.BINARY, numbers, call.filtered(Constants.of(true)), key);
         return new Term(WindowOperation.Lookup.LISTS, List.of(value, lists), ValueType.listOf(value.type()));

@@ -16,7 +16,7 @@ record Mode(FrameRule frame, Kind kind, boolean wide, long minCount) implements 
             "mode", "x", "that of x", "The commonest value, and the least of them on a tie.", Mode::bind));
 
     private static Term bind(CallSite call) {
-        Term key = call.comparable(0);
+        Term key = call.identity(0);
         return CallSite.pick(
                 call.argument(0),
                 moved -> call.onFrames(
