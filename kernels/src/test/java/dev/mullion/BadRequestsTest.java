@@ -66,6 +66,15 @@ class BadRequestsTest {
             sum(sales) OVER w WINDOW w AS (), w AS ()             | w
             sum(sales) OVER w WINDOW w AS (w)                     | w
             SELECT * WHERE rank() OVER () = 1                     | QUALIFY
+            SELECT rank() OVER () AS r WHERE r = 1                | QUALIFY
+            SELECT n + 1 AS n WHERE n = 1                         | unknown column
+            SELECT DISTINCT shop, tags                            | DISTINCT, list
+            list(sales ORDER BY day) OVER (ORDER BY shop)         | ORDER BY of its own
+            sales = 'many'                                        | many, number
+            time_bucket(INTERVAL 0 DAY, day)                      | positive interval
+            time_bucket(INTERVAL '1 month 1 day', day)            | either months
+            day AT TIME ZONE 'Mars/Olympus'                       | Mars/Olympus
+            strftime(day, '%Q')                                   | %Q
             SELECT * WHERE shop                                   | WHERE, utf8
             SELECT shop GROUP BY shop                             | GROUP BY
             SELECT * FROM a JOIN b ON true                        | join
@@ -76,6 +85,8 @@ class BadRequestsTest {
             SELECT shop LIMIT -1                                  | whole number
             SELECT sales FROM (SELECT shop)                       | sales
             sales + 1 AS shop                                     | shop
+            SELECT shop, *                                        | shop
+            INTERVAL 1 MONTH AS n                                 | months
             1 AS n, 2 AS n                                        | n
             later AS n, 1 AS later                                | later
             sales + shop                                          | int32, utf8

@@ -37,6 +37,12 @@ class SqlExpressionsTest {
             i / 2                              | float64 | 3.5, 0.0, null
             1 / i                              | float64 | 0.14285714285714285, null, null
             1 / x                              | float64 | NaN, null, 0.0
+            -7 // i                            | int64   | -1, null, null
+            date_bin('15 minutes', t, '2001-01-01 00:05') | timestamp[ms] | 2024-03-31T12:20, 1969-12-31T23:50, null
+            time_bucket(INTERVAL 1 MONTH, z)   | timestamp[s, America/New_York] | 2024-02-01T05:00:00Z, 2024-02-01T05:00:00Z, null
+            z AT TIME ZONE 'Asia/Tokyo'        | timestamp[s] | 2024-02-11T02:00, 2024-03-01T11:00, null
+            strftime(z, '%d %H')               | utf8    | 10 12, 29 21, null
+            count_if(i > 9) OVER (ROWS CURRENT ROW) | int64 | 0, 0, 0
             -7 % i                             | int64   | 0, null, null
             m + 0.005                          | decimal128(38, 3) | 1.255, -999.985, null
             m * m                              | decimal128(38, 4) | 1.5625, 999980.0001, null
@@ -104,6 +110,8 @@ class SqlExpressionsTest {
             big + 1                                  | overflow, row, 9223372036854775807
             -big                                     | overflow, row, -9223372036854775808
             abs(big)                                 | overflow, row
+            big // -1                                | overflow, row, -9223372036854775808 // -1
+            make_date(2023, 2, 22 + i)               | row, 2023-2-29
             big * tiny                               | overflow, row
             huge + 0                                 | overflow, row, 18446744073709551615
             wide + 1                                 | overflow, row

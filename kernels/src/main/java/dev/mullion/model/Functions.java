@@ -163,6 +163,11 @@ public final class Functions {
         return call("nth_value", col(column), lit(n));
     }
 
+    /** The frame's first value that is not null. */
+    public static Call anyValue(String column) {
+        return call("any_value", col(column));
+    }
+
     /** The change from the row before, as a float64: in days for dates and in seconds for timestamps. */
     public static Call delta(String column) {
         return call("delta", col(column));
@@ -189,6 +194,11 @@ public final class Functions {
     /** The values in the frame that are not null. */
     public static Call count(String column) {
         return call("count", col(column));
+    }
+
+    /** The rows in the frame where the condition is true. */
+    public static Call countIf(Expr condition) {
+        return call("count_if", condition);
     }
 
     public static Call sum(String column) {

@@ -41,12 +41,14 @@ final class DuckDb implements AutoCloseable {
 
     /** The expression's values, in the order of the column {@code id}. */
     List<Object> evaluate(String expression) throws SQLException, IOException {
+        return query("SELECT " + expression + " AS r FROM input ORDER BY id").values("r");
+    }
+
+    TestTable query(String sql) throws SQLException, IOException {
         try (Statement statement = connection.createStatement();
-                DuckDBResultSet rows = statement
-                        .executeQuery("SELECT " + expression + " AS r FROM input ORDER BY id")
-                        .unwrap(DuckDBResultSet.class);
+                DuckDBResultSet rows = statement.executeQuery(sql).unwrap(DuckDBResultSet.class);
                 ArrowReader reader = (ArrowReader) rows.arrowExportStream(allocator, 2048)) {
-            return Tables.read(reader).values("r");
+            return Tables.read(reader);
         }
     }
 

@@ -21,12 +21,14 @@ public abstract class ExpressionParser {
 
     private static final int AND = 2;
     private static final int NOT = 3;
-    private static final int IS = 4;
+    static final int IS = 4;
     private static final int COMPARISON = 5;
     private static final int CONCAT = 6;
     private static final int SUM = 7;
-    private static final int PRODUCT = 8;
-    private static final int SIGN = 9;
+    static final int PRODUCT = 8;
+    static final int POWER = 9;
+    static final int ZONE = 10;
+    private static final int SIGN = 11;
 
     protected final Tokens tokens;
 
@@ -66,7 +68,7 @@ public abstract class ExpressionParser {
         return expression(OR);
     }
 
-    private Node expression(int loosest) {
+    Node expression(int loosest) {
         tokens.enter();
         Token first = tokens.peek();
         Node left;
@@ -89,7 +91,8 @@ public abstract class ExpressionParser {
         return left;
     }
 
-    private int precedence() {
+    /** That of the operator that comes next, or 0 if none does. */
+    int precedence() {
         Token token = tokens.peek();
         if (token.is("not")) {
             return Stream.of("in", "between", "like", "ilike").anyMatch(tokens.peek(1)::is) ? COMPARISON : 0;
@@ -107,7 +110,7 @@ public abstract class ExpressionParser {
         };
     }
 
-    private Node infix(Node left, int precedence) {
+    Node infix(Node left, int precedence) {
         boolean negated = tokens.accept("not");
         String operator = tokens.next().folded();
         negated |= operator.equals("is") && tokens.accept("not");

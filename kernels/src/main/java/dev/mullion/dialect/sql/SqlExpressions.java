@@ -1,5 +1,6 @@
 package dev.mullion.dialect.sql;
 
+import dev.mullion.model.Frame;
 import dev.mullion.model.Window;
 import dev.mullion.model.tree.CallSpec;
 import dev.mullion.model.tree.FrameSpec;
@@ -69,6 +70,50 @@ final class SqlExpressions extends ExpressionParser {
     }
 
     @Override
+    int precedence() {
+        if (tokens.sees("isnull") || tokens.sees("notnull")) {
+            return IS;
+        } else if (tokens.sees("^") || tokens.sees("**")) {
+            return POWER;
+        }
+        return tokens.sees("//") ? PRODUCT : tokens.sees("at", "time", "zone") ? ZONE : super.precedence();
+    }
+
+    @Override
+    Node infix(Node left, int precedence) {
+        if (tokens.accept("isnull")) {
+            return Node.Apply.of("is_null", left);
+        } else if (tokens.accept("notnull")) {
+            return Node.Apply.of("not", Node.Apply.of("is_null", left));
+        } else if (tokens.acceptAny("^", "**")) {
+            return Node.Apply.of("pow", left, expression(precedence + 1));
+        } else if (tokens.accept("at", "time", "zone")) {
+            return Node.Apply.of("timezone", expression(precedence + 1), left);
+        }
+        return super.infix(left, precedence);
+    }
+
+    /** Months have no fixed length, so a varying number of them is no value of its own, and only moves a date. */
+    @Override
+    protected Node binary(String operator, Node left, Node right) {
+        if ((operator.equals("+") || operator.equals("-"))
+                && Node.unlocated(right) instanceof Node.Apply product
+                && product.function().equals("*")) {
+            for (int side = 0; side < 2; side++) {
+                if (Node.unlocated(product.operands().get(side)) instanceof Node.Literal literal
+                        && literal.value() instanceof Interval interval
+                        && interval.months() != 0
+                        && interval.time().isZero()) {
+                    Node months = new Node.Literal(operator.equals("+") ? interval.months() : -interval.months());
+                    return Node.Apply.of(
+                            "add_months", left, product.operands().get(1 - side).times(months));
+                }
+            }
+        }
+        return super.binary(operator, left, right);
+    }
+
+    @Override
     protected Node named() {
         Token second = tokens.peek(1);
         if (tokens.sees("interval")
@@ -133,9 +178,9 @@ final class SqlExpressions extends ExpressionParser {
         boolean distinct = tokens.accept("distinct");
         List<Node> arguments = arguments(name);
         boolean ignoresNulls = nullTreatment();
-        if (tokens.sees("order", "by")) {
-            throw tokens.peek().refusal("a call cannot have an ORDER BY of its own; sort in its OVER (...)");
-        }
+        Token orderStart = tokens.peek();
+        List<SortSpec> ownOrder = tokens.accept("order", "by") ? tokens.list(() -> sortKey(expression())) : List.of();
+        ignoresNulls |= nullTreatment();
         tokens.expect(")");
         ignoresNulls |= nullTreatment();
         Node filter = null;
@@ -146,12 +191,21 @@ final class SqlExpressions extends ExpressionParser {
         }
         ignoresNulls |= nullTreatment();
         if (!tokens.accept("over")) {
-            if (distinct || ignoresNulls || filter != null) {
+            if (distinct || ignoresNulls || filter != null || !ownOrder.isEmpty()) {
                 throw tokens.expected("OVER");
             }
             return new Node.Apply(name.folded(), arguments);
         }
         Definition over = tokens.sees("(") ? definition() : lookUp(name("a window"));
+        if (!ownOrder.isEmpty()) {
+            if (over.frame != null || !over.window.sortKeys().isEmpty()) {
+                throw orderStart.refusal(
+                        "a call can have an ORDER BY of its own only if its window has no order and no frame");
+            }
+            over = new Definition(
+                    new WindowSpec(over.window.partitionKeys(), ownOrder),
+                    FrameSpec.of(FrameSpec.Unit.ROWS, Frame.UNBOUNDED_PRECEDING, Frame.UNBOUNDED_FOLLOWING));
+        }
         return new Node.Over(
                 new CallSpec(name.folded(), arguments, filter, distinct, ignoresNulls, 0, false),
                 over.window,
@@ -164,7 +218,7 @@ final class SqlExpressions extends ExpressionParser {
             tokens.next();
             return List.of(part, expression());
         }
-        return tokens.sees(")") || (function.is("count") && tokens.accept("*"))
+        return tokens.sees(")") || tokens.sees("order", "by") || (function.is("count") && tokens.accept("*"))
                 ? List.of()
                 : tokens.list(this::expression);
     }
@@ -199,7 +253,7 @@ final class SqlExpressions extends ExpressionParser {
         Definition base = refines ? lookUp(tokens.next()) : new Definition((WindowSpec) Window.all(), null);
         List<Node> partition = base.window.partitionKeys();
         if (startsClause("partition", partition)) {
-            partition = tokens.list(this::expression);
+            partition = partitionKeys();
         }
         List<SortSpec> order = base.window.sortKeys();
         if (startsClause("order", order)) {
@@ -211,6 +265,28 @@ final class SqlExpressions extends ExpressionParser {
                 == base.window.partitionKeys().size() + base.window.sortKeys().size();
         return new Definition(
                 sameKeys ? base.window : new WindowSpec(partition, order), frame == null ? base.frame : frame);
+    }
+
+    /** A list of keys, perhaps written as a row: {@code (a, b)}. */
+    private List<Node> partitionKeys() {
+        boolean isRow = seesRow() && tokens.accept("(");
+        List<Node> keys = tokens.list(this::expression);
+        if (isRow) {
+            tokens.expect(")");
+        }
+        return keys;
+    }
+
+    private boolean seesRow() {
+        int depth = tokens.sees("(") ? 1 : 0;
+        for (int ahead = 1; depth > 0 && tokens.peek(ahead).type() != Token.Type.END; ahead++) {
+            Token token = tokens.peek(ahead);
+            if (depth == 1 && token.is(",")) {
+                return true;
+            }
+            depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
+        }
+        return false;
     }
 
     private boolean startsClause(String keyword, List<?> inherited) {

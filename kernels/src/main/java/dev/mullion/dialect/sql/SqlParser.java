@@ -71,14 +71,11 @@ public final class SqlParser {
             do {
                 Token name = names.name("a table's name");
                 tokens.expect("as");
+                tokens.acceptAny("materialized", "not materialized");
                 tables.put(name.folded(), subquery(tables));
             } while (tokens.accept(","));
         }
         tokens.expect("select");
-        if (tokens.sees("distinct")) {
-            throw tokens.peek()
-                    .refusal("there is no SELECT DISTINCT; use QUALIFY row_number() OVER (PARTITION BY ...) = 1");
-        }
         Chain chain = select(false, tables);
         tokens.leave();
         return chain;
@@ -94,6 +91,7 @@ public final class SqlParser {
     private Chain select(boolean keepsInput, Map<String, Chain> tables) {
         SqlExpressions expressions = new SqlExpressions(tokens);
         int windowsEnd = readWindowsAhead(expressions);
+        Step.Distinct distinct = keepsInput ? null : distinct(expressions);
         List<Item> items = items(expressions);
         if (keepsInput && items.stream().noneMatch(Item.Star.class::isInstance)) {
             items.add(0, Item.Star.ALL);
@@ -102,7 +100,11 @@ public final class SqlParser {
         Chain source = tokens.accept("from") ? source(expressions, tables, tableNames) : null;
         List<Step> steps = new ArrayList<>();
         if (tokens.accept("where")) {
-            steps.add(new Step.Where(expressions.expression()));
+            List<Item.Named> aliases = items.stream()
+                    .filter(Item.Named.class::isInstance)
+                    .map(Item.Named.class::cast)
+                    .toList();
+            steps.add(new Step.Where(expressions.expression(), aliases));
         }
         if (tokens.sees("group", "by") || tokens.sees("having")) {
             throw tokens.peek()
@@ -115,8 +117,10 @@ public final class SqlParser {
         List<SortSpec> orderBy = tokens.accept("order", "by")
                 ? tokens.list(() -> expressions.sortKey(positional(expressions)))
                 : List.of();
-        long limit = tokens.accept("limit") ? count() : Step.Select.NO_LIMIT;
-        steps.add(new Step.Select(items, qualify, orderBy, tokens.accept("offset") ? count() : 0, limit));
+        boolean offsetLeads = tokens.sees("offset");
+        long offset = offset();
+        long limit = limit();
+        steps.add(new Step.Select(items, qualify, orderBy, distinct, offsetLeads ? offset : offset(), limit));
         if (Stream.of("union", "intersect", "except").anyMatch(tokens::sees)) {
             throw tokens.peek()
                     .refusal("there is no " + tokens.peek().text().toUpperCase(Locale.ROOT)
@@ -129,6 +133,15 @@ public final class SqlParser {
             }
         }
         return new Chain(source, steps);
+    }
+
+    private Step.@Nullable Distinct distinct(SqlExpressions expressions) {
+        Token first = tokens.peek();
+        if (!tokens.accept("distinct")) {
+            return null;
+        }
+        return new Step.Distinct(
+                tokens.accept("on") ? oneOrSeveral(() -> positional(expressions)) : List.of(), first.place());
     }
 
     /** Items use windows that are defined after them, so those are read first. Returns where their clause ends. */
@@ -237,6 +250,25 @@ public final class SqlParser {
         return Node.unlocated(key) instanceof Node.Literal literal && literal.value() instanceof Long position
                 ? first.locate(new Node.Ordinal(position))
                 : key;
+    }
+
+    private long offset() {
+        if (!tokens.accept("offset")) {
+            return 0;
+        }
+        long offset = count();
+        tokens.acceptAny("row", "rows");
+        return offset;
+    }
+
+    private long limit() {
+        if (tokens.accept("fetch", "first") || tokens.accept("fetch", "next")) {
+            long limit = tokens.sees("row") ? 1 : count();
+            tokens.acceptAny("row", "rows");
+            tokens.expect("only");
+            return limit;
+        }
+        return tokens.accept("limit") && !tokens.accept("all") ? count() : Step.Select.NO_LIMIT;
     }
 
     private long count() {

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** A parser's place among the tokens of a request. */
 public final class Tokens {
@@ -55,6 +56,11 @@ public final class Tokens {
         boolean found = sees(expected);
         at += found ? expected.length : 0;
         return found;
+    }
+
+    /** Moves past the first of these phrases that comes next, if any does. */
+    boolean acceptAny(String... phrases) {
+        return Stream.of(phrases).anyMatch(phrase -> accept(phrase.split(" ", -1)));
     }
 
     public void expect(String... expected) {

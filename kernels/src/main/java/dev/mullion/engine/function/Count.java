@@ -1,20 +1,38 @@
 package dev.mullion.engine.function;
 
+import dev.mullion.engine.column.Kind;
 import dev.mullion.engine.column.Lane;
 import dev.mullion.engine.column.ValueType;
 import dev.mullion.engine.scalar.Constants;
+import dev.mullion.engine.scalar.Scalars;
 import dev.mullion.engine.scalar.Term;
 import java.util.Arrays;
 import java.util.List;
 
 /** Counts the rows whose operand is not null. */
 record Count() implements Fold {
-    static final List<WindowFunction> FUNCTIONS = List.of(WindowFunction.of(
-            "count",
-            "x = *",
-            "int64",
-            "The values in the frame that are not null; count(*) counts rows.",
-            Count::bind));
+    static final List<WindowFunction> FUNCTIONS = List.of(
+            WindowFunction.of(
+                    "count",
+                    "x = *",
+                    "int64",
+                    "The values in the frame that are not null; count(*) counts rows.",
+                    Count::bind),
+            WindowFunction.of(
+                            "count_if",
+                            "condition",
+                            "int64",
+                            "The rows in the frame where the condition is true.",
+                            Count::bindCondition)
+                    .alias("countif"));
+
+    private static Term bindCondition(CallSite call) {
+        Term condition = call.argument(0);
+        if (condition.kind() != Kind.BOOLEAN && condition.kind() != Kind.NULL) {
+            throw call.wrongType(0, "true or false values");
+        }
+        return call.aggregate(new Count(), ValueType.INT64, Scalars.apply("nullif", condition, Constants.of(false)));
+    }
 
     private static Term bind(CallSite call) {
         if (call.isDistinct()) {

@@ -40,6 +40,8 @@ record NthValue(FrameRule frame, int skipped, boolean fromLast, boolean skipsNul
                     "The value on the frame's row n, counted from 1.",
                     call -> bind(call, false)),
             WindowFunction.of(
+                    "any_value", "x", "that of x", "The frame's first value that is not null.", NthValue::any),
+            WindowFunction.of(
                     "fill_forward",
                     "x, limit = none",
                     "that of x",
@@ -51,6 +53,13 @@ record NthValue(FrameRule frame, int skipped, boolean fromLast, boolean skipsNul
                     "that of x",
                     "x, or if it is null the next value, at most so many rows ahead.",
                     call -> fill(call, false)));
+
+    private static Term any(CallSite call) {
+        return CallSite.pick(
+                call.argument(0),
+                moved -> call.onFrames(
+                        new NthValue(call.frame(), 0, false, true, moved.kind() == Kind.DECIMAL), moved.type(), moved));
+    }
 
     private static Term fill(CallSite call, boolean forward) {
         int limit = Shift.saturate(call.integer(1, "limit", Long.MAX_VALUE, 0));

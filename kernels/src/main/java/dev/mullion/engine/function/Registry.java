@@ -15,7 +15,6 @@ public final class Registry {
                     Change.FUNCTIONS,
                     Count.FUNCTIONS,
                     Sum.FUNCTIONS,
-                    ScaledSum.FUNCTIONS,
                     Extreme.FUNCTIONS,
                     ArgExtreme.FUNCTIONS,
                     Mode.FUNCTIONS,
@@ -26,9 +25,13 @@ public final class Registry {
                     MedianDeviation.FUNCTIONS,
                     Covariance.FUNCTIONS,
                     Exponential.FUNCTIONS,
-                    DecayedSum.FUNCTIONS,
-                    Bootstrap.FUNCTIONS,
                     ListOfValues.FUNCTIONS)
+            .flatMap(List::stream)
+            .toList();
+
+    /** What the other dialects are made of. These are no promise, and so are not in the manual. */
+    private static final List<WindowFunction> FOR_DIALECTS = Stream.of(
+                    ScaledSum.FUNCTIONS, DecayedSum.FUNCTIONS, Bootstrap.FUNCTIONS)
             .flatMap(List::stream)
             .toList();
 
@@ -39,6 +42,7 @@ public final class Registry {
             BY_NAME.put(function.name(), function);
             function.aliases().forEach(alias -> BY_NAME.put(alias, function));
         }
+        FOR_DIALECTS.forEach(function -> BY_NAME.put(function.name(), function));
     }
 
     private Registry() {}

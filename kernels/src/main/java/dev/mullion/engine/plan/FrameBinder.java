@@ -85,7 +85,8 @@ final class FrameBinder {
                     distance.scaleByPowerOfTen(type.scale()).multiply(direction),
                     0);
         }
-        if (!(offset instanceof Interval interval)) {
+        Object length = offset instanceof String text ? Interval.parse(text).orElse(null) : offset;
+        if (!(length instanceof Interval interval)) {
             throw new RequestException(
                     "RANGE on a key of type " + type + " needs an interval as its offset, such as INTERVAL 7 DAY");
         }

@@ -1,11 +1,18 @@
 package dev.mullion.engine.plan;
 
+import dev.mullion.engine.column.Kind;
+import dev.mullion.engine.frame.FrameRule;
+import dev.mullion.engine.function.CallSite;
+import dev.mullion.engine.function.Registry;
 import dev.mullion.engine.function.UserAggregate;
 import dev.mullion.engine.function.WindowFunction;
 import dev.mullion.engine.function.WindowKeys;
 import dev.mullion.engine.plan.Columns.Entry;
+import dev.mullion.engine.scalar.Constants;
+import dev.mullion.engine.scalar.Scalars;
 import dev.mullion.engine.scalar.Term;
 import dev.mullion.model.RequestException;
+import dev.mullion.model.tree.CallSpec;
 import dev.mullion.model.tree.Item;
 import dev.mullion.model.tree.Limits;
 import dev.mullion.model.tree.Node;
@@ -21,6 +28,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
@@ -71,7 +79,7 @@ public final class Planner {
 
     private void add(Step step) {
         if (step instanceof Step.Where where) {
-            Term condition = binder(columns).condition(where.condition(), "WHERE");
+            Term condition = new AliasScope(where.aliases()).binder.condition(where.condition(), "WHERE");
             if (scheduler.hasCall(condition)) {
                 throw TermBinder.refusal(
                         where.condition(), "WHERE runs before window functions; filter on them with QUALIFY");
@@ -93,7 +101,7 @@ public final class Planner {
             if (item instanceof Item.Named named) {
                 addNamed(named, outputs, binder);
             } else {
-                addStar((Item.Star) item, outputs, binder);
+                addStar((Item.Star) item, select.items(), outputs, binder);
             }
         }
         List<Stage.Selection> selections = new ArrayList<>();
@@ -107,15 +115,47 @@ public final class Planner {
                     .toList();
             selections.add(new Stage.Sort(scheduler.arrange(new WindowKeys(List.of(), keys), "ORDER BY")));
         }
-        if (select.offset() > 0 || select.limit() != Step.Select.NO_LIMIT) {
-            selections.add(new Stage.Limit(select.offset(), select.limit()));
-        }
+        Step.Distinct distinct = select.distinct();
+        List<Term> distinctKeys = distinct == null
+                ? null
+                : TermBinder.at(distinct.place(), () -> distinctKeys(distinct.keys(), outputs, binder));
         selections.forEach(scheduler::select);
+        if (distinctKeys != null) {
+            keepFirstOfEach(distinctKeys);
+        }
+        if (select.offset() > 0 || select.limit() != Step.Select.NO_LIMIT) {
+            scheduler.select(new Stage.Limit(select.offset(), select.limit()));
+        }
         columns = outputs;
     }
 
+    /** The keys as slots, which are filled before any row is dropped. */
+    private List<Term> distinctKeys(List<Node> keys, Columns outputs, TermBinder binder) {
+        List<Term> terms = keys.isEmpty()
+                ? outputs.entries().stream()
+                        .map(entry -> slots.term(entry.slot()))
+                        .toList()
+                : keys.stream()
+                        .map(key -> slots.term(scheduler.slotOf(sortValue(key, outputs, binder), "DISTINCT")))
+                        .toList();
+        for (Term term : terms) {
+            if (term.kind() == Kind.OPAQUE) {
+                throw new RequestException("DISTINCT cannot compare values of type " + term.type()
+                        + "; name the keys in DISTINCT ON (...)");
+            }
+        }
+        return terms;
+    }
+
+    private void keepFirstOfEach(List<Term> keys) {
+        CallSpec call = CallSpec.of("row_number");
+        Term number = Objects.requireNonNull(Registry.byName().get(call.function()))
+                .bind(new CallSite(call, List.of(), null, new WindowKeys(keys, List.of()), FrameRule.PARTITION));
+        scheduler.select(new Stage.Filter(scheduler.slotOf(Scalars.apply("=", number, Constants.of(1L)), "DISTINCT")));
+    }
+
     private void addNamed(Item.Named named, Columns outputs, TermBinder binder) {
-        int slot = scheduler.slotOf(binder.bind(named.value()), named.name());
+        int slot = TermBinder.at(named.value(), () -> scheduler.slotOf(binder.bind(named.value()), named.name()));
         String name = named.name();
         if (Node.unlocated(named.value()) instanceof Node.ColumnRef reference
                 && reference.name().equals(name)) {
@@ -131,7 +171,7 @@ public final class Planner {
         }
     }
 
-    private void addStar(Item.Star star, Columns outputs, TermBinder binder) {
+    private void addStar(Item.Star star, List<Item> items, Columns outputs, TermBinder binder) {
         Set<String> excluded = new HashSet<>();
         for (Node reference : star.excluded()) {
             excluded.add(inputName((Node.ColumnRef) Node.unlocated(reference), reference));
@@ -150,7 +190,14 @@ public final class Planner {
                 .toList();
         for (Entry entry : kept) {
             if (outputs.positionOf(entry.name()) >= 0) {
-                throw new RequestException(clash(entry.name()));
+                throw items.stream()
+                        .flatMap(item ->
+                                item instanceof Item.Named named && named.name().equalsIgnoreCase(entry.name())
+                                        ? Stream.of(named.value())
+                                        : Stream.empty())
+                        .map(earlier -> TermBinder.refusal(earlier, clash(entry.name())))
+                        .findFirst()
+                        .orElseGet(() -> new RequestException(clash(entry.name())));
             }
         }
         kept.forEach(entry -> outputs.add(new Entry(entry.name(), replaced.getOrDefault(entry.name(), entry.slot()))));
@@ -176,7 +223,7 @@ public final class Planner {
             if (ordinal.position() < 1 || ordinal.position() > count) {
                 throw TermBinder.refusal(
                         key,
-                        "ORDER BY " + ordinal.position() + " is not between 1 and the number of columns, " + count);
+                        "the position " + ordinal.position() + " is not between 1 and the number of columns, " + count);
             }
             return slots.term(
                     outputs.entries().get((int) ordinal.position() - 1).slot());
@@ -189,6 +236,35 @@ public final class Planner {
     private TermBinder binder(Columns... visible) {
         return new TermBinder(
                 reference -> slots.term(Columns.require(reference, visible).slot()), functions, interned);
+    }
+
+    /** The columns, and behind them items that are not computed yet. An item sees the columns and the items before it. */
+    private final class AliasScope {
+        final TermBinder binder = new TermBinder(this::resolve, functions, interned);
+        private final List<Item.Named> items;
+        private final Columns aliases = new Columns();
+        private int visible;
+
+        AliasScope(List<Item.Named> items) {
+            this.items = items;
+            for (Item.Named item : items) {
+                aliases.add(new Entry(item.name(), visible++));
+            }
+        }
+
+        private Term resolve(Node.ColumnRef reference) {
+            int outer = visible;
+            Optional<Entry> alias = Columns.find(reference, columns).isPresent()
+                    ? Optional.empty()
+                    : Columns.find(reference, aliases).filter(entry -> entry.slot() < outer);
+            if (alias.isEmpty()) {
+                return slots.term(Columns.require(reference, columns).slot());
+            }
+            visible = alias.get().slot();
+            Term value = binder.bind(items.get(visible).value());
+            visible = outer;
+            return value;
+        }
     }
 
     private final class CurrentScope implements Step.Scope {

@@ -12,6 +12,7 @@ import dev.mullion.engine.scalar.SqlTypes;
 import dev.mullion.engine.scalar.Term;
 import dev.mullion.model.RequestException;
 import dev.mullion.model.tree.CallSpec;
+import dev.mullion.model.tree.Interval;
 import dev.mullion.model.tree.Limits;
 import dev.mullion.model.tree.Node;
 import dev.mullion.model.tree.SortSpec;
@@ -22,6 +23,7 @@ import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -30,8 +32,8 @@ import java.util.stream.Stream;
 final class TermBinder {
     private final Function<Node.ColumnRef, Term> columns;
     private final Map<String, WindowFunction> functions;
-    private final Map<Node, Term> bound = new IdentityHashMap<>();
-    private final Map<WindowSpec, WindowKeys> windows = new IdentityHashMap<>();
+    private final IdentityHashMap<Node, Term> bound = new IdentityHashMap<>();
+    private final IdentityHashMap<WindowSpec, WindowKeys> windows = new IdentityHashMap<>();
     private final Map<Term, Term> interned;
     private int depth;
 
@@ -103,12 +105,21 @@ final class TermBinder {
         } else if (node instanceof Node.Apply apply) {
             return apply(apply);
         } else if (node instanceof Node.Cast cast) {
-            ValueType type = SqlTypes.named(cast.type());
-            return cast.orNull() ? Casts.orNull(bind(cast.operand()), type) : Casts.to(bind(cast.operand()), type);
+            return cast(bind(cast.operand()), SqlTypes.named(cast.type()), cast.orNull());
         } else if (node instanceof Node.Over over) {
             return call(over);
         }
         throw new RequestException("a column's position can stand only as a whole key of ORDER BY");
+    }
+
+    private static Term cast(Term operand, ValueType type, boolean orNull) {
+        if (type.kind() == Kind.DURATION && Constants.valueOf(operand) instanceof String text) {
+            Optional<Interval> months = Interval.parse(text).filter(interval -> interval.months() != 0);
+            if (months.isPresent()) {
+                return Constants.of(months.get()); // '1 month'::interval is a literal, though no duration.
+            }
+        }
+        return orNull ? Casts.orNull(operand, type) : Casts.to(operand, type);
     }
 
     private Term apply(Node.Apply apply) {
@@ -180,6 +191,10 @@ final class TermBinder {
                     ? e
                     : new RequestException(e.reason(), place, e.code().orElse(null));
         }
+    }
+
+    static <T> T at(Node node, Supplier<T> work) {
+        return node instanceof Node.Located located ? at(located.place(), work) : work.get();
     }
 
     static RequestException refusal(Node node, String reason) {

@@ -111,7 +111,7 @@ final class Calendar {
 
     static Term truncate(List<Term> operands) {
         String unit = unit("date_trunc", operands.get(0), UNITS);
-        Term time = temporal("date_trunc", operands.get(1), false);
+        Term time = moment("date_trunc", operands.get(1));
         ValueType type = time.type().decoded();
         ZoneId zone = type.zone();
         ChronoUnit fixed = fixedUnit(unit);
@@ -146,10 +146,8 @@ final class Calendar {
     /** How many of the unit's boundaries lie between two values; for weeks, how many whole ones. */
     static Term difference(List<Term> operands) {
         String unit = unit("date_diff", operands.get(0), UNITS);
-        List<Term> ends = operands.stream()
-                .skip(1)
-                .map(term -> temporal("date_diff", term, false))
-                .toList();
+        List<Term> ends =
+                operands.stream().skip(1).map(term -> moment("date_diff", term)).toList();
         ValueType type = CommonType.of(ends);
         ZoneId zone = type.zone();
         ChronoUnit fixed = fixedUnit(unit);
@@ -198,6 +196,11 @@ final class Calendar {
                     function + " does not know the unit " + Texts.quote(text) + Spelling.hint(unit, known));
         }
         return unit;
+    }
+
+    /** A date or a timestamp, or a text constant read as one. */
+    static Term moment(String function, Term given) {
+        return temporal(function, given, false);
     }
 
     private static Term temporal(String function, Term given, boolean takesAny) {

@@ -38,6 +38,15 @@ public final class Casts {
         return asLanesOf(term, ValueType.FLOAT64);
     }
 
+    /** The same longs as another type: ticks as integers, or integers as ticks. */
+    static Term relabel(Term term, ValueType type) {
+        return Kernels.strict(
+                "relabel",
+                type,
+                List.of(term),
+                (in, rows, out) -> System.arraycopy(in[0].values(), 0, out.values(), 0, rows));
+    }
+
     private static boolean widens(ValueType from, ValueType to) {
         return from.kind() == to.kind()
                 && switch (to.kind()) {
@@ -136,7 +145,7 @@ public final class Casts {
                 && digits <= 18) {
             long greatest = to.kind() == Kind.DECIMAL
                     ? (to.precision() > 18 ? Long.MAX_VALUE : Int128.powerOfTen(to.precision()) - 1)
-                    : -1L >>> Long.SIZE - Math.min(63, to.valueBits());
+                    : -1L >>> (Long.SIZE - Math.min(63, to.valueBits()));
             return scaling(from.kind(), to.kind(), Int128.powerOfTen(digits), to.isSigned() ? -greatest : 0, greatest);
         }
         boolean sameClock = from.kind() == to.kind()

@@ -35,7 +35,7 @@ public final class CommonType {
         return type;
     }
 
-    /** A text constant as the temporal value that it spells. Other terms stay as they are. */
+    /** A text constant as the value of this kind that it spells. Other terms stay as they are. */
     static Term readAs(Term term, Kind kind) {
         if (!(Constants.valueOf(term) instanceof String text)) {
             return term;
@@ -43,8 +43,8 @@ public final class CommonType {
         try {
             return Constants.of(Texts.parse(text, kind));
         } catch (DateTimeException | IllegalArgumentException e) {
-            throw new RequestException(
-                    "cannot read " + Texts.quote(text) + " as a " + kind.name().toLowerCase(Locale.ROOT));
+            throw new RequestException("cannot read " + Texts.quote(text) + " as a "
+                    + (kind.isNumber() ? "number" : kind.name().toLowerCase(Locale.ROOT)));
         }
     }
 

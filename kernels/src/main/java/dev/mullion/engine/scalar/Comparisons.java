@@ -17,11 +17,12 @@ final class Comparisons {
 
     /** @param outcomes the bits of the outcomes that give true */
     static Term bind(int outcomes, List<Term> given) {
-        ValueType type = typeFor(given);
+        List<Term> operands = List.of(beside(given.get(0), given.get(1)), beside(given.get(1), given.get(0)));
+        ValueType type = typeFor(operands);
         return Kernels.strict(
                 "compare[" + outcomes + "]",
                 ValueType.BOOLEAN,
-                given.stream().map(term -> Casts.asLanesOf(term, type)).toList(),
+                operands.stream().map(term -> Casts.asLanesOf(term, type)).toList(),
                 (in, rows, out) -> {
                     long[] results = out.values();
                     signs(type.kind(), in[0], in[1], rows, out.valid(), results);
@@ -29,6 +30,14 @@ final class Comparisons {
                         results[i] = outcomes >> (results[i] + 1) & 1;
                     }
                 });
+    }
+
+    /** Lets {@code year = '2024'}, {@code flag = 'true'} and {@code flag = 1} mean what they say. */
+    private static Term beside(Term own, Term other) {
+        if (own.kind() == Kind.BOOLEAN && other.kind().isNumber()) {
+            return Casts.to(own, ValueType.INT64);
+        }
+        return other.kind().isNumber() || other.kind() == Kind.BOOLEAN ? CommonType.readAs(own, other.kind()) : own;
     }
 
     /** A constant beside a narrow float is rounded to it, so that {@code x = 0.1} finds the rows that show 0.1. */

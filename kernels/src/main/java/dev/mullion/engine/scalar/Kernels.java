@@ -66,7 +66,7 @@ final class Kernels {
             List<String> values = IntStream.range(0, in.length)
                     .mapToObj(k -> describe(operands.get(k).type(), in[k], row))
                     .toList();
-            String expression = name.length() == 1
+            String expression = name.length() == 1 || name.equals("//")
                     ? String.join(" " + name + " ", values)
                     : name + "(" + String.join(", ", values) + ")";
             out.fail(

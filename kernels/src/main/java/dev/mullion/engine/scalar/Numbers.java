@@ -9,6 +9,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoublePredicate;
 import java.util.function.DoubleUnaryOperator;
 
@@ -18,7 +19,7 @@ final class Numbers {
 
     private Numbers() {}
 
-    private static Term number(String name, Term term) {
+    static Term number(String name, Term term) {
         if (!term.kind().isNumber() && term.kind() != Kind.NULL) {
             throw Kernels.wrongTypes(name, "a number", List.of(term));
         }
@@ -47,15 +48,50 @@ final class Numbers {
                 (in, row, out) -> out.values()[row] = predicate.test(Lane.toDouble(in[0].values()[row])) ? 1 : 0);
     }
 
-    static Term power(List<Term> operands) {
+    static Term real(String name, List<Term> operands, DoubleBinaryOperator function) {
         return Kernels.rowwise(
-                "pow",
+                name,
                 ValueType.FLOAT64,
-                operands.stream().map(term -> float64("pow", term)).toList(),
+                operands.stream().map(term -> float64(name, term)).toList(),
+                (in, row, out) -> out.values()[row] = Double.doubleToLongBits(function.applyAsDouble(
+                        Lane.toDouble(in[0].values()[row]), Lane.toDouble(in[1].values()[row]))));
+    }
+
+    /** Exact for powers of two, which {@code floor(log2(x))} relies on. */
+    static double log2(double x) {
+        int exponent = Math.getExponent(x);
+        return x == Math.scalb(1.0, exponent) ? (Double.isFinite(x) ? exponent : x) : Math.log(x) / Math.log(2);
+    }
+
+    /** A whole number, as lanes of int64 hold it. */
+    static Term integer(String name, Term term) {
+        if (!isInteger(term)) {
+            throw Kernels.wrongTypes(name, "an integer", List.of(term));
+        }
+        return Casts.asLanesOf(term, ValueType.INT64);
+    }
+
+    private static boolean isInteger(Term term) {
+        return term.kind() == Kind.INTEGER || term.kind() == Kind.UNSIGNED || term.kind() == Kind.NULL;
+    }
+
+    /** {@code //}, which drops the remainder of integers, and divides other numbers as {@code /} does. */
+    static Term quotient(List<Term> operands) {
+        if (!operands.stream().allMatch(Numbers::isInteger)) {
+            return Arithmetic.bind('/', operands);
+        }
+        return Kernels.rowwise(
+                "//",
+                ValueType.INT64,
+                operands.stream().map(term -> integer("//", term)).toList(),
                 (in, row, out) -> {
-                    double base = Lane.toDouble(in[0].values()[row]);
-                    out.values()[row] =
-                            Double.doubleToLongBits(base == 1 ? 1 : Math.pow(base, Lane.toDouble(in[1].values()[row])));
+                    long dividend = in[0].values()[row];
+                    long divisor = in[1].values()[row];
+                    if (divisor == 0) {
+                        out.valid()[row] = 0;
+                    } else {
+                        out.values()[row] = divisor == -1 ? Math.negateExact(dividend) : dividend / divisor;
+                    }
                 });
     }
 

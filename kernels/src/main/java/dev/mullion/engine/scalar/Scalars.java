@@ -1,14 +1,14 @@
 package dev.mullion.engine.scalar;
 
+import dev.mullion.engine.column.ValueType;
 import dev.mullion.model.RequestException;
 import java.math.RoundingMode;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
+import java.util.function.DoubleUnaryOperator;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -48,32 +48,89 @@ public final class Scalars {
         add("abs", Numbers::abs);
         add("sign", Numbers::sign);
         add("mod", 2, 2, in -> Arithmetic.bind('%', in));
+        add("//", 2, 2, Numbers::quotient);
         add("round", 1, 2, in -> Numbers.round("round", RoundingMode.HALF_UP, in));
         add("trunc", 1, 2, in -> Numbers.round("trunc", RoundingMode.DOWN, in));
         add("floor", 1, 1, in -> Numbers.round("floor", RoundingMode.FLOOR, in));
         add("ceil ceiling", 1, 1, in -> Numbers.round("ceil", RoundingMode.CEILING, in));
-        add("sqrt", x -> Numbers.real("sqrt", x, Math::sqrt));
-        add("ln", x -> Numbers.real("ln", x, Math::log));
-        add("log10 log", x -> Numbers.real("log10", x, Math::log10));
-        add("exp", x -> Numbers.real("exp", x, Math::exp));
-        add("pow power", 2, 2, Numbers::power);
+        addReal("sqrt", Math::sqrt);
+        addReal("cbrt", Math::cbrt);
+        addReal("exp", Math::exp);
+        addReal("ln", Math::log);
+        addReal("log10", Math::log10);
+        addReal("log2", Numbers::log2);
+        add(
+                "log",
+                1,
+                2,
+                in -> in.size() == 1
+                        ? apply("log10", in)
+                        : apply("/", apply("log10", in.get(1)), apply("log10", in.get(0))));
+        add(
+                "pow power",
+                2,
+                2,
+                in -> Numbers.real("pow", in, (base, exponent) -> base == 1 ? 1 : Math.pow(base, exponent)));
+        add("pi", 0, 0, in -> Constants.of(Math.PI));
+        addReal("radians", Math::toRadians);
+        addReal("degrees", Math::toDegrees);
+        addReal("sin", Math::sin);
+        addReal("cos", Math::cos);
+        addReal("tan", Math::tan);
+        addReal("asin", Math::asin);
+        addReal("acos", Math::acos);
+        addReal("atan", Math::atan);
+        add("atan2", 2, 2, in -> Numbers.real("atan2", in, Math::atan2));
         add("isnan", x -> Numbers.test("isnan", x, Double::isNaN));
         add("isinf", x -> Numbers.test("isinf", x, Double::isInfinite));
         add("isfinite", x -> Numbers.test("isfinite", x, Double::isFinite));
 
         add("as_float64", Calendar::asFloat64);
         add("epoch", Calendar::epoch);
-        add("date_trunc", 2, 2, Calendar::truncate);
+        add("epoch_ms", Moments::epochMillis);
+        add("to_timestamp", Moments::fromSeconds);
+        add("make_date", 3, 3, Moments::makeDate);
+        add("date", x -> Casts.to(x, ValueType.DATE32));
+        add("timezone", 2, 2, in -> Moments.inZone(in.get(0), in.get(1)));
+        add("strftime", 2, 2, in -> Moments.format(in.get(0), in.get(1)));
+        add("date_add", 2, 2, in -> Arithmetic.bind('+', in));
+        add(
+                "add_months",
+                2,
+                2,
+                in -> TimeArithmetic.addMonths(
+                        Calendar.moment("add_months", in.get(0)), Numbers.integer("add_months", in.get(1))));
+        add("time_bucket date_bin", 2, 3, Buckets::bind);
+        add("date_trunc datetrunc", 2, 2, Calendar::truncate);
         add("date_diff datediff", 3, 3, Calendar::difference);
-        add("extract date_part", 2, 2, in -> Calendar.extract(in.get(0), in.get(1)));
+        add("extract date_part datepart", 2, 2, in -> Calendar.extract(in.get(0), in.get(1)));
         Calendar.partNames().forEach(part -> add(part, x -> Calendar.extract(Constants.of(part), x)));
 
         add("lower", x -> Strings.map("lower", x, text -> text.toLowerCase(Locale.ROOT)));
         add("upper", x -> Strings.map("upper", x, text -> text.toUpperCase(Locale.ROOT)));
-        add("trim", x -> Strings.map("trim", x, String::strip));
+        add("trim", x -> Strings.map("trim", x, Substrings::trim));
         add("length", Strings::length);
         add("||", 2, ANY, Strings::concat);
+        add("concat", 1, ANY, Strings::concatSkippingNulls);
+        add("substring substr", 2, 3, Substrings::substring);
+        add("left", 2, 2, Substrings::left);
+        add("right", 2, 2, Substrings::right);
+        add("split_part", 3, 3, Substrings::splitPart);
+        add("replace", 3, 3, Substrings::replace);
+        add("contains", 2, 2, in -> Substrings.test("contains", in, String::contains));
+        add("starts_with", 2, 2, in -> Substrings.test("starts_with", in, String::startsWith));
+        add("ends_with", 2, 2, in -> Substrings.test("ends_with", in, String::endsWith));
         add("like", 2, 3, Strings::like);
+    }
+
+    /** The functions so far, which the manual lists, less those that stand for an operator or a keyword. */
+    private static final List<String> NAMES = BY_NAME.keySet().stream()
+            .filter(name -> name.matches("\\w+")
+                    && !name.matches("is_distinct_from|in|and|or|not|is_null|case|negate|like|as_float64"))
+            .toList();
+
+    // What the other dialects are made of.
+    static {
         add("require", 5, 5, Checks::require);
         add("require_not_null", 3, 3, Checks::notNull);
         add("require_finite", 3, 3, Checks::finite);
@@ -105,8 +162,13 @@ public final class Scalars {
         Stream.of(names.split(" ", -1)).forEach(name -> BY_NAME.put(name, new Entry(fewest, most, binder)));
     }
 
-    public static Set<String> names() {
-        return Collections.unmodifiableSet(BY_NAME.keySet());
+    private static void addReal(String name, DoubleUnaryOperator function) {
+        add(name, x -> Numbers.real(name, x, function));
+    }
+
+    /** The functions that a request calls by name. */
+    public static List<String> names() {
+        return NAMES;
     }
 
     public static boolean has(String name) {

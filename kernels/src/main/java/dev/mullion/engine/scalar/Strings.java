@@ -11,7 +11,7 @@ import java.util.function.UnaryOperator;
 final class Strings {
     private Strings() {}
 
-    private static Term text(String name, Term term) {
+    static Term text(String name, Term term) {
         if (term.kind() != Kind.TEXT && term.kind() != Kind.NULL) {
             throw Kernels.wrongTypes(name, "text", List.of(term));
         }
@@ -59,6 +59,12 @@ final class Strings {
                     }
                     out.values()[row] = Lane.span(start, out.bytesUsed() - start);
                 });
+    }
+
+    static Term concatSkippingNulls(List<Term> operands) {
+        return concat(operands.stream()
+                .map(term -> Choices.coalesce(List.of(Casts.asLanesOf(term, ValueType.TEXT), Constants.of(""))))
+                .toList());
     }
 
     /** The text, the pattern, and perhaps an escape character. */

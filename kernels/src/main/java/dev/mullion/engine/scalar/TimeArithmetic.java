@@ -28,6 +28,11 @@ final class TimeArithmetic {
     }
 
     private static @Nullable Term inThisOrder(char operator, Term a, Term b) {
+        if (a.kind() == Kind.DURATION
+                && b.kind().isNumber()
+                && (operator == '/' || (operator == '*' && b.kind() != Kind.INTEGER))) {
+            return scaled(operator, a, b);
+        }
         if (operator == '*') {
             return a.kind() == Kind.DURATION && b.kind() == Kind.INTEGER
                     ? Arithmetic.longs('*', a.type().decoded(), List.of(a, b))
@@ -59,7 +64,7 @@ final class TimeArithmetic {
         }
         if (isMoment(a) && Constants.valueOf(b) instanceof Interval interval && interval.months() != 0) {
             Interval signed = operator == '-' ? interval.negated() : interval;
-            return shift('+', addMonths(a, signed.months()), Constants.of(Interval.of(signed.time())));
+            return shift('+', addMonths(a, Constants.of(signed.months())), Constants.of(Interval.of(signed.time())));
         }
         if (a.kind().isTemporal() && b.kind() == Kind.DURATION) {
             return shift(operator, a, b);
@@ -69,25 +74,32 @@ final class TimeArithmetic {
                 : null;
     }
 
+    /** A duration times or divided by a number, to the nearest microsecond or finer. */
+    private static Term scaled(char operator, Term duration, Term number) {
+        ValueType type = CommonType.finer(duration.type().decoded(), ValueType.duration(TimeUnit.MICROSECOND));
+        Term ticks = Casts.relabel(Casts.asLanesOf(duration, type), ValueType.INT64);
+        return Casts.relabel(Casts.to(Arithmetic.bind(operator, List.of(ticks, number)), ValueType.INT64), type);
+    }
+
     private static boolean isMoment(Term term) {
         return term.kind() == Kind.DATE || term.kind() == Kind.TIMESTAMP;
     }
 
-    private static ValueType asTimestamp(Term term) {
+    static ValueType asTimestamp(Term term) {
         return term.kind() == Kind.DATE
                 ? ValueType.timestamp(TimeUnit.MICROSECOND, null)
                 : term.type().decoded();
     }
 
-    private static Term addMonths(Term moment, long months) {
+    static Term addMonths(Term moment, Term months) {
         ValueType type = asTimestamp(moment);
         ZoneId zone = type.zone();
         return Kernels.rowwise(
-                "add_months[" + months + "]",
+                "add_months",
                 type,
-                List.of(moment),
+                List.of(moment, months),
                 (in, row, out) -> out.values()[row] = Values.ticks(
-                        Values.zoned(moment.type(), zone, in[0].values()[row]).plusMonths(months), type));
+                        Values.zoned(moment.type(), zone, in[0].values()[row]).plusMonths(in[1].values()[row]), type));
     }
 
     private static Term shift(char operator, Term time, Term duration) {

@@ -8,16 +8,30 @@ import org.jspecify.annotations.Nullable;
 
 /** One table-to-table step of a request. Each reads the output of the one before. */
 public sealed interface Step extends Serializable {
-    /** Keeps the rows where a condition without window calls is true. */
-    record Where(Node condition) implements Step {}
+    /**
+     * Keeps the rows where a condition without window calls is true.
+     *
+     * @param aliases what a name may stand for if no column has it
+     */
+    record Where(Node condition, List<Item.Named> aliases) implements Step {}
 
     /**
      * Computes the items, then filters, sorts and cuts the rows. A name in an item or in {@code qualify} means an input
      * column, or else an earlier item; in {@code orderBy} a name that stands alone means an output first.
      */
-    record Select(List<Item> items, @Nullable Node qualify, List<SortSpec> orderBy, long offset, long limit)
+    record Select(
+            List<Item> items,
+            @Nullable Node qualify,
+            List<SortSpec> orderBy,
+            @Nullable Distinct distinct,
+            long offset,
+            long limit)
             implements Step {
         public static final long NO_LIMIT = Long.MAX_VALUE;
+
+        public Select(List<Item> items, @Nullable Node qualify, List<SortSpec> orderBy, long offset, long limit) {
+            this(items, qualify, orderBy, null, offset, limit);
+        }
 
         /** Keeps every input column and adds these. */
         public static Select adding(List<Item.Named> added) {
@@ -26,6 +40,9 @@ public sealed interface Step extends Serializable {
             return new Select(items, null, List.of(), 0, NO_LIMIT);
         }
     }
+
+    /** After a select's sort, keeps the first row of each value of the keys, or without keys of all outputs. */
+    record Distinct(List<Node> keys, String place) implements Serializable {}
 
     /** Steps that a dialect can write only when it knows the columns that reach them. */
     non-sealed interface Deferred extends Step {

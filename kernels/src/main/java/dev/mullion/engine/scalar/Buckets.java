@@ -1,0 +1,64 @@
+package dev.mullion.engine.scalar;
+
+import dev.mullion.engine.column.Kind;
+import dev.mullion.engine.column.ValueType;
+import dev.mullion.model.RequestException;
+import dev.mullion.model.tree.Interval;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.temporal.ChronoField;
+import java.util.List;
+
+/**
+ * {@code time_bucket(width, time [, origin])}: the start of the bucket that holds a date or timestamp. Buckets of months
+ * follow the calendar of its zone and start on a month's first day; all others have a fixed length.
+ */
+final class Buckets {
+    private static final String NAME = "time_bucket";
+    private static final LocalDate FIRST_MONTH = LocalDate.of(2000, 1, 1);
+    /** A Monday, so that buckets of weeks start on one. */
+    private static final LocalDate FIRST_DAY = LocalDate.of(2000, 1, 3);
+
+    private Buckets() {}
+
+    static Term bind(List<Term> operands) {
+        if (!(Constants.valueOf(CommonType.readAs(operands.get(0), Kind.DURATION)) instanceof Interval width)
+                || width.hasNegativePart()
+                || (width.months() == 0) == width.time().isZero()) {
+            throw new RequestException(NAME + " needs a constant, positive interval: either months, or days and less");
+        }
+        Term time = Calendar.moment(NAME, operands.get(1));
+        Term origin = operands.size() > 2
+                ? Calendar.moment(NAME, operands.get(2))
+                : Constants.of(width.months() == 0 ? FIRST_DAY : FIRST_MONTH);
+        ValueType own = TimeArithmetic.asTimestamp(time);
+        ValueType type = width.time().getNano() % own.nanosPerTick() == 0
+                ? own
+                : own.withUnit(Constants.of(width).type().unit());
+        List<Term> moments = List.of(Casts.asLanesOf(time, type), Casts.asLanesOf(origin, type));
+        Term start = width.months() == 0 ? fixed(width.time(), moments, type) : monthly(width.months(), moments, type);
+        return time.kind() == Kind.DATE ? Casts.to(start, time.type().decoded()) : start;
+    }
+
+    private static Term fixed(Duration width, List<Term> moments, ValueType type) {
+        Term step = Casts.to(Constants.of(Interval.of(width)), ValueType.duration(type.unit()));
+        return Kernels.rowwise(NAME, type, List.of(moments.get(0), moments.get(1), step), (in, row, out) -> {
+            long ticks = in[0].values()[row];
+            long sinceOrigin = Math.subtractExact(ticks, in[1].values()[row]);
+            out.values()[row] = Math.subtractExact(ticks, Math.floorMod(sinceOrigin, in[2].values()[row]));
+        });
+    }
+
+    private static Term monthly(long months, List<Term> moments, ValueType type) {
+        ZoneId zone = type.zone();
+        return Kernels.rowwise(NAME + "[" + months + " months]", type, moments, (in, row, out) -> {
+            ZonedDateTime time = Values.zoned(type, zone, in[0].values()[row]);
+            long sinceOrigin = time.getLong(ChronoField.PROLEPTIC_MONTH)
+                    - Values.zoned(type, zone, in[1].values()[row]).getLong(ChronoField.PROLEPTIC_MONTH);
+            out.values()[row] = Values.ticks(
+                    time.toLocalDate().withDayOfMonth(1).minusMonths(Math.floorMod(sinceOrigin, months)), type);
+        });
+    }
+}
