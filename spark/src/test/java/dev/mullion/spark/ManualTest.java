@@ -18,18 +18,18 @@ import org.junit.jupiter.api.Test;
 /** The example of docs/spark.md is the code below, and prints what the page shows. */
 class ManualTest extends SparkTest {
     private static Object example(SparkSession spark) {
+        // region example
         Dataset<Row> sales = spark.sql("""
                 VALUES ('north', 1, 10), ('south', 1, 7), ('north', 2, 14), ('south', 2, 4) AS t(shop, day, sales)""");
         WindowPlan plan = Mullion.sql("delta(sales) OVER (PARTITION BY shop ORDER BY day) AS change");
         Dataset<Row> result = MullionSpark.apply(sales, plan);
         result.orderBy("shop", "day").show();
+        // endregion
         return result;
     }
 
     @Test
     void theExampleRuns() throws IOException {
-        assertThat(Files.readString(Path.of("src/test/java/dev/mullion/spark/ManualTest.java")))
-                .containsIgnoringWhitespaces(block("java"));
         ByteArrayOutputStream printed = new ByteArrayOutputStream();
         scala.Console.withOut(new PrintStream(printed, true, UTF_8), () -> example(SPARK));
         assertThat(printed.toString(UTF_8).strip()).isEqualToNormalizingNewlines(block("text"));
