@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 START = 1_700_000_000_000_000
 YEAR = 365 * 86_400_000_000
 SMALL_BATCH_ROWS = 1000
+FEATHER_BATCH_ROWS = 65_536
 SCALE = 10
 NULL_PERCENTS = (0, 1, 10, 50, 90)
 VALUE_TYPES = ("u4", "u8", "u16", "u32", "u64", "i32", "i64", "f32", "f64", "date")
@@ -47,22 +48,40 @@ class Tables:
         partial.rename(self._file(name))
 
     def _write_reference(self):
-        """t is distinct, x has 1% nulls, g and s have 1,000 values, and h has a tenth as many as there are rows."""
         n, rng = self.rows, np.random.default_rng(7)
-        t = times(rng, n)
-        g = rng.integers(0, 1000, n, dtype=np.int32)
-        names = pa.array([f"customer-{i * 7919 % 100_000:05d}" for i in range(1000)])
-        arrival = pa.table({
-            "g": g,
-            "h": rng.integers(0, n // 10, n) * 2_654_435_761,
-            "s": names.take(g),
-            "t": timestamps(t),
-            "x": values(rng, n),
-            "q": rng.integers(0, 1000, n, dtype=np.uint32),
-        })
+        arrival = reference(rng, times(rng, n), n)
+        g = arrival["g"].to_numpy()
         orders = {"arrival": np.arange(n), "shuffled": rng.permutation(n), "sorted": np.argsort(g, kind="stable")}
         for name, order in orders.items():
             self._write(name, arrival.take(order))
+
+
+def reference(rng, t, rows):
+    """Events at these times, of a table of so many rows. x has 1% nulls, g and s 1,000 values, and h rows / 10."""
+    n = len(t)
+    g = rng.integers(0, 1000, n, dtype=np.int32)
+    names = pa.array([f"customer-{i * 7919 % 100_000:05d}" for i in range(1000)])
+    return pa.table({
+        "g": g,
+        "h": rng.integers(0, rows // 10, n) * 2_654_435_761,
+        "s": names.take(g),
+        "t": timestamps(t),
+        "x": values(rng, n),
+        "q": rng.integers(0, 1000, n, dtype=np.uint32),
+    })
+
+
+def write_shuffled_in_batches(path, rows):
+    """A table like `shuffled` in the batches that pyarrow gives a Feather file, made in four bytes of memory a row."""
+    rng, step = np.random.default_rng(7), YEAR // rows
+    order = np.arange(rows, dtype=np.uint32)
+    rng.shuffle(order)
+    partial = path.with_suffix(".partial")
+    with pa.ipc.new_file(str(partial), reference(rng, times(rng, 1), rows).schema) as writer:
+        for first in range(0, rows, FEATHER_BATCH_ROWS):
+            places = order[first:first + FEATHER_BATCH_ROWS].astype(np.int64)
+            writer.write_table(reference(rng, START + places * step + rng.integers(0, step, len(places)), rows))
+    partial.rename(path)
 
 
 def times(rng, n):

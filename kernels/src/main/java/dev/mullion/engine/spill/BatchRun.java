@@ -156,6 +156,9 @@ public final class BatchRun implements TableReader.Source {
         Table next() throws IOException {
             meter.set(delivered, computed.rows());
             if (!computed.advance()) {
+                if (second != null) {
+                    second.finish();
+                }
                 return null;
             }
             try (Sheet through = spill.sheet(Batches.of(computed.batchRows()))) {

@@ -80,6 +80,15 @@ final class SecondPass implements AutoCloseable {
         }
     }
 
+    /** Checks that the input ends where it did, if the rows that were asked for reach that far. */
+    void finish() throws IOException {
+        try (Intake.Batch surplus = expectedSizes.hasNext() ? null : intake.next()) {
+            if (surplus != null) {
+                throw changed();
+            }
+        }
+    }
+
     private static DataException changed() {
         return new DataException("the input changed while it was being read");
     }
