@@ -97,6 +97,7 @@ function alone(spec, i, frame) {
 }
 
 const isValid = value => value !== null && value !== '' && !Number.isNaN(value);
+const hasInfinity = values => values.some(value => Math.abs(value) === Infinity);
 const validValues = (rows, field) => rows.map(row => row[field]).filter(isValid);
 
 /** What operation i should give on a row. */
@@ -109,11 +110,18 @@ async function intended({rows, spec}, i, {partition, position, frame}) {
   if (!frame.length) {
     return op === 'values' ? [] : COUNTS.includes(op) ? 0 : null;
   }
-  const values = validValues(frame, spec.fields[i]).map(Number);
-  if (['mean', 'average'].includes(op) && values.some(value => Math.abs(value) === Infinity)) {
+  const field = spec.fields[i];
+  const values = validValues(frame, field).map(Number);
+  if (['mean', 'average'].includes(op) && hasInfinity(values)) {
     return values.reduce((a, b) => a + b);
   }
-  return (await runVega(frame, alone(spec, i, [null, null])))[0].out;
+  if (QUARTILES.includes(op) && hasInfinity(values)) {
+    const at = (QUARTILES.indexOf(op) + 1) / 4 * (values.length - 1);
+    const [low, high] = [Math.floor(at), Math.ceil(at)].map(k => values.toSorted(vega.ascending)[k]);
+    return low === high ? low : low * (1 - at % 1) + high * (at % 1);
+  }
+  const safe = value => EXPONENTIALS.includes(op) && isValid(value) ? Number(value) : EXTREMES.includes(op) && value === '' ? null : value;
+  return (await runVega(frame.map(row => ({...row, [field]: safe(row[field])})), alone(spec, i, [null, null])))[0].out;
 }
 
 const isTiedFirst = (op, partition, position) => ['cume_dist', 'ntile'].includes(op) && position === 0 && partition[1]?.rank === 1;
@@ -139,7 +147,9 @@ function defect({spec}, i, {partition, position, frame}, crashed) {
     'first_value or last_value of an empty frame': PICKS.includes(op) && !frame.length,
     'ci0 and ci1 are random': INTERVALS.includes(op),
     'values shares one array': op === 'values',
-    'an infinity in a sum, mean or variance': MOMENTS.includes(op) && seen.some(value => Math.abs(value) === Infinity),
+    'an infinity in a sum, mean or variance': MOMENTS.includes(op) && hasInfinity(seen),
+    'an infinity in a quartile': QUARTILES.includes(op) && hasInfinity(validValues(frame, field)),
+    'an exponential joins text': EXPONENTIALS.includes(op) && seen.some(vega.isString),
     'rounding residue': MOMENTS.includes(op) && start !== null,
     'a zero or an infinity leaves a product': op === 'product' && start !== null && seen.some(value => [0, Infinity].includes(Math.abs(value))),
     'exponentials share or lack a rate': op === 'exponentialb' || (op === 'exponential' && neighbours.includes(op)),

@@ -127,7 +127,7 @@ class VegaTest {
         }
     }
 
-    /** Where Vega's running updates go wrong. */
+    /** Vega itself gets each of these wrong. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             sum          | float64 | Infinity;1;2  | Infinity Infinity 3
@@ -136,10 +136,13 @@ class VegaTest {
             product      | int32   | 0;2;3         | 0 0 6
             exponential  | int32   | 1;2;4         | 1 1.66667 3.33333
             exponentialb | int32   | 1;2;4         | 0.5 1.25 2.5
+            exponential  | utf8    | 1;2;4         | 1 1.66667 3.33333
+            median       | float64 | -Infinity;1;2 | -Infinity -Infinity 1.5
+            argmin       | utf8    | a;;b          | [a] [a] [b]
             min          | utf8    | a;;b          | a a b
             values       | int32   | 1;2;3         | [[1]] [[1],[2]] [[2],[3]]
             """)
-    void aValueThatLeavesTheFrameLeavesNoTrace(String op, String type, String values, String expected) {
+    void eachFrameGetsTheResultOfItsOwnValues(String op, String type, String values, String expected) {
         TestTable input = Tables.empty().withColumn("v", type, List.of(values.split(";", -1)));
         assertThat(column(op, "frame: [-1, 0], aggregate_params: [0.5]", input)).isEqualTo(expected);
     }
