@@ -66,6 +66,7 @@ class BadRequestsTest {
             sum(sales) OVER w WINDOW w AS (), w AS ()             | w
             sum(sales) OVER w WINDOW w AS (w)                     | w
             SELECT * WHERE rank() OVER () = 1                     | QUALIFY
+            SELECT * WHERE list_size(list(sales) OVER ()) = 1     | QUALIFY
             SELECT rank() OVER () AS r WHERE r = 1                | QUALIFY
             SELECT n + 1 AS n WHERE n = 1                         | unknown column
             SELECT DISTINCT shop, tags                            | DISTINCT, list

@@ -149,6 +149,14 @@ class GgactionTest {
     }
 
     @Test
+    void sqlHasTheScaledMeanOnRunningFramesToo() {
+        WindowPlan plan = Mullion.sql("scaled_avg(x) OVER (ROWS UNBOUNDED PRECEDING) AS r");
+        assertThat(run(plan, Tables.of("x float64", null, 1, 0x1p1023, 0x1p1023, 0))
+                        .values("r"))
+                .containsExactly(null, 1.0, 0x1p1022, 0x1p1023 / 1.5, 0x1p1022);
+    }
+
+    @Test
     void aZeroSumIsPositive() {
         TestTable input = Tables.of("t int32", 1).with("x float64", -0.0);
         assertThat(run(operation("op: 'cumulativeSum', field: 'x'"), input).values("r"))

@@ -2,13 +2,15 @@ package dev.mullion.engine.function;
 
 import dev.mullion.engine.column.Lane;
 import dev.mullion.engine.column.ValueType;
+import dev.mullion.engine.frame.Reach;
+import dev.mullion.engine.frame.Tile;
+import dev.mullion.engine.scalar.Constants;
+import dev.mullion.engine.scalar.Scalars;
+import dev.mullion.engine.scalar.Term;
 import java.util.List;
 
-/**
- * A float64 sum that cannot overflow on the way. A state is a count, the total, and the total of the values scaled
- * down, which answers when the first has overflowed.
- */
-record ScaledSum(boolean mean) implements Fold {
+/** A float64 sum or mean that cannot overflow on the way: where the plain one does, it is redone on scaled values. */
+record ScaledSum(Kernel plain) implements Kernel {
     static final List<WindowFunction> FUNCTIONS = List.of(
             of("scaled_sum", false, "The total as a float64, infinite only if the true total is."),
             of("scaled_avg", true, "The mean, right even where the total would overflow."));
@@ -17,61 +19,66 @@ record ScaledSum(boolean mean) implements Fold {
     private static final double SCALE = 0x1p-32;
 
     private static WindowFunction of(String name, boolean mean, String summary) {
-        return WindowFunction.of(
-                name,
-                "x",
-                "float64",
-                summary,
-                call -> call.aggregate(new ScaledSum(mean), ValueType.FLOAT64, call.float64(0)));
+        return WindowFunction.of(name, "x", "float64", summary, call -> bind(call, new FloatSum(mean)));
     }
 
-    @Override
-    public int width() {
-        return 3;
-    }
-
-    @Override
-    public void scan(Lane[] operands, int first, int count, int step, long[] states, int seed, int base) {
-        long[] values = operands[0].values();
-        byte[] valid = operands[0].valid();
-        long n = states[3 * seed];
-        double total = Lane.toDouble(states[3 * seed + 1]);
-        double scaled = Lane.toDouble(states[3 * seed + 2]);
-        for (int k = 0, row = first; k < count; k++, row += step) {
-            double value = Lane.toDouble(values[row] & -valid[row]);
-            n += valid[row];
-            total += value;
-            scaled += value * SCALE;
-            states[3 * (base + row)] = n;
-            states[3 * (base + row) + 1] = Lane.toBits(total);
-            states[3 * (base + row) + 2] = Lane.toBits(scaled);
+    private static Term bind(CallSite call, Fold sum) {
+        Term value = call.float64(0);
+        if (!call.frame().isRunning()) {
+            return call.onFrames(
+                    new ScaledSum(new FoldKernel(sum, call.frame(), call.minCount())), ValueType.FLOAT64, value);
         }
+        // A running total is carried from tile to tile, so it cannot be redone for one of them.
+        Term plain = call.aggregate(sum, ValueType.FLOAT64, value);
+        Term scaled = call.aggregate(sum, ValueType.FLOAT64, Scalars.apply("*", value, Constants.of(SCALE)));
+        return Scalars.apply(
+                "case", Scalars.apply("isfinite", plain), plain, Scalars.apply("/", scaled, Constants.of(SCALE)));
     }
 
     @Override
-    public void combine(long[] states, int[] earlier, int[] later, int count, int base) {
-        for (int i = 0; i < count; i++) {
-            int a = 3 * earlier[i];
-            int b = 3 * later[i];
-            int target = 3 * (base + i);
-            states[target] = states[a] + states[b];
-            states[target + 1] = Lane.toBits(Lane.toDouble(states[a + 1]) + Lane.toDouble(states[b + 1]));
-            states[target + 2] = Lane.toBits(Lane.toDouble(states[a + 2]) + Lane.toDouble(states[b + 2]));
-        }
-    }
-
-    @Override
-    public void finish(long[] states, int[] at, int count, Lane out) {
-        long[] values = out.values();
-        byte[] valid = out.valid();
-        for (int i = 0; i < count; i++) {
-            int n = (int) states[3 * at[i]];
-            double total = Lane.toDouble(states[3 * at[i] + 1]);
-            values[i] = Double.doubleToLongBits(mean ? total / n : total);
-            valid[i] = (byte) (-n >>> 31);
-            if (!Double.isFinite(total)) {
-                values[i] = Lane.toBits(Lane.toDouble(states[3 * at[i] + 2]) / (mean ? n : 1) / SCALE);
+    public void evaluate(Tile tile, Lane[] operands, Lane out) {
+        plain.evaluate(tile, operands, out);
+        int row = nextOverflow(out, tile.from(), tile.to());
+        if (row < tile.to()) {
+            Lane redone = onScaledValues(tile, operands);
+            for (; row < tile.to(); row = nextOverflow(out, row + 1, tile.to())) {
+                out.values()[row] = Double.doubleToLongBits(Lane.toDouble(redone.values()[row]) / SCALE);
             }
         }
+    }
+
+    private static int nextOverflow(Lane results, int from, int to) {
+        long[] values = results.values();
+        byte[] valid = results.valid();
+        for (int row = from; row < to; row++) {
+            if (!Double.isFinite(Lane.toDouble(values[row])) && valid[row] != 0) {
+                return row;
+            }
+        }
+        return to;
+    }
+
+    private Lane onScaledValues(Tile tile, Lane[] operands) {
+        Lane scaled = Lane.borrow(tile.scratch(), tile.rows());
+        scaled.copy(0, tile.rows(), operands[0], 0, false);
+        long[] values = scaled.values();
+        for (int row = 0; row < tile.rows(); row++) {
+            values[row] = Lane.toBits(Lane.toDouble(values[row]) * SCALE);
+        }
+        Lane[] replaced = operands.clone();
+        replaced[0] = scaled;
+        Lane results = Lane.borrow(tile.scratch(), tile.rows());
+        plain.evaluate(tile, replaced, results);
+        return results;
+    }
+
+    @Override
+    public Reach reach() {
+        return plain.reach();
+    }
+
+    @Override
+    public String algorithm() {
+        return plain.algorithm();
     }
 }

@@ -46,8 +46,9 @@ final class Scheduler {
      *
      * @param window that of one of its calls, if it has any
      * @param fitsTile whether all its values are fixed-width and all its calls share the window
+     * @param hasCall whether it has a call, even one behind a function of whole columns
      */
-    private record Needs(@Nullable WindowKeys window, boolean fitsTile) {}
+    private record Needs(@Nullable WindowKeys window, boolean fitsTile, boolean hasCall) {}
 
     Scheduler(Slots slots) {
         this.slots = slots;
@@ -101,7 +102,7 @@ final class Scheduler {
     }
 
     boolean hasCall(Term term) {
-        return needsOf(term).window != null;
+        return needsOf(term).hasCall;
     }
 
     private Needs needsOf(Term term) {
@@ -124,7 +125,8 @@ final class Scheduler {
                 window = inner.window == null ? window : inner.window;
             }
         }
-        Needs found = new Needs(window, fits);
+        Needs found = new Needs(
+                window, fits, window != null || term.operands().stream().anyMatch(this::hasCall));
         needs.put(term, found);
         return found;
     }
