@@ -1,4 +1,4 @@
-"""Writes the files of this folder. Run it here, with pyarrow 20 and Polars 1.44."""
+"""Writes the files of this folder. Run it here, with pyarrow and Polars."""
 import datetime as dt
 from decimal import Decimal
 

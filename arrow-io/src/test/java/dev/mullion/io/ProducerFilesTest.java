@@ -39,7 +39,7 @@ class ProducerFilesTest extends FileTest {
 
     static List<Path> readable() throws IOException {
         try (Stream<Path> files = Files.list(PRODUCERS)) {
-            return files.filter(path -> !path.toString().matches(".*(\\.md|\\.parquet|v1\\.feather)"))
+            return files.filter(path -> !path.toString().matches(".*(\\.py|\\.parquet|v1\\.feather)"))
                     .sorted()
                     .toList();
         }
