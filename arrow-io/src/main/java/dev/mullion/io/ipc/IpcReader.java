@@ -27,6 +27,7 @@ public final class IpcReader extends ArrowReader {
     private final String name;
     private final Consumer<String> warnings;
     private final Set<Long> loadedDictionaries = new HashSet<>();
+    private final Set<Long> growingDictionaries = new HashSet<>();
     private long rows;
     private boolean finished;
 
@@ -109,9 +110,13 @@ public final class IpcReader extends ArrowReader {
             if (delta == null) {
                 Damage.unless(first || messages instanceof Messages.OfStream, "it has two dictionaries for one column");
                 values.clear();
+                growingDictionaries.remove(batch.id());
                 clearDictionariesThatUse(batch.id());
                 load(message, batch.data(), List.of(field), List.of(values));
             } else {
+                if (growingDictionaries.add(batch.id())) {
+                    Vectors.makeGrowable(values, allocator);
+                }
                 int start = values.getValueCount();
                 int count = load(message, batch.data(), List.of(field), List.of(delta));
                 for (int i = 0; i < count; i++) {

@@ -79,6 +79,7 @@ final class OutputDictionary implements AutoCloseable {
         } catch (IllegalArgumentException wrapped) {
             throw wrapped.getCause() instanceof OutOfMemoryException cause ? cause : wrapped;
         }
+        Vectors.makeGrowable(vector, allocator);
         for (int i = 0; i < vector.getValueCount(); i++) {
             mergedIndices.putIfAbsent(key(vector, i), i);
         }

@@ -1,5 +1,6 @@
 package dev.mullion.io.ipc;
 
+import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ExtensionTypeVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.NullVector;
@@ -33,5 +34,17 @@ final class Vectors {
                 || storage instanceof UnionVector
                 || storage instanceof DenseUnionVector
                 || storage instanceof RunEndEncodedVector);
+    }
+
+    /** Moves a loaded vector into buffers that Arrow laid out. It cannot grow one whose bitmap is padded. */
+    static void makeGrowable(FieldVector vector, BufferAllocator allocator) {
+        int count = vector.getValueCount();
+        try (FieldVector copy = vector.getField().createVector(allocator)) {
+            for (int i = 0; i < count; i++) {
+                copy.copyFromSafe(i, i, vector);
+            }
+            copy.setValueCount(count);
+            copy.makeTransferPair(vector).transfer();
+        }
     }
 }
