@@ -12,6 +12,7 @@
   <name>Mullion files and command line</name>
 
   <properties>
+    <module.name>dev.mullion.io</module.name>
     <cli.jar>${project.build.directory}/mullion-cli.jar</cli.jar>
   </properties>
 
@@ -111,4 +112,41 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Builds target/mullion-VERSION.tar.gz, the command line with its launcher. -->
+    <profile>
+      <id>distribution</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.7.1</version>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/assembly/archive.xml</descriptor>
+                  </descriptors>
+                  <finalName>mullion-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -12,7 +12,8 @@
   <name>Mullion benchmarks</name>
 
   <properties>
-    <maven.install.skip>true</maven.install.skip>
+    <module.name>dev.mullion.benchmarks</module.name>
+    <unpublished>true</unpublished>
   </properties>
 
   <dependencies>

@@ -11,6 +11,10 @@
   <artifactId>mullion-kernels</artifactId>
   <name>Mullion kernels</name>
 
+  <properties>
+    <module.name>dev.mullion</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.arrow</groupId>

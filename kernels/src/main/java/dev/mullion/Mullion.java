@@ -6,8 +6,10 @@ import dev.mullion.dialect.sql.SqlParser;
 import dev.mullion.dialect.tamr.TamrParser;
 import dev.mullion.dialect.vega.VegaParser;
 import dev.mullion.engine.function.Registry;
+import dev.mullion.engine.runtime.ArrowSetup;
 import dev.mullion.model.FunctionInfo;
 import java.util.List;
+import org.apache.arrow.memory.BufferAllocator;
 
 /** Turns the text of a request into a {@link WindowPlan}. */
 public final class Mullion {
@@ -36,6 +38,21 @@ public final class Mullion {
     /** A window transform of Vega or Vega-Lite, or an array of them, as JSON or a JavaScript literal. */
     public static WindowPlan vega(String json) {
         return new WindowPlan(VegaParser.parse(json));
+    }
+
+    /** An allocator with no limit. See {@link #newAllocator(long)}. */
+    public static BufferAllocator newAllocator() {
+        return newAllocator(Long.MAX_VALUE);
+    }
+
+    /**
+     * A root allocator of at most this many bytes, which the caller closes. Plans run on any allocator; this one does not
+     * round buffers up to a power of two, which can double the memory that a table takes.
+     *
+     * @throws IllegalStateException with the fix, if Arrow lacks its {@code --add-opens} flag or an allocator's jar
+     */
+    public static BufferAllocator newAllocator(long limit) {
+        return ArrowSetup.newAllocator(limit);
     }
 
     /** The catalogue of window functions. */

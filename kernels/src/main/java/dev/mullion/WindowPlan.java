@@ -38,8 +38,8 @@ import org.jspecify.annotations.Nullable;
  * serialized for the same version of Mullion.
  *
  * <p>Inputs are borrowed and stay as they were. A result shares their columns without copying, outlives them, and is the
- * caller's to close. A request that does not fit the input throws {@link RequestException} before any data is read; bad
- * data throws {@link DataException}; and an interrupt of the calling thread throws {@link CancellationException}. In each
+ * caller's to close. A request that does not fit the input throws {@link dev.mullion.model.RequestException} before any data is read; bad
+ * data throws {@link DataException}; and an interrupt of the calling thread throws {@link java.util.concurrent.CancellationException}. In each
  * case all that the run allocated is freed.
  */
 public final class WindowPlan implements Serializable {
@@ -69,7 +69,7 @@ public final class WindowPlan implements Serializable {
                 Stream.of(outputs).map(Item.Named.class::cast).toList()))));
     }
 
-    /** This plan with an aggregate of your own, which its SQL or {@link Functions#call} can name. It hides a built-in one of that name. */
+    /** This plan with an aggregate of your own, which its SQL or {@link dev.mullion.model.Functions#call} can name. It hides a built-in one of that name. */
     public WindowPlan withAggregate(String name, Aggregate<?> aggregate) {
         Map<String, Aggregate<?>> all = new HashMap<>(query.aggregates());
         all.put(name.toLowerCase(Locale.ROOT), aggregate);

@@ -1,5 +1,6 @@
 package dev.mullion.cli;
 
+import dev.mullion.Mullion;
 import dev.mullion.WindowPlan;
 import java.io.IOException;
 import java.util.concurrent.Callable;
@@ -30,7 +31,7 @@ final class ExplainCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         WindowPlan plan = request.plan();
-        try (BufferAllocator allocator = InputArguments.newAllocator();
+        try (BufferAllocator allocator = Mullion.newAllocator();
                 ArrowReader table = input.open(console, allocator, input.options(console, plan))) {
             console.print(
                     plan.explain(table.getVectorSchemaRoot().getSchema(), table).stripTrailing() + "\n");

@@ -6,9 +6,7 @@ import dev.mullion.io.FileOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.apache.arrow.memory.AllocationListener;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -25,11 +23,6 @@ final class InputArguments {
 
     @Mixin
     CsvArguments csv = new CsvArguments();
-
-    /** Arrow's default rounds buffers up to a power of two, which can double the memory that a table takes. */
-    static BufferAllocator newAllocator() {
-        return new RootAllocator(AllocationListener.NOOP, Long.MAX_VALUE, bytes -> (bytes + 63) & -64L);
-    }
 
     FileOptions options(Console console, WindowPlan plan) {
         return csv.applyTo(FileOptions.defaults())

@@ -1,5 +1,6 @@
 package dev.mullion.cli;
 
+import dev.mullion.Mullion;
 import dev.mullion.WindowPlan;
 import dev.mullion.io.ArrowFiles;
 import dev.mullion.io.Compression;
@@ -67,7 +68,7 @@ final class RunCommand implements Callable<Integer> {
         int previewRows = rows.limit();
         String preview = "";
         try (ProgressBar bar = ProgressBar.start(console);
-                BufferAllocator allocator = InputArguments.newAllocator();
+                BufferAllocator allocator = Mullion.newAllocator();
                 ArrowReader pipe = input.canBeReadTwice() ? null : input.open(console, allocator, files);
                 ArrowReader result = pipe == null
                         ? plan.apply(

@@ -1,5 +1,6 @@
 package dev.mullion.cli;
 
+import dev.mullion.Mullion;
 import dev.mullion.WindowPlan;
 import dev.mullion.engine.column.TypeNames;
 import dev.mullion.io.text.Cells;
@@ -31,7 +32,7 @@ final class ShowCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        try (BufferAllocator allocator = InputArguments.newAllocator();
+        try (BufferAllocator allocator = Mullion.newAllocator();
                 ArrowReader table = input.open(console, allocator, input.options(console, WindowPlan.of()))) {
             console.print(schema(table) + "\n" + Preview.of(table, rows.limit()));
         }

@@ -1,8 +1,8 @@
 package dev.mullion.io;
 
+import dev.mullion.engine.runtime.ArrowSetup;
 import dev.mullion.io.csv.CsvTableWriter;
 import dev.mullion.io.ipc.IpcWriter;
-import dev.mullion.model.DataException;
 import dev.mullion.model.RequestException;
 import dev.mullion.model.TableSource;
 import java.io.IOException;
@@ -20,8 +20,8 @@ import org.apache.arrow.vector.ipc.ArrowReader;
  * Opens and writes tables.
  *
  * <p>Input is an Arrow IPC file, an Arrow IPC stream or CSV, told apart by its first bytes. Every offset and index in it is
- * checked before a batch is handed out. Damaged or unreadable content throws {@link DataException}, a failing device
- * {@link IOException}, and an interrupt {@link ClosedByInterruptException}.
+ * checked before a batch is handed out. Damaged or unreadable content throws {@link dev.mullion.model.DataException}, a failing device
+ * {@link IOException}, and an interrupt {@link java.nio.channels.ClosedByInterruptException}.
  */
 public final class ArrowFiles {
     private ArrowFiles() {}
@@ -73,6 +73,7 @@ public final class ArrowFiles {
      */
     public static void write(ArrowReader table, Path path, BufferAllocator allocator, FileOptions options)
             throws IOException {
+        ArrowSetup.requireOpenNio();
         Format format = Format.ofName(path);
         if (format == Format.CSV && options.compression() != Compression.NONE) {
             throw new RequestException("compression is for Arrow output, and " + path + " is CSV");
@@ -89,6 +90,7 @@ public final class ArrowFiles {
     /** Writes the reader's remaining batches as an Arrow stream. The output is flushed and left open. */
     public static void write(ArrowReader table, OutputStream output, BufferAllocator allocator, FileOptions options)
             throws IOException {
+        ArrowSetup.requireOpenNio();
         IpcWriter.writeStream(table, Channels.newChannel(output), allocator, options.compression());
         output.flush();
     }

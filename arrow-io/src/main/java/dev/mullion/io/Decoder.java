@@ -1,5 +1,6 @@
 package dev.mullion.io;
 
+import dev.mullion.engine.runtime.ArrowSetup;
 import dev.mullion.io.csv.CsvTable;
 import dev.mullion.io.ipc.FileInput;
 import dev.mullion.io.ipc.IpcReader;
@@ -29,6 +30,7 @@ final class Decoder {
     private @Nullable CsvTable csv;
 
     Decoder(String name, BufferAllocator allocator, FileOptions options) {
+        ArrowSetup.requireOpenNio();
         this.name = name;
         this.allocator = allocator;
         this.options = options;
