@@ -55,6 +55,9 @@ write("every-type.arrow", every_type)
 write("every-type-lz4.arrows", every_type, compression="lz4")
 write("no-batches.arrows", pa.Table.from_batches([], every_type.schema))
 write("legacy-unions.arrows", pa.table(unions), metadata_version=pa.ipc.MetadataVersion.V4, use_legacy_format=True)
+twins = pa.table([[1, 2], ["a", "b"]], names=["x", "x"])
+write("twin-columns.arrow", twins)
+write("no-columns.arrow", twins.select([]))
 write("decimal32.arrow", pa.table({"price": pa.array([Decimal("1.50")], pa.decimal32(5, 2))}))
 
 # 400 KB in one buffer, which both writers cut into linked blocks of 64 KB.

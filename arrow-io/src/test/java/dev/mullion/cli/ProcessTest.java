@@ -3,16 +3,10 @@ package dev.mullion.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
-import java.util.jar.Attributes;
-import java.util.jar.JarOutputStream;
-import java.util.jar.Manifest;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -36,20 +30,7 @@ class ProcessTest {
 
     @BeforeEach
     void install() throws IOException {
-        Path home = Files.createDirectories(folder.resolve("with space/lib")).getParent();
-        Files.copy(Path.of("../mullion"), home.resolve("mullion"), StandardCopyOption.COPY_ATTRIBUTES);
-        Manifest manifest = new Manifest();
-        Attributes attributes = manifest.getMainAttributes();
-        attributes.put(Attributes.Name.MANIFEST_VERSION, "1.0");
-        attributes.put(Attributes.Name.MAIN_CLASS, Main.class.getName());
-        attributes.putValue("Add-Opens", "java.base/java.nio");
-        attributes.put(
-                Attributes.Name.CLASS_PATH,
-                Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-                        .filter(entry -> !entry.isEmpty())
-                        .map(entry -> Path.of(entry).toUri().toString())
-                        .collect(Collectors.joining(" ")));
-        new JarOutputStream(Files.newOutputStream(home.resolve("lib/mullion-cli.jar")), manifest).close();
+        Installation.unpackInto(folder.resolve("with space"));
         link = Files.createSymbolicLink(folder.resolve("link"), Path.of("with space/mullion"));
         work = Files.createDirectory(folder.resolve("work"));
         old = Files.writeString(work.resolve("out.arrow"), "old");
@@ -108,12 +89,9 @@ class ProcessTest {
 
     private Process start(String script) throws IOException {
         Path file = Files.writeString(folder.resolve("script"), script);
-        ProcessBuilder builder = new ProcessBuilder("bash", "-c", ". \"$1\"", link.toString(), file.toString())
-                .directory(work.toFile())
-                .redirectError(folder.resolve("errors").toFile());
-        builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
-        builder.environment().remove("JAVA_TOOL_OPTIONS");
-        return builder.start();
+        return Installation.bash(work, "-c", ". \"$1\"", link.toString(), file.toString())
+                .redirectError(folder.resolve("errors").toFile())
+                .start();
     }
 
     private String errors() throws IOException {

@@ -3,6 +3,8 @@ package dev.mullion.io;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mullion.Mullion;
+import dev.mullion.WindowPlan;
+import dev.mullion.model.Options;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
@@ -18,6 +20,7 @@ import org.apache.arrow.vector.ipc.ArrowStreamReader;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -45,11 +48,16 @@ class EveryTypeTest extends FileTest {
         }
     }
 
-    @Test
-    void everyColumnPassesThroughAPlan() throws IOException {
+    @ParameterizedTest
+    @CsvSource({"true, 1000000000", "false, 1000000000", "true, 2000", "false, 2000"})
+    void everyColumnPassesThroughAPlan(boolean readTwice, long memoryLimit) throws IOException {
         Path out = folder.resolve("out.arrow");
+        WindowPlan plan = Mullion.sql("row_number() OVER () AS n");
+        Options limited = Options.defaults().withMemoryLimit(memoryLimit);
         try (ArrowReader table = ArrowFiles.open(EVERY_TYPE, allocator);
-                ArrowReader result = Mullion.sql("row_number() OVER () AS n").apply(table, allocator)) {
+                ArrowReader result = readTwice
+                        ? plan.apply(ArrowFiles.source(EVERY_TYPE, allocator), allocator, limited)
+                        : plan.apply(table, allocator, limited)) {
             ArrowFiles.write(result, out, allocator);
         }
         assertThat(rows(out)).containsExactly(TABLE.get(0) + "|1", TABLE.get(1) + "|2", TABLE.get(2) + "|3");
@@ -64,6 +72,18 @@ class EveryTypeTest extends FileTest {
         Path out = copy(LAYOUTS.resolve("no-batches.arrows"), name, options);
         assertThat(rows(out)).isEmpty();
         assertThat(schema(out)).isEqualTo(schema(EVERY_TYPE));
+    }
+
+    @Test
+    void columnsOfOneNameAndRowsOfNoColumnsAreKept() throws IOException {
+        WindowPlan plan = Mullion.sql("row_number() OVER () AS n");
+        for (Map.Entry<String, List<String>> table : Map.of(
+                        "twin-columns.arrow", List.of("1|a|1", "2|b|2"), "no-columns.arrow", List.of("1", "2"))
+                .entrySet()) {
+            Path out = copy(LAYOUTS.resolve(table.getKey()), "out.arrow", options);
+            assertThat(rows(plan.apply(ArrowFiles.source(out, allocator), allocator)))
+                    .isEqualTo(table.getValue());
+        }
     }
 
     @Test

@@ -3,7 +3,10 @@ package dev.mullion.io;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.mullion.Mullion;
+import dev.mullion.WindowPlan;
 import dev.mullion.io.ipc.IpcWriter;
+import dev.mullion.model.DataException;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.nio.channels.Channels;
@@ -25,6 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class FailedWriteTest extends FileTest {
     private static final Path INPUT = PRODUCERS.resolve("pyarrow-dict-replacement.arrows");
+    private static final WindowPlan NUMBERING = Mullion.sql("row_number() OVER () AS n");
 
     @Test
     void aDiskThatFillsAtAnyPointLeavesTheOldOutput() throws IOException {
@@ -71,12 +75,12 @@ class FailedWriteTest extends FileTest {
         Path input = PRODUCERS.resolveSibling(name);
         Path out = file("out.arrow", "old");
         int failures = 0;
-        while (!copiesWithAllocations(failures, input, out)) {
+        while (!runsWithAllocations(failures, input, out)) {
             assertUntouched(out);
             failures++;
         }
         assertThat(failures).isGreaterThan(5);
-        assertThat(rows(out)).isEqualTo(rows(input));
+        assertThat(rows(out)).isEqualTo(rows(NUMBERING.apply(ArrowFiles.source(input, allocator), allocator)));
     }
 
     @Test
@@ -98,22 +102,22 @@ class FailedWriteTest extends FileTest {
                 .isEqualTo("rw-r-----");
     }
 
-    private boolean copiesWithAllocations(int allowed, Path input, Path out) throws IOException {
+    private boolean runsWithAllocations(int allowed, Path input, Path out) throws IOException {
         AtomicInteger left = new AtomicInteger(allowed);
         AllocationListener failing = new AllocationListener() {
             @Override
             public void onPreAllocation(long size) {
                 if (left.getAndDecrement() <= 0) {
-                    throw new OutOfMemoryException("no more");
+                    throw new OutOfMemoryException("no more memory");
                 }
             }
         };
         try (BufferAllocator scarce = allocator.newChildAllocator("scarce", failing, 0, Long.MAX_VALUE)) {
-            try (ArrowReader table = ArrowFiles.open(input, scarce)) {
+            try (ArrowReader table = NUMBERING.apply(ArrowFiles.source(input, scarce), scarce)) {
                 ArrowFiles.write(table, out, scarce, options.withCompression(Compression.LZ4));
                 return true;
-            } catch (OutOfMemoryException e) {
-                assertThat(e).hasNoSuppressedExceptions();
+            } catch (OutOfMemoryException | DataException e) {
+                assertThat(e).hasMessageContaining("memory").hasNoSuppressedExceptions();
                 return false;
             }
         }

@@ -1,5 +1,6 @@
 package dev.mullion.io;
 
+import dev.mullion.Mullion;
 import dev.mullion.io.text.Cells;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -11,7 +12,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Schema;
@@ -26,7 +26,7 @@ abstract class FileTest {
     @TempDir
     Path folder;
 
-    final BufferAllocator allocator = new RootAllocator(256 << 20);
+    final BufferAllocator allocator = Mullion.newAllocator(256 << 20);
     final List<String> warnings = new ArrayList<>();
     final FileOptions options = FileOptions.defaults().withWarnings(warnings::add);
 

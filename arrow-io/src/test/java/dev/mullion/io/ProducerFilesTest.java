@@ -13,6 +13,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.arrow.memory.AllocationListener;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.ipc.ArrowFileReader;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.ipc.ArrowStreamReader;
@@ -58,13 +61,27 @@ class ProducerFilesTest extends FileTest {
     @MethodSource("readable")
     void givesTheSameAnswer(Path path) throws IOException {
         WindowPlan plan = Mullion.sql("sum(qty) OVER (PARTITION BY region ORDER BY day) AS total");
+        int[] totals = {3, 5, 8, 7, 7, 8, 1, 13, 2, 16, 0, 18};
+        List<String> expected = IntStream.range(0, 12)
+                .mapToObj(i -> TABLE.get(i) + "|" + totals[i])
+                .toList();
         try (ArrowReader table = ArrowFiles.open(path, allocator)) {
-            int[] totals = {3, 5, 8, 7, 7, 8, 1, 13, 2, 16, 0, 18};
-            assertThat(rows(plan.apply(table, allocator)))
-                    .isEqualTo(IntStream.range(0, 12)
-                            .mapToObj(i -> TABLE.get(i) + "|" + totals[i])
-                            .toList());
+            assertThat(rows(plan.apply(table, allocator))).isEqualTo(expected);
         }
+        assertThat(rows(plan.apply(ArrowFiles.source(path, allocator), allocator)))
+                .isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"pyarrow-dict-delta.arrow", "pyarrow-dict-replacement.arrows"})
+    void dictionariesGrowWhateverThePaddingOfTheirBuffers(String name) throws IOException {
+        Path out = folder.resolve("out.arrow");
+        try (BufferAllocator padding =
+                        new RootAllocator(AllocationListener.NOOP, Long.MAX_VALUE, bytes -> (bytes + 63) & -64L);
+                ArrowReader table = ArrowFiles.open(PRODUCERS.resolve(name), padding)) {
+            ArrowFiles.write(table, out, padding);
+        }
+        assertThat(rows(out)).isEqualTo(TABLE);
     }
 
     @ParameterizedTest
