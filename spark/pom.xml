@@ -12,6 +12,7 @@
   <name>Mullion for Spark</name>
 
   <properties>
+    <module.name>dev.mullion.spark</module.name>
     <!-- Of the options that spark-submit gives a JVM, those that the tests and the benchmark need. -->
     <spark.jvm.flags>--add-modules=jdk.incubator.vector --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/jdk.internal.ref=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED -Dio.netty.tryReflectionSetAccessible=true -XX:+IgnoreUnrecognizedVMOptions --sun-misc-unsafe-memory-access=allow</spark.jvm.flags>
   </properties>
