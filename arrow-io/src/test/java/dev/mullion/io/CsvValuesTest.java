@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mullion.Mullion;
+import dev.mullion.WindowPlan;
 import dev.mullion.engine.column.TypeNames;
 import dev.mullion.model.DataException;
 import dev.mullion.model.RequestException;
@@ -74,6 +75,27 @@ class CsvValuesTest extends FileTest {
         assertThat(values(csv, options.withPlan(Mullion.sql("rank() OVER (ORDER BY k) AS r"))))
                 .isEqualTo(cells);
         assertThat(values(csv, options.withType("v", "text"))).isEqualTo(cells);
+    }
+
+    @Test
+    void aColumnWithoutValuesServesAsAnyType() throws IOException {
+        WindowPlan plan = Mullion.sql("v - lag(v) OVER (PARTITION BY k) AS change");
+        FileOptions reading = options.withPlan(plan);
+        assertThat(rows(plan.apply(
+                        ArrowFiles.source(file("in.csv", "k,v,note\nk,,NA\nk,NA,\n"), allocator, reading), allocator)))
+                .containsExactly("k|null|NA|null", "k|null|null|null");
+        assertThat(rows(plan.apply(ArrowFiles.source(file("in.csv", "k,v\n"), allocator, reading), allocator)))
+                .isEmpty();
+    }
+
+    @Test
+    void spacesAroundTextAreKeptAndWarnedOfWhereThePlanReadsIt() throws IOException {
+        Path csv = file("in.csv", "k,v\nk,North\nk,North \n");
+        values(csv, options.withPlan(Mullion.sql("rank() OVER (ORDER BY k) AS r")));
+        assertThat(warnings).isEmpty();
+        assertThat(values(csv, options.withPlan(Mullion.sql("count(*) OVER (PARTITION BY v) AS n"))))
+                .isEqualTo("North & North ");
+        assertThat(warnings).singleElement().asString().contains("line 3", "spaces around it");
     }
 
     @Test

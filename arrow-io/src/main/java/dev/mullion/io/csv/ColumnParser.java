@@ -23,6 +23,10 @@ import org.apache.arrow.vector.types.pojo.Field;
 
 /** Turns a column's cells into the values of its type. */
 record ColumnParser(Field field, Notation notation, DateSpelling spelling) {
+    ColumnParser ofNulls() {
+        return new ColumnParser(Field.nullable(field.getName(), ArrowType.Null.INSTANCE), notation, spelling);
+    }
+
     /** Returns false if the type cannot hold the cell exactly. */
     boolean store(String cell, FieldVector vector, int row) {
         if (vector instanceof VarCharVector strings) {

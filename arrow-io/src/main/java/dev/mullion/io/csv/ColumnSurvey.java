@@ -66,6 +66,11 @@ final class ColumnSurvey {
         return empty;
     }
 
+    /** Whether nothing, neither a value nor the user, says what type the column has. */
+    boolean isUntyped() {
+        return values == 0 && givenType == null;
+    }
+
     /** Set where the column would be read as text only for want of certainty. */
     @Nullable
     Doubt doubt() {

@@ -13,6 +13,11 @@ record Row(long line, List<@Nullable String> cells) {
         return cells.stream().allMatch(cell -> cell == null || (!cell.isEmpty() && cell.isBlank()));
     }
 
+    boolean isPadded(int column) {
+        String cell = column < cells.size() ? cells.get(column) : null;
+        return cell != null && cell.strip().length() < cell.length();
+    }
+
     /** A cell without the space around it, and empty for none. */
     String stripped(int column) {
         String cell = column < cells.size() ? cells.get(column) : null;

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.arrow.vector.types.pojo.ArrowType;
@@ -23,6 +24,7 @@ final class TableSurvey {
     private final CsvSettings settings;
     private final Row header;
     private final List<ColumnSurvey> columns = new ArrayList<>();
+    private final Map<Integer, Row> firstPadded = new TreeMap<>();
     private long firstLine;
     private long skippedRows;
     private long totalRows;
@@ -71,6 +73,9 @@ final class TableSurvey {
         }
         for (int i = 0; i < columns.size(); i++) {
             columns.get(i).add(row.line(), row.stripped(i));
+            if (row.isPadded(i)) {
+                firstPadded.putIfAbsent(i, row);
+            }
         }
         totalRows += isTotal(row) ? 1 : 0;
         firstLine = last == null ? row.line() : firstLine;
@@ -115,7 +120,8 @@ final class TableSurvey {
                 parsers.put(i, columns.get(i).parser(file));
             }
         }
-        List<Field> fields = parsers.values().stream().map(ColumnParser::field).toList();
+        typeEmptyColumns(parsers);
+        List<Field> fields = fields(parsers);
         for (ColumnSurvey column : columns) {
             Doubt doubt = column.doubt();
             if (doubt != null && mayBeRead(column.name(), fields)) {
@@ -125,6 +131,24 @@ final class TableSurvey {
             }
         }
         return parsers;
+    }
+
+    /** A column without values is text, unless the plan needs something else of it: then it is of the null type. */
+    private void typeEmptyColumns(Map<Integer, ColumnParser> parsers) {
+        WindowPlan plan = settings.plan();
+        if (plan == null || fault(plan, fields(parsers)).isEmpty()) {
+            return;
+        }
+        Map<Integer, ColumnParser> nulls = new LinkedHashMap<>(parsers);
+        nulls.replaceAll((i, parser) -> columns.get(i).isUntyped() ? parser.ofNulls() : parser);
+        parsers.replaceAll((i, parser) ->
+                columns.get(i).isUntyped() && mayBeRead(parser.field().getName(), fields(nulls))
+                        ? parser.ofNulls()
+                        : parser);
+    }
+
+    private static List<Field> fields(Map<Integer, ColumnParser> parsers) {
+        return parsers.values().stream().map(ColumnParser::field).toList();
     }
 
     private Doubt asHeading(Doubt doubt) {
@@ -167,6 +191,18 @@ final class TableSurvey {
             warnings.add(
                     file + ", line " + last.line() + ": this looks like a total, and is read as a row like any other");
         }
+        firstPadded.forEach((i, row) -> {
+            ColumnParser parser = parsers.get(i);
+            if (parser != null
+                    && parser.field().getType() instanceof ArrowType.Utf8
+                    && settings.plan() != null
+                    && mayBeRead(parser.field().getName(), fields(parsers))) {
+                warnings.add(file + ", line " + row.line() + ": column "
+                        + Refusals.quote(parser.field().getName())
+                        + " has a value with spaces around it, which is not equal to "
+                        + Refusals.quote(row.stripped(i)));
+            }
+        });
         List<String> typedHeadings = parsers.entrySet().stream()
                 .filter(column -> !(column.getValue().field().getType() instanceof ArrowType.Utf8))
                 .map(column -> header.stripped(column.getKey()))
