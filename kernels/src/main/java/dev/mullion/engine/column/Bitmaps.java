@@ -26,6 +26,10 @@ final class Bitmaps {
         return MemoryUtil.getByte(address + (row >>> 3)) >> (row & 7) & 1;
     }
 
+    static boolean areEightSet(byte[] flags, int from) {
+        return (long) LONGS.get(flags, from) == SPREAD[0xFF];
+    }
+
     static void spread(long address, int from, int count, byte[] into, int at) {
         int i = 0;
         for (; i < count && ((from + i) & 7) != 0; i++) {
@@ -41,6 +45,11 @@ final class Bitmaps {
         }
     }
 
+    /** Eight flags as one byte of a bitmap. */
+    static int packEight(byte[] flags, int from) {
+        return (int) ((long) LONGS.get(flags, from) * GATHER >>> 56);
+    }
+
     /** Writes whole words of a bitmap, from a row that is a multiple of 64. */
     static void pack(byte[] flags, int count, Block bitmap, int firstRow) {
         int whole = count >>> 3;
@@ -49,14 +58,23 @@ final class Bitmaps {
             bitmap.setLong((firstRow + count - 1) >>> 6, 0);
         }
         for (int k = 0; k < whole; k++) {
-            bitmap.setByte(target + k, (byte) ((long) LONGS.get(flags, 8 * k) * GATHER >>> 56));
+            bitmap.setByte(target + k, (byte) packEight(flags, 8 * k));
         }
         for (int i = 8 * whole; i < count; i++) {
             bitmap.setByte(target + whole, (byte) (bitmap.getByte(target + whole) | flags[i] << (i & 7)));
         }
     }
 
-    /** The set bits of a bitmap that {@link #pack} wrote. */
+    /** Copies some bits to the start of another bitmap, in whole words. The source must have a word to spare. */
+    static void copy(Block source, int from, int count, Block target) {
+        for (int done = 0, word = 0; done < count; done += Math.min(Long.SIZE, count - done), word++) {
+            long low = source.getLong((from >>> 6) + word) >>> from;
+            long high = source.getLong((from >>> 6) + word + 1L) << 1 << ~from;
+            target.setLong(word, (low | high) & (-1L >>> (Long.SIZE - Math.min(Long.SIZE, count - done))));
+        }
+    }
+
+    /** The set bits of a bitmap that was written in whole words. */
     static int count(Block bitmap, int rows) {
         int set = 0;
         for (int word = 0, words = (int) ((rows + 63L) >>> 6); word < words; word++) {

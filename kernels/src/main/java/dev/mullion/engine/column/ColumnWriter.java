@@ -2,7 +2,6 @@ package dev.mullion.engine.column;
 
 import dev.mullion.engine.runtime.Block;
 import dev.mullion.engine.runtime.Context;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntFunction;
@@ -21,12 +20,19 @@ public final class ColumnWriter implements AutoCloseable {
     private final Assembly assembly;
     private final LaneStore store;
 
-    /** @param type a type without a dictionary, whose values lanes hold */
+    /** The validity of all batches. */
+    private final Block bitmap;
+
+    /**
+     * @param type a type without a dictionary, whose values lanes hold
+     * @param nullable false spares {@link #stage} its validity bytes
+     */
     public ColumnWriter(ValueType type, Batches batches, boolean nullable, Context context) {
         this.type = type;
         this.batches = batches;
         this.context = context;
         assembly = new Assembly(context);
+        bitmap = assembly.longs(batches.rows() / Long.SIZE + 2L);
         store = LaneStore.allocate(
                 context.memory(),
                 batches.rows(),
@@ -34,16 +40,59 @@ public final class ColumnWriter implements AutoCloseable {
                 nullable);
     }
 
-    /** Where the rows lie until {@link #finish}. They may be moved within it. */
-    public LaneStore store() {
-        return store;
-    }
-
+    /** Writes rows to their final place. */
     public void write(int to, int count, Lane from, int at) {
         if (type.kind().isBytes()) {
             writeBytes(to, count, from, at);
         } else {
-            store.write(to, count, from, at);
+            store.writeValues(to, count, from, at);
+        }
+        writeValidity(to, count, from.valid(), at);
+    }
+
+    /** Writes rows to a passing place in the {@link #store}. Each must be read from there and given to {@link #settle}. */
+    public void stage(int to, int count, Lane from, int at) {
+        if (type.kind().isBytes()) {
+            writeBytes(to, count, from, at);
+        } else {
+            store.writeValues(to, count, from, at);
+        }
+        store.writeValidity(to, count, from, at);
+    }
+
+    public LaneStore store() {
+        return store;
+    }
+
+    /** Writes rows that were read from the store to their final place. */
+    public void settle(int to, int count, Lane from, int at) {
+        store.writeValues(to, count, from, at);
+        writeValidity(to, count, from.valid(), at);
+    }
+
+    /** Packs the validity, and clears the values of null rows. */
+    private void writeValidity(int to, int count, byte[] valid, int at) {
+        int head = Math.min(count, -to & 7);
+        int tail = count - ((count - head) & 7);
+        for (int i = head; i < tail; i += Byte.SIZE) {
+            int bits = Bitmaps.packEight(valid, at + i);
+            bitmap.setByte((to + i) >>> 3, (byte) bits);
+            for (int nulls = bits ^ 0xFF; nulls != 0; nulls &= nulls - 1) {
+                store.clear((long) to + i + Integer.numberOfTrailingZeros(nulls));
+            }
+        }
+        writeSharedByte(to, head, valid, at);
+        writeSharedByte(to + tail, count - tail, valid, at + tail);
+    }
+
+    /** Another worker may be writing the byte's other bits. */
+    private synchronized void writeSharedByte(int to, int count, byte[] valid, int at) {
+        for (int row = to; row < to + count; row++) {
+            int flag = valid[at + row - to];
+            bitmap.setByte(row >>> 3, (byte) ((bitmap.getByte(row >>> 3) & ~(1 << (row & 7))) | flag << (row & 7)));
+            if (flag == 0) {
+                store.clear(row);
+            }
         }
     }
 
@@ -63,9 +112,6 @@ public final class ColumnWriter implements AutoCloseable {
             lengths.setLong((long) to + i, Lane.spanLength(span));
             address += Lane.spanLength(span);
         }
-        if (store.valid() != null) {
-            store.valid().write(to, valid, at, count);
-        }
     }
 
     public Column finish() {
@@ -82,7 +128,12 @@ public final class ColumnWriter implements AutoCloseable {
 
     /** The source's values on the rows whose numbers were written. */
     public Column finishPicks(Column source) {
-        return Take.of(source, store, batches, context);
+        assembly.forRanges(batches.rows(), (from, to, scratch) -> {
+            for (int row = from; row < to; row++) {
+                store.values().setLong(row, store.values().getLong(row) | (Bitmaps.get(bitmap.address(), row) - 1));
+            }
+        });
+        return Take.of(source, store.values(), batches, context);
     }
 
     /** Lists of the source's values, from binary values that hold their row numbers as little-endian int32. */
@@ -118,28 +169,10 @@ public final class ColumnWriter implements AutoCloseable {
                 null);
     }
 
-    /** Packs a batch's validity, and clears the values of its null rows. */
     private Block validity(int batch) {
-        long first = batches.start(batch);
-        Block bitmap = assembly.bitmap(batches.size(batch));
-        assembly.forRanges(batches.size(batch), (from, to, scratch) -> {
-            byte[] valid = scratch.bytes(to - from);
-            if (store.valid() == null) {
-                Arrays.fill(valid, 0, to - from, (byte) 1);
-            } else {
-                store.valid().read(first + from, valid, 0, to - from);
-            }
-            Bitmaps.pack(valid, to - from, bitmap, from);
-            for (int word = from >>> 6; word <= (to - 1) >>> 6; word++) {
-                for (long nulls = ~bitmap.getLong(word); nulls != 0; nulls &= nulls - 1) {
-                    long row = ((long) word << 6) + Long.numberOfTrailingZeros(nulls);
-                    if (row < to) {
-                        store.clear(first + row);
-                    }
-                }
-            }
-        });
-        return bitmap;
+        Block own = assembly.bitmap(batches.size(batch));
+        Bitmaps.copy(bitmap, batches.start(batch), batches.size(batch), own);
+        return own;
     }
 
     private List<ArrowBuf> data(Layout layout, int first, int rows) {
@@ -152,7 +185,7 @@ public final class ColumnWriter implements AutoCloseable {
         Block data = layout == Layout.BIT ? assembly.bitmap(rows) : assembly.bytes((long) layout.width * rows);
         assembly.forRanges(rows, (from, to, scratch) -> {
             Lane lane = Lane.borrow(scratch, to - from);
-            store.read(first + from, to - from, lane, 0);
+            store.readValues(first + from, to - from, lane, 0);
             FixedValues.write(layout, lane, to - from, data, from);
         });
         return List.of(data.whole());

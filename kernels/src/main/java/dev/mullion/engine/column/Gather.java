@@ -3,6 +3,7 @@ package dev.mullion.engine.column;
 import dev.mullion.engine.runtime.Block;
 import dev.mullion.engine.runtime.Context;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
@@ -69,10 +70,15 @@ public final class Gather {
     /** An int64 column that counts from {@code first} by {@code step}. */
     public static Column sequence(long first, long step, Batches batches, Context context) {
         try (ColumnWriter writer = new ColumnWriter(ValueType.INT64, batches, false, context)) {
-            Block values = writer.store().values();
-            for (int row = 0; row < batches.rows(); row++) {
-                values.setLong(row, first + step * row);
-            }
+            context.workers().forRanges(batches.rows(), context.sizes().tile(), (from, to, scratch) -> {
+                Lane lane = Lane.borrow(scratch, to - from);
+                long[] values = lane.values();
+                for (int row = from; row < to; row++) {
+                    values[row - from] = first + step * row;
+                }
+                Arrays.fill(lane.valid(), 0, to - from, (byte) 1);
+                writer.write(from, to - from, lane, 0);
+            });
             return writer.finish();
         }
     }

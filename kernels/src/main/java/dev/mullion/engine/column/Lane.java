@@ -91,37 +91,54 @@ public final class Lane {
         }
     }
 
-    /** Copies the listed rows of another lane to consecutive ones from {@code at}. */
-    public void gather(int at, int count, Lane source, int[] rows, boolean wide) {
+    /** Copies the rows of another lane that are listed from {@code first} on to consecutive ones from {@code at}. */
+    public void gather(int at, int count, Lane source, int[] rows, int first, boolean wide) {
+        long[] ownValues = values;
+        byte[] ownValid = valid;
         long[] sourceValues = source.values;
         byte[] sourceValid = source.valid;
         for (int i = 0; i < count; i++) {
-            values[at + i] = sourceValues[rows[i]];
-            valid[at + i] = sourceValid[rows[i]];
+            int row = rows[first + i];
+            ownValues[at + i] = sourceValues[row];
+            ownValid[at + i] = sourceValid[row];
         }
         if (wide) {
             long[] sourceHigh = source.high();
             long[] ownHigh = high();
             for (int i = 0; i < count; i++) {
-                ownHigh[at + i] = sourceHigh[rows[i]];
+                ownHigh[at + i] = sourceHigh[rows[first + i]];
             }
         }
     }
 
-    /** Copies consecutive rows of another lane to the listed ones. */
-    public void scatter(int[] rows, Lane source, int from, int count, boolean wide) {
-        long[] sourceValues = source.values;
-        byte[] sourceValid = source.valid;
-        for (int i = 0; i < count; i++) {
-            values[rows[i]] = sourceValues[from + i];
-            valid[rows[i]] = sourceValid[from + i];
-        }
+    /** Copies consecutive rows of another lane to the listed ones, without their validity. */
+    public void scatterValues(int[] rows, Lane source, int from, int count, boolean wide) {
+        scatter(source.values, from, count, rows, values);
         if (wide) {
-            long[] sourceHigh = source.high();
-            long[] ownHigh = high();
-            for (int i = 0; i < count; i++) {
-                ownHigh[rows[i]] = sourceHigh[from + i];
+            scatter(source.high(), from, count, rows, high());
+        }
+    }
+
+    private static void scatter(long[] source, int from, int count, int[] rows, long[] target) {
+        for (int i = 0; i < count; i++) {
+            target[rows[i]] = source[from + i];
+        }
+    }
+
+    /** Adds the validity, to rows that start out valid. Eight rows without a null cost one test. */
+    public void scatterNulls(int[] rows, Lane source, int from, int count) {
+        int whole = count & -Long.BYTES;
+        for (int i = 0; i < whole; i += Long.BYTES) {
+            if (!Bitmaps.areEightSet(source.valid, from + i)) {
+                scatter(source.valid, from, i, i + Long.BYTES, rows, valid);
             }
+        }
+        scatter(source.valid, from, whole, count, rows, valid);
+    }
+
+    private static void scatter(byte[] source, int from, int first, int end, int[] rows, byte[] target) {
+        for (int i = first; i < end; i++) {
+            target[rows[i]] = source[from + i];
         }
     }
 

@@ -21,11 +21,15 @@ public record LaneStore(
                 memory.longs(rows), wide ? memory.longs(rows) : null, nullable ? memory.bytes(rows) : null);
     }
 
-    public void read(int from, int count, Lane into, int at) {
+    void readValues(int from, int count, Lane into, int at) {
         values.read(from, into.values(), at, count);
         if (high != null) {
             high.read(from, into.high(), at, count);
         }
+    }
+
+    public void read(int from, int count, Lane into, int at) {
+        readValues(from, count, into, at);
         if (valid != null) {
             valid.read(from, into.valid(), at, count);
         } else {
@@ -34,10 +38,18 @@ public record LaneStore(
     }
 
     public void write(int to, int count, Lane from, int at) {
+        writeValues(to, count, from, at);
+        writeValidity(to, count, from, at);
+    }
+
+    void writeValues(int to, int count, Lane from, int at) {
         values.write(to, from.values(), at, count);
         if (high != null) {
             high.write(to, from.high(), at, count);
         }
+    }
+
+    void writeValidity(int to, int count, Lane from, int at) {
         if (valid != null) {
             valid.write(to, from.valid(), at, count);
         }

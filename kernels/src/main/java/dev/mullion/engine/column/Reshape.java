@@ -124,11 +124,13 @@ public final class Reshape {
 
     /** The source's values on the rows whose numbers a reader gives. */
     static Column take(Column source, LaneReader rowNumbers, Batches batches, Context context) {
-        try (LaneStore rows = LaneStore.allocate(context.memory(), batches.rows(), false, true)) {
+        try (Block rows = context.memory().longs(batches.rows())) {
             context.workers().forRanges(batches.rows(), context.sizes().tile(), (from, to, scratch) -> {
                 Lane lane = Lane.borrow(scratch, to - from);
                 rowNumbers.read(from, to - from, lane, 0);
-                rows.write(from, to - from, lane, 0);
+                for (int i = 0; i < to - from; i++) {
+                    rows.setLong((long) from + i, lane.valid()[i] == 0 ? Take.NULL : lane.values()[i]);
+                }
             });
             return Take.of(source, rows, batches, context);
         }

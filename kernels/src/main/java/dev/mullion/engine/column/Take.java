@@ -23,8 +23,8 @@ public final class Take {
         this.assembly = assembly;
     }
 
-    /** The source's values on the listed rows, cut into these batches. A null row number gives a null. */
-    public static Column of(Column source, LaneStore rows, Batches batches, Context context) {
+    /** The source's values on the listed rows, cut into these batches. A negative row number gives a null. */
+    public static Column of(Column source, Block rows, Batches batches, Context context) {
         try (Assembly assembly = new Assembly(context)) {
             Block picks = assembly.longs(
                     IntStream.range(0, batches.count()).map(batches::size).max().orElse(0));
@@ -33,13 +33,8 @@ public final class Take {
                 long first = batches.start(batch);
                 assembly.forRanges(batches.size(batch), (from, to, scratch) -> {
                     for (int i = from; i < to; i++) {
-                        boolean isNull = rows.valid() != null && rows.valid().getByte(first + i) == 0;
-                        picks.setLong(
-                                i,
-                                isNull
-                                        ? NULL
-                                        : pick(source.batches(), (int)
-                                                rows.values().getLong(first + i)));
+                        long row = rows.getLong(first + i);
+                        picks.setLong(i, row < 0 ? NULL : pick(source.batches(), (int) row));
                     }
                 });
                 chunks.add(new Take(assembly).chunk(source.field(), source.chunks(), picks, batches.size(batch)));
@@ -50,9 +45,9 @@ public final class Take {
 
     /** All rows of the source, cut into other batches. */
     public static Column whole(Column source, Batches batches, Context context) {
-        try (LaneStore rows = LaneStore.allocate(context.memory(), source.rows(), false, false)) {
+        try (Block rows = context.memory().longs(source.rows())) {
             for (int row = 0; row < source.rows(); row++) {
-                rows.values().setLong(row, row);
+                rows.setLong(row, row);
             }
             return of(source, rows, batches, context);
         }

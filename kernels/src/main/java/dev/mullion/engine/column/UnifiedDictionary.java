@@ -61,11 +61,11 @@ final class UnifiedDictionary implements AutoCloseable {
         List<Object> keys = keys(version);
         int[] indices = new int[keys.size()];
         int known = count;
-        try (LaneStore added = LaneStore.allocate(context.memory(), indices.length, false, false)) {
+        try (Block added = context.memory().longs(indices.length)) {
             for (int i = 0; i < indices.length; i++) {
                 indices[i] = indexOfValue.computeIfAbsent(keys.get(i), key -> count);
                 if (indices[i] == count) {
-                    added.values().setLong(count++ - known, i);
+                    added.setLong(count++ - known, i);
                 }
             }
             pieces.add(Take.of(version, added, Batches.of(count - known), context));

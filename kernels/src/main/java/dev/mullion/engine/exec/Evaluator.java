@@ -20,7 +20,9 @@ final class Evaluator {
     interface Port {
         void load(int input, Lane into);
 
-        void call(Kernel kernel, Lane[] operands, Lane out);
+        default void call(Kernel kernel, Lane[] operands, Lane out) {
+            throw new IllegalStateException("a window call on rows without an order");
+        }
 
         void save(int output, Lane result);
 

@@ -73,7 +73,9 @@ public final class Execution implements AutoCloseable {
             int index = i;
             Stage stage = plan.stages().get(index);
             if (stage instanceof Stage.Windowed windowed) {
-                WindowPass.run(windowed, orderings.of(windowed.window(), sheet), sheet, context);
+                if (!TotalsPass.tryRun(windowed, sheet, context)) {
+                    WindowPass.run(windowed, orderings.of(windowed.window(), sheet), sheet, context);
+                }
             } else if (stage instanceof Stage.Project project) {
                 ProjectPass.run(project, sheet, context);
             } else {

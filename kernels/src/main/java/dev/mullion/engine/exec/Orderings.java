@@ -42,14 +42,19 @@ final class Orderings implements AutoCloseable {
     static Ordering build(
             Arrangement window, boolean marksPeers, @Nullable Ordering sibling, Sheet sheet, Context context) {
         try (KeyEncoder encoder = new KeyEncoder(context)) {
-            List<KeyWord> partition = new ArrayList<>();
-            window.partition().forEach(slot -> partition.addAll(encoder.partitionWords(sheet.get(slot))));
+            List<KeyWord> partition = partitionWords(window, sheet, encoder);
             List<KeyWord> sort = new ArrayList<>();
             window.order()
                     .forEach(key ->
                             sort.addAll(encoder.sortWords(sheet.get(key.slot()), key.descending(), key.nullsFirst())));
             return new OrderingBuilder(partition, sort, marksPeers, sheet.rows(), context).build(sibling);
         }
+    }
+
+    static List<KeyWord> partitionWords(Arrangement window, Sheet sheet, KeyEncoder encoder) {
+        return window.partition().stream()
+                .flatMap(slot -> encoder.partitionWords(sheet.get(slot)).stream())
+                .toList();
     }
 
     Ordering of(Arrangement window, Sheet sheet) {

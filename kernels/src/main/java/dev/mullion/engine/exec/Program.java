@@ -13,11 +13,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /** A stage's terms as a flat list of instructions, each computed once, on as few lanes as their lifetimes allow. */
 final class Program {
     private final List<Instruction> instructions = new ArrayList<>();
     private final List<Term> inputs = new ArrayList<>();
+    private final Set<Term> known;
     private int lanes;
 
     /**
@@ -28,6 +30,12 @@ final class Program {
     record Instruction(Term term, int input, int[] operandLanes, int lane, int owner, List<Integer> outputs) {}
 
     Program(List<Assignment> assignments) {
+        this(assignments, Set.of());
+    }
+
+    /** @param known terms to read as inputs, and not to compute */
+    Program(List<Assignment> assignments, Set<Term> known) {
+        this.known = known;
         Map<Term, Integer> owners = new LinkedHashMap<>();
         Map<Term, List<Integer>> outputs = new HashMap<>();
         for (int i = 0; i < assignments.size(); i++) {
@@ -74,18 +82,18 @@ final class Program {
         return term.operation() instanceof Lookup ? term.operands().get(1) : term;
     }
 
-    private static void list(Term term, int owner, Map<Term, Integer> owners) {
+    private void list(Term term, int owner, Map<Term, Integer> owners) {
         if (!owners.containsKey(term)) {
             operandsOf(term).forEach(operand -> list(operand, owner, owners));
             owners.put(term, owner);
         }
     }
 
-    private static boolean isInput(Term term) {
-        return term.operation() instanceof Operation.Input || term.operation() instanceof View;
+    private boolean isInput(Term term) {
+        return known.contains(term) || term.operation() instanceof Operation.Input || term.operation() instanceof View;
     }
 
-    private static List<Term> operandsOf(Term term) {
+    private List<Term> operandsOf(Term term) {
         return isInput(term) ? List.of() : term.operands();
     }
 

@@ -2,16 +2,19 @@ package dev.mullion.engine.exec;
 
 import dev.mullion.engine.column.Column;
 import dev.mullion.engine.column.Lane;
-import dev.mullion.engine.function.Kernel;
+import dev.mullion.engine.column.LaneSource;
 import dev.mullion.engine.order.KeyEncoder;
 import dev.mullion.engine.plan.Stage;
 import dev.mullion.engine.plan.Stage.Assignment;
 import dev.mullion.engine.runtime.Context;
+import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.runtime.Workers;
 import dev.mullion.engine.scalar.Operation;
+import dev.mullion.engine.scalar.Term;
 import dev.mullion.model.DataException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** Runs a {@link Stage.Project} on the rows where they lie. */
 final class ProjectPass {
@@ -30,38 +33,37 @@ final class ProjectPass {
             }
         }
         if (!inLanes.isEmpty()) {
-            runInLanes(inLanes, sheet, context);
+            runInLanes(inLanes, Map.of(), sheet, context);
         }
     }
 
-    private static void runInLanes(List<Assignment> assignments, Sheet sheet, Context context) {
-        Program program = new Program(assignments);
+    /** @param known where to read the terms that are not to be computed */
+    static void runInLanes(List<Assignment> assignments, Map<Term, LaneSource> known, Sheet sheet, Context context) {
+        Program program = new Program(assignments, known.keySet());
         int step = context.sizes().tile();
         try (KeyEncoder encoder = new KeyEncoder(context);
                 Results results = new Results(assignments, sheet, context)) {
-            List<Feed> feeds = program.inputs().stream()
-                    .map(input -> Feed.of(input, sheet, encoder))
+            List<LaneSource> sources = program.inputs().stream()
+                    .map(input -> known.containsKey(input)
+                            ? known.get(input)
+                            : LaneSource.of(Feed.of(input, sheet, encoder).reader()))
                     .toList();
             context.workers().forEach(Workers.rangeCount(sheet.rows(), step), () -> {
                 Evaluator evaluator = new Evaluator(program);
                 return (index, scratch) -> {
                     int count = Math.min(step, sheet.rows() - index * step);
-                    evaluator.run(count, 0, count, new Stretch(index * step, count, feeds, results));
+                    evaluator.run(count, 0, count, new Stretch(index * step, count, sources, results, scratch));
                 };
             });
             results.finish();
         }
     }
 
-    private record Stretch(int from, int count, List<Feed> feeds, Results results) implements Evaluator.Port {
+    private record Stretch(int from, int count, List<LaneSource> sources, Results results, Scratch scratch)
+            implements Evaluator.Port {
         @Override
         public void load(int input, Lane into) {
-            feeds.get(input).reader().read(from, count, into, 0);
-        }
-
-        @Override
-        public void call(Kernel kernel, Lane[] operands, Lane out) {
-            throw new IllegalStateException("a window call in a stage without a window");
+            sources.get(input).read(from, count, into, scratch);
         }
 
         @Override

@@ -27,7 +27,7 @@ final class SelectionPass {
             } else {
                 batches = limit((Stage.Limit) stage, batches, rows.values());
             }
-            sheet.select(rows, batches, isNeeded, context);
+            sheet.select(rows.values(), batches, isNeeded, context);
         }
     }
 

@@ -3,8 +3,8 @@ package dev.mullion.engine.exec;
 import dev.mullion.engine.column.Batches;
 import dev.mullion.engine.column.Column;
 import dev.mullion.engine.column.Lane;
-import dev.mullion.engine.column.LaneStore;
 import dev.mullion.engine.column.Take;
+import dev.mullion.engine.runtime.Block;
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.model.DataException;
 import java.util.BitSet;
@@ -65,7 +65,7 @@ public final class Sheet implements AutoCloseable {
     }
 
     /** Keeps, of the slots that pass the test, the listed rows, and drops the others. */
-    void select(LaneStore rows, Batches selected, IntPredicate isNeeded, Context context) {
+    void select(Block rows, Batches selected, IntPredicate isNeeded, Context context) {
         for (int slot = 0; slot < columns.length; slot++) {
             if (columns[slot] != null && isNeeded.test(slot)) {
                 put(slot, Take.of(get(slot), rows, selected, context));

@@ -1,5 +1,6 @@
 package dev.mullion.engine.exec;
 
+import dev.mullion.engine.column.ColumnWriter;
 import dev.mullion.engine.column.Lane;
 import dev.mullion.engine.column.LaneStore;
 import dev.mullion.engine.frame.Relay;
@@ -51,7 +52,7 @@ final class WindowPass {
             }
             context.workers().forEach(slices.size(), () -> pass.new Worker(slices));
             pass.borrowed.forEach(Block::close);
-            ordering.restore(results.stores(), context);
+            ordering.restore(results.stores(), results.settlers(), context);
             results.finish();
         }
     }
@@ -112,7 +113,7 @@ final class WindowPass {
                 tile.moveTo(slice);
                 evaluator.run(tile.rows(), tile.from(), tile.to(), this);
             } catch (RuntimeException | Error failure) {
-                relay.abandon(slice);
+                relay.abandon(slice.from());
                 throw failure;
             }
         }
@@ -131,13 +132,14 @@ final class WindowPass {
 
         @Override
         public void save(int output, Lane result) {
+            ColumnWriter writer = results.writer(output);
             ordering.save(
                     result,
                     results.isWide(output),
                     tile.from(),
                     slice.from(),
                     slice.to(),
-                    results.writer(output)::write,
+                    ordering.isDistributed() ? writer::stage : writer::write,
                     scratch);
         }
 

@@ -22,6 +22,11 @@ public record FrameRule(Edge start, Edge end, boolean widened, Exclusion exclusi
         return isPlain() && start instanceof Edge.Unbounded && (end.equals(new Edge.Rows(0)) || end.equals(Edge.PEERS));
     }
 
+    /** Whether the frame is the current row and a fixed number before it. */
+    public boolean isTrailing() {
+        return fixedWidth() > 0 && end.equals(new Edge.Rows(0));
+    }
+
     /** The number of rows in every frame that no end of the partition cuts; 0 if it varies. */
     public long fixedWidth() {
         return isPlain() && start instanceof Edge.Rows first && end instanceof Edge.Rows last

@@ -15,12 +15,12 @@ public final class Relay {
     private final Map<Leg, long[]> handed = new HashMap<>();
     private int brokenFrom = Integer.MAX_VALUE;
 
-    synchronized void hand(int position, int call, long[] state) {
+    public synchronized void hand(int position, int call, long[] state) {
         handed.put(new Leg(position, call), state);
         notifyAll();
     }
 
-    synchronized long[] await(int position, int call) {
+    public synchronized long[] await(int position, int call) {
         while (true) {
             long[] state = handed.remove(new Leg(position, call));
             if (state != null) {
@@ -38,9 +38,9 @@ public final class Relay {
         }
     }
 
-    /** Releases the slices that wait for one that has failed. */
-    public synchronized void abandon(Slice slice) {
-        brokenFrom = Math.min(brokenFrom, slice.from());
+    /** Releases the slices that wait for the one at this position, which has failed. */
+    public synchronized void abandon(int position) {
+        brokenFrom = Math.min(brokenFrom, position);
         notifyAll();
     }
 }

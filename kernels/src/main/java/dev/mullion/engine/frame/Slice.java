@@ -29,7 +29,7 @@ public record Slice(int outerFrom, int loadFrom, int from, int to, int loadTo, i
         int gathered = 0;
         for (int first = 0, last; first < ordering.bucketCount(); first = last) {
             last = first + 1;
-            while (!ordering.isMarked(ordering.bucketStart(last), Marks.PARTITION)) {
+            while (!ordering.startsWith(last, Marks.PARTITION)) {
                 last++;
             }
             int start = ordering.bucketStart(first);
@@ -59,7 +59,7 @@ public record Slice(int outerFrom, int loadFrom, int from, int to, int loadTo, i
         int from = start;
         for (int bucket = first + 1; bucket <= last; bucket++) {
             int to = ordering.bucketStart(bucket);
-            if (to == end || (to - from >= shortest && (!reach.peers() || ordering.isMarked(to, Marks.PEERS)))) {
+            if (to == end || (to - from >= shortest && (!reach.peers() || ordering.startsWith(bucket, Marks.PEERS)))) {
                 int loadFrom = (int) Math.max(start, from - reach.before());
                 slices.add(new Slice(start, loadFrom, from, to, (int) Math.min(end, to + reach.after()), end));
                 from = to;

@@ -10,7 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Counts the rows whose operand is not null. */
-record Count() implements Fold {
+record Count() implements GroupingFold {
     static final List<WindowFunction> FUNCTIONS = List.of(
             WindowFunction.of(
                     "count",
@@ -71,6 +71,14 @@ record Count() implements Fold {
             values[i] = states[at[i]];
         }
         Arrays.fill(out.valid(), 0, count, (byte) 1);
+    }
+
+    @Override
+    public void add(Lane operand, int[] groups, int count, long[] states) {
+        byte[] valid = operand.valid();
+        for (int i = 0; i < count; i++) {
+            states[groups[i]] += valid[i];
+        }
     }
 
     @Override

@@ -13,7 +13,7 @@ import java.util.List;
  *
  * @param flip turns a value, or a float's {@link SortCode}, into a signed number whose greatest is wanted
  */
-record Extreme(boolean isFloat, long flip) implements Fold {
+record Extreme(boolean isFloat, long flip) implements SlidingFold, GroupingFold {
     static final List<WindowFunction> FUNCTIONS = List.of(
             WindowFunction.of("min", "x", "that of x", "The least value.", call -> bind(call, false)),
             WindowFunction.of(
@@ -52,10 +52,8 @@ record Extreme(boolean isFloat, long flip) implements Fold {
         long n = states[2 * seed];
         long best = states[2 * seed + 1] ^ Long.MIN_VALUE;
         for (int k = 0, row = first; k < count; k++, row += step) {
-            long value =
-                    isFloat ? SortCode.flipNegative(Double.doubleToLongBits(Lane.toDouble(values[row]))) : values[row];
             n += valid[row];
-            best = Math.max(best, ((value ^ flip ^ Long.MIN_VALUE) & -valid[row]) ^ Long.MIN_VALUE);
+            best = Math.max(best, code(values[row], valid[row]));
             states[2 * (base + row)] = n;
             states[2 * (base + row) + 1] = best ^ Long.MIN_VALUE;
         }
@@ -77,9 +75,46 @@ record Extreme(boolean isFloat, long flip) implements Fold {
         long[] values = out.values();
         byte[] valid = out.valid();
         for (int i = 0; i < count; i++) {
-            long value = states[2 * at[i] + 1] ^ Long.MIN_VALUE ^ flip;
-            values[i] = isFloat ? SortCode.flipNegative(value) : value;
+            values[i] = value(states[2 * at[i] + 1] ^ Long.MIN_VALUE);
             valid[i] = (byte) (-states[2 * at[i]] >>> 63);
         }
+    }
+
+    @Override
+    public void slide(Lane operand, int first, int count, long[] states, int least, Lane out) {
+        long[] values = operand.values();
+        byte[] given = operand.valid();
+        long[] results = out.values();
+        byte[] valid = out.valid();
+        int headCount = 0;
+        long head = Long.MIN_VALUE;
+        for (int k = 0; k < count; k++) {
+            headCount += given[first + k];
+            head = Math.max(head, code(values[first + k], given[first + k]));
+            results[first + k] = value(Math.max(states[2 * k + 1] ^ Long.MIN_VALUE, head));
+            valid[first + k] = (byte) ((least - 1 - headCount - (int) states[2 * k]) >>> 31);
+        }
+    }
+
+    @Override
+    public void add(Lane operand, int[] groups, int count, long[] states) {
+        long[] values = operand.values();
+        byte[] valid = operand.valid();
+        for (int i = 0; i < count; i++) {
+            int state = 2 * groups[i];
+            states[state] += valid[i];
+            states[state + 1] =
+                    Math.max(states[state + 1] ^ Long.MIN_VALUE, code(values[i], valid[i])) ^ Long.MIN_VALUE;
+        }
+    }
+
+    /** A value's code as a signed number, which for a null is the least of all. */
+    private long code(long value, byte valid) {
+        long ordered = isFloat ? SortCode.flipNegative(Double.doubleToLongBits(Lane.toDouble(value))) : value;
+        return ((ordered ^ flip ^ Long.MIN_VALUE) & -valid) ^ Long.MIN_VALUE;
+    }
+
+    private long value(long code) {
+        return isFloat ? SortCode.flipNegative(code ^ flip) : code ^ flip;
     }
 }

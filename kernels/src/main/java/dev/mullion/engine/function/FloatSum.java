@@ -3,7 +3,7 @@ package dev.mullion.engine.function;
 import dev.mullion.engine.column.Lane;
 
 /** A state is a count and a float64 total. */
-record FloatSum(boolean mean) implements Fold {
+record FloatSum(boolean mean) implements SlidingFold, GroupingFold {
     @Override
     public int width() {
         return 2;
@@ -42,6 +42,35 @@ record FloatSum(boolean mean) implements Fold {
             double total = Lane.toDouble(states[2 * at[i] + 1]);
             values[i] = Double.doubleToLongBits(mean ? total / n : total);
             valid[i] = (byte) (-n >>> 31);
+        }
+    }
+
+    @Override
+    public void slide(Lane operand, int first, int count, long[] states, int least, Lane out) {
+        long[] values = operand.values();
+        byte[] given = operand.valid();
+        long[] results = out.values();
+        byte[] valid = out.valid();
+        int headCount = 0;
+        double head = 0;
+        for (int k = 0; k < count; k++) {
+            headCount += given[first + k];
+            head += Lane.toDouble(values[first + k] & -given[first + k]);
+            int n = (int) states[2 * k] + headCount;
+            double total = Lane.toDouble(states[2 * k + 1]) + head;
+            results[first + k] = Double.doubleToLongBits(mean ? total / n : total);
+            valid[first + k] = (byte) ((least - 1 - n) >>> 31);
+        }
+    }
+
+    @Override
+    public void add(Lane operand, int[] groups, int count, long[] states) {
+        long[] values = operand.values();
+        byte[] valid = operand.valid();
+        for (int i = 0; i < count; i++) {
+            int state = 2 * groups[i];
+            states[state] += valid[i];
+            states[state + 1] = Lane.toBits(Lane.toDouble(states[state + 1]) + Lane.toDouble(values[i] & -valid[i]));
         }
     }
 }

@@ -13,7 +13,7 @@ import dev.mullion.engine.frame.Tile;
 import dev.mullion.engine.runtime.Scratch;
 import java.util.Arrays;
 
-/** Gives a {@link Fold} every frame, by the cheapest of three algorithms that applies. None ever subtracts. */
+/** Gives a {@link Fold} every frame, by the cheapest of four algorithms that applies. None ever subtracts. */
 public record FoldKernel(Fold fold, FrameRule frame, long minCount) implements Kernel {
     @Override
     public Reach reach() {
@@ -40,6 +40,8 @@ public record FoldKernel(Fold fold, FrameRule frame, long minCount) implements K
     public void evaluate(Tile tile, Lane[] operands, Lane out) {
         if (frame.isRunning()) {
             running(tile, operands, out);
+        } else if (frame.isTrailing() && fold instanceof SlidingFold sliding) {
+            slide(sliding, tile, operands, out);
         } else if (frame.neverMovesBack()) {
             twoStacks(tile, operands, out);
         } else {
@@ -75,6 +77,30 @@ public record FoldKernel(Fold fold, FrameRule frame, long minCount) implements K
         finish(states, at, rows, out);
     }
 
+    /** Two stacks on the blocks that {@link Pivots} would cut, without the lists of frames and with one block's states. */
+    private void slide(SlidingFold sliding, Tile tile, Lane[] operands, Lane out) {
+        long width = frame.fixedWidth();
+        int longest = (int) Math.min(width, tile.rows());
+        int least = (int) Math.max(1, Math.min(Integer.MAX_VALUE, minCount));
+        long[] tails = tile.scratch().longs((longest + 1L) * fold.width());
+        int[] starts = tile.partitionStarts();
+        for (int p = 0; p < tile.partitions(); p++) {
+            int end = starts[p + 1];
+            int first = starts[p];
+            int count = (int) Math.min(end - first, width - tile.rowsBefore() % width);
+            Arrays.fill(tails, 0, Math.min(longest + 1, end - first + 1) * fold.width(), 0);
+            sliding.slide(operands[0], first, count, tails, least, out);
+            while (first + count < end) {
+                int earlier = (int) Math.min(count, width - 1);
+                first += count;
+                count = (int) Math.min(end - first, width);
+                // The state k is that of the rows from first + k - (width - 1) up to first, and the last stays empty.
+                fold.scan(operands, first - 1, earlier, -1, tails, longest, longest - 1 - first);
+                sliding.slide(operands[0], first, count, tails, least, out);
+            }
+        }
+    }
+
     private void twoStacks(Tile tile, Lane[] operands, Lane out) {
         int rows = tile.rows();
         Frames frames = tile.frames(frame, operands);
@@ -108,6 +134,13 @@ public record FoldKernel(Fold fold, FrameRule frame, long minCount) implements K
                 fold.scan(operands, starts[block + 1] - 1, count, -1, states, EMPTY, HEADS + rows);
             }
         }
+    }
+
+    /** Gives each row {@code i} the result of the state {@code i}. */
+    public void finishEach(long[] states, int rows, Lane out) {
+        long[] afterEmpty = new long[(rows + 1) * fold.width()];
+        System.arraycopy(states, 0, afterEmpty, fold.width(), rows * fold.width());
+        finish(afterEmpty, consecutive(HEADS, rows, new Scratch()), rows, out);
     }
 
     /** Gives each row the result of its state, or null if that has too few values. */

@@ -4,7 +4,7 @@ import dev.mullion.engine.column.Lane;
 import dev.mullion.engine.scalar.Int128;
 
 /** A state is a count and the totals of the values' upper and lower 32 bits, neither of which can overflow. */
-record IntegerSum(boolean unsigned, Sum.Result result) implements Fold {
+record IntegerSum(boolean unsigned, Sum.Result result) implements GroupingFold {
     private static final long LOWER = 0xFFFF_FFFFL;
 
     @Override
@@ -61,6 +61,19 @@ record IntegerSum(boolean unsigned, Sum.Result result) implements Fold {
                         "overflow: the sum " + Int128.toBigDecimal(high, low, 0) + " does not fit "
                                 + (unsigned ? "uint64" : "int64") + "; cast the values to double or decimal(38, 0)");
             }
+        }
+    }
+
+    @Override
+    public void add(Lane operand, int[] groups, int count, long[] states) {
+        long[] values = operand.values();
+        byte[] valid = operand.valid();
+        long upperMask = unsigned ? LOWER : -1;
+        for (int i = 0; i < count; i++) {
+            long value = values[i] & -valid[i];
+            states[3 * groups[i]] += valid[i];
+            states[3 * groups[i] + 1] += (value >> 32) & upperMask;
+            states[3 * groups[i] + 2] += value & LOWER;
         }
     }
 }

@@ -12,7 +12,7 @@ import java.util.List;
  *
  * @param correction what is taken from the count before dividing by it: 1 for a sample, 0 for a population
  */
-record Variance(int correction, boolean root) implements Fold {
+record Variance(int correction, boolean root) implements SlidingFold, GroupingFold {
     static final List<WindowFunction> FUNCTIONS = List.of(
             of("var_samp", 1, false, "The sample variance; null for one value.").alias("variance"),
             of("var_pop", 0, false, "The population variance."),
@@ -98,9 +98,49 @@ record Variance(int correction, boolean root) implements Fold {
         byte[] valid = out.valid();
         for (int i = 0; i < count; i++) {
             int divisor = (int) states[3 * at[i]] - correction;
-            double variance = Math.abs(Lane.toDouble(states[3 * at[i] + 2])) / divisor;
-            values[i] = Double.doubleToLongBits(root ? Math.sqrt(variance) : variance);
+            values[i] = result(Lane.toDouble(states[3 * at[i] + 2]), divisor);
             valid[i] = (byte) (-divisor >>> 31);
         }
+    }
+
+    @Override
+    public void slide(Lane operand, int first, int count, long[] states, int least, Lane out) {
+        long[] values = operand.values();
+        byte[] given = operand.valid();
+        long[] results = out.values();
+        byte[] valid = out.valid();
+        int tooFew = Math.max(least - 1, correction);
+        int n = 0;
+        double mean = 0;
+        double squares = 0;
+        for (int k = 0; k < count; k++) {
+            if (given[first + k] != 0) {
+                double value = Lane.toDouble(values[first + k]);
+                double deviation = value - mean;
+                mean += deviation * (1.0 / ++n);
+                squares += deviation * (value - mean);
+            }
+            int tail = (int) states[3 * k];
+            double all = Lane.toDouble(states[3 * k + 2]) + squares;
+            if (tail != 0 && n != 0) {
+                double gap = mean - Lane.toDouble(states[3 * k + 1]);
+                all += gap * (gap * ((double) n / (tail + n))) * tail;
+            }
+            results[first + k] = result(all, tail + n - correction);
+            valid[first + k] = (byte) ((tooFew - tail - n) >>> 31);
+        }
+    }
+
+    @Override
+    public void add(Lane operand, int[] groups, int count, long[] states) {
+        Lane[] operands = {operand};
+        for (int i = 0; i < count; i++) {
+            scan(operands, i, 1, 1, states, groups[i], groups[i] - i);
+        }
+    }
+
+    private long result(double squares, int divisor) {
+        double variance = Math.abs(squares) / divisor;
+        return Double.doubleToLongBits(root ? Math.sqrt(variance) : variance);
     }
 }

@@ -2,6 +2,7 @@ package dev.mullion.engine.order;
 
 import dev.mullion.engine.column.Lane;
 import dev.mullion.engine.column.LaneReader;
+import dev.mullion.engine.column.LaneSource;
 import dev.mullion.engine.column.LaneStore;
 import dev.mullion.engine.runtime.Block;
 import dev.mullion.engine.runtime.Context;
@@ -21,8 +22,8 @@ final class Distribution implements AutoCloseable {
     private final int morsels;
     private final Bucketing bucketing;
 
-    /** Where each row goes, counted from the start of its morsel. */
-    private final Block slots;
+    /** Replaying these against the segments' starts gives each row its place. */
+    private final Indices bucketOfRow;
 
     /** Where each bucket's segment of each morsel starts, at {@code bucket * morsels + morsel}. */
     private final int[] segmentStarts;
@@ -35,7 +36,7 @@ final class Distribution implements AutoCloseable {
         int share = rows / (4 * context.workers().threads());
         morselRows = Math.max(context.sizes().tile(), Math.min(context.sizes().morsel(), share));
         morsels = Workers.rangeCount(rows, morselRows);
-        slots = context.memory().ints(rows);
+        bucketOfRow = new Indices(rows, bucketing.buckets(), context.memory());
         segmentStarts = new int[(bucketing.buckets() + 1) * morsels];
         context.workers()
                 .forRanges(
@@ -46,28 +47,42 @@ final class Distribution implements AutoCloseable {
 
     private void count(int from, int to, int step, Scratch scratch) {
         int buckets = bucketing.buckets();
-        int[] cursors = scratch.ints(buckets + 1);
-        Arrays.fill(cursors, 0, buckets + 1, 0);
+        int[] sizes = scratch.ints(buckets + 1);
+        Arrays.fill(sizes, 0, buckets + 1, 0);
         int[] assigned = scratch.ints(step);
-        int[] bucketOfRow = scratch.ints(to - from);
         Scratch.Mark mark = scratch.mark();
-        for (int at = 0, count; at < to - from; at += count) {
-            count = Math.min(step, to - from - at);
-            bucketing.assign(from + at, count, assigned, scratch);
+        for (int at = from, count; at < to; at += count) {
+            count = Math.min(step, to - at);
+            bucketing.assign(at, count, assigned, scratch);
             scratch.release(mark);
-            for (int i = 0; i < count; i++) {
-                cursors[assigned[i]]++;
-            }
-            System.arraycopy(assigned, 0, bucketOfRow, at, count);
+            tally(assigned, count, sizes);
+            bucketOfRow.write(at, count, assigned);
         }
-        for (int bucket = 0, start = 0; bucket <= buckets; bucket++) {
-            int size = cursors[bucket];
-            cursors[bucket] = start;
-            segmentStarts[bucket * morsels + from / morselRows] = from + start;
-            start += size;
+        for (int bucket = 0, start = from; bucket <= buckets; start += sizes[bucket++]) {
+            segmentStarts[bucket * morsels + from / morselRows] = start;
         }
-        for (int i = 0; i < to - from; i++) {
-            slots.setInt(from + i, cursors[bucketOfRow[i]]++);
+    }
+
+    private static void tally(int[] buckets, int count, int[] sizes) {
+        for (int i = 0; i < count; i++) {
+            sizes[buckets[i]]++;
+        }
+    }
+
+    /** Where each bucket starts within the morsel that starts at this row. */
+    private int[] cursors(int from, Scratch scratch) {
+        int[] cursors = scratch.ints(bucketing.buckets());
+        for (int bucket = 0, morsel = from / morselRows; bucket < bucketing.buckets(); bucket++) {
+            cursors[bucket] = segmentStarts[bucket * morsels + morsel] - from;
+        }
+        return cursors;
+    }
+
+    /** Finds where the next rows of a morsel lie in it once distributed. */
+    private void findPlaces(int from, int count, int[] cursors, int[] places) {
+        bucketOfRow.read(from, count, places);
+        for (int i = 0; i < count; i++) {
+            places[i] = cursors[places[i]]++;
         }
     }
 
@@ -83,83 +98,55 @@ final class Distribution implements AutoCloseable {
         return size;
     }
 
-    /** Fills a store with the distributed rows of a column. */
-    void scatter(LaneReader column, LaneStore store, Context context) {
-        int step = context.sizes().tile();
-        context.workers().forRanges(rows, morselRows, (from, to, scratch) -> {
-            Lane lane = Lane.borrow(scratch, step);
-            for (int at = from, count; at < to; at += count) {
-                count = Math.min(step, to - at);
-                column.read(at, count, lane, 0);
-                scatter(lane.values(), at, count, store.values(), from);
-                if (store.high() != null) {
-                    scatter(lane.high(), at, count, store.high(), from);
-                }
-                if (store.valid() != null) {
-                    scatter(lane.valid(), at, count, store.valid(), from);
-                }
-            }
-        });
+    void scatter(KeyWord key, Block store, Context context) {
+        scatter(
+                (from, count, into, scratch) -> key.read(from, count, into.values(), scratch),
+                new LaneStore(store, null, null),
+                context);
     }
 
-    void scatter(KeyWord key, Block store, Context context) {
+    /** Fills a store with the distributed rows. A morsel is arranged in the cache, and copied out in one piece. */
+    void scatter(LaneSource source, LaneStore store, Context context) {
         int step = context.sizes().tile();
         context.workers().forRanges(rows, morselRows, (from, to, scratch) -> {
-            long[] words = scratch.longs(step);
+            int[] cursors = cursors(from, scratch);
+            int[] places = scratch.ints(step);
+            Lane lane = Lane.borrow(scratch, step);
+            Lane morsel = Lane.borrow(scratch, to - from);
+            Arrays.fill(morsel.valid(), 0, store.valid() == null ? 0 : to - from, (byte) 1);
             Scratch.Mark mark = scratch.mark();
             for (int at = from, count; at < to; at += count) {
                 count = Math.min(step, to - at);
-                key.read(at, count, words, scratch);
+                source.read(at, count, lane, scratch);
                 scratch.release(mark);
-                scatter(words, at, count, store, from);
-            }
-        });
-    }
-
-    private void scatter(long[] values, int row, int count, Block store, long morselStart) {
-        for (int i = 0; i < count; i++) {
-            store.setLong(morselStart + slots.getInt((long) row + i), values[i]);
-        }
-    }
-
-    private void scatter(byte[] values, int row, int count, Block store, long morselStart) {
-        for (int i = 0; i < count; i++) {
-            store.setByte(morselStart + slots.getInt((long) row + i), values[i]);
-        }
-    }
-
-    /** Undoes the distribution of each store, in place. */
-    void restore(List<LaneStore> stores, Context context) {
-        context.workers().forRanges(rows, morselRows, (from, to, scratch) -> {
-            int count = to - from;
-            int[] order = scratch.ints(count);
-            long[] longs = scratch.longs(count);
-            byte[] bytes = scratch.bytes(count);
-            slots.read(from, order, 0, count);
-            for (LaneStore store : stores) {
-                restore(store.values(), from, count, order, longs);
-                if (store.high() != null) {
-                    restore(store.high(), from, count, order, longs);
-                }
+                findPlaces(at, count, cursors, places);
+                morsel.scatterValues(places, lane, 0, count, store.high() != null);
                 if (store.valid() != null) {
-                    restore(store.valid(), from, count, order, bytes);
+                    morsel.scatterNulls(places, lane, 0, count);
                 }
             }
+            store.write(from, to - from, morsel, 0);
         });
     }
 
-    private static void restore(Block store, long from, int count, int[] order, long[] copy) {
-        store.read(from, copy, 0, count);
-        for (int i = 0; i < count; i++) {
-            store.setLong(from + i, copy[order[i]]);
-        }
-    }
-
-    private static void restore(Block store, long from, int count, int[] order, byte[] copy) {
-        store.read(from, copy, 0, count);
-        for (int i = 0; i < count; i++) {
-            store.setByte(from + i, copy[order[i]]);
-        }
+    /** Undoes the distribution of each store, and gives the rows to its sink a morsel at a time. */
+    void restore(List<LaneStore> stores, List<Ordering.Sink> sinks, Context context) {
+        int step = context.sizes().tile();
+        context.workers().forRanges(rows, morselRows, (from, to, scratch) -> {
+            int[] places = scratch.ints(to - from);
+            findPlaces(from, to - from, cursors(from, scratch), places);
+            Lane morsel = Lane.borrow(scratch, to - from);
+            Lane lane = Lane.borrow(scratch, step);
+            for (int i = 0; i < stores.size(); i++) {
+                stores.get(i).read(from, to - from, morsel, 0);
+                for (int at = from, count; at < to; at += count) {
+                    count = Math.min(step, to - at);
+                    lane.gather(
+                            0, count, morsel, places, at - from, stores.get(i).high() != null);
+                    sinks.get(i).write(at, count, lane, 0);
+                }
+            }
+        });
     }
 
     /** Copies a bucket's rows, in input order, from a distributed store to a lane. */
@@ -188,16 +175,10 @@ final class Distribution implements AutoCloseable {
         }
     }
 
-    /** The input row that is a bucket's row at this index. It searches a morsel, so it is for error messages. */
+    /** The input row that is a bucket's row at this index. It searches the table, so it is for error messages. */
     int inputRow(int bucket, int index) {
-        int segment = bucket * morsels;
-        int place = segmentStarts[segment] + index;
-        while (place >= segmentStarts[segment + morsels]) {
-            place += segmentStarts[segment + 1] - segmentStarts[segment + morsels];
-            segment++;
-        }
-        int row = place - place % morselRows;
-        while (slots.getInt(row) != place % morselRows) {
+        int row = -1;
+        for (int passed = 0; passed <= index; passed += bucketOfRow.get(row) == bucket ? 1 : 0) {
             row++;
         }
         return row;
@@ -212,7 +193,7 @@ final class Distribution implements AutoCloseable {
     @Override
     public void close() {
         if (--owners == 0) {
-            slots.close();
+            bucketOfRow.close();
         }
     }
 }

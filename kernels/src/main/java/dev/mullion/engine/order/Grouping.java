@@ -5,6 +5,7 @@ import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.runtime.Workers;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Numbers rows by their partition keys, from 0 to a small count. Keys with a narrow range are their own numbers, so that
@@ -23,31 +24,40 @@ public final class Grouping {
         this.groups = groups;
     }
 
-    /** The sample spares wide keys the pass that finds their range. */
     static Grouping of(List<KeyWord> keys, Sample sample, int rows, Context context) {
         int limit = context.sizes().buckets();
+        return exact(keys, sample, limit, rows, context)
+                .orElseGet(() -> new Grouping(
+                        keys,
+                        List.of(),
+                        Math.min(limit, Workers.rangeCount(rows, context.sizes().tile()))));
+    }
+
+    /** A grouping with a group for each partition, if that takes no more than the limit. */
+    public static Optional<Grouping> exact(List<KeyWord> keys, int limit, int rows, Context context) {
+        return exact(keys, new Sample(rows, context), limit, rows, context);
+    }
+
+    /** The sample spares wide keys the pass that finds their range. */
+    private static Optional<Grouping> exact(List<KeyWord> keys, Sample sample, int limit, int rows, Context context) {
         if (combinations(
                         keys.stream()
                                 .map(key -> Extent.of(sample.of(key), sample.size()))
                                 .toList(),
                         limit)
-                <= limit) {
-            List<Extent> extents =
-                    keys.stream().map(key -> Extent.of(key, rows, context)).toList();
-            if (combinations(extents, limit) <= limit) {
-                return new Grouping(keys, extents, combinations(extents, limit));
-            }
+                > limit) {
+            return Optional.empty();
         }
-        return new Grouping(
-                keys,
-                List.of(),
-                Math.min(limit, Workers.rangeCount(rows, context.sizes().tile())));
+        List<Extent> extents =
+                keys.stream().map(key -> Extent.of(key, rows, context)).toList();
+        return Optional.of(new Grouping(keys, extents, combinations(extents, limit)))
+                .filter(found -> found.groups <= limit);
     }
 
     private static int combinations(List<Extent> extents, int limit) {
         int product = 1;
         for (Extent extent : extents) {
-            product = Math.min(limit + 1, product * extent.sizeUpTo(limit));
+            product = (int) Math.min(limit + 1, (long) product * extent.sizeUpTo(limit));
         }
         return product;
     }

@@ -2,6 +2,7 @@ package dev.mullion.engine.order;
 
 import dev.mullion.engine.column.Lane;
 import dev.mullion.engine.column.LaneReader;
+import dev.mullion.engine.column.LaneSource;
 import dev.mullion.engine.column.LaneStore;
 import dev.mullion.engine.runtime.Block;
 import dev.mullion.engine.runtime.Context;
@@ -18,23 +19,38 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Ordering implements AutoCloseable {
     private final Buckets buckets;
-    private final Block marks;
+
+    /** Absent if nobody asks for peers and every partition starts a bucket. */
+    private final @Nullable Block marks;
 
     /** Absent if every row is in its bucket already. */
     private final @Nullable Distribution distribution;
 
     /** For each position, its row's index in the bucket. Absent if that is the order the bucket has. */
-    private final @Nullable Block permutation;
+    private final @Nullable Indices permutation;
 
     /**
      * The buckets that have rows.
      *
      * @param starts the first position of each, and then the number of rows
      * @param ids the number of each in the distribution
+     * @param firstMarks the {@link Marks} of each one's first position
      */
-    record Buckets(int[] starts, int[] ids) {}
+    record Buckets(int[] starts, int[] ids, byte[] firstMarks) {
+        int count() {
+            return starts.length - 1;
+        }
 
-    Ordering(Buckets buckets, Block marks, @Nullable Distribution distribution, @Nullable Block permutation) {
+        int size(int bucket) {
+            return starts[bucket + 1] - starts[bucket];
+        }
+    }
+
+    Ordering(
+            Buckets buckets,
+            @Nullable Block marks,
+            @Nullable Distribution distribution,
+            @Nullable Indices permutation) {
         this.buckets = buckets;
         this.marks = marks;
         this.distribution = distribution;
@@ -46,25 +62,32 @@ public final class Ordering implements AutoCloseable {
     }
 
     public int bucketCount() {
-        return buckets.starts.length - 1;
+        return buckets.count();
     }
 
     public int bucketStart(int bucket) {
         return buckets.starts[bucket];
     }
 
-    /** Whether the position has a bit of {@link Marks}. The end of the table has all. */
-    public boolean isMarked(int position, byte bit) {
-        return position == rows() || (marks.getByte(position) & bit) != 0;
+    /** Whether a bucket's first position has a bit of {@link Marks}. The end of the table has all. */
+    public boolean startsWith(int bucket, byte bit) {
+        return bucket == bucketCount() || (buckets.firstMarks[bucket] & bit) != 0;
     }
 
     /** The first position in the range at which a partition starts, or the end of the range. */
     public int nextPartition(int from, int to) {
-        return Marks.next(marks, Marks.PARTITION, from, to);
+        if (marks != null) {
+            return Marks.next(marks, Marks.PARTITION, from, to);
+        }
+        int bucket = bucketOf(from);
+        while (bucketStart(bucket) < to && (bucketStart(bucket) < from || !startsWith(bucket, Marks.PARTITION))) {
+            bucket++;
+        }
+        return Math.min(to, bucketStart(bucket));
     }
 
     public void readMarks(int from, int count, byte[] into) {
-        marks.read(from, into, 0, count);
+        Objects.requireNonNull(marks).read(from, into, 0, count);
     }
 
     /** Whether columns must go through {@link #distribute} before {@link #load}. */
@@ -88,7 +111,7 @@ public final class Ordering implements AutoCloseable {
     }
 
     public void distribute(LaneReader column, LaneStore store, Context context) {
-        Objects.requireNonNull(distribution).scatter(column, store, context);
+        Objects.requireNonNull(distribution).scatter(LaneSource.of(column), store, context);
     }
 
     /** Reads any range of positions of a column, or of its distributed store, to the start of a lane. */
@@ -109,7 +132,7 @@ public final class Ordering implements AutoCloseable {
             loadBucket(bucket, column, staged, 0);
             int first = Math.max(from, start);
             int count = Math.min(to, end) - first;
-            into.gather(first - from, count, staged, indices(bucket, first, count, scratch), wide);
+            into.gather(first - from, count, staged, indices(bucket, first, count, scratch), 0, wide);
             scratch.release(mark);
         }
     }
@@ -139,7 +162,10 @@ public final class Ordering implements AutoCloseable {
             }
             Scratch.Mark mark = scratch.mark();
             Lane staged = Lane.borrow(scratch, count).withBytesOf(lane);
-            staged.scatter(indices(bucket, start, count, scratch), lane, at + start - from, count, wide);
+            int[] indices = indices(bucket, start, count, scratch);
+            staged.scatterValues(indices, lane, at + start - from, count, wide);
+            Arrays.fill(staged.valid(), 0, count, (byte) 1);
+            staged.scatterNulls(indices, lane, at + start - from, count);
             saveBucket(bucket, staged, 0, sink);
             scratch.release(mark);
         }
@@ -153,24 +179,24 @@ public final class Ordering implements AutoCloseable {
         }
     }
 
-    /** Puts stores that {@link #save} has filled in input order. */
-    public void restore(List<LaneStore> stores, Context context) {
+    /** Gives the rows of distributed stores that {@link #save} has filled to a sink each, in input order. */
+    public void restore(List<LaneStore> stores, List<Sink> sinks, Context context) {
         if (distribution != null) {
-            distribution.restore(stores, context);
+            distribution.restore(stores, sinks, context);
         }
     }
 
     /** The input row at a position. Slow: it is for error messages. */
     public int inputRow(int position) {
         int bucket = bucketOf(position);
-        int index = permutation == null ? position - bucketStart(bucket) : permutation.getInt(position);
+        int index = permutation == null ? position - bucketStart(bucket) : permutation.get(position);
         return distribution == null ? bucketStart(bucket) + index : distribution.inputRow(buckets.ids[bucket], index);
     }
 
     private int[] indices(int bucket, int from, int count, Scratch scratch) {
         int[] indices = scratch.ints(count);
         if (permutation != null) {
-            permutation.read(from, indices, 0, count);
+            permutation.read(from, count, indices);
         } else {
             int first = from - bucketStart(bucket);
             for (int i = 0; i < count; i++) {
@@ -187,7 +213,9 @@ public final class Ordering implements AutoCloseable {
 
     @Override
     public void close() {
-        marks.close();
+        if (marks != null) {
+            marks.close();
+        }
         if (distribution != null) {
             distribution.close();
         }

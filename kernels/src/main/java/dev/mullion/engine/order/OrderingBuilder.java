@@ -4,7 +4,9 @@ import dev.mullion.engine.order.Ordering.Buckets;
 import dev.mullion.engine.runtime.Block;
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.engine.runtime.Scratch;
+import dev.mullion.engine.runtime.Workers;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -29,17 +31,35 @@ public final class OrderingBuilder {
 
     /** @param sibling an ordering of the same rows by the same partition keys, whose buckets may serve again */
     public Ordering build(@Nullable Ordering sibling) {
-        Block marks = Marks.allocate(rows, context.memory());
-        if (OrderCheck.isOrdered(partition, sort, rows, marks, context)) {
-            return new Ordering(cutOrderedRows(marks), marks, null, null);
+        if (partition.isEmpty() && !marksPeers) {
+            if (OrderCheck.isOrdered(partition, sort, rows, null, context)) {
+                return new Ordering(cutOneOrderedPartition(), null, null, null);
+            }
+        } else {
+            Block marks = Marks.allocate(rows, context.memory());
+            if (OrderCheck.isOrdered(partition, sort, rows, marks, context)) {
+                return new Ordering(cutOrderedRows(marks), marks, null, null);
+            }
+            marks.close();
         }
         if (rows <= 2 * context.sizes().tile()) {
-            return sortInOneBucket(marks);
+            return sortInOneBucket();
         }
         Distribution known = sibling == null ? null : sibling.distribution();
         return known != null && !known.bucketing().cutsPartitions()
-                ? sortBuckets(known.share(), marks)
-                : sortBuckets(new Distribution(new Bucketing(partition, sort, rows, context), rows, context), marks);
+                ? sortBuckets(known.share())
+                : sortBuckets(new Distribution(new Bucketing(partition, sort, rows, context), rows, context));
+    }
+
+    private Buckets cutOneOrderedPartition() {
+        int tile = context.sizes().tile();
+        int count = Workers.rangeCount(rows, tile);
+        int[] starts = IntStream.rangeClosed(0, count)
+                .map(bucket -> (int) Math.min(rows, (long) bucket * tile))
+                .toArray();
+        byte[] firstMarks = new byte[count];
+        Arrays.fill(firstMarks, 0, Math.min(1, count), Marks.BOTH);
+        return new Buckets(starts, new int[0], firstMarks);
     }
 
     /** Buckets end with a partition; a large partition has its own, which end with a peer group where one is near. */
@@ -64,22 +84,29 @@ public final class OrderingBuilder {
                 }
             }
         }
-        return new Buckets(starts.add(rows).build().toArray(), new int[0]);
+        int[] cuts = starts.add(rows).build().toArray();
+        byte[] firstMarks = new byte[cuts.length - 1];
+        for (int bucket = 0; bucket < firstMarks.length; bucket++) {
+            firstMarks[bucket] = marks.getByte(cuts[bucket]);
+        }
+        return new Buckets(cuts, new int[0], firstMarks);
     }
 
-    private Ordering sortInOneBucket(Block marks) {
-        Block permutation = context.memory().ints(rows);
+    private Ordering sortInOneBucket() {
+        Block marks = Marks.allocate(rows, context.memory());
+        Indices permutation = new Indices(rows, rows, context.memory());
         List<KeyWord> keys = Stream.concat(partition.stream(), sort.stream()).toList();
         context.workers().forEach(1, (task, scratch) -> {
             RunSorter sorter = sortRows(keys, partition.size(), 0, rows, scratch);
             sorter.marks()[0] = Marks.BOTH;
             marks.write(0, sorter.marks(), 0, rows);
-            permutation.write(0, sorter.order(), 0, rows);
+            permutation.write(0, rows, sorter.order());
         });
-        return new Ordering(new Buckets(new int[] {0, rows}, new int[0]), marks, null, permutation);
+        return new Ordering(
+                new Buckets(new int[] {0, rows}, new int[0], new byte[] {Marks.BOTH}), marks, null, permutation);
     }
 
-    private Ordering sortBuckets(Distribution distribution, Block marks) {
+    private Ordering sortBuckets(Distribution distribution) {
         Bucketing bucketing = distribution.bucketing();
         // Distribution is stable, so rows that arrive in the order of the sort keys stay in it.
         boolean arriveSorted = OrderCheck.isOrdered(List.of(), sort, rows, null, context);
@@ -88,26 +115,33 @@ public final class OrderingBuilder {
         if (marksPeers || !arriveSorted) {
             keys.addAll(sort);
         }
+        Buckets buckets = bucketsWithRows(distribution);
+        if (keys.isEmpty() && !marksPeers) {
+            return new Ordering(buckets, null, distribution, null);
+        }
         List<Block> stores = new ArrayList<>();
         for (KeyWord key : keys) {
             Block store = context.memory().longs(rows);
             distribution.scatter(key, store, context);
             stores.add(store);
         }
-        Block permutation =
-                arriveSorted && partitionWords == 0 ? null : context.memory().ints(rows);
-        Buckets buckets = bucketsWithRows(distribution);
-        context.workers().forEach(buckets.ids().length, (bucket, scratch) -> {
+        int largest =
+                IntStream.range(0, buckets.count()).map(buckets::size).max().orElse(0);
+        Indices permutation = arriveSorted && partitionWords == 0 ? null : new Indices(rows, largest, context.memory());
+        Block marks = marksPeers || partitionWords > 0 ? Marks.allocate(rows, context.memory()) : null;
+        context.workers().forEach(buckets.count(), (bucket, scratch) -> {
             int start = buckets.starts()[bucket];
-            int count = buckets.starts()[bucket + 1] - start;
+            int count = buckets.size(bucket);
             List<KeyWord> segments = stores.stream()
                     .map(store -> distribution.wordsOf(buckets.ids()[bucket], store))
                     .toList();
             RunSorter sorter = sortRows(segments, partitionWords, start, count, scratch);
-            sorter.marks()[0] = firstMark(bucketing, buckets.ids(), bucket);
-            marks.write(start, sorter.marks(), 0, count);
+            if (marks != null) {
+                sorter.marks()[0] = buckets.firstMarks()[bucket];
+                marks.write(start, sorter.marks(), 0, count);
+            }
             if (permutation != null) {
-                permutation.write(start, sorter.order(), 0, count);
+                permutation.write(start, count, sorter.order());
             }
         });
         stores.forEach(Block::close);
@@ -143,15 +177,17 @@ public final class OrderingBuilder {
         return sorter;
     }
 
-    private static Buckets bucketsWithRows(Distribution distribution) {
+    private Buckets bucketsWithRows(Distribution distribution) {
         int[] sizes = IntStream.range(0, distribution.bucketing().buckets())
                 .map(distribution::sizeOf)
                 .toArray();
         int[] ids = IntStream.range(0, sizes.length).filter(id -> sizes[id] > 0).toArray();
         int[] starts = new int[ids.length + 1];
+        byte[] firstMarks = new byte[ids.length];
         for (int bucket = 0; bucket < ids.length; bucket++) {
+            firstMarks[bucket] = firstMark(distribution.bucketing(), ids, bucket);
             starts[bucket + 1] = starts[bucket] + sizes[ids[bucket]];
         }
-        return new Buckets(starts, ids);
+        return new Buckets(starts, ids, firstMarks);
     }
 }

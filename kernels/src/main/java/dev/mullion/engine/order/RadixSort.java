@@ -4,107 +4,148 @@ import dev.mullion.engine.runtime.Scratch;
 import java.util.Arrays;
 
 /**
- * A stable sort of signed longs that carries an int along with each. One counting pass over the keys' own range, with
- * about one bin per key, leaves most keys in place or next to it, and an insertion pass ends the job. A crowded bin is
- * sorted the same way over its narrower range, so no input costs more than 64 / 5 passes.
+ * A stable sort of signed longs that carries an int along with each. Two counting passes order the keys by the leading
+ * bits of their own range, with many more bins than keys, so that an insertion pass has little left to move. A bin that
+ * turns out crowded is sorted the same way over its narrower range, so no input is quadratic.
  */
 public final class RadixSort {
-    /** Up to this many keys, insertion is quicker than setting up bins. */
-    private static final int FEW = 24;
+    /** Up to this many keys, insertion is quicker than counting. */
+    static final int FEW = 24;
 
-    /** Beyond this, the counters no longer fit the cache. */
-    private static final int MOST_BIN_BITS = 17;
+    /** Beyond this, the counters no longer fit the first-level cache. */
+    private static final int MOST_DIGIT_BITS = 11;
 
     private final long[] spareKeys;
     private final int[] spareRows;
-    private final Scratch scratch;
+    private final int[] byLowDigit;
+    private final int[] byPrefix;
+    private final int[] lowStarts;
+    private final int[] highStarts;
 
-    /** Borrows the space to sort positions below {@code capacity}. */
+    /** The bits of a key by which it is counted. */
+    private record Prefix(long min, int shift, int lowBits, int highBits) {
+        static Prefix of(Extent extent, int indexBits) {
+            int rangeBits = Long.SIZE - Long.numberOfLeadingZeros(extent.max() - extent.min());
+            int digitBits = Math.min(MOST_DIGIT_BITS, Math.min(indexBits - 1, Integer.SIZE - indexBits));
+            int bits = Math.min(rangeBits, 2 * digitBits);
+            return new Prefix(extent.min(), rangeBits - bits, bits / 2, bits - bits / 2);
+        }
+
+        int of(long key) {
+            return (int) ((key - min) >>> shift);
+        }
+    }
+
+    /** Borrows the space to sort up to {@code capacity} keys at a time. */
     public RadixSort(int capacity, Scratch scratch) {
-        this.spareKeys = scratch.longs(capacity);
-        this.spareRows = scratch.ints(capacity);
-        this.scratch = scratch;
+        spareKeys = scratch.longs(capacity);
+        spareRows = scratch.ints(capacity);
+        byLowDigit = scratch.ints(capacity);
+        byPrefix = scratch.ints(capacity);
+        lowStarts = scratch.ints(Math.min(capacity, 1 << MOST_DIGIT_BITS));
+        highStarts = scratch.ints(Math.min(capacity, 1 << MOST_DIGIT_BITS));
     }
 
     public void sort(long[] keys, int[] rows, int from, int to) {
-        if (to - from <= FEW) {
-            insert(keys, rows, from, to, keys, rows);
+        int count = to - from;
+        if (count <= FEW) {
+            insert(keys, rows, from, to);
         } else if (!isSorted(keys, from, to)) {
-            sort(keys, rows, from, to, spareKeys, spareRows);
+            System.arraycopy(keys, from, spareKeys, 0, count);
+            System.arraycopy(rows, from, spareRows, 0, count);
+            int indexBits = Integer.SIZE - Integer.numberOfLeadingZeros(count - 1);
+            Prefix prefix = Prefix.of(Extent.of(spareKeys, count), indexBits);
+            countDigits(prefix, count);
+            orderByLowDigit(prefix, count, indexBits);
+            orderByHighDigit(count, indexBits, keys, rows, from);
+            if (prefix.shift > 0) {
+                sortWithinBins(prefix, keys, rows, from, to);
+            }
         }
     }
 
-    private void sort(long[] keys, int[] rows, int from, int to, long[] binnedKeys, int[] binnedRows) {
-        long min = keys[from];
-        long max = min;
+    private void countDigits(Prefix prefix, int count) {
+        int lowBits = prefix.lowBits;
+        int lowMask = (1 << lowBits) - 1;
+        Arrays.fill(lowStarts, 0, 1 << lowBits, 0);
+        Arrays.fill(highStarts, 0, 1 << prefix.highBits, 0);
+        for (int i = 0; i < count; i++) {
+            int digits = prefix.of(spareKeys[i]);
+            byPrefix[i] = digits;
+            lowStarts[digits & lowMask]++;
+            highStarts[digits >>> lowBits]++;
+        }
+        accumulate(lowStarts, 1 << lowBits);
+        accumulate(highStarts, 1 << prefix.highBits);
+    }
+
+    private static void accumulate(int[] sizes, int bins) {
+        for (int bin = 0, start = 0; bin < bins; bin++) {
+            int size = sizes[bin];
+            sizes[bin] = start;
+            start += size;
+        }
+    }
+
+    /** An entry is the key's high digit and then its index, so that neither pass moves a long. */
+    private void orderByLowDigit(Prefix prefix, int count, int indexBits) {
+        int lowBits = prefix.lowBits;
+        int lowMask = (1 << lowBits) - 1;
+        for (int i = 0; i < count; i++) {
+            int digits = byPrefix[i];
+            byLowDigit[lowStarts[digits & lowMask]++] = (digits >>> lowBits) << indexBits | i;
+        }
+    }
+
+    private void orderByHighDigit(int count, int indexBits, long[] keys, int[] rows, int from) {
+        int indexMask = (1 << indexBits) - 1;
+        for (int i = 0; i < count; i++) {
+            int entry = byLowDigit[i];
+            byPrefix[highStarts[entry >>> indexBits]++] = entry & indexMask;
+        }
+        for (int i = 0; i < count; i++) {
+            int index = byPrefix[i];
+            keys[from + i] = spareKeys[index];
+            rows[from + i] = spareRows[index];
+        }
+    }
+
+    private void sortWithinBins(Prefix prefix, long[] keys, int[] rows, int from, int to) {
+        for (int crowded = insert(keys, rows, from, to); crowded < to; ) {
+            int bin = prefix.of(keys[crowded]);
+            int start = crowded;
+            int end = crowded;
+            while (start > from && prefix.of(keys[start - 1]) == bin) {
+                start--;
+            }
+            while (end < to && prefix.of(keys[end]) == bin) {
+                end++;
+            }
+            sort(keys, rows, start, end);
+            crowded = insert(keys, rows, end, to);
+        }
+    }
+
+    /** An insertion sort that gives up after a key has moved more than a few places. Returns where, or else the end. */
+    private static int insert(long[] keys, int[] rows, int from, int to) {
         for (int i = from + 1; i < to; i++) {
             long key = keys[i];
-            if (key < min) {
-                min = key;
-            }
-            if (key > max) {
-                max = key;
-            }
-        }
-        int binBits = Math.min(MOST_BIN_BITS, 33 - Integer.numberOfLeadingZeros(to - from));
-        int shift = Math.max(0, 64 - Long.numberOfLeadingZeros(max - min) - binBits);
-        int bins = (int) ((max - min) >>> shift) + 1;
-
-        Scratch.Mark mark = scratch.mark();
-        int[] ends = scratch.ints(bins);
-        boolean crowded = findBinStarts(keys, from, to, min, shift, ends, bins);
-        for (int i = from; i < to; i++) {
-            long key = keys[i];
-            int place = ends[(int) ((key - min) >>> shift)]++;
-            binnedKeys[place] = key;
-            binnedRows[place] = rows[i];
-        }
-        if (crowded && shift > 0) {
-            for (int bin = 0, start = from; bin < bins; start = ends[bin++]) {
-                if (ends[bin] - start > FEW && !isSorted(binnedKeys, start, ends[bin])) {
-                    sort(binnedKeys, binnedRows, start, ends[bin], keys, rows);
-                }
-            }
-        }
-        scratch.release(mark);
-        insert(binnedKeys, binnedRows, from, to, keys, rows);
-    }
-
-    /** Returns whether some bin holds more than a few keys. */
-    private static boolean findBinStarts(long[] keys, int from, int to, long min, int shift, int[] starts, int bins) {
-        Arrays.fill(starts, 0, bins, 0);
-        for (int i = from; i < to; i++) {
-            starts[(int) ((keys[i] - min) >>> shift)]++;
-        }
-        int excess = 0;
-        for (int bin = 0, start = from; bin < bins; bin++) {
-            int size = starts[bin];
-            starts[bin] = start;
-            start += size;
-            excess |= FEW - size;
-        }
-        return excess < 0;
-    }
-
-    /** An insertion sort from one pair of arrays into another, which may be the same. */
-    private static void insert(long[] sourceKeys, int[] sourceRows, int from, int to, long[] keys, int[] rows) {
-        long greatest = Long.MIN_VALUE;
-        for (int i = from; i < to; i++) {
-            long key = sourceKeys[i];
-            int row = sourceRows[i];
-            int place = i;
-            if (key >= greatest) {
-                greatest = key;
-            } else {
+            if (key < keys[i - 1]) {
+                int row = rows[i];
+                int place = i;
                 do {
                     keys[place] = keys[place - 1];
                     rows[place] = rows[place - 1];
                     place--;
                 } while (place > from && keys[place - 1] > key);
+                keys[place] = key;
+                rows[place] = row;
+                if (i - place >= FEW) {
+                    return i;
+                }
             }
-            keys[place] = key;
-            rows[place] = row;
         }
+        return to;
     }
 
     private static boolean isSorted(long[] keys, int from, int to) {

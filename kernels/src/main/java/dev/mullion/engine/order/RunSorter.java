@@ -13,6 +13,7 @@ public final class RunSorter {
     private final byte[] marks;
     private final long[] keys;
     private final RadixSort sort;
+    private final Scratch scratch;
     private int[] runStarts;
     private int[] nextRunStarts;
     private int runs;
@@ -21,6 +22,7 @@ public final class RunSorter {
     /** Starts with rows 0 to {@code count} tied, and borrows its space from the scratch. */
     public RunSorter(int count, Scratch scratch) {
         this.count = count;
+        this.scratch = scratch;
         order = scratch.ints(count);
         marks = scratch.bytes(count);
         keys = scratch.longs(count);
@@ -40,7 +42,7 @@ public final class RunSorter {
         return runs < count;
     }
 
-    /** Orders tied rows by their words, and gives the mark to each row at which only this word changes. */
+    /** Orders tied rows by their words, and gives the mark to each row at which only this word changes. The words are used up. */
     public void refine(long[] words, byte mark) {
         finish(words);
         int found = 0;
@@ -63,6 +65,10 @@ public final class RunSorter {
 
     /** Orders tied rows by the last word, where nobody asks which rows it leaves tied. */
     public void finish(long[] words) {
+        if (runs > count / RadixSort.FEW && runs < count / 2) {
+            sortAllAndRegroup(words);
+            return;
+        }
         if (untouched) {
             System.arraycopy(words, 0, keys, 0, count);
         } else {
@@ -74,6 +80,28 @@ public final class RunSorter {
         for (int run = 0; run < runs; run++) {
             sort.sort(keys, order, runStarts[run], runStarts[run + 1]);
         }
+    }
+
+    /** For short runs, where insertion would mispredict a branch for every row: one sort, and then each row rejoins its run. */
+    private void sortAllAndRegroup(long[] words) {
+        untouched = false;
+        Scratch.Mark mark = scratch.mark();
+        int[] runOfRow = scratch.ints(count);
+        int[] rows = scratch.ints(count);
+        int[] cursors = nextRunStarts;
+        for (int i = 0, run = 0; i < count; i++) {
+            run += marks[i] & Marks.PEERS;
+            runOfRow[order[i]] = run;
+            rows[i] = i;
+        }
+        sort.sort(words, rows, 0, count);
+        System.arraycopy(runStarts, 0, cursors, 0, runs);
+        for (int i = 0; i < count; i++) {
+            int place = cursors[runOfRow[rows[i]]]++;
+            keys[place] = words[i];
+            order[place] = rows[i];
+        }
+        scratch.release(mark);
     }
 
     /** The rows, sorted. */

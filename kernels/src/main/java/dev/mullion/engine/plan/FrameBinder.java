@@ -30,11 +30,17 @@ final class FrameBinder {
         if (spec == null) {
             return window.order().isEmpty() ? FrameRule.PARTITION : UP_TO_PEERS;
         }
+        Edge start = edge(spec.start(), spec.unit(), window, binder);
+        Edge end = edge(spec.end(), spec.unit(), window, binder);
         return new FrameRule(
-                edge(spec.start(), spec.unit(), window, binder),
-                edge(spec.end(), spec.unit(), window, binder),
-                spec.unit() == Unit.ROWS_WITH_PEERS,
-                spec.exclusion());
+                byKey(start, end), byKey(end, start), spec.unit() == Unit.ROWS_WITH_PEERS, spec.exclusion());
+    }
+
+    /** Beside an edge that reads the key anyway, the current row is a distance of 0, which spares finding the peers. */
+    private static Edge byKey(Edge edge, Edge other) {
+        return edge.equals(Edge.PEERS) && other instanceof RangeEdge range
+                ? new RangeEdge(range.type(), range.descending(), BigDecimal.ZERO, 0)
+                : edge;
     }
 
     private static Edge edge(Bound bound, Unit unit, WindowKeys window, TermBinder binder) {

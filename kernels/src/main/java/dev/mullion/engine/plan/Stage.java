@@ -32,11 +32,16 @@ public sealed interface Stage {
             return slots;
         }
 
-        public List<WindowOperation.Evaluate> calls() {
+        /** The terms that run a kernel. */
+        public List<Term> callTerms() {
             return termsIn(assignments).stream()
-                    .map(Term::operation)
-                    .filter(WindowOperation.Evaluate.class::isInstance)
-                    .map(WindowOperation.Evaluate.class::cast)
+                    .filter(term -> term.operation() instanceof WindowOperation.Evaluate)
+                    .toList();
+        }
+
+        public List<WindowOperation.Evaluate> calls() {
+            return callTerms().stream()
+                    .map(term -> (WindowOperation.Evaluate) term.operation())
                     .toList();
         }
 

@@ -53,10 +53,7 @@ public final class Block implements AutoCloseable {
     }
 
     public void write(long index, long[] from, int at, int count) {
-        long target = at(index << 3, (long) count << 3);
-        for (int i = 0; i < count; i++) {
-            MemoryUtil.putLong(target + ((long) i << 3), from[at + i]);
-        }
+        RawMemory.write(at(index << 3, (long) count << 3), from, at, count);
     }
 
     public void read(long index, int[] into, int at, int count) {
@@ -70,6 +67,24 @@ public final class Block implements AutoCloseable {
         long target = at(index << 2, (long) count << 2);
         for (int i = 0; i < count; i++) {
             MemoryUtil.putInt(target + ((long) i << 2), from[at + i]);
+        }
+    }
+
+    public int getUnsignedShort(long index) {
+        return MemoryUtil.getShort(at(index << 1, 2)) & 0xFFFF;
+    }
+
+    public void readUnsignedShorts(long index, int[] into, int count) {
+        long source = at(index << 1, (long) count << 1);
+        for (int i = 0; i < count; i++) {
+            into[i] = MemoryUtil.getShort(source + ((long) i << 1)) & 0xFFFF;
+        }
+    }
+
+    public void writeShorts(long index, int[] from, int count) {
+        long target = at(index << 1, (long) count << 1);
+        for (int i = 0; i < count; i++) {
+            MemoryUtil.putShort(target + ((long) i << 1), (short) from[i]);
         }
     }
 
