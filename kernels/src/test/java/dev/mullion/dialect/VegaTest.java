@@ -10,9 +10,11 @@ import static org.assertj.core.api.Assertions.within;
 import dev.mullion.Mullion;
 import dev.mullion.WindowPlan;
 import dev.mullion.model.RequestException;
+import dev.mullion.testing.Run;
 import dev.mullion.testing.Tables;
 import dev.mullion.testing.TestTable;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.junit.jupiter.api.Test;
@@ -125,6 +127,34 @@ class VegaTest {
         for (String op : ops.split(" ", -1)) {
             assertThat(column(op, "frame: [-1, -1]", POWERS)).as(op).startsWith(expected + " ");
         }
+    }
+
+    /** Without any tie the engine takes the shorter way of a ROWS frame, which must not show. */
+    @ParameterizedTest
+    @ValueSource(strings = {"[-6, 0]", "[-2, 3]", "[4, 9]", "[-5, -2]"})
+    void tiesInAnotherPartitionChangeNoBit(String frame) {
+        Random random = new Random(1);
+        List<Integer> untied = IntStream.range(0, 300).boxed().toList();
+        TestTable input = Tables.empty()
+                .withColumn(
+                        "g",
+                        "int32",
+                        IntStream.range(0, 302).mapToObj(row -> row / 300).toList())
+                .withColumn(
+                        "k",
+                        "int32",
+                        IntStream.range(0, 302)
+                                .mapToObj(row -> Math.min(row, 300) * 7 % 300)
+                                .toList())
+                .withColumn("v", "float64", random.doubles(302).boxed().toList());
+        String keys = "groupby: ['g'], sort: {field: 'k'}, frame: " + frame
+                + ", ops: ['mean', 'stdev', 'product', 'max', 'median', 'distinct', 'last_value'], fields: ["
+                + "'v',".repeat(7) + "]";
+        TestTable expected = input.apply(window(keys)).take(untied);
+        assertThat(Run.DEFAULT.withTileRows(4).apply(window(keys), input.take(untied)))
+                .isEqualTo(expected);
+        assertThat(input.take(untied).apply(window(keys + ", ignorePeers: true")))
+                .isEqualTo(expected);
     }
 
     /** Vega itself gets each of these wrong. */

@@ -47,12 +47,25 @@ public record FrameRule(Edge start, Edge end, boolean widened, Exclusion exclusi
         if (isPlain() && start instanceof Edge.Rows first && end instanceof Edge.Rows last) {
             return Reach.rows(first.offset(), last.offset());
         }
+        if (narrowsWithoutTies()) {
+            return withoutTies().reach().unlessTied();
+        }
         boolean peers = widened
                 || start instanceof Edge.Groups
                 || end instanceof Edge.Groups
                 || exclusion == Exclusion.GROUP
                 || exclusion == Exclusion.TIES;
         return peers ? Reach.PARTITION.and(Reach.PEERS) : Reach.PARTITION;
+    }
+
+    /** Whether this is a frame of fixed width but for its widening. */
+    boolean narrowsWithoutTies() {
+        return widened && withoutTies().fixedWidth() > 0;
+    }
+
+    /** The same frame, where no row has a peer. */
+    FrameRule withoutTies() {
+        return new FrameRule(start, end, false, exclusion);
     }
 
     private boolean isPlain() {

@@ -55,7 +55,7 @@ public final class Frames {
     }
 
     public Pivots pivots(int piece) {
-        return pivots.computeIfAbsent(piece, index -> new Pivots(pieces.get(index), rule.fixedWidth(), tile, scratch));
+        return pivots.computeIfAbsent(piece, index -> new Pivots(pieces.get(index), rule, tile, scratch));
     }
 
     private void widen(Spans frames) {

@@ -7,7 +7,7 @@ import dev.mullion.engine.runtime.Scratch;
  * tails and heads then gives each frame with one more step and no subtraction: the two-stacks queue, laid flat.
  *
  * <p>Blocks depend only on the partition. Those of a fixed width are counted from its first row, so that a slice finds
- * the same ones and floats are added in the same order.
+ * the same ones and floats are added in the same order. A widened frame has a fixed width in a partition without ties.
  */
 public final class Pivots {
     /** The index of an aggregate of no rows. */
@@ -22,15 +22,24 @@ public final class Pivots {
     private int blocks;
     private boolean hasTails;
 
-    Pivots(Spans frames, long fixedWidth, Tile tile, Scratch scratch) {
+    Pivots(Spans frames, FrameRule rule, Tile tile, Scratch scratch) {
         int rows = tile.rows();
         blockStarts = scratch.ints(rows + 2L);
         tails = scratch.ints(rows);
         heads = scratch.ints(rows);
         int[] partitionStarts = tile.partitionStarts();
+        long fixedWidth = rule.fixedWidth();
+        long untiedWidth = rule.narrowsWithoutTies() ? rule.withoutTies().fixedWidth() : 0;
         long lead = fixedWidth == 0 ? 0 : Math.floorMod(-tile.rowsBefore(), fixedWidth);
         for (int p = 0; p < tile.partitions(); p++) {
-            cut(frames, partitionStarts[p], partitionStarts[p + 1], lead, fixedWidth, HEADS + rows);
+            boolean narrows = untiedWidth > 0 && !tile.hasTies(partitionStarts[p], partitionStarts[p + 1]);
+            cut(
+                    frames,
+                    partitionStarts[p],
+                    partitionStarts[p + 1],
+                    lead,
+                    narrows ? untiedWidth : fixedWidth,
+                    HEADS + rows);
         }
         blockStarts[blocks] = rows;
     }

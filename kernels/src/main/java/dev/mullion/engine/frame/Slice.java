@@ -25,6 +25,9 @@ public record Slice(int outerFrom, int loadFrom, int from, int to, int loadTo, i
 
     /** Cuts an ordering, at bucket starts, into slices of about a tile that give functions of this reach what they need. */
     public static List<Slice> cut(Ordering ordering, Reach reach, int tileRows) {
+        if (reach.untied() != null && !ordering.hasTies()) {
+            return cut(ordering, reach.untied(), tileRows);
+        }
         List<Slice> slices = new ArrayList<>();
         int gathered = 0;
         for (int first = 0, last; first < ordering.bucketCount(); first = last) {

@@ -142,12 +142,23 @@ public final class Tile {
         return peerEnds;
     }
 
+    /** The rule without its widening, if the ordering has no peers to widen to. */
+    public FrameRule simplest(FrameRule rule) {
+        return rule.narrowsWithoutTies() && !ordering.hasTies() ? rule.withoutTies() : rule;
+    }
+
+    /** Whether a row in the range is a peer of the row before. */
+    boolean hasTies(int from, int to) {
+        return ordering.hasTies(slice.loadFrom() + from, slice.loadFrom() + to);
+    }
+
     /**
      * The frame of each row. Functions that follow each other with the same rule share the result.
      *
      * @param operands the function's operands, whose last is the sort key if the rule {@link FrameRule#readsKey}
      */
-    public Frames frames(FrameRule rule, Lane[] operands) {
+    public Frames frames(FrameRule written, Lane[] operands) {
+        FrameRule rule = simplest(written);
         if (frames == null || !frames.rule().equals(rule)) {
             frameScratch.release(Scratch.EMPTY);
             frames = new Frames(rule, this, rule.readsKey() ? operands[operands.length - 1] : null, frameScratch);

@@ -38,6 +38,10 @@ public record FoldKernel(Fold fold, FrameRule frame, long minCount) implements K
 
     @Override
     public void evaluate(Tile tile, Lane[] operands, Lane out) {
+        if (!tile.simplest(frame).equals(frame)) {
+            new FoldKernel(fold, tile.simplest(frame), minCount).evaluate(tile, operands, out);
+            return;
+        }
         if (frame.isRunning()) {
             running(tile, operands, out);
         } else if (frame.isTrailing() && fold instanceof SlidingFold sliding) {

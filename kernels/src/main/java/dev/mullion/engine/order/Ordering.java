@@ -23,6 +23,9 @@ public final class Ordering implements AutoCloseable {
     /** Absent if nobody asks for peers and every partition starts a bucket. */
     private final @Nullable Block marks;
 
+    /** Null until it is asked for. */
+    private volatile @Nullable Boolean hasTies;
+
     /** Absent if every row is in its bucket already. */
     private final @Nullable Distribution distribution;
 
@@ -84,6 +87,21 @@ public final class Ordering implements AutoCloseable {
             bucket++;
         }
         return Math.min(to, bucketStart(bucket));
+    }
+
+    /** Whether any row is a peer of another. Like the next, it needs the marks of peers. */
+    public boolean hasTies() {
+        Boolean known = hasTies;
+        if (known == null) {
+            known = hasTies(0, rows());
+            hasTies = known;
+        }
+        return known;
+    }
+
+    /** Whether a position in the range is a peer of the one before. */
+    public boolean hasTies(int from, int to) {
+        return from < to && !Marks.all(Objects.requireNonNull(marks), Marks.PEERS, from, to);
     }
 
     public void readMarks(int from, int count, byte[] into) {
