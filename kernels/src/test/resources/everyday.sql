@@ -31,8 +31,10 @@ count_if(paid) OVER (PARTITION BY shop), countif(price > 50) FILTER (WHERE shop 
 coalesce(price - lag(price) OVER w, 0), lag(price, 1, 0) OVER w, lead(page, 1, 'exit') OVER w, lag(qty, 1, qty) OVER w
 sum(CASE WHEN paid THEN price ELSE -price END) OVER w, sum(paid::int) OVER w, avg((qty > 3)::int) OVER w, exp(sum(ln(1 + price / 1000)) OVER w)
 (page IS DISTINCT FROM lag(page) OVER w)::int, max(CASE WHEN paid THEN ts END) OVER w, (row_number() OVER w - 1) // 3
+string_agg(page, ' > ') OVER w, string_agg(shop) OVER (ORDER BY id ROWS 2 PRECEDING), listagg(qty, '') FILTER (WHERE paid) OVER w LIKE '%1%', string_agg(day, '+' ORDER BY id) OVER (PARTITION BY shop)
 
 -- Time
+epoch(coalesce(ts - lag(ts) OVER w, INTERVAL '0')), ts + '0'::interval
 extract(epoch FROM ts - lag(ts) OVER w) / 60, date_diff('minute', lag(ts) OVER w, ts), ts - lag(ts) OVER w > INTERVAL '3 hours', ts - lag(ts) OVER w > '90 minutes'
 day - (dense_rank() OVER (ORDER BY day))::int, day - row_number() OVER w * INTERVAL '1 day', day - INTERVAL (qty) DAY, day - min(day) OVER w
 date_trunc('month', day) - dense_rank() OVER w * INTERVAL '1 month', ts + INTERVAL (qty) YEAR, ts + INTERVAL 3 MONTH * qty, date_add(day, INTERVAL 2 MONTH)

@@ -25,6 +25,7 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.ipc.ArrowStreamReader;
 import org.apache.arrow.vector.ipc.ArrowStreamWriter;
 import org.apache.arrow.vector.ipc.ArrowWriter;
+import org.apache.arrow.vector.types.pojo.Schema;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -104,6 +105,21 @@ class LimitsTest {
                 },
                 "nesting",
                 "200");
+    }
+
+    @Test
+    void aliasesInWhereNestNoDeeper() {
+        IntFunction<String> request = links ->
+                chain("x AS a0", ", a@ + 1 AS a#", "", links) + chain(" WHERE a0 > 0", " AND a# > 0", "", links);
+        assertThat(TABLE.sql(request.apply(50)).rowCount()).isEqualTo(2);
+        assertRefused(() -> TABLE.sql(request.apply(9000)), "nesting", "200");
+    }
+
+    @Test
+    void textThatGrowsWithNestingIsNotBuiltWhileBinding() {
+        String request = "replace(".repeat(40) + "'a'" + ", 'a', 'aaaaaaaaaa')".repeat(40) + " AS r";
+        assertThat(Mullion.sql(request).outputSchema(new Schema(List.of())).getFields())
+                .hasSize(1);
     }
 
     @Test

@@ -93,6 +93,7 @@ class SqlExpressionsTest {
             variance(i) OVER ()                | float64 | 24.5, 24.5, 24.5
             stddev(i * 0) OVER ()              | float64 | 0.0, 0.0, 0.0
             array_agg(i) OVER (ROWS 1 PRECEDING) | list<int32> | [7], [7, 0], [0, null]
+            string_agg(DISTINCT tiny > 0, '/') OVER () | utf8 | false/true, false/true, false/true
             min_by(s, i) OVER ()               | utf8    | 50%, 50%, 50%
             max_by(s, tiny) OVER ()            | utf8    | 50%, 50%, 50%
             max(x) OVER ()                     | float64 | NaN, NaN, NaN

@@ -54,7 +54,8 @@ public final class SqlFuzzer {
 
     /** Loads and instruments the engine's classes, which would otherwise count against the first input's time limit. */
     public static void fuzzerInitialize() {
-        fuzzerTestOneInput("sum(x + 1) OVER (PARTITION BY g ORDER BY k) AS r ORDER BY r".getBytes(StandardCharsets.UTF_8));
+        fuzzerTestOneInput(
+                "sum(x + 1) OVER (PARTITION BY g ORDER BY k) AS r ORDER BY r".getBytes(StandardCharsets.UTF_8));
     }
 
     public static void fuzzerTestOneInput(byte[] input) {

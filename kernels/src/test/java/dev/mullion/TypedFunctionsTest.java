@@ -64,6 +64,9 @@ class TypedFunctionsTest {
             if (type == Duration.class) {
                 arguments.add(Duration.ofDays(2));
                 texts.add("INTERVAL 2 DAY");
+            } else if (type == Expr.class && sqlName(method).equals("string_agg")) {
+                arguments.add(Functions.lit("; "));
+                texts.add("'; '");
             } else {
                 Object value = type == long.class ? (Object) 2L : type == double.class ? (Object) 0.3 : columns.next();
                 arguments.add(type == Expr.class ? Functions.col((String) value) : value);

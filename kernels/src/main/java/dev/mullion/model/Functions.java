@@ -340,6 +340,11 @@ public final class Functions {
         return call("list", col(column));
     }
 
+    /** The frame's values as text, with the separator between them. */
+    public static Call stringAgg(String column, Expr separator) {
+        return call("string_agg", col(column), separator);
+    }
+
     /** The value, or if it is null the latest one before. */
     public static Call fillForward(String column) {
         return call("fill_forward", col(column));

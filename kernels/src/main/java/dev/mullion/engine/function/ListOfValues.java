@@ -8,7 +8,9 @@ import dev.mullion.engine.frame.Reach;
 import dev.mullion.engine.frame.Spans;
 import dev.mullion.engine.frame.Tile;
 import dev.mullion.engine.runtime.Scratch;
+import dev.mullion.engine.scalar.Casts;
 import dev.mullion.engine.scalar.Constants;
+import dev.mullion.engine.scalar.Strings;
 import dev.mullion.engine.scalar.Term;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -21,20 +23,37 @@ import org.jspecify.annotations.Nullable;
  * leave out, and with {@code DISTINCT} the values in a form that compares.
  */
 record ListOfValues(FrameRule frame, @Nullable Kind distinct, long minCount) implements Kernel {
-    static final List<WindowFunction> FUNCTIONS = List.of(WindowFunction.of(
-                    "list",
-                    "x",
-                    "a list of x's type",
-                    "The frame's values in order, nulls included; with DISTINCT, the first of each.",
-                    ListOfValues::bind)
-            .alias("array_agg"));
+    static final List<WindowFunction> FUNCTIONS = List.of(
+            WindowFunction.of(
+                            "list",
+                            "x",
+                            "a list of x's type",
+                            "The frame's values in order, nulls included; with DISTINCT, the first of each.",
+                            ListOfValues::bind)
+                    .alias("array_agg"),
+            WindowFunction.of(
+                            "string_agg",
+                            "x, separator = comma",
+                            "text",
+                            "The frame's values as text, in order, with a constant separator.",
+                            ListOfValues::joined)
+                    .alias("listagg", "group_concat"));
 
     private static Term bind(CallSite call) {
-        Term value = call.argument(0);
+        return bind(call, call.argument(0), Constants.of(true));
+    }
+
+    private static Term joined(CallSite call) {
+        Term text = Casts.to(call.argument(0), ValueType.TEXT);
+        Term separator = call.argumentCount() > 1 ? call.argument(1) : Constants.of(",");
+        return Strings.join("string_agg", bind(call, text, CallSite.movable(text)), separator);
+    }
+
+    private static Term bind(CallSite call, Term value, Term mask) {
         Term numbers = new Term(WindowOperation.View.ROW_NUMBERS, List.of(value), ValueType.INT64);
         Term key = call.isDistinct() ? call.identity(0) : numbers;
         Kernel kernel = new ListOfValues(call.frame(), call.isDistinct() ? key.kind() : null, call.minCount());
-        Term lists = call.evaluateOnFrames(kernel, ValueType.BINARY, numbers, call.filtered(Constants.of(true)), key);
+        Term lists = call.evaluateOnFrames(kernel, ValueType.BINARY, numbers, call.filtered(mask), key);
         return new Term(WindowOperation.Lookup.LISTS, List.of(value, lists), ValueType.listOf(value.type()));
     }
 

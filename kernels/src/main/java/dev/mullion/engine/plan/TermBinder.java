@@ -32,10 +32,15 @@ import java.util.stream.Stream;
 final class TermBinder {
     private final Function<Node.ColumnRef, Term> columns;
     private final Map<String, WindowFunction> functions;
-    private final IdentityHashMap<Node, Term> bound = new IdentityHashMap<>();
+    private final IdentityHashMap<Node, Bound> bound = new IdentityHashMap<>();
     private final IdentityHashMap<WindowSpec, WindowKeys> windows = new IdentityHashMap<>();
     private final Map<Term, Term> interned;
     private int depth;
+    /** The greatest depth reached within the node being bound. */
+    private int deepest;
+
+    /** A node that is met again, deeper down, nests as far below that place as it did below the first. */
+    private record Bound(Term term, int height) {}
 
     TermBinder(
             Function<Node.ColumnRef, Term> columns, Map<String, WindowFunction> functions, Map<Term, Term> interned) {
@@ -48,18 +53,22 @@ final class TermBinder {
         if (node instanceof Node.Located located) {
             return at(located.place(), () -> bind(located.node()));
         }
-        Term known = bound.get(node);
+        Bound known = bound.get(node);
+        int reached = known == null ? depth : depth + known.height;
+        Limits.checkNesting(reached);
         if (known != null) {
-            return known;
+            deepest = Math.max(deepest, reached);
+            return known.term;
         }
-        Limits.checkNesting(depth);
-        depth++;
+        int deepestOutside = deepest;
+        deepest = depth++;
         try {
             Term term = interned.computeIfAbsent(bindNew(node), Function.identity());
-            bound.put(node, term);
+            bound.put(node, new Bound(term, deepest - reached));
             return term;
         } finally {
             depth--;
+            deepest = Math.max(deepest, deepestOutside);
         }
     }
 

@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 public final class Constants {
     private static final ValueType MONTHS = ValueType.of(new ArrowType.Interval(IntervalUnit.MONTH_DAY_NANO));
 
+    /** Text can grow exponentially with nesting, and binding a request must stay quick. */
+    private static final int LONGEST_FOLDED = 1000;
+
     private Constants() {}
 
     /** A literal, with the type that its class and digits suggest. */
@@ -108,11 +111,18 @@ public final class Constants {
         }
     }
 
+    private static long textLength(List<Term> constants) {
+        return constants.stream()
+                .mapToLong(term -> valueOf(term) instanceof String text ? text.length() : 0)
+                .sum();
+    }
+
     /** The term as a constant if its operands are, unless that fails: the rows that would fail may never come. */
     static Term fold(Term term) {
         if (!(term.operation() instanceof Operation.Elementwise scalar)
                 || term.kind() == Kind.BINARY
-                || !term.operands().stream().allMatch(Constants::isConstant)) {
+                || !term.operands().stream().allMatch(Constants::isConstant)
+                || (term.kind() == Kind.TEXT && textLength(term.operands()) > LONGEST_FOLDED)) {
             return term;
         }
         Lane[] operands = Stream.generate(() -> Lane.withRoomFor(1))

@@ -4,11 +4,12 @@ import dev.mullion.engine.column.Kind;
 import dev.mullion.engine.column.Lane;
 import dev.mullion.engine.column.ValueType;
 import dev.mullion.model.RequestException;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
 /** The functions of text. */
-final class Strings {
+public final class Strings {
     private Strings() {}
 
     static Term text(String name, Term term) {
@@ -65,6 +66,20 @@ final class Strings {
         return concat(operands.stream()
                 .map(term -> Choices.coalesce(List.of(Casts.asLanesOf(term, ValueType.TEXT), Constants.of(""))))
                 .toList());
+    }
+
+    /** Each list's texts, none of them null, with a constant between them. */
+    public static Term join(String function, Term lists, Term separator) {
+        String between = Constants.text(function, separator);
+        byte[] bytes = between.getBytes(StandardCharsets.UTF_8);
+        return Nesting.reduce("join[" + between + "]", ValueType.TEXT, lists, (texts, size, out, row) -> {
+            int start = out.bytesUsed();
+            for (int i = 0; i < size; i++) {
+                out.append(bytes, 0, i == 0 ? 0 : bytes.length);
+                out.append(texts.bytes(), Lane.spanStart(texts.values()[i]), Lane.spanLength(texts.values()[i]));
+            }
+            out.values()[row] = Lane.span(start, out.bytesUsed() - start);
+        });
     }
 
     /** The text, the pattern, and perhaps an escape character. */

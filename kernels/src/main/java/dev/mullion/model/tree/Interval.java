@@ -19,6 +19,9 @@ public record Interval(long months, Duration time) implements Serializable {
     /** Reads amounts with their units and perhaps a clock's reading, such as {@code 1 day 02:30}. */
     public static Optional<Interval> parse(String written) {
         String text = written.strip().toLowerCase(Locale.ROOT);
+        if (text.equals("0")) {
+            return Optional.of(of(Duration.ZERO));
+        }
         BigDecimal months = BigDecimal.ZERO;
         BigDecimal seconds = BigDecimal.ZERO;
         int end = -1;
