@@ -7,7 +7,6 @@ import java.util.NoSuchElementException;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.spark.TaskContext;
-import org.apache.spark.sql.vectorized.ArrowColumnVector;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatchRow;
 import scala.collection.AbstractIterator;
@@ -49,7 +48,7 @@ final class BatchesAsRows extends AbstractIterator<Object> {
             ended = !batches.loadNextBatch();
             VectorSchemaRoot root = batches.getVectorSchemaRoot();
             row = new ColumnarBatchRow(
-                    root.getFieldVectors().stream().map(ArrowColumnVector::new).toArray(ColumnVector[]::new));
+                    root.getFieldVectors().stream().map(FixedWidthColumn::orGeneral).toArray(ColumnVector[]::new));
             position = 0;
             count = root.getRowCount();
         } catch (IOException e) {

@@ -16,7 +16,11 @@ sealed interface Leg {
      */
     record Compute(
             Optional<List<Integer>> partitionKeys, List<Integer> inputs, List<Stage> stages, List<Integer> outputs)
-            implements Leg {}
+            implements Leg {
+        boolean hasWindow() {
+            return partitionKeys.isPresent();
+        }
+    }
 
     /** A sort of the whole table and a cut of it, which Spark does. */
     record Arrange(List<Arrangement.Key> order, long offset, long count) implements Leg {}

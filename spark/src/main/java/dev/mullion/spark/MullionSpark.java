@@ -60,10 +60,14 @@ public final class MullionSpark {
                 .toArray(Column[]::new));
     }
 
+    /** The leg's inputs in the tasks that compute them, followed by the hash that {@link Runs} divides them by. */
     private static Dataset<Row> shuffle(Dataset<Row> rows, Leg.Compute leg) {
-        return leg.partitionKeys()
-                .map(keys -> keys.isEmpty() ? rows.repartition(1) : rows.repartition(columns(keys)))
-                .orElse(rows);
+        Column[] keys = columns(leg.partitionKeys().orElse(List.of()));
+        if (keys.length > 0) {
+            // Not the shuffle's own hash, on which the rows of one task partly agree.
+            return rows.repartition(keys).withColumn("hash", functions.xxhash64(keys));
+        }
+        return (leg.hasWindow() ? rows.repartition(1) : rows).withColumn("hash", functions.lit(0L));
     }
 
     private static Dataset<Row> arrange(Dataset<Row> rows, Leg.Arrange leg) {

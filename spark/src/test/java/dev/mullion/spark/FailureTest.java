@@ -53,6 +53,12 @@ class FailureTest extends SparkTest {
     }
 
     @Test
+    void theInputMayFailWhileATaskReadsIt() {
+        Dataset<Row> input = SPARK.range(1000).toDF().where("assert_true(id < 700, 'unreadable') IS NULL");
+        assertThatThrownBy(apply(input, "id + 1 AS next")::collect).hasMessageContaining("unreadable");
+    }
+
+    @Test
     void aReaderMayStopEarly() {
         assertThat(MullionSpark.apply(EVENTS.dataset(), PLAN).takeAsList(2)).hasSize(2);
     }

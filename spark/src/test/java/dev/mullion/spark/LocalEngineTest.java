@@ -62,7 +62,7 @@ class LocalEngineTest extends SparkTest {
     @Test
     void tasksWithMoreRowsThanTheirMemoryHolds() {
         WindowPlan plan = Mullion.sql("lag(s) OVER w AS a, sum(x) OVER w AS b WINDOW w AS (PARTITION BY g ORDER BY k)");
-        assertSameRows(Events.random(8, 60_000), plan, BY_ID.withMemoryLimit(1 << 20));
+        assertSameRows(Events.random(8, 30_000), plan, BY_ID.withMemoryLimit(1 << 19));
     }
 
     static void assertSameRows(Events events, WindowPlan plan, SparkOptions options) {

@@ -1,0 +1,65 @@
+package dev.mullion.spark;
+
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.VectorUnloader;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.arrow.ArrowWriter;
+import org.jspecify.annotations.Nullable;
+
+/** Writes Spark's rows into Arrow batches, each in memory of its own. */
+final class BatchBuilder implements AutoCloseable {
+    /** Just under a power of two, so that values and validity together fill what an allocator rounds up to. */
+    private static final int MOST_ROWS = 31 * 1024;
+
+    private static final int FEWEST_ROWS = MOST_ROWS / 256;
+    private static final int ROWS_BETWEEN_CHECKS = 16;
+
+    private final VectorSchemaRoot root;
+    private final long byteLimit;
+    private @Nullable ArrowWriter writer;
+    private int count;
+
+    /** Starts small and grows, for the sake of tasks with few rows and of rows with many bytes. */
+    private int capacity = FEWEST_ROWS;
+
+    BatchBuilder(Schema schema, long byteLimit, BufferAllocator allocator) {
+        root = VectorSchemaRoot.create(schema, allocator);
+        this.byteLimit = byteLimit;
+    }
+
+    /** Adds as many of a row's fields as the schema has, and tells whether the batch is now full. */
+    boolean add(InternalRow row) {
+        if (writer == null) {
+            root.getFieldVectors().forEach(vector -> vector.setInitialCapacity(capacity));
+            writer = ArrowWriter.create(root);
+        }
+        writer.write(row);
+        count++;
+        return count == capacity || (count % ROWS_BETWEEN_CHECKS == 0 && writer.sizeInBytes() >= byteLimit);
+    }
+
+    /** The rows so far as a batch of the caller's, or null if there are none. */
+    @Nullable
+    ArrowRecordBatch take() {
+        if (writer == null) {
+            return null;
+        }
+        if (2 * writer.sizeInBytes() < byteLimit) {
+            capacity = Math.min(MOST_ROWS, 2 * capacity);
+        }
+        writer.finish();
+        ArrowRecordBatch batch = new VectorUnloader(root).getRecordBatch();
+        root.clear();
+        writer = null;
+        count = 0;
+        return batch;
+    }
+
+    @Override
+    public void close() {
+        root.close();
+    }
+}
