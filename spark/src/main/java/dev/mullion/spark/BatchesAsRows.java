@@ -47,8 +47,9 @@ final class BatchesAsRows extends AbstractIterator<Object> {
         try {
             ended = !batches.loadNextBatch();
             VectorSchemaRoot root = batches.getVectorSchemaRoot();
-            row = new ColumnarBatchRow(
-                    root.getFieldVectors().stream().map(FixedWidthColumn::orGeneral).toArray(ColumnVector[]::new));
+            row = new ColumnarBatchRow(root.getFieldVectors().stream()
+                    .map(FixedWidthColumn::orGeneral)
+                    .toArray(ColumnVector[]::new));
             position = 0;
             count = root.getRowCount();
         } catch (IOException e) {

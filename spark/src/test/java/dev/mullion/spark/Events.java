@@ -51,7 +51,7 @@ record Events(List<Row> rows) {
     Dataset<Row> dataset() {
         List<Row> shuffled = new ArrayList<>(rows);
         Collections.shuffle(shuffled, new Random(1));
-        return LocalSpark.SESSION.createDataFrame(shuffled, SCHEMA);
+        return SparkTest.SPARK.createDataFrame(shuffled, SCHEMA);
     }
 
     /** The local engine's result on the rows in their order. */

@@ -2,14 +2,8 @@ package dev.mullion.spark;
 
 import org.apache.spark.sql.SparkSession;
 
-/** The one session of all tests: two threads, on loopback, and two attempts for each task. */
+/** Sessions that listen on loopback alone and have no UI. */
 final class LocalSpark {
-    static final SparkSession SESSION = builder("local[2,2]")
-            .config("spark.sql.shuffle.partitions", 3)
-            .config("spark.sql.timeType.enabled", true)
-            .config("spark.sql.adaptive.coalescePartitions.enabled", false)
-            .getOrCreate();
-
     private LocalSpark() {}
 
     static SparkSession.Builder builder(String master) {

@@ -9,9 +9,15 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.util.ArrowUtils;
 import org.junit.jupiter.api.AfterEach;
 
-/** Makes each test a test for leaks too. */
+/** Gives all tests one session, and makes each a test for leaks too. */
 abstract class SparkTest {
-    static final SparkSession SPARK = LocalSpark.SESSION;
+    /** Two threads, two attempts for each task, and three tasks after every shuffle. */
+    static final SparkSession SPARK = LocalSpark.builder("local[2,2]")
+            .config("spark.sql.shuffle.partitions", 3)
+            .config("spark.sql.timeType.enabled", true)
+            .config("spark.sql.adaptive.coalescePartitions.enabled", false)
+            .getOrCreate();
+
     static final Events EVENTS = Events.random(7, 600);
     static final SparkOptions BY_ID = SparkOptions.defaults().withInputOrder("id");
 
