@@ -145,15 +145,26 @@ def dialects(bench):
         for language, (sql, request) in requests.items()])
 
 
-def simd(bench):
-    """the Vector API twins off and on"""
-    cases = [REFERENCE[name] for name in ("delta", "delta-arrival", "delta-sorted", "moving-mean-series", "ten-features")]
+def simd_off_and_on(bench, cases, benchmarks):
     setup = bench.setups[-1]
-    off, on = (
-        bench.jmh(cases, replace(setup, jvm_flags=(
-            *setup.jvm_flags, "--add-modules=jdk.incubator.vector", f"-Dmullion.simd={enabled}")), warmups=2)
-        for enabled in ("false", "true"))
-    return ratios("SIMD", ("Off", "On"), [(case.name, setup.name, off.ms[case.name], on.ms[case.name], "") for case in cases])
+    return [bench.jmh(cases, replace(setup, jvm_flags=(
+        *setup.jvm_flags, "--add-modules=jdk.incubator.vector", f"-Dmullion.simd={enabled}")), benchmarks, warmups=2).ms
+        for enabled in ("false", "true")]
+
+
+def simd(bench):
+    """whole workloads with the Vector API twins off and on"""
+    names = ("delta", "delta-sorted", "rank", "share", "moving-mean-series", "ten-features")
+    off, on = simd_off_and_on(bench, [REFERENCE[name] for name in names], "PlanBenchmark")
+    return Report(f"SIMD by workload ({bench.setups[-1].name})", ["Workload", "Off, ms", "On, ms", "Gain"],
+                  [[name, ms(off[name]), ms(on[name]), ratio(off[name] / on[name])] for name in names])
+
+
+def loops(bench):
+    """each Vector API twin against its scalar loop"""
+    off, on = simd_off_and_on(bench, [DELTA], "LoopsBenchmark")
+    return Report("SIMD by loop, on 8,192 rows", ["Loop", "Scalar, µs", "Twin, µs", "Gain"],
+                  [[name, f"{off[name]:.1f}", f"{on[name]:.1f}", ratio(off[name] / on[name])] for name in off])
 
 
 def memory(bench):
@@ -181,4 +192,4 @@ def small(bench):
 
 
 SUITES = {suite.__name__: suite for suite in (
-    workloads, shapes, types, frames, nulls, skew, simd, threads, scaling, memory, index, small, dialects)}
+    workloads, shapes, types, frames, nulls, skew, simd, loops, threads, scaling, memory, index, small, dialects)}

@@ -72,9 +72,33 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <argLine>${test.jvm.flags} --add-modules=jdk.incubator.vector</argLine>
-        </configuration>
+        <executions>
+          <!-- Every test runs on the scalar loops, and those that reach a twin run again with the Vector API. -->
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <excludedGroups>simd</excludedGroups>
+            </configuration>
+          </execution>
+          <execution>
+            <id>simd</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <argLine>${test.jvm.flags} --add-modules=jdk.incubator.vector</argLine>
+              <reportNameSuffix>simd</reportNameSuffix>
+              <includes>
+                <include>LoopsTest</include>
+                <include>ConformanceTest</include>
+                <include>TypedPathsTest</include>
+                <include>SqlExpressionsTest</include>
+                <include>RadixSortTest</include>
+                <include>DeterminismPropertyTest</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

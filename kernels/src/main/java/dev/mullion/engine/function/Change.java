@@ -67,7 +67,7 @@ record Change(int periods, Kind kind, int scale, double divisor) implements Kern
         }
         switch (kind) {
             case FLOAT ->
-                Loops.ACTIVE.subtractDoubles(lane.values(), back, lane.values(), 0, out.values(), back, rows - back);
+                Loops.ACTIVE.subtract(lane.values(), back, lane.values(), 0, out.values(), back, rows - back);
             case DECIMAL -> subtractDecimals(lane.high(), lane.values(), back, rows, valid, out.values());
             default -> subtractIntegers(lane.values(), back, rows, out.values());
         }

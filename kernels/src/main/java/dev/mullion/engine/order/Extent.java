@@ -1,5 +1,7 @@
 package dev.mullion.engine.order;
 
+import dev.mullion.engine.simd.Loops;
+
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.runtime.Workers;
@@ -16,18 +18,9 @@ record Extent(long min, long max) {
     }
 
     static Extent of(long[] words, int count) {
-        long min = Long.MAX_VALUE;
-        long max = Long.MIN_VALUE;
-        for (int i = 0; i < count; i++) {
-            long word = words[i];
-            if (word < min) {
-                min = word;
-            }
-            if (word > max) {
-                max = word;
-            }
-        }
-        return new Extent(min, max);
+        long[] extent = {NONE.min, NONE.max};
+Loops.ACTIVE.widen(extent, words, 0, count);
+return new Extent(extent[0], extent[1]);
     }
 
     static Extent of(KeyWord word, int rows, Context context) {

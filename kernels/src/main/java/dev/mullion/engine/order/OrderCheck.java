@@ -1,5 +1,7 @@
 package dev.mullion.engine.order;
 
+import dev.mullion.engine.simd.Loops;
+
 import dev.mullion.engine.runtime.Block;
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.engine.runtime.Scratch;
@@ -24,7 +26,13 @@ final class OrderCheck {
                 count = Math.min(step, morselTo - from);
                 int overlap = Math.min(from, 1);
                 int length = overlap + count;
-                Arrays.fill(found, 1, length, (byte) 0);
+                if (marks == null && partition.isEmpty() && sort.size() == 1) {
+    if (!ascends(sort.get(0), from - overlap, length, words, scratch)) {
+        ordered.set(false);
+    }
+    continue;
+}
+Arrays.fill(found, 1, length, (byte) 0);
                 found[0] = Marks.BOTH;
                 if (!ascend(partition, from - overlap, length, Marks.BOTH, words, found, scratch)
                         || !ascend(sort, from - overlap, length, Marks.PEERS, words, found, scratch)) {
@@ -37,7 +45,14 @@ final class OrderCheck {
         return ordered.get();
     }
 
-    /** Marks the rows at which these keys are the first to change, unless one of them falls there. */
+    private static boolean ascends(KeyWord key, int from, int count, long[] words, Scratch scratch) {
+    Scratch.Mark borrowed = scratch.mark();
+    key.read(from, count, words, scratch);
+    scratch.release(borrowed);
+    return Loops.ACTIVE.ascends(words, 0, count);
+}
+
+/** Marks the rows at which these keys are the first to change, unless one of them falls there. */
     private static boolean ascend(
             List<KeyWord> keys, int from, int count, byte mark, long[] words, byte[] marks, Scratch scratch) {
         for (KeyWord key : keys) {

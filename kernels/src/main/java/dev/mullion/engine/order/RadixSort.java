@@ -1,5 +1,7 @@
 package dev.mullion.engine.order;
 
+import dev.mullion.engine.simd.Loops;
+
 import dev.mullion.engine.runtime.Scratch;
 import java.util.Arrays;
 
@@ -50,7 +52,7 @@ public final class RadixSort {
         int count = to - from;
         if (count <= FEW) {
             insert(keys, rows, from, to);
-        } else if (!isSorted(keys, from, to)) {
+        } else if (!Loops.ACTIVE.ascends(keys, from, to)) {
             System.arraycopy(keys, from, spareKeys, 0, count);
             System.arraycopy(rows, from, spareRows, 0, count);
             int indexBits = Integer.SIZE - Integer.numberOfLeadingZeros(count - 1);
@@ -148,12 +150,5 @@ public final class RadixSort {
         return to;
     }
 
-    private static boolean isSorted(long[] keys, int from, int to) {
-        for (int i = from + 1; i < to; i++) {
-            if (keys[i - 1] > keys[i]) {
-                return false;
-            }
-        }
-        return true;
-    }
+    
 }

@@ -1,5 +1,7 @@
 package dev.mullion.engine.order;
 
+import dev.mullion.engine.simd.Loops;
+
 import dev.mullion.engine.column.Kind;
 import dev.mullion.engine.column.Lane;
 
@@ -29,9 +31,7 @@ public final class SortCode {
     public static void encode(Kind kind, boolean descending, long[] values, int count, long[] codes) {
         long flip = (descending ? -1 : 0) ^ of(kind, 0);
         if (kind == Kind.FLOAT) {
-            for (int i = 0; i < count; i++) {
-                codes[i] = of(Lane.toDouble(values[i])) ^ flip;
-            }
+            Loops.ACTIVE.encodeDoubles(values, flip, codes, 0, count);
         } else if (flip != 0 || values != codes) {
             for (int i = 0; i < count; i++) {
                 codes[i] = values[i] ^ flip;

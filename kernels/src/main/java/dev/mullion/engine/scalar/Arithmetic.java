@@ -44,18 +44,10 @@ final class Arithmetic {
     private static void floats(char operator, long[] a, long[] b, int rows, Lane out) {
         long[] results = out.values();
         switch (operator) {
-            case '-' -> Loops.ACTIVE.subtractDoubles(a, 0, b, 0, results, 0, rows);
-            case '+' -> {
-                for (int i = 0; i < rows; i++) {
-                    results[i] = Lane.toBits(Lane.toDouble(a[i]) + Lane.toDouble(b[i]));
-                }
-            }
-            case '*' -> {
-                for (int i = 0; i < rows; i++) {
-                    results[i] = Lane.toBits(Lane.toDouble(a[i]) * Lane.toDouble(b[i]));
-                }
-            }
-            case '%' -> {
+            case '-' -> Loops.ACTIVE.subtract(a, 0, b, 0, results, 0, rows);
+            case '+' -> Loops.ACTIVE.add(a, b, results, 0, rows);
+case '*' -> Loops.ACTIVE.multiply(a, b, results, 0, rows);
+case '%' -> {
                 for (int i = 0; i < rows; i++) {
                     results[i] = Lane.toBits(Lane.toDouble(a[i]) % Lane.toDouble(b[i]));
                 }
@@ -65,10 +57,12 @@ final class Arithmetic {
     }
 
     private static void divide(long[] a, long[] b, int rows, long[] results, byte[] valid) {
-        for (int i = 0; i < rows; i++) {
-            results[i] = Lane.toBits(Lane.toDouble(a[i]) / Lane.toDouble(b[i]));
-            valid[i] &= (byte) (-(b[i] & Long.MAX_VALUE) >>> 63);
-        }
+        Loops.ACTIVE.divide(a, b, results, 0, rows);
+for (int i = 0; i < rows; i++) {
+    if (b[i] << 1 == 0) {
+        valid[i] = 0;
+    }
+}
     }
 
     /** An operator on what lanes hold as signed longs, ticks included. */

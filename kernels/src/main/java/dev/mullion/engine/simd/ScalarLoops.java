@@ -1,12 +1,71 @@
 package dev.mullion.engine.simd;
 
+import static java.lang.Double.doubleToLongBits;
+import static java.lang.Double.doubleToRawLongBits;
+import static java.lang.Double.longBitsToDouble;
+
 /** The loops in plain Java. The twins use them for the rows that fill no whole vector. */
 class ScalarLoops implements Loops {
     @Override
-    public void subtractDoubles(long[] a, int aFrom, long[] b, int bFrom, long[] out, int outFrom, int count) {
+    public void subtract(long[] a, int aFrom, long[] b, int bFrom, long[] out, int outFrom, int count) {
         for (int i = 0; i < count; i++) {
-            out[outFrom + i] = Double.doubleToRawLongBits(
-                    Double.longBitsToDouble(a[aFrom + i]) - Double.longBitsToDouble(b[bFrom + i]));
+            out[outFrom + i] = doubleToRawLongBits(longBitsToDouble(a[aFrom + i]) - longBitsToDouble(b[bFrom + i]));
         }
+    }
+
+    @Override
+    public void divide(long[] a, long[] b, long[] out, int from, int to) {
+        for (int i = from; i < to; i++) {
+            out[i] = doubleToRawLongBits(longBitsToDouble(a[i]) / longBitsToDouble(b[i]));
+        }
+    }
+
+    @Override
+    public void add(long[] a, long[] b, long[] out, int from, int to) {
+        for (int i = from; i < to; i++) {
+            out[i] = doubleToLongBits(longBitsToDouble(a[i]) + longBitsToDouble(b[i]));
+        }
+    }
+
+    @Override
+    public void multiply(long[] a, long[] b, long[] out, int from, int to) {
+        for (int i = from; i < to; i++) {
+            out[i] = doubleToLongBits(longBitsToDouble(a[i]) * longBitsToDouble(b[i]));
+        }
+    }
+
+    @Override
+    public void encodeDoubles(long[] values, long flip, long[] out, int from, int to) {
+        for (int i = from; i < to; i++) {
+            long bits = doubleToLongBits(longBitsToDouble(values[i]) + 0.0);
+            out[i] = bits ^ ((bits >> 63) >>> 1) ^ flip;
+        }
+    }
+
+    @Override
+    public boolean ascends(long[] values, int from, int to) {
+        for (int i = from + 1; i < to; i++) {
+            if (values[i] < values[i - 1]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @Override
+    public void widen(long[] extent, long[] values, int from, int to) {
+        long min = extent[0];
+        long max = extent[1];
+        for (int i = from; i < to; i++) {
+            long value = values[i];
+            if (value < min) {
+                min = value;
+            }
+            if (value > max) {
+                max = value;
+            }
+        }
+        extent[0] = min;
+        extent[1] = max;
     }
 }

@@ -1,5 +1,10 @@
 package dev.mullion.engine.simd;
 
+import static jdk.incubator.vector.VectorOperators.LSHR;
+import static jdk.incubator.vector.VectorOperators.NEG;
+import static jdk.incubator.vector.VectorOperators.GT;
+import static jdk.incubator.vector.VectorOperators.XOR;
+
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.VectorSpecies;
@@ -7,20 +12,91 @@ import jdk.incubator.vector.VectorSpecies;
 /** The Vector API twins. Only {@link Loops} names this class, so it is never loaded without its module. */
 final class VectorLoops extends ScalarLoops {
     private static final VectorSpecies<Long> LONGS = LongVector.SPECIES_PREFERRED;
+    private static final int STEP = LONGS.length();
+    private static final long INFINITY = Double.doubleToLongBits(Double.POSITIVE_INFINITY);
+    private static final long NAN = Double.doubleToLongBits(Double.NaN);
 
     @Override
-    public void subtractDoubles(long[] a, int aFrom, long[] b, int bFrom, long[] out, int outFrom, int count) {
+    public void subtract(long[] a, int aFrom, long[] b, int bFrom, long[] out, int outFrom, int count) {
         int whole = LONGS.loopBound(count);
-        for (int i = 0; i < whole; i += LONGS.length()) {
-            doubles(a, aFrom + i)
-                    .sub(doubles(b, bFrom + i))
-                    .reinterpretAsLongs()
-                    .intoArray(out, outFrom + i);
+        for (int i = 0; i < whole; i += STEP) {
+            doubles(a, aFrom + i).sub(doubles(b, bFrom + i)).reinterpretAsLongs().intoArray(out, outFrom + i);
         }
-        super.subtractDoubles(a, aFrom + whole, b, bFrom + whole, out, outFrom + whole, count - whole);
+        super.subtract(a, aFrom + whole, b, bFrom + whole, out, outFrom + whole, count - whole);
+    }
+
+    @Override
+    public void divide(long[] a, long[] b, long[] out, int from, int to) {
+        int end = from + LONGS.loopBound(to - from);
+        for (int i = from; i < end; i += STEP) {
+            doubles(a, i).div(doubles(b, i)).reinterpretAsLongs().intoArray(out, i);
+        }
+        super.divide(a, b, out, end, to);
+    }
+
+    @Override
+    public void add(long[] a, long[] b, long[] out, int from, int to) {
+        int end = from + LONGS.loopBound(to - from);
+        for (int i = from; i < end; i += STEP) {
+            withOneNaN(doubles(a, i).add(doubles(b, i))).intoArray(out, i);
+        }
+        super.add(a, b, out, end, to);
+    }
+
+    @Override
+    public void multiply(long[] a, long[] b, long[] out, int from, int to) {
+        int end = from + LONGS.loopBound(to - from);
+        for (int i = from; i < end; i += STEP) {
+            withOneNaN(doubles(a, i).mul(doubles(b, i))).intoArray(out, i);
+        }
+        super.multiply(a, b, out, end, to);
+    }
+
+    @Override
+    public void encodeDoubles(long[] values, long flip, long[] out, int from, int to) {
+        int end = from + LONGS.loopBound(to - from);
+        for (int i = from; i < end; i += STEP) {
+            LongVector bits = withOneNaN(doubles(values, i).add(0.0));
+            LongVector ifNegative = bits.lanewise(LSHR, 63).lanewise(NEG).lanewise(LSHR, 1);
+            bits.lanewise(XOR, ifNegative).lanewise(XOR, flip).intoArray(out, i);
+        }
+        super.encodeDoubles(values, flip, out, end, to);
+    }
+
+    @Override
+    public boolean ascends(long[] values, int from, int to) {
+        int end = from + LONGS.loopBound(Math.max(0, to - from - 1));
+        for (int i = from; i < end; i += STEP) {
+            if (longs(values, i + 1).lt(longs(values, i)).anyTrue()) {
+                return false;
+            }
+        }
+        return super.ascends(values, end, to);
+    }
+
+    @Override
+    public void widen(long[] extent, long[] values, int from, int to) {
+        int end = from + LONGS.loopBound(to - from);
+        // After the first few values, hardly any lies outside what has been seen.
+        for (int i = from; i < end; i += STEP) {
+            LongVector next = longs(values, i);
+            if (next.lt(extent[0]).or(next.compare(GT, extent[1])).anyTrue()) {
+                super.widen(extent, values, i, i + STEP);
+            }
+        }
+        super.widen(extent, values, end, to);
+    }
+
+    private static LongVector withOneNaN(DoubleVector values) {
+        LongVector bits = values.reinterpretAsLongs();
+        return bits.blend(NAN, bits.and(Long.MAX_VALUE).compare(GT, INFINITY));
+    }
+
+    private static LongVector longs(long[] values, int at) {
+        return LongVector.fromArray(LONGS, values, at);
     }
 
     private static DoubleVector doubles(long[] bits, int at) {
-        return LongVector.fromArray(LONGS, bits, at).reinterpretAsDoubles();
+        return longs(bits, at).reinterpretAsDoubles();
     }
 }

@@ -1,0 +1,67 @@
+package dev.mullion.engine.simd;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.SplittableRandom;
+import java.util.function.BiConsumer;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** Enough rounds that the JIT compiler turns the twins into vector instructions along the way. */
+@Tag("simd")
+class LoopsTest {
+    private static final int ROUNDS = 30_000;
+    private static final int LENGTH = 48;
+    private static final long[] EDGES = {
+        0, 1, -1, Long.MIN_VALUE, Long.MAX_VALUE, 0x7FF0000000000000L, 0xFFF0000000000000L, 0x7FF8000000000000L, 0x7FEFFFFFFFFFFFFFL
+    };
+
+    private final SplittableRandom random = new SplittableRandom(1);
+    private final Loops scalar = new ScalarLoops();
+    private final Loops twins = new VectorLoops();
+
+    @Test
+    void theTwinsAreChosenWhenTheirModuleIsPresent() {
+        assertThat(Loops.ACTIVE).isInstanceOf(VectorLoops.class);
+    }
+
+    @Test
+    void everyTwinGivesTheBitsOfItsScalarLoop() {
+        for (int round = 0; round < ROUNDS; round++) {
+            long[] a = values();
+            long[] b = values();
+            long[] nearlySorted = LongStream.of(a).sorted().toArray();
+            nearlySorted[random.nextInt(LENGTH)] = b[0];
+            int from = random.nextInt(8);
+            int to = random.nextInt(from, LENGTH + 1);
+            long flip = -random.nextInt(2);
+            assertSameOutput("subtract", (loops, out) -> loops.subtract(a, from, b, 0, out, from / 2, to - from));
+            assertSameOutput("divide", (loops, out) -> loops.divide(a, b, out, from, to));
+            assertSameOutput("add", (loops, out) -> loops.add(a, b, out, from, to));
+            assertSameOutput("multiply", (loops, out) -> loops.multiply(a, b, out, from, to));
+            assertSameOutput("encodeDoubles", (loops, out) -> loops.encodeDoubles(a, flip, out, from, to));
+            assertSameOutput("widen", (loops, out) -> loops.widen(out, a, from, to));
+            assertSameOutput("ascends", (loops, out) -> out[0] = loops.ascends(nearlySorted, from, to) ? 1 : 0);
+        }
+    }
+
+    private void assertSameOutput(String name, BiConsumer<Loops, long[]> loop) {
+        long[] expected = new long[LENGTH];
+        long[] actual = new long[LENGTH];
+        loop.accept(scalar, expected);
+        loop.accept(twins, actual);
+        assertArrayEquals(expected, actual, name);
+    }
+
+    private long[] values() {
+        return LongStream.generate(() -> switch (random.nextInt(3)) {
+                    case 0 -> EDGES[random.nextInt(EDGES.length)];
+                    case 1 -> random.nextLong();
+                    default -> Double.doubleToLongBits(random.nextGaussian());
+                })
+                .limit(LENGTH)
+                .toArray();
+    }
+}
