@@ -65,6 +65,9 @@ public class LoopsBenchmark {
     }
 
     private static long[] doubles(long seed) {
-        return new Random(seed).doubles(ROWS, -100, 100).mapToLong(Double::doubleToLongBits).toArray();
+        return new Random(seed)
+                .doubles(ROWS, -100, 100)
+                .mapToLong(Double::doubleToLongBits)
+                .toArray();
     }
 }

@@ -66,8 +66,7 @@ record Change(int periods, Kind kind, int scale, double divisor) implements Kern
             Arrays.fill(valid, starts[p], starts[p] + Math.min(back, starts[p + 1] - starts[p]), (byte) 0);
         }
         switch (kind) {
-            case FLOAT ->
-                Loops.ACTIVE.subtract(lane.values(), back, lane.values(), 0, out.values(), back, rows - back);
+            case FLOAT -> Loops.ACTIVE.subtract(lane.values(), back, lane.values(), 0, out.values(), back, rows - back);
             case DECIMAL -> subtractDecimals(lane.high(), lane.values(), back, rows, valid, out.values());
             default -> subtractIntegers(lane.values(), back, rows, out.values());
         }

@@ -1,10 +1,9 @@
 package dev.mullion.engine.order;
 
-import dev.mullion.engine.simd.Loops;
-
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.runtime.Workers;
+import dev.mullion.engine.simd.Loops;
 import java.util.stream.Stream;
 
 /** The least and greatest of some words; {@code min > max} if there were none. */
@@ -19,8 +18,8 @@ record Extent(long min, long max) {
 
     static Extent of(long[] words, int count) {
         long[] extent = {NONE.min, NONE.max};
-Loops.ACTIVE.widen(extent, words, 0, count);
-return new Extent(extent[0], extent[1]);
+        Loops.ACTIVE.widen(extent, words, 0, count);
+        return new Extent(extent[0], extent[1]);
     }
 
     static Extent of(KeyWord word, int rows, Context context) {

@@ -1,10 +1,9 @@
 package dev.mullion.engine.order;
 
-import dev.mullion.engine.simd.Loops;
-
 import dev.mullion.engine.runtime.Block;
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.engine.runtime.Scratch;
+import dev.mullion.engine.simd.Loops;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -27,12 +26,12 @@ final class OrderCheck {
                 int overlap = Math.min(from, 1);
                 int length = overlap + count;
                 if (marks == null && partition.isEmpty() && sort.size() == 1) {
-    if (!ascends(sort.get(0), from - overlap, length, words, scratch)) {
-        ordered.set(false);
-    }
-    continue;
-}
-Arrays.fill(found, 1, length, (byte) 0);
+                    if (!ascends(sort.get(0), from - overlap, length, words, scratch)) {
+                        ordered.set(false);
+                    }
+                    continue;
+                }
+                Arrays.fill(found, 1, length, (byte) 0);
                 found[0] = Marks.BOTH;
                 if (!ascend(partition, from - overlap, length, Marks.BOTH, words, found, scratch)
                         || !ascend(sort, from - overlap, length, Marks.PEERS, words, found, scratch)) {
@@ -46,13 +45,13 @@ Arrays.fill(found, 1, length, (byte) 0);
     }
 
     private static boolean ascends(KeyWord key, int from, int count, long[] words, Scratch scratch) {
-    Scratch.Mark borrowed = scratch.mark();
-    key.read(from, count, words, scratch);
-    scratch.release(borrowed);
-    return Loops.ACTIVE.ascends(words, 0, count);
-}
+        Scratch.Mark borrowed = scratch.mark();
+        key.read(from, count, words, scratch);
+        scratch.release(borrowed);
+        return Loops.ACTIVE.ascends(words, 0, count);
+    }
 
-/** Marks the rows at which these keys are the first to change, unless one of them falls there. */
+    /** Marks the rows at which these keys are the first to change, unless one of them falls there. */
     private static boolean ascend(
             List<KeyWord> keys, int from, int count, byte mark, long[] words, byte[] marks, Scratch scratch) {
         for (KeyWord key : keys) {

@@ -1,8 +1,7 @@
 package dev.mullion.engine.order;
 
-import dev.mullion.engine.simd.Loops;
-
 import dev.mullion.engine.runtime.Scratch;
+import dev.mullion.engine.simd.Loops;
 import java.util.Arrays;
 
 /**
@@ -149,6 +148,4 @@ public final class RadixSort {
         }
         return to;
     }
-
-    
 }

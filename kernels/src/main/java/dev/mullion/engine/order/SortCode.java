@@ -1,9 +1,8 @@
 package dev.mullion.engine.order;
 
-import dev.mullion.engine.simd.Loops;
-
 import dev.mullion.engine.column.Kind;
 import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.simd.Loops;
 
 /** Longs whose signed order is the order of the values that they stand for. */
 public final class SortCode {

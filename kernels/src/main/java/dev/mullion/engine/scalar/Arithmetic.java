@@ -46,8 +46,8 @@ final class Arithmetic {
         switch (operator) {
             case '-' -> Loops.ACTIVE.subtract(a, 0, b, 0, results, 0, rows);
             case '+' -> Loops.ACTIVE.add(a, b, results, 0, rows);
-case '*' -> Loops.ACTIVE.multiply(a, b, results, 0, rows);
-case '%' -> {
+            case '*' -> Loops.ACTIVE.multiply(a, b, results, 0, rows);
+            case '%' -> {
                 for (int i = 0; i < rows; i++) {
                     results[i] = Lane.toBits(Lane.toDouble(a[i]) % Lane.toDouble(b[i]));
                 }
@@ -58,11 +58,11 @@ case '%' -> {
 
     private static void divide(long[] a, long[] b, int rows, long[] results, byte[] valid) {
         Loops.ACTIVE.divide(a, b, results, 0, rows);
-for (int i = 0; i < rows; i++) {
-    if (b[i] << 1 == 0) {
-        valid[i] = 0;
-    }
-}
+        for (int i = 0; i < rows; i++) {
+            if (b[i] << 1 == 0) {
+                valid[i] = 0;
+            }
+        }
     }
 
     /** An operator on what lanes hold as signed longs, ticks included. */

@@ -1,8 +1,8 @@
 package dev.mullion.engine.simd;
 
+import static jdk.incubator.vector.VectorOperators.GT;
 import static jdk.incubator.vector.VectorOperators.LSHR;
 import static jdk.incubator.vector.VectorOperators.NEG;
-import static jdk.incubator.vector.VectorOperators.GT;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
 import jdk.incubator.vector.DoubleVector;
@@ -20,7 +20,10 @@ final class VectorLoops extends ScalarLoops {
     public void subtract(long[] a, int aFrom, long[] b, int bFrom, long[] out, int outFrom, int count) {
         int whole = LONGS.loopBound(count);
         for (int i = 0; i < whole; i += STEP) {
-            doubles(a, aFrom + i).sub(doubles(b, bFrom + i)).reinterpretAsLongs().intoArray(out, outFrom + i);
+            doubles(a, aFrom + i)
+                    .sub(doubles(b, bFrom + i))
+                    .reinterpretAsLongs()
+                    .intoArray(out, outFrom + i);
         }
         super.subtract(a, aFrom + whole, b, bFrom + whole, out, outFrom + whole, count - whole);
     }

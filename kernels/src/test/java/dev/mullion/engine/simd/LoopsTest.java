@@ -1,10 +1,10 @@
 package dev.mullion.engine.simd;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import java.util.SplittableRandom;
 import java.util.function.BiConsumer;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -15,7 +15,15 @@ class LoopsTest {
     private static final int ROUNDS = 30_000;
     private static final int LENGTH = 48;
     private static final long[] EDGES = {
-        0, 1, -1, Long.MIN_VALUE, Long.MAX_VALUE, 0x7FF0000000000000L, 0xFFF0000000000000L, 0x7FF8000000000000L, 0x7FEFFFFFFFFFFFFFL
+        0,
+        1,
+        -1,
+        Long.MIN_VALUE,
+        Long.MAX_VALUE,
+        0x7FF0000000000000L,
+        0xFFF0000000000000L,
+        0x7FF8000000000000L,
+        0x7FEFFFFFFFFFFFFFL
     };
 
     private final SplittableRandom random = new SplittableRandom(1);
