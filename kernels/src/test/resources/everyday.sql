@@ -32,8 +32,10 @@ coalesce(price - lag(price) OVER w, 0), lag(price, 1, 0) OVER w, lead(page, 1, '
 sum(CASE WHEN paid THEN price ELSE -price END) OVER w, sum(paid::int) OVER w, avg((qty > 3)::int) OVER w, exp(sum(ln(1 + price / 1000)) OVER w)
 (page IS DISTINCT FROM lag(page) OVER w)::int, max(CASE WHEN paid THEN ts END) OVER w, (row_number() OVER w - 1) // 3
 string_agg(page, ' > ') OVER w, string_agg(shop) OVER (ORDER BY id ROWS 2 PRECEDING), listagg(qty, '') FILTER (WHERE paid) OVER w LIKE '%1%', string_agg(day, '+' ORDER BY id) OVER (PARTITION BY shop)
+(array_agg(page) FILTER (WHERE paid) OVER w)[2], len(list(qty) OVER w), length(list(page) OVER (ORDER BY id ROWS 3 PRECEDING)) + len(page)
 
 -- Time
+rank() OVER (ORDER BY day + ts::time), TIME '09:30:00' + day, epoch(TIMESTAMP WITH TIME ZONE '2024-01-01 00:00:00+01'), ts > TIMESTAMP WITHOUT TIME ZONE '2023-11-21'
 epoch(coalesce(ts - lag(ts) OVER w, INTERVAL '0')), ts + '0'::interval
 extract(epoch FROM ts - lag(ts) OVER w) / 60, date_diff('minute', lag(ts) OVER w, ts), ts - lag(ts) OVER w > INTERVAL '3 hours', ts - lag(ts) OVER w > '90 minutes'
 day - (dense_rank() OVER (ORDER BY day))::int, day - row_number() OVER w * INTERVAL '1 day', day - INTERVAL (qty) DAY, day - min(day) OVER w

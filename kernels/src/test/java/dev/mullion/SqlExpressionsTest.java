@@ -64,6 +64,8 @@ class SqlExpressionsTest {
             CASE WHEN digits <> 'x' THEN digits::bigint END       | int64 | 12, null, null
             CASE WHEN i = 7 THEN 1 WHEN i = 0 THEN 2 WHEN big + 1 > 0 THEN 3 END | int64 | 1, 2, 3
             CAST(i AS u4)                      | u4      | 7, 0, null
+            TRY_CAST(digits AS integer)        | int32   | 12, null, null
+            ln(-i)                             | float64 | NaN, -Infinity, null
             length(s)                          | int64   | 3, 3, null
             upper(s)                           | utf8    | ÉTÉ, 50%, null
             s LIKE '_t_'                       | bool    | true, false, null

@@ -29,6 +29,7 @@ public abstract class ExpressionParser {
     static final int POWER = 9;
     static final int ZONE = 10;
     private static final int SIGN = 11;
+    static final int POSTFIX = 12;
 
     protected final Tokens tokens;
 
@@ -105,7 +106,7 @@ public abstract class ExpressionParser {
             case "||" -> CONCAT;
             case "+", "-" -> SUM;
             case "*", "/", "%" -> PRODUCT;
-            case "::" -> SIGN + 1;
+            case "::" -> POSTFIX;
             default -> 0;
         };
     }

@@ -10,8 +10,8 @@ import java.util.regex.Pattern;
 /** Cuts a request into tokens, dropping comments. */
 final class Lexer {
     private static final List<String> SYMBOLS = List.of(
-            "<=", ">=", "<>", "!=", "==", "::", "||", "**", "//", "^", "(", ")", ",", ".", ";", "+", "-", "*", "/", "%",
-            "=", "<", ">");
+            "<=", ">=", "<>", "!=", "==", "::", "||", "**", "//", "^", "[", "]", "(", ")", ",", ".", ";", "+", "-", "*",
+            "/", "%", "=", "<", ">");
     private static final Pattern NUMBER = Pattern.compile("(?:\\d[\\d_]*+\\.?\\d*+|\\.\\d++)(?:[eE][+-]?\\d++)?");
 
     private final String text;

@@ -75,6 +75,8 @@ final class SqlExpressions extends ExpressionParser {
             return IS;
         } else if (tokens.sees("^") || tokens.sees("**")) {
             return POWER;
+        } else if (tokens.sees("[")) {
+            return POSTFIX;
         }
         return tokens.sees("//") ? PRODUCT : tokens.sees("at", "time", "zone") ? ZONE : super.precedence();
     }
@@ -89,6 +91,11 @@ final class SqlExpressions extends ExpressionParser {
             return Node.Apply.of("pow", left, expression(precedence + 1));
         } else if (tokens.accept("at", "time", "zone")) {
             return Node.Apply.of("timezone", expression(precedence + 1), left);
+        }
+        if (tokens.accept("[")) {
+            Node position = expression();
+            tokens.expect("]");
+            return Node.Apply.of("list_extract", left, position);
         }
         return super.infix(left, precedence);
     }
@@ -124,6 +131,13 @@ final class SqlExpressions extends ExpressionParser {
         if (second.type() == Token.Type.STRING
                 && Stream.of("date", "time", "timestamp", "timestamptz").anyMatch(tokens::sees)) {
             String type = tokens.next().text();
+            return new Node.Cast(new Node.Literal(tokens.next().text()), type, false);
+        }
+        if (tokens.sees("timestamp", "with") || tokens.sees("timestamp", "without")) {
+            String type = typeName();
+            if (tokens.peek().type() != Token.Type.STRING) {
+                throw tokens.expected("a timestamp in single quotes");
+            }
             return new Node.Cast(new Node.Literal(tokens.next().text()), type, false);
         }
         Token name = name("an expression");

@@ -1,5 +1,6 @@
 package dev.mullion.engine.scalar;
 
+import dev.mullion.engine.column.ListColumn;
 import dev.mullion.engine.column.ValueType;
 import dev.mullion.model.RequestException;
 import java.math.RoundingMode;
@@ -109,7 +110,7 @@ public final class Scalars {
         add("lower", x -> Strings.map("lower", x, text -> text.toLowerCase(Locale.ROOT)));
         add("upper", x -> Strings.map("upper", x, text -> text.toUpperCase(Locale.ROOT)));
         add("trim", x -> Strings.map("trim", x, Substrings::trim));
-        add("length", Strings::length);
+        add("length len", x -> ListColumn.isList(x.type()) ? Nesting.size(x) : Strings.length(x));
         add("||", 2, ANY, Strings::concat);
         add("concat", 1, ANY, Strings::concatSkippingNulls);
         add("substring substr", 2, 3, Substrings::substring);

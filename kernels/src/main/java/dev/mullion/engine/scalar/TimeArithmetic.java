@@ -66,6 +66,9 @@ final class TimeArithmetic {
             Interval signed = operator == '-' ? interval.negated() : interval;
             return shift('+', addMonths(a, Constants.of(signed.months())), Constants.of(Interval.of(signed.time())));
         }
+        if (operator == '+' && a.kind() == Kind.DATE && b.kind() == Kind.TIME) {
+            return shift('+', a, Casts.relabel(b, ValueType.duration(b.type().unit())));
+        }
         if (a.kind().isTemporal() && b.kind() == Kind.DURATION) {
             return shift(operator, a, b);
         }
