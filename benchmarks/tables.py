@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 START = 1_700_000_000_000_000
 YEAR = 365 * 86_400_000_000
 SMALL_BATCH_ROWS = 1000
-FEATHER_BATCH_ROWS = 65_536
+FILE_BATCH_ROWS = 65_536
 SCALE = 10
 NULL_PERCENTS = (0, 1, 10, 50, 90)
 VALUE_TYPES = ("u4", "u8", "u16", "u32", "u64", "i32", "i64", "f32", "f64", "date")
@@ -72,14 +72,14 @@ def reference(rng, t, rows):
 
 
 def write_shuffled_in_batches(path, rows):
-    """A table like `shuffled` in the batches that pyarrow gives a Feather file, made in four bytes of memory a row."""
+    """A table like `shuffled` in batches of a usual size, made in four bytes of memory a row."""
     rng, step = np.random.default_rng(7), YEAR // rows
     order = np.arange(rows, dtype=np.uint32)
     rng.shuffle(order)
     partial = path.with_suffix(".partial")
     with pa.ipc.new_file(str(partial), reference(rng, times(rng, 1), rows).schema) as writer:
-        for first in range(0, rows, FEATHER_BATCH_ROWS):
-            places = order[first:first + FEATHER_BATCH_ROWS].astype(np.int64)
+        for first in range(0, rows, FILE_BATCH_ROWS):
+            places = order[first:first + FILE_BATCH_ROWS].astype(np.int64)
             writer.write_table(reference(rng, START + places * step + rng.integers(0, step, len(places)), rows))
     partial.rename(path)
 
