@@ -12,6 +12,8 @@ public interface Progress {
     }
 
     /**
+     * Takes one report.
+     *
      * @param fraction of this phase: it never falls, and ends at 1. It is NaN while an input of unknown size is read.
      */
     void update(Phase phase, double fraction);

@@ -60,7 +60,7 @@ final class KeyHash implements Scatter.Router {
 
     private synchronized void assign(long[] hashes, int from, int count, byte[] route) {
         for (int i = 0; i < count; i++) {
-            int bucket = (int) ((hashes[i] >>> 32) * inAny.length >>> 32);
+            int bucket = (int) (((hashes[i] >>> 32) * inAny.length) >>> 32);
             route[from + i] = (byte) bucket;
             inAny[bucket] |= hashes[i];
             inAll[bucket] &= hashes[i];
