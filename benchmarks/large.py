@@ -7,12 +7,10 @@ size, 35 GB of disk.
 """
 
 import argparse
-import multiprocessing
 import os
 import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,6 +34,14 @@ pl.scan_ipc(sys.argv[1]).with_columns(features).{ending}(sys.argv[2], compressio
 """
 POLARS_ENDINGS = ("sink_ipc", "collect().write_ipc")
 
+# A small process of its own starts each command, since Linux counts a parent's peak memory towards its child's.
+TIMER_SCRIPT = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, stdout=sys.stderr)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 / 1e6)
+"""
+
 
 @dataclass(frozen=True, order=True)
 class Cost:
@@ -57,33 +63,22 @@ def parse_arguments():
     return arguments
 
 
-def apart(work, *arguments):
-    """Works in another process, since Linux counts this one's peak memory towards that of every command it starts."""
-    process = multiprocessing.get_context("spawn").Process(target=work, args=arguments)
-    process.start()
-    process.join()
-    if process.exitcode:
-        raise SystemExit(f"{work.__name__} failed")
-
-
 def table(folder, rows):
     path = folder / f"shuffled-{rows}.arrow"
     if not path.exists():
         progress(f"writing {path}")
-        apart(write_shuffled_in_batches, path, rows)
+        write_shuffled_in_batches(path, rows)
     return path
 
 
 def run_once(command, output):
     output.unlink(missing_ok=True)
     os.sync()
-    start = time.perf_counter()
-    process = subprocess.Popen(command, cwd=ROOT / "benchmarks")
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - start
-    if status:
+    timer = subprocess.run([sys.executable, "-c", TIMER_SCRIPT, *command],
+                           cwd=ROOT / "benchmarks", stdout=subprocess.PIPE, text=True)
+    if timer.returncode:
         raise SystemExit(f"{command[0]} failed")
-    return Cost(seconds, usage.ru_maxrss * 1024 / 1e6)
+    return Cost(*map(float, timer.stdout.split()))
 
 
 def check(source, output):
@@ -109,7 +104,7 @@ class Runs:
         progress(f"Mullion on {source.name}, limit: {limit}")
         limits = ["--memory-limit", limit, "--temp-dir", self.folder] if limit else []
         cost = self._repeat([ROOT / "mullion", "run", source, "--sql", TEN_SQL, "-o", self.output, *limits])
-        apart(check, source, self.output)
+        check(source, self.output)
         return cost
 
     def polars(self, source):
