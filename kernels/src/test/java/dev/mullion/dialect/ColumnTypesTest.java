@@ -89,7 +89,7 @@ class ColumnTypesTest {
     }
 
     private static TestTable table(String type, int rows) {
-        RandomColumns values = new RandomColumns(new Random(type.hashCode()), RandomColumns.Spread.values()[0], 6);
+        RandomColumns values = new RandomColumns(new Random(type.hashCode()), RandomColumns.Spread.NARROW, 6);
         return Tables.empty()
                 .withColumn(
                         "t",

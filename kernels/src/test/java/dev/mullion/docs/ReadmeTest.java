@@ -1,13 +1,12 @@
 package dev.mullion.docs;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.mullion.Mullion;
 import dev.mullion.WindowPlan;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.IntVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import org.junit.jupiter.api.Test;
 
 /** The Java example of the README. */

@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -27,7 +26,7 @@ final class Translator {
 
     private final Step.Scope input;
     private final @Nullable Calls calls;
-    private final Map<Node, Typed> done = new IdentityHashMap<>();
+    private final IdentityHashMap<Node, Typed> done = new IdentityHashMap<>();
     private boolean isInsideCall;
     private int depth;
 

@@ -77,7 +77,7 @@ record Bootstrap(FrameRule frame, double fraction, long minCount) implements Ker
         for (int k = 0; k < RESAMPLES; k++) {
             double total = 0;
             for (int i = 0; i < size; i++) {
-                total += Lane.toDouble(sample[(int) ((random.nextLong() >>> 32) * size >>> 32)]);
+                total += Lane.toDouble(sample[(int) (((random.nextLong() >>> 32) * size) >>> 32)]);
             }
             means[k] = total / size;
         }
