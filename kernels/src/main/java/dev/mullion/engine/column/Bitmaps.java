@@ -16,7 +16,7 @@ final class Bitmaps {
 
     private static final long[] SPREAD = IntStream.range(0, 256)
             .mapToLong(bits -> IntStream.range(0, 8)
-                    .mapToLong(bit -> (bits >> bit & 1L) << 8 * bit)
+                    .mapToLong(bit -> ((bits >> bit) & 1L) << (8 * bit))
                     .sum())
             .toArray();
 
@@ -47,13 +47,13 @@ final class Bitmaps {
 
     /** Eight flags as one byte of a bitmap. */
     static int packEight(byte[] flags, int from) {
-        return (int) ((long) LONGS.get(flags, from) * GATHER >>> 56);
+        return (int) (((long) LONGS.get(flags, from) * GATHER) >>> 56);
     }
 
     /** Writes whole words of a bitmap, from a row that is a multiple of 64. */
     static void pack(byte[] flags, int count, Block bitmap, int firstRow) {
         int whole = count >>> 3;
-        long target = firstRow >>> 3;
+        long target = (long) firstRow >>> 3;
         if (count > 0) {
             bitmap.setLong((firstRow + count - 1) >>> 6, 0);
         }

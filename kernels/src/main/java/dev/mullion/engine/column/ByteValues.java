@@ -37,7 +37,8 @@ final class ByteValues {
                 for (int i = 0; i < count; i++) {
                     int start = MemoryUtil.getInt(entries + 4L * (from + i));
                     addresses[at + i] = data + start;
-                    lengths[at + i] = (MemoryUtil.getInt(entries + 4L * (from + i) + 4) - start) & -valid[at + i];
+                    lengths[at + i] =
+                            (MemoryUtil.getInt(entries + 4L * (from + i) + 4) - (long) start) & -valid[at + i];
                 }
             }
             case OFFSETS64 -> {

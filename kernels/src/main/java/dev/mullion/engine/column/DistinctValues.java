@@ -85,7 +85,7 @@ public final class DistinctValues implements AutoCloseable {
         long address = table.address(id) + skipped;
         long word = Math.min(left, BYTES_PER_WORD + 1);
         for (int b = 0; b < Math.min(left, BYTES_PER_WORD); b++) {
-            word |= (MemoryUtil.getByte(address + b) & 0xFFL) << Byte.SIZE * (BYTES_PER_WORD - b);
+            word |= (MemoryUtil.getByte(address + b) & 0xFFL) << (Byte.SIZE * (BYTES_PER_WORD - b));
         }
         return word;
     }

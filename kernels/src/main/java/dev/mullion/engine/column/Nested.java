@@ -78,7 +78,7 @@ final class Nested {
                     + "-bit offsets can count; use smaller batches");
         }
         for (int b = 0; b < width; b++) {
-            block.setByte(width * index + b, (byte) (value >>> Byte.SIZE * b));
+            block.setByte(width * index + b, (byte) (value >>> (Byte.SIZE * b)));
         }
     }
 }

@@ -57,9 +57,9 @@ record NestedTake(Take take, Assembly assembly, Field field, List<Chunk> sources
         for (int i = 0; i < rows; i++) {
             long pick = picks.getLong(i);
             long size = 0;
-            if (pick >= 0 && Nested.isValid(field, source(pick), (int) pick)) {
+            if (pick >= 0 && Nested.isValid(field, source(pick), Take.rowOf(pick))) {
                 size = isView
-                        ? Nested.integerAt(source(pick).address(2), width, (int) pick)
+                        ? Nested.integerAt(source(pick).address(2), width, Take.rowOf(pick))
                         : start(pick + 1, width) - start(pick, width);
             }
             total += size;
@@ -79,14 +79,15 @@ record NestedTake(Take take, Assembly assembly, Field field, List<Chunk> sources
     }
 
     private long start(long pick, int width) {
-        return Nested.integerAt(source(pick).address(1), width, (int) pick);
+        return Nested.integerAt(source(pick).address(1), width, Take.rowOf(pick));
     }
 
     private Chunk fixedList(long size) {
         Block elements = assembly.longs(Limits.checkRows(size * rows));
         for (long at = 0; at < size * rows; at++) {
             long pick = picks.getLong(at / size);
-            elements.setLong(at, pick < 0 ? Take.NULL : Take.pick(Take.chunkOf(pick), size * (int) pick + at % size));
+            elements.setLong(
+                    at, pick < 0 ? Take.NULL : Take.pick(Take.chunkOf(pick), size * Take.rowOf(pick) + at % size));
         }
         return withValidity(List.of(), List.of(child(0, elements, size * rows)));
     }
@@ -101,7 +102,7 @@ record NestedTake(Take take, Assembly assembly, Field field, List<Chunk> sources
         int[] counts = new int[elements.size()];
         for (int i = 0; i < rows; i++) {
             long pick = picks.getLong(i);
-            int found = pick < 0 ? -1 : Nested.unionChild(union, source(pick), (int) pick);
+            int found = pick < 0 ? -1 : Nested.unionChild(union, source(pick), Take.rowOf(pick));
             int chosen = Math.max(0, found);
             typeIds.setByte(i, (byte) Nested.typeId(union, chosen));
             for (int child = 0; child < counts.length; child++) {
@@ -131,8 +132,9 @@ record NestedTake(Take take, Assembly assembly, Field field, List<Chunk> sources
         int runs = 0;
         for (int i = 0; i < rows; i++) {
             long pick = picks.getLong(i);
-            long value =
-                    pick < 0 ? Take.NULL : Take.pick(Take.chunkOf(pick), Nested.run(field, source(pick), (int) pick));
+            long value = pick < 0
+                    ? Take.NULL
+                    : Take.pick(Take.chunkOf(pick), Nested.run(field, source(pick), Take.rowOf(pick)));
             if (runs == 0 || values.getLong(runs - 1) != value) {
                 values.setLong(runs++, value);
             }

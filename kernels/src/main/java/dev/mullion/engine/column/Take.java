@@ -62,6 +62,10 @@ public final class Take {
         return (long) chunk << 32 | row;
     }
 
+    static int rowOf(long pick) {
+        return (int) pick;
+    }
+
     static int chunkOf(long pick) {
         return (int) (pick >>> 32);
     }
@@ -104,7 +108,7 @@ public final class Take {
                 flags[i - from] = (byte)
                         (pick < 0
                                 ? 0
-                                : bitmaps[chunkOf(pick)] == 0 ? 1 : Bitmaps.get(bitmaps[chunkOf(pick)], (int) pick));
+                                : bitmaps[chunkOf(pick)] == 0 ? 1 : Bitmaps.get(bitmaps[chunkOf(pick)], rowOf(pick)));
             }
             Bitmaps.pack(flags, to - from, taken, from);
         });
@@ -117,7 +121,7 @@ public final class Take {
         assembly.forRanges(rows, (from, to, scratch) -> {
             for (int i = from; i < to; i++) {
                 long pick = picks.getLong(i);
-                long source = pick < 0 ? 0 : buffers[chunkOf(pick)] + (long) width * (int) pick;
+                long source = pick < 0 ? 0 : buffers[chunkOf(pick)] + (long) width * rowOf(pick);
                 copy(source, taken.address() + (long) width * i, width);
             }
         });
@@ -149,7 +153,7 @@ public final class Take {
                     if (pick < 0) {
                         lane.high()[i - from] = 0;
                     } else {
-                        values.locate(sources.get(chunkOf(pick)), (int) pick, 1, lane, i - from);
+                        values.locate(sources.get(chunkOf(pick)), rowOf(pick), 1, lane, i - from);
                     }
                 }
                 located.write(from, to - from, lane, 0);

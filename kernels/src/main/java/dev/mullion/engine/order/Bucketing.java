@@ -23,7 +23,7 @@ final class Bucketing {
 
     private static final KeyWord ROW_NUMBER = (from, count, into, scratch) -> {
         for (int i = 0; i < count; i++) {
-            into[i] = from + i;
+            into[i] = (long) from + i;
         }
     };
 

@@ -84,15 +84,7 @@ public final class Grouping {
 
     void number(long[][] words, int count, int[] into, Scratch scratch) {
         if (isExact()) {
-            Arrays.fill(into, 0, count, 0);
-            for (int k = 0; k < words.length; k++) {
-                long[] word = words[k];
-                long min = extents.get(k).min();
-                int radix = extents.get(k).sizeUpTo(groups);
-                for (int i = 0; i < count; i++) {
-                    into[i] = into[i] * radix + (int) (word[i] - min);
-                }
-            }
+            numberExactly(words, count, into);
             return;
         }
         long[] hashes = scratch.longs(count);
@@ -105,6 +97,20 @@ public final class Grouping {
         }
         for (int i = 0; i < count; i++) {
             into[i] = (int) (((hashes[i] >>> 32) * groups) >>> 32);
+        }
+    }
+
+    private void numberExactly(long[][] words, int count, int[] into) {
+        if (words.length == 0) {
+            Arrays.fill(into, 0, count, 0);
+        }
+        for (int k = 0; k < words.length; k++) {
+            long[] word = words[k];
+            int min = (int) extents.get(k).min();
+            int radix = extents.get(k).sizeUpTo(groups);
+            for (int i = 0; i < count; i++) {
+                into[i] = (k == 0 ? 0 : into[i] * radix) + (int) word[i] - min;
+            }
         }
     }
 }

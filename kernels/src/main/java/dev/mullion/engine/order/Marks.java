@@ -29,7 +29,7 @@ public final class Marks {
 
     private static int next(Block marks, long flipped, byte bit, int from, int to) {
         long mask = bit * EACH_BYTE;
-        for (long word = from >>> 3; word << 3 < to; word++) {
+        for (long word = (long) from >>> 3; word << 3 < to; word++) {
             long found = (marks.getLong(word) ^ flipped) & mask;
             if (found != 0 && word << 3 < from) {
                 found &= -1L << (from << 3);

@@ -29,7 +29,10 @@ public final class OrderingBuilder {
         this.context = context;
     }
 
-    /** @param sibling an ordering of the same rows by the same partition keys, whose buckets may serve again */
+    /**
+     * Builds the ordering, which is the caller's to close.
+     *
+     * @param sibling an ordering of the same rows by the same partition keys, whose buckets may serve again */
     public Ordering build(@Nullable Ordering sibling) {
         if (partition.isEmpty() && !marksPeers) {
             if (OrderCheck.isOrdered(partition, sort, rows, null, context)) {
