@@ -62,6 +62,7 @@
         <master>local[2]</master>
         <rows>10000000</rows>
         <runs>3</runs>
+        <segmentTrees>false</segmentTrees>
         <workloads>delta,moving-max,ten-features</workloads>
       </properties>
       <build>
@@ -79,7 +80,7 @@
                 <configuration>
                   <executable>${java.home}/bin/java</executable>
                   <classpathScope>test</classpathScope>
-                  <commandlineArgs>${test.jvm.flags} ${spark.jvm.flags} -Xmx3g -classpath %classpath dev.mullion.spark.WindowBenchmark ${master} ${rows} ${runs} ${workloads}</commandlineArgs>
+                  <commandlineArgs>${test.jvm.flags} ${spark.jvm.flags} -Xmx3g -Dspark.sql.window.segmentTree.enabled=${segmentTrees} -classpath %classpath dev.mullion.spark.WindowBenchmark ${master} ${rows} ${runs} ${workloads}</commandlineArgs>
                   <environmentVariables>
                     <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
                   </environmentVariables>

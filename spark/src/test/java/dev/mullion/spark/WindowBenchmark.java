@@ -18,7 +18,7 @@ import org.apache.spark.sql.SparkSession;
 
 /**
  * Times Mullion beside Spark's own {@code Window} on a cached table, from the scan through the shuffle to a checksum of
- * every result, and fails if the checksums differ. Spark runs both as it is by default and with its segment trees.
+ * every result, and fails if the checksums differ.
  *
  * <p>Arguments: the master, the rows, the timed runs, and the workloads with commas between them.
  */
@@ -70,10 +70,15 @@ public final class WindowBenchmark {
             WindowBenchmark benchmark =
                     new WindowBenchmark(spark, Long.parseLong(arguments[1]), Integer.parseInt(arguments[2]));
             System.out.printf(
-                    "Spark %s on %s, %s rows: seconds (CPU seconds), best of %s%n%n",
-                    spark.version(), arguments[0], arguments[1], arguments[2]);
-            System.out.println("| Workload | Mullion | Window | Speed-up | Window with segment trees | Speed-up |");
-            System.out.println("|---|--:|--:|--:|--:|--:|");
+                    "Spark %s on %s with %s=%s, %s rows: seconds (CPU seconds), best of %s%n%n",
+                    spark.version(),
+                    arguments[0],
+                    SEGMENT_TREES,
+                    spark.conf().get(SEGMENT_TREES),
+                    arguments[1],
+                    arguments[2]);
+            System.out.println("| Workload | Mullion | Window | Speed-up |");
+            System.out.println("|---|--:|--:|--:|");
             for (String workload : arguments[3].split(",", -1)) {
                 System.out.println(benchmark.compare(workload));
             }
@@ -108,21 +113,10 @@ public final class WindowBenchmark {
                 input.selectExpr(Stream.concat(Stream.of("*"), items.stream()).toArray(String[]::new));
 
         Measurement ours = measure(input -> MullionSpark.apply(input, Mullion.sql(String.join(", ", items))));
-        spark.conf().unset(SEGMENT_TREES);
-        Measurement plain = measure(window);
-        spark.conf().set(SEGMENT_TREES, true);
-        Measurement trees = measure(window);
-        requireEqual(workload, ours.checksum, plain.checksum);
-        requireEqual(workload, ours.checksum, trees.checksum);
+        Measurement theirs = measure(window);
+        requireEqual(workload, ours.checksum, theirs.checksum);
         return String.format(
-                Locale.ROOT,
-                "| `%s` | %s | %s | %.1f | %s | %.1f |",
-                workload,
-                ours,
-                plain,
-                plain.seconds / ours.seconds,
-                trees,
-                trees.seconds / ours.seconds);
+                Locale.ROOT, "| `%s` | %s | %s | %.1f |", workload, ours, theirs, theirs.seconds / ours.seconds);
     }
 
     private Measurement measure(UnaryOperator<Dataset<Row>> query) {
