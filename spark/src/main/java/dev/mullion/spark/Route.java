@@ -10,7 +10,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -100,7 +99,7 @@ final class Route {
 
     /** The legs with their inputs and outputs: no slot travels further than it is needed. */
     private List<Leg> connect(List<Integer> results) {
-        SortedSet<Integer> needed = new TreeSet<>(results);
+        Set<Integer> needed = new TreeSet<>(results);
         for (int i = legs.size() - 1; i >= 0; i--) {
             if (legs.get(i) instanceof Leg.Compute leg) {
                 List<Integer> outputs = List.copyOf(needed);
