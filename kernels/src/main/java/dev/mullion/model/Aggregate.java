@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * An aggregate of your own, which {@code WindowPlan.withAggregate} attaches to a plan. It then works on every frame, with
  * {@code FILTER} and a minimum count, at a few calls a row whatever the frame's width. Its arguments are numbers, read as
- * float64, and rows on which one is null are skipped. Several threads call it at once.
+ * float64, and rows on which one is null are skipped. Several threads call it at once. What it throws ends the run
+ * and reaches the caller, a checked exception as the cause of an {@link java.lang.reflect.UndeclaredThrowableException}.
  *
  * @param <S> a summary of some consecutive rows. States are used many times, so no method may change one.
  */

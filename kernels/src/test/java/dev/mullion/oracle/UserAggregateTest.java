@@ -12,9 +12,12 @@ import dev.mullion.testing.Run;
 import dev.mullion.testing.Tables;
 import dev.mullion.testing.TestTable;
 import dev.mullion.testing.Values;
+import java.io.IOException;
+import java.lang.reflect.UndeclaredThrowableException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
@@ -40,6 +43,9 @@ class UserAggregateTest {
                 if (argument == -13.13) {
                     throw new IllegalStateException("unlucky");
                 }
+                if (argument == -17.17) {
+                    throwUndeclared(new IOException("no rates"));
+                }
                 state = combine(state, new State(Double.hashCode(argument + 0.1), 31));
             }
             return state;
@@ -59,6 +65,12 @@ class UserAggregateTest {
             Fingerprint fingerprint = new Fingerprint(values.length);
             return fingerprint.finish(fingerprint.add(fingerprint.empty(), values));
         }
+    }
+
+    /** Throws as Kotlin and Scala may. */
+    @SuppressWarnings("unchecked")
+    private static <T extends Throwable> void throwUndeclared(Throwable checked) throws T {
+        throw (T) checked;
     }
 
     @Provide
@@ -124,6 +136,18 @@ class UserAggregateTest {
                 Mullion.sql("own(x * 0 - 13.13) OVER (PARTITION BY y)").withAggregate("own", new Fingerprint(1));
         assertThatThrownBy(() -> Run.DEFAULT.withTileRows(2).withThreads(3).apply(plan, TABLE))
                 .hasMessage("unlucky")
+                .hasNoSuppressedExceptions();
+    }
+
+    @Example
+    void aCheckedExceptionEndsTheRunOnEveryThread() {
+        WindowPlan plan = Mullion.sql(
+                        "own(x * 0 - 17.17) OVER (ROWS 1 PRECEDING), sum(x) OVER (ROWS UNBOUNDED PRECEDING)")
+                .withAggregate("own", new Fingerprint(1));
+        TestTable table = Tables.of("x int32", IntStream.range(0, 500).boxed().toArray());
+        assertThatThrownBy(() -> Run.DEFAULT.withTileRows(2).withThreads(3).apply(plan, table))
+                .isInstanceOf(UndeclaredThrowableException.class)
+                .hasRootCauseMessage("no rates")
                 .hasNoSuppressedExceptions();
     }
 }

@@ -65,7 +65,7 @@ public final class TableReader extends ArrowReader {
                 table.loadInto(root, batch++);
             }
             return table != null;
-        } catch (IOException | RuntimeException | Error failure) {
+        } catch (Throwable failure) {
             close();
             throw failure;
         }

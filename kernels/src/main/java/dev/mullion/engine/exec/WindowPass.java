@@ -112,7 +112,7 @@ final class WindowPass {
             try {
                 tile.moveTo(slice);
                 evaluator.run(tile.rows(), tile.from(), tile.to(), this);
-            } catch (RuntimeException | Error failure) {
+            } catch (Throwable failure) {
                 relay.abandon(slice.from());
                 throw failure;
             }

@@ -1,6 +1,7 @@
 package dev.mullion.engine.runtime;
 
 import dev.mullion.model.Options;
+import java.lang.reflect.UndeclaredThrowableException;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
@@ -136,7 +137,7 @@ public final class Workers {
                     task.run(index, scratch);
                     scratch.release(mark);
                 }
-            } catch (RuntimeException | Error thrown) {
+            } catch (Throwable thrown) {
                 scratch.release(mark);
                 fail(index, thrown);
             }
@@ -168,6 +169,10 @@ public final class Workers {
             }
             if (failure instanceof Error error) {
                 throw error;
+            }
+            if (failure != null) {
+                // A user's aggregate in Kotlin or Scala can throw a checked exception.
+                throw new UndeclaredThrowableException(failure, failure.toString());
             }
         }
     }
