@@ -77,6 +77,7 @@ class BadRequestsTest {
             day AT TIME ZONE 'Mars/Olympus'                       | Mars/Olympus
             strftime(day, '%Q')                                   | %Q
             SELECT * WHERE shop                                   | WHERE, utf8
+            percentile_cont(0.5) WITHIN GROUP (ORDER BY sales) OVER () | WITHIN GROUP, quantile_cont
             SELECT shop GROUP BY shop                             | GROUP BY
             SELECT * FROM a JOIN b ON true                        | join
             SELECT * FROM a, b                                    | join

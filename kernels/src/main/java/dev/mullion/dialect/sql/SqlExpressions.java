@@ -197,6 +197,11 @@ final class SqlExpressions extends ExpressionParser {
         ignoresNulls |= nullTreatment();
         tokens.expect(")");
         ignoresNulls |= nullTreatment();
+        if (tokens.sees("within", "group")) {
+            throw tokens.peek()
+                    .refusal("there is no WITHIN GROUP; pass the column as an argument, as in"
+                            + " quantile_cont(x, 0.5) OVER (...) or string_agg(x, ',' ORDER BY y) OVER (...)");
+        }
         Node filter = null;
         if (tokens.accept("filter", "(")) {
             tokens.accept("where");
