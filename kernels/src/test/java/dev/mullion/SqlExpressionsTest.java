@@ -40,6 +40,9 @@ class SqlExpressionsTest {
             -7 // i                            | int64   | -1, null, null
             date_bin('15 minutes', t, '2001-01-01 00:05') | timestamp[ms] | 2024-03-31T12:20, 1969-12-31T23:50, null
             time_bucket(INTERVAL 1 MONTH, z)   | timestamp[s, America/New_York] | 2024-02-01T05:00:00Z, 2024-02-01T05:00:00Z, null
+            time_bucket(INTERVAL 1 DAY, z + INTERVAL 4 MONTH) | timestamp[s, America/New_York] | 2024-06-10T04:00:00Z, 2024-06-29T04:00:00Z, null
+            time_bucket(INTERVAL 1 WEEK, z + INTERVAL 1 MONTH) | timestamp[s, America/New_York] | 2024-03-04T05:00:00Z, 2024-03-25T04:00:00Z, null
+            date_bin('1 day', z + INTERVAL 4 MONTH, '2024-01-01') | timestamp[s, America/New_York] | 2024-06-10T05:00:00Z, 2024-06-29T05:00:00Z, null
             z AT TIME ZONE 'Asia/Tokyo'        | timestamp[s] | 2024-02-11T02:00, 2024-03-01T11:00, null
             strftime(z, '%d %H')               | utf8    | 10 12, 29 21, null
             count_if(i > 9) OVER (ROWS CURRENT ROW) | int64 | 0, 0, 0

@@ -7,13 +7,15 @@ import dev.mullion.model.tree.Interval;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoField;
 import java.util.List;
 
 /**
  * {@code time_bucket(width, time [, origin])}: the start of the bucket that holds a date or timestamp. Buckets of months
- * follow the calendar of its zone and start on a month's first day; all others have a fixed length.
+ * follow the calendar of its zone and start on a month's first day. Without an origin, buckets of whole days
+ * start at its midnight, in summer too. All others have a fixed length.
  */
 final class Buckets {
     private static final String NAME = "time_bucket";
@@ -37,9 +39,27 @@ final class Buckets {
         ValueType type = width.time().getNano() % own.nanosPerTick() == 0
                 ? own
                 : own.withUnit(Constants.of(width).type().unit());
+        if (operands.size() == 2 && isWholeDays(width) && !(type.zone() instanceof ZoneOffset)) {
+            return daily(width.time().toDays(), time, type);
+        }
         List<Term> moments = List.of(Casts.asLanesOf(time, type), Casts.asLanesOf(origin, type));
         Term start = width.months() == 0 ? fixed(width.time(), moments, type) : monthly(width.months(), moments, type);
         return time.kind() == Kind.DATE ? Casts.to(start, time.type().decoded()) : start;
+    }
+
+    private static boolean isWholeDays(Interval width) {
+        return width.months() == 0
+                && width.time().equals(Duration.ofDays(width.time().toDays()));
+    }
+
+    private static Term daily(long days, Term time, ValueType type) {
+        ZoneId zone = type.zone();
+        return Kernels.rowwise(NAME + "[" + days + " days]", type, List.of(time), (in, row, out) -> {
+            LocalDate date = Values.zoned(type, zone, in[0].values()[row]).toLocalDate();
+            long sinceOrigin = date.toEpochDay() - FIRST_DAY.toEpochDay();
+            out.values()[row] = Values.ticks(
+                    date.minusDays(Math.floorMod(sinceOrigin, days)).atStartOfDay(zone), type);
+        });
     }
 
     private static Term fixed(Duration width, List<Term> moments, ValueType type) {
