@@ -3,6 +3,7 @@ package dev.mullion.cli;
 import dev.mullion.Mullion;
 import dev.mullion.WindowPlan;
 import dev.mullion.model.RequestException;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -68,7 +69,13 @@ final class RequestArguments {
     }
 
     WindowPlan plan() throws IOException {
-        return dialect.apply(argument.startsWith("@") ? read(Path.of(argument.substring(1))) : argument);
+        if (argument.startsWith("@")) {
+            return dialect.apply(read(Path.of(argument.substring(1))));
+        }
+        if (new File(argument).isFile()) {
+            throw new RequestException(argument + " is a file; to read the request from it, write @" + argument);
+        }
+        return dialect.apply(argument);
     }
 
     private static String read(Path path) throws IOException {

@@ -80,6 +80,14 @@ class CommandLineTest {
     }
 
     @Test
+    void aRequestFileWithoutItsAtSignGetsTheFix() throws IOException {
+        Path request = Files.writeString(folder.resolve("request.sql"), CHANGE);
+        Result result = mullion("run", SAMPLE, "--sql", request.toString());
+        assertThat(result.status).isEqualTo(2);
+        assertThat(result.err.toString(UTF_8)).contains("write @" + request);
+    }
+
+    @Test
     void commandsJoinThroughPipes() throws IOException {
         Result first = new Result(
                 Files.readAllBytes(Path.of(SAMPLE)), "run", "-", "--sql", CHANGE, "-o", "-", "--compression", "zstd");
