@@ -68,8 +68,8 @@ public final class ArrowFiles {
 
     /**
      * Writes the reader's remaining batches in the format of the path's extension: {@code .arrow} or {@code .feather} for an
-     * Arrow file, {@code .arrows} for an Arrow stream, or {@code .csv}. The file appears only when it is complete, so a
-     * failure leaves an older one as it was, and the path may be the one that is being read.
+     * Arrow file, {@code .arrows} for an Arrow stream, and {@code .csv} or {@code .tsv} for CSV. The file appears only when
+     * it is complete, so a failure leaves an older one as it was, and the path may be the one that is being read.
      */
     public static void write(ArrowReader table, Path path, BufferAllocator allocator, FileOptions options)
             throws IOException {

@@ -3,20 +3,18 @@ package dev.mullion.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Runs the examples of a page in order, in one folder. In a {@code console} block, each command follows a {@code $} and must
@@ -41,22 +39,13 @@ class ManualTest {
     /** The output is null where the page does not show it. */
     private record Example(String command, String output) {}
 
-    static List<Path> pages() throws IOException {
-        try (Stream<Path> top = Files.list(Path.of(".."))) {
-            return Stream.concat(
-                            top.filter(path -> path.endsWith("README.md")),
-                            Stream.of(Path.of("../docs/command-line.md"), Path.of("../docs/files.md")))
-                    .toList();
-        }
-    }
-
     @ParameterizedTest
-    @MethodSource("pages")
-    void everyExamplePrintsWhatThePageShows(Path page) throws Exception {
+    @ValueSource(strings = {"README.md", "docs/command-line.md", "docs/files.md", "docs/large-inputs.md"})
+    void everyExamplePrintsWhatThePageShows(String page) throws Exception {
         Installation.unpackInto(home);
         Files.createSymbolicLink(
                 home.resolve("examples"), Path.of("../examples").toAbsolutePath());
-        List<Example> examples = examples(Files.readString(page));
+        List<Example> examples = examples(Files.readString(Path.of("..", page)));
         assertThat(examples).isNotEmpty();
         for (Example example : examples) {
             Process process = Installation.bash(home, "-o", "pipefail", "-c", example.command())
