@@ -34,6 +34,15 @@ final class Workload {
         return table;
     }
 
+    /** Applies the plan. What it returns holds a result in one root until it is closed; batches are freed as they pass. */
+    AutoCloseable apply(BufferAllocator allocator, Consumer<VectorSchemaRoot> consumer) throws IOException {
+        if (batches.isEmpty()) {
+            return plan.apply(table, allocator, options);
+        }
+        run(allocator, consumer);
+        return () -> {};
+    }
+
     /** Applies the plan, shows each batch of the result to the consumer, and frees the result. */
     void run(BufferAllocator allocator, Consumer<VectorSchemaRoot> consumer) throws IOException {
         if (batches.isEmpty()) {

@@ -41,7 +41,7 @@ final class Assembly implements AutoCloseable {
     static Chunk chunk(int rows, Block validity, List<ArrowBuf> others, List<Chunk> children) {
         List<ArrowBuf> buffers = new ArrayList<>(List.of(validity.whole()));
         buffers.addAll(others);
-        return new Chunk(rows, rows - Bitmaps.count(validity, rows), buffers, children);
+        return new Chunk(rows, rows - Bitmaps.count(validity.address(), rows), buffers, children);
     }
 
     @Override

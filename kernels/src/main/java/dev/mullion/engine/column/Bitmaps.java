@@ -74,11 +74,14 @@ final class Bitmaps {
         }
     }
 
-    /** The set bits of a bitmap that was written in whole words. */
-    static int count(Block bitmap, int rows) {
+    /** The set bits among a bitmap's first. */
+    static int count(long address, int rows) {
         int set = 0;
-        for (int word = 0, words = (int) ((rows + 63L) >>> 6); word < words; word++) {
-            set += Long.bitCount(bitmap.getLong(word));
+        for (int word = 0; word < rows >>> 6; word++) {
+            set += Long.bitCount(MemoryUtil.getLong(address + (long) Long.BYTES * word));
+        }
+        for (int row = rows & -Long.SIZE; row < rows; row++) {
+            set += get(address, row);
         }
         return set;
     }

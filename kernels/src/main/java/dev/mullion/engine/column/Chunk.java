@@ -8,7 +8,9 @@ import java.util.stream.IntStream;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.util.MemoryUtil;
+import org.apache.arrow.vector.BaseFixedWidthVector;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VariableWidthFieldVector;
 import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
 
 /**
@@ -21,7 +23,16 @@ public record Chunk(int rows, int nulls, List<ArrowBuf> buffers, List<Chunk> chi
         for (FieldVector child : vector.getChildrenFromFields()) {
             children.add(of(child));
         }
-        return new Chunk(vector.getValueCount(), vector.getNullCount(), vector.getFieldBuffers(), children);
+        return new Chunk(vector.getValueCount(), nullCount(vector), vector.getFieldBuffers(), children);
+    }
+
+    /** Arrow's own count checks every read, which shows in a short run on a wide table. */
+    private static int nullCount(FieldVector vector) {
+        int rows = vector.getValueCount();
+        boolean hasBitmap = vector instanceof BaseFixedWidthVector || vector instanceof VariableWidthFieldVector;
+        return hasBitmap && vector.getValidityBuffer().capacity() * Byte.SIZE >= rows
+                ? rows - Bitmaps.count(vector.getValidityBuffer().memoryAddress(), rows)
+                : vector.getNullCount();
     }
 
     long address(int buffer) {

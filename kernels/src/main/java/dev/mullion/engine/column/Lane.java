@@ -93,21 +93,22 @@ public final class Lane {
 
     /** Copies the rows of another lane that are listed from {@code first} on to consecutive ones from {@code at}. */
     public void gather(int at, int count, Lane source, int[] rows, int first, boolean wide) {
-        long[] ownValues = values;
-        byte[] ownValid = valid;
-        long[] sourceValues = source.values;
-        byte[] sourceValid = source.valid;
-        for (int i = 0; i < count; i++) {
-            int row = rows[first + i];
-            ownValues[at + i] = sourceValues[row];
-            ownValid[at + i] = sourceValid[row];
-        }
+        gather(source.values, rows, first, count, values, at);
+        gather(source.valid, rows, first, count, valid, at);
         if (wide) {
-            long[] sourceHigh = source.high();
-            long[] ownHigh = high();
-            for (int i = 0; i < count; i++) {
-                ownHigh[at + i] = sourceHigh[rows[first + i]];
-            }
+            gather(source.high(), rows, first, count, high(), at);
+        }
+    }
+
+    private static void gather(long[] source, int[] rows, int first, int count, long[] target, int at) {
+        for (int i = 0; i < count; i++) {
+            target[at + i] = source[rows[first + i]];
+        }
+    }
+
+    private static void gather(byte[] source, int[] rows, int first, int count, byte[] target, int at) {
+        for (int i = 0; i < count; i++) {
+            target[at + i] = source[rows[first + i]];
         }
     }
 
