@@ -32,19 +32,19 @@ public final class DistinctValues implements AutoCloseable {
         Block ids = context.memory().ints(column.rows());
         context.workers().forRanges(column.rows(), share, (from, to, scratch) -> {
             Lane lane = Lane.borrow(scratch, step);
+int[] numbers = scratch.ints(step);
             for (int at = from, count; at < to; at += count) {
                 Workers.checkInterrupt();
                 count = Math.min(step, to - at);
                 column.readStored(at, count, lane, 0);
-                number(lane, count, tables.get(from / share), ids, at);
+                tables.get(from / share).number(lane, count, numbers);
+ids.write(at, numbers, 0, count);
             }
         });
         ByteTable merged = tables.get(0);
         for (int part = 1; part < tables.size(); part++) {
             try (ByteTable own = tables.get(part)) {
-                int[] adopted = IntStream.range(-1, own.count())
-                        .map(id -> id < 0 ? -1 : merged.idOf(own.address(id), own.length(id)))
-                        .toArray();
+                int[] adopted = merged.adopt(own);
                 long first = (long) part * share;
                 context.workers()
                         .forRanges(
@@ -52,7 +52,8 @@ public final class DistinctValues implements AutoCloseable {
                                 context.sizes().morsel(),
                                 (from, to, scratch) -> {
                                     for (int i = from; i < to; i++) {
-                                        ids.setInt(first + i, adopted[ids.getInt(first + i) + 1]);
+                                        int id = ids.getInt(first + i);
+ids.setInt(first + i, id < 0 ? id : adopted[id]);
                                     }
                                 });
             }
@@ -60,14 +61,7 @@ public final class DistinctValues implements AutoCloseable {
         return new DistinctValues(merged, ids);
     }
 
-    private static void number(Lane located, int count, ByteTable table, Block ids, long to) {
-        long[] addresses = located.values();
-        long[] lengths = located.high();
-        byte[] valid = located.valid();
-        for (int i = 0; i < count; i++) {
-            ids.setInt(to + i, valid[i] == 0 ? -1 : table.idOf(addresses[i], Scratch.checkLength(lengths[i])));
-        }
-    }
+    
 
     public int count() {
         return table.count();
