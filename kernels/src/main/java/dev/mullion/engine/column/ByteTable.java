@@ -4,9 +4,8 @@ import dev.mullion.engine.runtime.Block;
 import dev.mullion.engine.runtime.Memory;
 import dev.mullion.engine.runtime.Scratch;
 import java.util.Arrays;
-import org.apache.arrow.memory.util.MemoryUtil;
-
 import java.util.SplittableRandom;
+import org.apache.arrow.memory.util.MemoryUtil;
 
 /**
  * A hash table that numbers byte strings, which stay where they lie. A slot holds a value's length and number, its first
@@ -116,7 +115,10 @@ final class ByteTable implements AutoCloseable {
         }
         for (int i = 0; i < size; i++) {
             long at = SLOT * (hashes[i] & mask);
-            sum += MemoryUtil.getByte(slots.getLong(at) >>> 32 > LONGEST_IN_SLOT ? slots.getLong(at + ADDRESS) + Long.BYTES : slots.address());
+            sum += MemoryUtil.getByte(
+                    slots.getLong(at) >>> 32 > LONGEST_IN_SLOT
+                            ? slots.getLong(at + ADDRESS) + Long.BYTES
+                            : slots.address());
         }
         fetched = sum;
     }

@@ -2,10 +2,8 @@ package dev.mullion.engine.column;
 
 import dev.mullion.engine.runtime.Block;
 import dev.mullion.engine.runtime.Context;
-import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.runtime.Workers;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.util.MemoryUtil;
 
@@ -32,13 +30,13 @@ public final class DistinctValues implements AutoCloseable {
         Block ids = context.memory().ints(column.rows());
         context.workers().forRanges(column.rows(), share, (from, to, scratch) -> {
             Lane lane = Lane.borrow(scratch, step);
-int[] numbers = scratch.ints(step);
+            int[] numbers = scratch.ints(step);
             for (int at = from, count; at < to; at += count) {
                 Workers.checkInterrupt();
                 count = Math.min(step, to - at);
                 column.readStored(at, count, lane, 0);
                 tables.get(from / share).number(lane, count, numbers);
-ids.write(at, numbers, 0, count);
+                ids.write(at, numbers, 0, count);
             }
         });
         ByteTable merged = tables.get(0);
@@ -53,15 +51,13 @@ ids.write(at, numbers, 0, count);
                                 (from, to, scratch) -> {
                                     for (int i = from; i < to; i++) {
                                         int id = ids.getInt(first + i);
-ids.setInt(first + i, id < 0 ? id : adopted[id]);
+                                        ids.setInt(first + i, id < 0 ? id : adopted[id]);
                                     }
                                 });
             }
         }
         return new DistinctValues(merged, ids);
     }
-
-    
 
     public int count() {
         return table.count();

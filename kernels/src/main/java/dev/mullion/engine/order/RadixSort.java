@@ -54,30 +54,56 @@ public final class RadixSort {
         } else if (!Loops.ACTIVE.ascends(keys, from, to)) {
             System.arraycopy(keys, from, spareKeys, 0, count);
             System.arraycopy(rows, from, spareRows, 0, count);
-            int indexBits = Integer.SIZE - Integer.numberOfLeadingZeros(count - 1);
-            Prefix prefix = Prefix.of(Extent.of(spareKeys, count), indexBits);
-            countDigits(prefix, count);
-            orderByLowDigit(prefix, count, indexBits);
-            orderByHighDigit(count, indexBits, keys, rows, from);
-            if (prefix.shift > 0) {
-                sortWithinBins(prefix, keys, rows, from, to);
+            Prefix prefix = orderByPrefix(spareKeys, count, byPrefix);
+            for (int i = 0; i < count; i++) {
+                keys[from + i] = spareKeys[byPrefix[i]];
+                rows[from + i] = spareRows[byPrefix[i]];
             }
+            sortWithinBins(prefix, keys, rows, from, to);
         }
     }
 
-    private void countDigits(Prefix prefix, int count) {
-        int lowBits = prefix.lowBits;
-        int lowMask = (1 << lowBits) - 1;
-        Arrays.fill(lowStarts, 0, 1 << lowBits, 0);
-        Arrays.fill(highStarts, 0, 1 << prefix.highBits, 0);
-        for (int i = 0; i < count; i++) {
-            int digits = prefix.of(spareKeys[i]);
-            byPrefix[i] = digits;
-            lowStarts[digits & lowMask]++;
-            highStarts[digits >>> lowBits]++;
+    /** Sorts the first keys of an array into another, with their indices as their rows. It saves {@link #sort} its copies. */
+    void sortInto(long[] source, int count, long[] keys, int[] rows) {
+        if (count <= FEW || Loops.ACTIVE.ascends(source, 0, count)) {
+            System.arraycopy(source, 0, keys, 0, count);
+            for (int i = 0; i < count; i++) {
+                rows[i] = i;
+            }
+            insert(keys, rows, 0, count <= FEW ? count : 0);
+            return;
         }
-        accumulate(lowStarts, 1 << lowBits);
+        Prefix prefix = orderByPrefix(source, count, rows);
+        for (int i = 0; i < count; i++) {
+            keys[i] = source[rows[i]];
+        }
+        sortWithinBins(prefix, keys, rows, 0, count);
+    }
+
+    /** Lists the keys' indices by their prefixes. Between the passes an entry is a high digit and an index, so no long moves. */
+    private Prefix orderByPrefix(long[] keys, int count, int[] order) {
+        int indexBits = Integer.SIZE - Integer.numberOfLeadingZeros(count - 1);
+        Prefix prefix = Prefix.of(Extent.of(keys, count), indexBits);
+        Arrays.fill(lowStarts, 0, 1 << prefix.lowBits, 0);
+        Arrays.fill(highStarts, 0, 1 << prefix.highBits, 0);
+        countDigits(keys, count, prefix, order, lowStarts, highStarts);
+        accumulate(lowStarts, 1 << prefix.lowBits);
         accumulate(highStarts, 1 << prefix.highBits);
+        orderByLowDigit(order, count, prefix.lowBits, indexBits, lowStarts, byLowDigit);
+        orderByHighDigit(byLowDigit, count, indexBits, highStarts, order);
+        return prefix;
+    }
+
+    private static void countDigits(long[] keys, int count, Prefix prefix, int[] prefixes, int[] lows, int[] highs) {
+        long min = prefix.min;
+        int shift = prefix.shift;
+        int lowBits = prefix.lowBits;
+        for (int i = 0; i < count; i++) {
+            int digits = (int) ((keys[i] - min) >>> shift);
+            prefixes[i] = digits;
+            lows[digits & ((1 << lowBits) - 1)]++;
+            highs[digits >>> lowBits]++;
+        }
     }
 
     private static void accumulate(int[] sizes, int bins) {
@@ -88,30 +114,25 @@ public final class RadixSort {
         }
     }
 
-    /** An entry is the key's high digit and then its index, so that neither pass moves a long. */
-    private void orderByLowDigit(Prefix prefix, int count, int indexBits) {
-        int lowBits = prefix.lowBits;
-        int lowMask = (1 << lowBits) - 1;
+    private static void orderByLowDigit(
+            int[] prefixes, int count, int lowBits, int indexBits, int[] starts, int[] entries) {
         for (int i = 0; i < count; i++) {
-            int digits = byPrefix[i];
-            byLowDigit[lowStarts[digits & lowMask]++] = (digits >>> lowBits) << indexBits | i;
+            int digits = prefixes[i];
+            entries[starts[digits & ((1 << lowBits) - 1)]++] = (digits >>> lowBits) << indexBits | i;
         }
     }
 
-    private void orderByHighDigit(int count, int indexBits, long[] keys, int[] rows, int from) {
-        int indexMask = (1 << indexBits) - 1;
+    private static void orderByHighDigit(int[] entries, int count, int indexBits, int[] starts, int[] order) {
         for (int i = 0; i < count; i++) {
-            int entry = byLowDigit[i];
-            byPrefix[highStarts[entry >>> indexBits]++] = entry & indexMask;
-        }
-        for (int i = 0; i < count; i++) {
-            int index = byPrefix[i];
-            keys[from + i] = spareKeys[index];
-            rows[from + i] = spareRows[index];
+            int entry = entries[i];
+            order[starts[entry >>> indexBits]++] = entry & ((1 << indexBits) - 1);
         }
     }
 
     private void sortWithinBins(Prefix prefix, long[] keys, int[] rows, int from, int to) {
+        if (prefix.shift == 0) {
+            return;
+        }
         for (int crowded = insert(keys, rows, from, to); crowded < to; ) {
             int bin = prefix.of(keys[crowded]);
             int start = crowded;

@@ -17,7 +17,6 @@ public final class RunSorter {
     private int[] runStarts;
     private int[] nextRunStarts;
     private int runs;
-    private boolean untouched = true;
 
     /** Starts with rows 0 to {@code count} tied, and borrows its space from the scratch. */
     public RunSorter(int count, Scratch scratch) {
@@ -34,6 +33,7 @@ public final class RunSorter {
         }
         Arrays.fill(marks, 0, count, (byte) 0);
         runs = Math.min(count, 1);
+        Arrays.fill(order, 0, runs, 0); // The first word orders any more rows than one.
         runStarts[0] = 0;
         runStarts[runs] = count;
     }
@@ -42,7 +42,7 @@ public final class RunSorter {
         return runs < count;
     }
 
-    /** Orders tied rows by their words, and gives the mark to each row at which only this word changes. The words are used up. */
+    /** Orders tied rows by their words, and gives the mark to each row at which only this word changes.  */
     public void refine(long[] words, byte mark) {
         finish(words);
         int found = 0;
@@ -65,26 +65,22 @@ public final class RunSorter {
 
     /** Orders tied rows by the last word, where nobody asks which rows it leaves tied. */
     public void finish(long[] words) {
-        if (runs > count / RadixSort.FEW && runs < count / 2) {
+        if (runs == 1) {
+            sort.sortInto(words, count, keys, order);
+        } else if (runs > count / RadixSort.FEW && runs < count / 2) {
             sortAllAndRegroup(words);
-            return;
-        }
-        if (untouched) {
-            System.arraycopy(words, 0, keys, 0, count);
         } else {
             for (int i = 0; i < count; i++) {
                 keys[i] = words[order[i]];
             }
-        }
-        untouched = false;
-        for (int run = 0; run < runs; run++) {
-            sort.sort(keys, order, runStarts[run], runStarts[run + 1]);
+            for (int run = 0; run < runs; run++) {
+                sort.sort(keys, order, runStarts[run], runStarts[run + 1]);
+            }
         }
     }
 
     /** For short runs, where insertion would mispredict a branch for every row: one sort, and then each row rejoins its run. */
     private void sortAllAndRegroup(long[] words) {
-        untouched = false;
         Scratch.Mark mark = scratch.mark();
         int[] runOfRow = scratch.ints(count);
         int[] rows = scratch.ints(count);
@@ -92,14 +88,14 @@ public final class RunSorter {
         for (int i = 0, run = 0; i < count; i++) {
             run += marks[i] & Marks.PEERS;
             runOfRow[order[i]] = run;
-            rows[i] = i;
         }
-        sort.sort(words, rows, 0, count);
+        sort.sortInto(words, count, keys, rows);
         System.arraycopy(runStarts, 0, cursors, 0, runs);
         for (int i = 0; i < count; i++) {
-            int place = cursors[runOfRow[rows[i]]]++;
-            keys[place] = words[i];
-            order[place] = rows[i];
+            order[cursors[runOfRow[rows[i]]]++] = rows[i];
+        }
+        for (int i = 0; i < count; i++) {
+            keys[i] = words[order[i]];
         }
         scratch.release(mark);
     }
