@@ -1,6 +1,7 @@
 """Times cases in Mullion, through JMH, and in the Python builds of DuckDB and Polars."""
 
 import json
+import math
 import os
 import subprocess
 import sys
@@ -76,7 +77,7 @@ class Bench:
     def each_setup(self, cases, benchmarks="PlanBenchmark", **job):
         return [self.jmh(cases, setup, benchmarks, **job) for setup in self.setups]
 
-    def jmh(self, cases, setup, benchmarks="PlanBenchmark", warmups=1, inspect=False):
+    def jmh(self, cases, setup, benchmarks="PlanBenchmark", warmups=1, inspect=False, laps=1):
         """Starts one JVM for all the cases. JMH must not fork, or each would have the JIT compiler to itself."""
         progress(f"{benchmarks}, {setup.name}: {', '.join(case.name for case in cases)}")
         with tempfile.TemporaryDirectory() as folder:
@@ -91,12 +92,14 @@ class Bench:
             jvm = subprocess.run(
                 [JAVA, "-Xmx4g", *setup.jvm_flags, f"-Dmullion.job={job}", "-jar", JAR, benchmarks, "-f", "0",
                  "-i", str(self.repeats), "-p", "name=" + ",".join(case.name for case in cases),
-                 "-foe", "true", "-rf", "json", "-rff", scores],
+                 "-p", "lap=" + ",".join(map(str, range(laps))), "-foe", "true", "-rf", "json", "-rff", scores],
                 env=os.environ | setup.environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
             if jvm.returncode:
                 raise SystemExit(f"{jvm.stdout}\n{benchmarks} failed")
-            ms = {score.get("params", {}).get("name", score["benchmark"].rpartition(".")[2]):
-                  min(score["primaryMetric"]["rawData"][0]) for score in json.loads(scores.read_text())}
+            ms = {}
+            for score in json.loads(scores.read_text()):
+                name = score.get("params", {}).get("name", score["benchmark"].rpartition(".")[2])
+                ms[name] = min(ms.get(name, math.inf), *score["primaryMetric"]["rawData"][0])
             return Run(ms, json.loads(inspections.read_text()) if inspect else {})
 
     def peers(self, cases, runs):

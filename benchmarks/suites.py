@@ -87,11 +87,11 @@ def skew(bench):
         Case("one-holds-all", "skewed", "delta(x) OVER (ORDER BY t) AS r")])
 
 
-def pairs(bench, title, sides, comparisons):
+def pairs(bench, title, sides, comparisons, laps=3):
     """Times each (label, first case, second case, target) and reports the first's time over the second's."""
     named = [(label, replace(first, name=f"{label}:first"), replace(second, name=f"{label}:second"), target)
              for label, first, second, target in comparisons]
-    runs = bench.each_setup([case for _, first, second, _ in named for case in (first, second)])
+    runs = bench.each_setup([case for _, first, second, _ in named for case in (first, second)], laps=laps)
     return ratios(title, sides, [
         (label, setup.name, run.ms[first.name], run.ms[second.name], target)
         for label, first, second, target in named for setup, run in zip(bench.setups, runs)])
@@ -125,7 +125,7 @@ def scaling(bench):
     """ten times the rows (about 8 GB of memory and 4 GB of disk for 100M)"""
     cases = [REFERENCE[name] for name in ("delta", "rank", "moving-median")]
     return pairs(bench, "Ten times the rows", (f"{SCALE * bench.tables.rows:,} rows", f"{bench.tables.rows:,} rows"), [
-        (case.name, replace(case, table=f"large-{case.table}"), case, "at most 13") for case in cases])
+        (case.name, replace(case, table=f"large-{case.table}"), case, "at most 13") for case in cases], laps=1)
 
 
 def dialects(bench):

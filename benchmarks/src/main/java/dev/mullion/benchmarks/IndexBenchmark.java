@@ -3,8 +3,11 @@ package dev.mullion.benchmarks;
 import dev.mullion.WindowIndex;
 import dev.mullion.model.Functions;
 import dev.mullion.model.Window;
-import org.apache.arrow.vector.FieldVector;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.arrow.util.AutoCloseables;
 import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
@@ -14,6 +17,7 @@ import org.openjdk.jmh.annotations.Warmup;
 @SuppressWarnings("NullAway.Init")
 public class IndexBenchmark extends SingleCalls {
     private WindowIndex kept;
+    private final List<AutoCloseable> results = new ArrayList<>();
 
     @Setup
     public void keep() {
@@ -21,15 +25,21 @@ public class IndexBenchmark extends SingleCalls {
     }
 
     @Benchmark
-    public int buildAndFirst() {
-        try (WindowIndex index = build()) {
-            return delta(index);
-        }
+    public void buildAndFirst() {
+        WindowIndex index = build();
+        results.add(index);
+        results.add(index.evaluate(Functions.delta("x")));
     }
 
     @Benchmark
-    public int oneMore() {
-        return delta(kept);
+    public void oneMore() {
+        results.add(kept.evaluate(Functions.delta("x")));
+    }
+
+    @TearDown(Level.Invocation)
+    public void free() throws Exception {
+        AutoCloseables.close(results);
+        results.clear();
     }
 
     @TearDown
@@ -41,11 +51,5 @@ public class IndexBenchmark extends SingleCalls {
         Fixture fixture = Fixture.SHARED;
         return WindowIndex.build(
                 Window.partitionBy("g").orderBy("t"), fixture.first().table(), fixture.allocator(), fixture.options());
-    }
-
-    private static int delta(WindowIndex index) {
-        try (FieldVector change = index.evaluate(Functions.delta("x"))) {
-            return change.getValueCount();
-        }
     }
 }

@@ -11,6 +11,10 @@ import org.openjdk.jmh.infra.Blackhole;
 /** {@code plan.apply} from Arrow columns to Arrow columns, with the ordering and the allocation. */
 @SuppressWarnings("NullAway.Init")
 public class PlanBenchmark extends SingleCalls {
+    /** Repeats all cases in turn, so that a slow spell of the machine does not fall on one side of a comparison. */
+    @Param("1")
+    public int lap;
+
     @Param("delta")
     public String name;
 

@@ -76,8 +76,16 @@ public final class Block implements AutoCloseable {
 
     public void readUnsignedShorts(long index, int[] into, int count) {
         long source = at(index << 1, (long) count << 1);
-        for (int i = 0; i < count; i++) {
-            into[i] = MemoryUtil.getShort(source + ((long) i << 1)) & 0xFFFF;
+        int whole = count & -4;
+        for (int i = 0; i < whole; i += 4) {
+            long four = MemoryUtil.getLong(source + ((long) i << 1));
+            into[i] = (char) four;
+            into[i + 1] = (int) four >>> 16;
+            into[i + 2] = (char) (four >>> 32);
+            into[i + 3] = (int) (four >>> 48);
+        }
+        for (int i = whole; i < count; i++) {
+            into[i] = getUnsignedShort(index + i);
         }
     }
 
