@@ -21,18 +21,13 @@ class LargeInputsPageTest {
         Path output = scratch.resolve("out.csv");
         WindowPlan plan = Mullion.sql("delta(sales) OVER (PARTITION BY shop ORDER BY day) AS change");
         try (BufferAllocator allocator = Mullion.newAllocator()) {
+            // region large-inputs.md
             Options options = Options.defaults().withMemoryLimit(512L << 20).withTempDirectory(scratch);
             try (ArrowReader result = plan.apply(ArrowFiles.source(input, allocator), allocator, options)) {
                 ArrowFiles.write(result, output, allocator);
             }
+            // endregion
         }
         assertThat(Files.readAllLines(output)).hasSize(13).endsWith("Harbour,2024-03-15,58.5,-2.5");
-    }
-
-    @Test
-    void thePageShowsThatCode() throws IOException {
-        String page = Files.readString(Path.of("../docs/large-inputs.md"));
-        assertThat(Files.readString(Path.of("src/test/java/dev/mullion/io/LargeInputsPageTest.java")))
-                .containsIgnoringWhitespaces(page.split("```java", 2)[1].split("```", 2)[0]);
     }
 }
