@@ -112,7 +112,7 @@ final class Distribution implements AutoCloseable {
             int[] cursors = cursors(from, scratch);
             int[] places = scratch.ints(step);
             Lane morsel = Lane.borrow(scratch, to - from);
-Lane lane = Lane.borrow(scratch, step);
+            Lane lane = Lane.borrow(scratch, step);
             Arrays.fill(morsel.valid(), 0, store.valid() == null ? 0 : to - from, (byte) 1);
             Scratch.Mark mark = scratch.mark();
             for (int at = from, count; at < to; at += count) {
