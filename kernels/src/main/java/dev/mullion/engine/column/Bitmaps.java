@@ -8,11 +8,13 @@ import java.util.stream.IntStream;
 import org.apache.arrow.memory.util.MemoryUtil;
 
 /** Between Arrow's bit per row and a lane's byte per row, eight rows at a time. */
-final class Bitmaps {
+public final class Bitmaps {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     /** Multiplying by it moves the low bit of each byte into the top byte. */
     private static final long GATHER = 0x0102040810204080L;
+
+    private static final long ALL_SET = 0x0101010101010101L;
 
     private static final long[] SPREAD = IntStream.range(0, 256)
             .mapToLong(bits -> IntStream.range(0, 8)
@@ -26,8 +28,29 @@ final class Bitmaps {
         return MemoryUtil.getByte(address + (row >>> 3)) >> (row & 7) & 1;
     }
 
-    static boolean areEightSet(byte[] flags, int from) {
-        return (long) LONGS.get(flags, from) == SPREAD[0xFF];
+    public static boolean areAllSet(byte[] flags, int count) {
+        int whole = count & -Long.BYTES;
+        for (int i = 0; i < whole; i += Long.BYTES) {
+            if ((long) LONGS.get(flags, i) != ALL_SET) {
+                return false;
+            }
+        }
+        return unset(flags, whole, count - whole) == 0;
+    }
+
+    /** A bit for each of up to 64 flags, set if the flag is not. */
+    public static long unset(byte[] flags, int from, int count) {
+        long bits = 0;
+        if (count == Long.SIZE) {
+            for (int i = 0; i < Long.SIZE; i += Byte.SIZE) {
+                bits |= (long) packEight(flags, from + i) << i;
+            }
+            return ~bits;
+        }
+        for (int i = 0; i < count; i++) {
+            bits |= (flags[from + i] ^ 1L) << i;
+        }
+        return bits;
     }
 
     static void spread(long address, int from, int count, byte[] into, int at) {

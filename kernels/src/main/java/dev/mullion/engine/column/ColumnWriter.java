@@ -50,7 +50,7 @@ public final class ColumnWriter implements AutoCloseable {
         writeValidity(to, count, from.valid(), at);
     }
 
-    /** Writes rows to a passing place in the {@link #store}. Each must be read from there and given to {@link #settle}. */
+    /** Writes rows to a passing place in the {@link #store}. Each must be moved to its own and then {@link #settle}d. */
     public void stage(int to, int count, Lane from, int at) {
         if (type.kind().isBytes()) {
             writeBytes(to, count, from, at);
@@ -64,36 +64,36 @@ public final class ColumnWriter implements AutoCloseable {
         return store;
     }
 
-    /** Writes rows that were read from the store to their final place. */
-    public void settle(int to, int count, Lane from, int at) {
-        store.writeValues(to, count, from, at);
-        writeValidity(to, count, from.valid(), at);
+    /** Completes staged rows whose values have been moved to their final place in the store. */
+    public void settle(int to, int count, byte[] valid) {
+        writeValidity(to, count, valid, 0);
     }
 
     /** Packs the validity, and clears the values of null rows. */
     private void writeValidity(int to, int count, byte[] valid, int at) {
-        int head = Math.min(count, -to & 7);
-        int tail = count - ((count - head) & 7);
-        for (int i = head; i < tail; i += Byte.SIZE) {
-            int bits = Bitmaps.packEight(valid, at + i);
-            bitmap.setByte((to + i) >>> 3, (byte) bits);
-            for (int nulls = bits ^ 0xFF; nulls != 0; nulls &= nulls - 1) {
-                store.clear((long) to + i + Integer.numberOfTrailingZeros(nulls));
-            }
+        int head = Math.min(count, -to & (Long.SIZE - 1));
+        int tail = head + ((count - head) & -Long.SIZE);
+        for (int i = head; i < tail; i += Long.SIZE) {
+            long nulls = Bitmaps.unset(valid, at + i, Long.SIZE);
+            bitmap.setLong((to + i) / Long.SIZE, ~nulls);
+            clear(to + i, nulls);
         }
-        writeSharedByte(to, head, valid, at);
-        writeSharedByte(to + tail, count - tail, valid, at + tail);
+        writeSharedWord(to, head, valid, at);
+        writeSharedWord(to + tail, count - tail, valid, at + tail);
     }
 
-    /** Another worker may be writing the byte's other bits. */
-    private synchronized void writeSharedByte(int to, int count, byte[] valid, int at) {
-        for (int row = to; row < to + count; row++) {
-            int flag = valid[at + row - to];
-            bitmap.setByte(row >>> 3, (byte) ((bitmap.getByte(row >>> 3) & ~(1 << (row & 7))) | flag << (row & 7)));
-            if (flag == 0) {
-                store.clear(row);
-            }
+    private void clear(long first, long rows) {
+        for (long left = rows; left != 0; left &= left - 1) {
+            store.clear(first + Long.numberOfTrailingZeros(left));
         }
+    }
+
+    /** Another worker may be writing the word's other bits. */
+    private synchronized void writeSharedWord(int to, int count, byte[] valid, int at) {
+        long nulls = Bitmaps.unset(valid, at, count);
+        long own = ((1L << count) - 1) << to;
+        bitmap.setLong(to / Long.SIZE, (bitmap.getLong(to / Long.SIZE) | own) & ~(nulls << to));
+        clear(to, nulls);
     }
 
     private void writeBytes(int to, int count, Lane from, int at) {

@@ -91,55 +91,11 @@ public final class Lane {
         }
     }
 
-    /** Copies the rows of another lane that are listed from {@code first} on to consecutive ones from {@code at}. */
-    public void gather(int at, int count, Lane source, int[] rows, int first, boolean wide) {
-        gather(source.values, rows, first, count, values, at);
-        gather(source.valid, rows, first, count, valid, at);
-        if (wide) {
-            gather(source.high(), rows, first, count, high(), at);
-        }
-    }
-
-    private static void gather(long[] source, int[] rows, int first, int count, long[] target, int at) {
+    /** Copies the listed rows of another lane to the first ones of this, without their high halves. */
+    public void gather(Lane source, int[] rows, int count) {
         for (int i = 0; i < count; i++) {
-            target[at + i] = source[rows[first + i]];
-        }
-    }
-
-    private static void gather(byte[] source, int[] rows, int first, int count, byte[] target, int at) {
-        for (int i = 0; i < count; i++) {
-            target[at + i] = source[rows[first + i]];
-        }
-    }
-
-    /** Copies consecutive rows of another lane to the listed ones, without their validity. */
-    public void scatterValues(int[] rows, Lane source, int from, int count, boolean wide) {
-        scatter(source.values, from, count, rows, values);
-        if (wide) {
-            scatter(source.high(), from, count, rows, high());
-        }
-    }
-
-    private static void scatter(long[] source, int from, int count, int[] rows, long[] target) {
-        for (int i = 0; i < count; i++) {
-            target[rows[i]] = source[from + i];
-        }
-    }
-
-    /** Adds the validity, to rows that start out valid. Eight rows without a null cost one test. */
-    public void scatterNulls(int[] rows, Lane source, int from, int count) {
-        int whole = count & -Long.BYTES;
-        for (int i = 0; i < whole; i += Long.BYTES) {
-            if (!Bitmaps.areEightSet(source.valid, from + i)) {
-                scatter(source.valid, from, i, i + Long.BYTES, rows, valid);
-            }
-        }
-        scatter(source.valid, from, whole, count, rows, valid);
-    }
-
-    private static void scatter(byte[] source, int from, int first, int end, int[] rows, byte[] target) {
-        for (int i = first; i < end; i++) {
-            target[rows[i]] = source[from + i];
+            values[i] = source.values[rows[i]];
+            valid[i] = source.valid[rows[i]];
         }
     }
 
@@ -149,6 +105,14 @@ public final class Lane {
 
     public static long toBits(double value) {
         return Double.doubleToRawLongBits(value);
+    }
+
+    /**
+     * A count as a double, exactly. Before Java 22 a cast waits for the last result in its register, which makes the
+     * divisions of a loop take turns.
+     */
+    public static double countAsDouble(int count) {
+        return toDouble(toBits(0x1.8p52) + count) - 0x1.8p52;
     }
 
     /** What spans point into. {@link #reserve} may replace the array. */

@@ -68,7 +68,7 @@ final class ProjectPass {
 
         @Override
         public void save(int output, Lane result) {
-            results.writer(output).write(from, count, result, 0);
+            results.writers().get(output).write(from, count, result, 0);
         }
 
         @Override

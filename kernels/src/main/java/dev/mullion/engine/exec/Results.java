@@ -4,10 +4,8 @@ import dev.mullion.engine.column.Column;
 import dev.mullion.engine.column.ColumnWriter;
 import dev.mullion.engine.column.Kind;
 import dev.mullion.engine.column.Lane;
-import dev.mullion.engine.column.LaneStore;
 import dev.mullion.engine.function.WindowOperation;
 import dev.mullion.engine.function.WindowOperation.Lookup;
-import dev.mullion.engine.order.Ordering;
 import dev.mullion.engine.plan.Stage.Assignment;
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.engine.scalar.Operation;
@@ -33,16 +31,8 @@ final class Results implements AutoCloseable {
         }
     }
 
-    ColumnWriter writer(int output) {
-        return writers.get(output);
-    }
-
-    List<Ordering.Sink> settlers() {
-        return writers.stream().<Ordering.Sink>map(writer -> writer::settle).toList();
-    }
-
-    List<LaneStore> stores() {
-        return writers.stream().map(ColumnWriter::store).toList();
+    List<ColumnWriter> writers() {
+        return writers;
     }
 
     boolean isWide(int output) {

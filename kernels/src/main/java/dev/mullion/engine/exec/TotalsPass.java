@@ -119,7 +119,7 @@ final class TotalsPass {
         return (from, count, into, scratch) -> {
             int[] groups = scratch.ints(count);
             grouping.read(from, count, groups, scratch);
-            into.gather(0, count, totals, groups, 0, false);
+            into.gather(totals, groups, count);
         };
     }
 

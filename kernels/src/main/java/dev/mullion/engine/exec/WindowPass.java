@@ -52,7 +52,7 @@ final class WindowPass {
             }
             context.workers().forEach(slices.size(), () -> pass.new Worker(slices));
             pass.borrowed.forEach(Block::close);
-            ordering.restore(results.stores(), results.settlers(), context);
+            ordering.restore(results.writers(), context);
             results.finish();
         }
     }
@@ -62,12 +62,14 @@ final class WindowPass {
      * result that is saved after the input is loaded, and so touches no memory of its own.
      */
     private void distribute(boolean slicesAreDisjoint) {
-        List<LaneStore> stores = results.stores();
         Deque<LaneStore> savedLater = new ArrayDeque<>();
         for (int i = program.instructions().size() - 1; i >= 0; i--) {
             Program.Instruction instruction = program.instructions().get(i);
             if (slicesAreDisjoint) {
-                instruction.outputs().forEach(output -> savedLater.push(stores.get(output)));
+                instruction
+                        .outputs()
+                        .forEach(output ->
+                                savedLater.push(results.writers().get(output).store()));
             }
             if (instruction.input() >= 0) {
                 Feed feed = feeds.get(instruction.input());
@@ -132,7 +134,7 @@ final class WindowPass {
 
         @Override
         public void save(int output, Lane result) {
-            ColumnWriter writer = results.writer(output);
+            ColumnWriter writer = results.writers().get(output);
             ordering.save(
                     result,
                     results.isWide(output),

@@ -54,6 +54,9 @@ public record RangeEdge(ValueType type, boolean descending, BigDecimal distance,
     private Finder finder(Lane key, int rows, boolean isEnd, Scratch scratch) {
         long[] codes = scratch.longs(rows);
         SortCode.encode(type.kind(), descending, key.values(), rows, codes);
+        if (isEnd && months == 0 && distance.signum() == 0 && type.kind() != Kind.DECIMAL) {
+            return (from, to, into) -> endWithPeers(codes, from, to, into);
+        }
         if (type.kind() == Kind.FLOAT) {
             long[] targets = floatTargets(key.values(), rows, isEnd, scratch);
             return (from, to, into) -> follow(codes, targets, 0, from, to, into);
@@ -115,6 +118,13 @@ public record RangeEdge(ValueType type, boolean descending, BigDecimal distance,
         }
     }
 
+    private static void endWithPeers(long[] codes, int from, int to, int[] into) {
+        for (int i = to - 1, end = to; i >= from; i--) {
+            end = i + 1 < to && codes[i] != codes[i + 1] ? i + 1 : end;
+            into[i] = end;
+        }
+    }
+
     private static void follow(long[] codes, long[] origins, long step, int from, int to, int[] into) {
         int edge = from;
         for (int i = from; i < to; i++) {
@@ -122,15 +132,34 @@ public record RangeEdge(ValueType type, boolean descending, BigDecimal distance,
             if (((origins[i] ^ target) & (step ^ target)) < 0) {
                 edge = step < 0 ? from : to;
             } else {
-                while (edge < to && codes[edge] < target) {
-                    edge++;
-                }
-                while (edge > from && codes[edge - 1] >= target) {
-                    edge--;
+                edge += to - edge > 4 ? countBelow(codes, edge, target) : 0;
+                if (edge == from || edge == to || codes[edge - 1] >= target || codes[edge] < target) {
+                    edge = walk(codes, target, from, to, edge);
                 }
             }
             into[i] = edge;
         }
+    }
+
+    /**
+     * A guess without a branch, since how far an edge moves is hard to predict but seldom far: how many of four codes are
+     * below the target, unless a difference overflows.
+     */
+    private static int countBelow(long[] codes, int from, long target) {
+        long first = ((codes[from] - target) >>> 63) + ((codes[from + 1] - target) >>> 63);
+        long second = ((codes[from + 2] - target) >>> 63) + ((codes[from + 3] - target) >>> 63);
+        return (int) (first + second);
+    }
+
+    private static int walk(long[] codes, long target, int from, int to, int start) {
+        int edge = start;
+        while (edge < to && codes[edge] < target) {
+            edge++;
+        }
+        while (edge > from && codes[edge - 1] >= target) {
+            edge--;
+        }
+        return edge;
     }
 
     /** The same on 128 bits. Low halves are codes, which compare signed. */

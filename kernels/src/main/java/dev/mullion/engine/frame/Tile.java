@@ -120,7 +120,7 @@ public final class Tile {
             byte[] marked = marks();
             int[] starts = sliceScratch.ints(rows());
             for (int i = 0, rows = rows(), start = 0; i < rows; i++) {
-                start += (i - start) & -(marked[i] & Marks.PEERS);
+                start = Math.max(start, i & -(marked[i] & Marks.PEERS));
                 starts[i] = start;
             }
             peerStarts = starts;

@@ -40,7 +40,7 @@ record FloatSum(boolean mean) implements SlidingFold, GroupingFold {
         for (int i = 0; i < count; i++) {
             int n = (int) states[2 * at[i]];
             double total = Lane.toDouble(states[2 * at[i] + 1]);
-            values[i] = Double.doubleToLongBits(mean ? total / n : total);
+            values[i] = Double.doubleToLongBits(mean ? total / Lane.countAsDouble(n) : total);
             valid[i] = (byte) (-n >>> 31);
         }
     }
@@ -58,7 +58,7 @@ record FloatSum(boolean mean) implements SlidingFold, GroupingFold {
             head += Lane.toDouble(values[first + k] & -given[first + k]);
             int n = (int) states[2 * k] + headCount;
             double total = Lane.toDouble(states[2 * k + 1]) + head;
-            results[first + k] = Double.doubleToLongBits(mean ? total / n : total);
+            results[first + k] = Double.doubleToLongBits(mean ? total / Lane.countAsDouble(n) : total);
             valid[first + k] = (byte) ((least - 1 - n) >>> 31);
         }
     }

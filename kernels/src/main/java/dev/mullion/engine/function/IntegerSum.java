@@ -52,7 +52,8 @@ record IntegerSum(boolean unsigned, Sum.Result result) implements GroupingFold {
             valid[i] = (byte) (-states[state] >>> 63);
             if (result != Sum.Result.TOTAL) {
                 double total = high == low >> 63 ? (double) low : Int128.toDouble(high, low, 0);
-                values[i] = Lane.toBits(result == Sum.Result.MEAN ? total / (int) states[state] : total);
+                values[i] = Lane.toBits(
+                        result == Sum.Result.MEAN ? total / Lane.countAsDouble((int) states[state]) : total);
             } else if (high == (unsigned ? 0 : low >> 63)) {
                 values[i] = low;
             } else {

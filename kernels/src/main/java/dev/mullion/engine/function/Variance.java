@@ -1,5 +1,7 @@
 package dev.mullion.engine.function;
 
+import static dev.mullion.engine.column.Lane.countAsDouble;
+
 import dev.mullion.engine.column.Lane;
 import dev.mullion.engine.column.ValueType;
 import dev.mullion.engine.scalar.Scalars;
@@ -59,7 +61,7 @@ record Variance(int correction, boolean root) implements SlidingFold, GroupingFo
             if (valid[row] != 0) {
                 double value = Lane.toDouble(values[row]);
                 double deviation = value - mean;
-                mean += deviation * (1.0 / ++n);
+                mean += deviation * (1 / countAsDouble(++n));
                 squares += deviation * (value - mean);
             }
             states[3 * (base + row)] = n;
@@ -83,9 +85,10 @@ record Variance(int correction, boolean root) implements SlidingFold, GroupingFo
             } else {
                 double meanA = Lane.toDouble(states[a + 1]);
                 double gap = Lane.toDouble(states[b + 1]) - meanA;
-                double shift = gap * ((double) countB / (countA + countB));
-                states[target + 2] =
-                        Lane.toBits(Lane.toDouble(states[a + 2]) + Lane.toDouble(states[b + 2]) + gap * shift * countA);
+                double shift = gap * (countAsDouble(countB) / countAsDouble(countA + countB));
+                states[target + 2] = Lane.toBits(Lane.toDouble(states[a + 2])
+                        + Lane.toDouble(states[b + 2])
+                        + gap * shift * countAsDouble(countA));
                 states[target + 1] = Lane.toBits(meanA + shift);
             }
             states[target] = (long) countA + countB;
@@ -117,14 +120,14 @@ record Variance(int correction, boolean root) implements SlidingFold, GroupingFo
             if (given[first + k] != 0) {
                 double value = Lane.toDouble(values[first + k]);
                 double deviation = value - mean;
-                mean += deviation * (1.0 / ++n);
+                mean += deviation * (1 / countAsDouble(++n));
                 squares += deviation * (value - mean);
             }
             int tail = (int) states[3 * k];
             double all = Lane.toDouble(states[3 * k + 2]) + squares;
             if (tail != 0 && n != 0) {
                 double gap = mean - Lane.toDouble(states[3 * k + 1]);
-                all += gap * (gap * ((double) n / (tail + n))) * tail;
+                all += gap * (gap * (countAsDouble(n) / countAsDouble(tail + n))) * countAsDouble(tail);
             }
             results[first + k] = result(all, tail + n - correction);
             valid[first + k] = (byte) ((tooFew - tail - n) >>> 31);
@@ -140,7 +143,7 @@ record Variance(int correction, boolean root) implements SlidingFold, GroupingFo
     }
 
     private long result(double squares, int divisor) {
-        double variance = Math.abs(squares) / divisor;
+        double variance = Math.abs(squares) / countAsDouble(divisor);
         return Double.doubleToLongBits(root ? Math.sqrt(variance) : variance);
     }
 }

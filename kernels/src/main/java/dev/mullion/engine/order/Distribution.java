@@ -1,5 +1,6 @@
 package dev.mullion.engine.order;
 
+import dev.mullion.engine.column.ColumnWriter;
 import dev.mullion.engine.column.Lane;
 import dev.mullion.engine.column.LaneReader;
 import dev.mullion.engine.column.LaneSource;
@@ -19,14 +20,13 @@ import java.util.List;
 final class Distribution implements AutoCloseable {
     private final int rows;
     private final int morselRows;
-    private final int morsels;
     private final Bucketing bucketing;
 
-    /** Replaying these against the segments' starts gives each row its place. */
-    private final Indices bucketOfRow;
+    /** Where each row lies in its morsel once distributed. */
+    private final Indices places;
 
-    /** Where each bucket's segment of each morsel starts, at {@code bucket * morsels + morsel}. */
-    private final int[] segmentStarts;
+    /** For each morsel, the row at which each bucket's segment starts, and then the morsel's end. */
+    private final int[][] segmentStarts;
 
     private int owners = 1;
 
@@ -35,32 +35,33 @@ final class Distribution implements AutoCloseable {
         this.bucketing = bucketing;
         int share = rows / (4 * context.workers().threads());
         morselRows = Math.max(context.sizes().tile(), Math.min(context.sizes().morsel(), share));
-        morsels = Workers.rangeCount(rows, morselRows);
-        bucketOfRow = new Indices(rows, bucketing.buckets(), context.memory());
-        segmentStarts = new int[(bucketing.buckets() + 1) * morsels];
-        context.workers()
-                .forRanges(
-                        rows,
-                        morselRows,
-                        (from, to, scratch) -> count(from, to, context.sizes().tile(), scratch));
+        places = new Indices(rows, morselRows, context.memory());
+        segmentStarts = new int[Workers.rangeCount(rows, morselRows)][];
+        int step = context.sizes().tile();
+        context.workers().forRanges(rows, morselRows, (from, to, scratch) -> place(from, to, step, scratch));
     }
 
-    private void count(int from, int to, int step, Scratch scratch) {
-        int buckets = bucketing.buckets();
-        int[] sizes = scratch.ints(buckets + 1);
-        Arrays.fill(sizes, 0, buckets + 1, 0);
+    private void place(int from, int to, int step, Scratch scratch) {
+        int[] bucketOfRow = scratch.ints(to - from);
         int[] assigned = scratch.ints(step);
+        int[] starts = new int[bucketing.buckets() + 1];
         Scratch.Mark mark = scratch.mark();
         for (int at = from, count; at < to; at += count) {
             count = Math.min(step, to - at);
             bucketing.assign(at, count, assigned, scratch);
             scratch.release(mark);
-            tally(assigned, count, sizes);
-            bucketOfRow.write(at, count, assigned);
+            tally(assigned, count, starts);
+            System.arraycopy(assigned, 0, bucketOfRow, at - from, count);
         }
-        for (int bucket = 0, start = from; bucket <= buckets; start += sizes[bucket++]) {
-            segmentStarts[bucket * morsels + from / morselRows] = start;
+        int[] cursors = scratch.ints(starts.length);
+        for (int bucket = 0, place = 0; bucket < starts.length; bucket++) {
+            cursors[bucket] = place;
+            place += starts[bucket];
+            starts[bucket] = from + cursors[bucket];
         }
+        segmentStarts[from / morselRows] = starts;
+        takePlaces(bucketOfRow, to - from, cursors);
+        places.write(from, to - from, bucketOfRow);
     }
 
     private static void tally(int[] buckets, int count, int[] sizes) {
@@ -69,20 +70,10 @@ final class Distribution implements AutoCloseable {
         }
     }
 
-    /** Where each bucket starts within the morsel that starts at this row. */
-    private int[] cursors(int from, Scratch scratch) {
-        int[] cursors = scratch.ints(bucketing.buckets());
-        for (int bucket = 0, morsel = from / morselRows; bucket < bucketing.buckets(); bucket++) {
-            cursors[bucket] = segmentStarts[bucket * morsels + morsel] - from;
-        }
-        return cursors;
-    }
-
-    /** Finds where the next rows of a morsel lie in it once distributed. */
-    private void findPlaces(int from, int count, int[] cursors, int[] places) {
-        bucketOfRow.read(from, count, places);
+    /** Replaces each row's bucket by the next free place in it. */
+    private static void takePlaces(int[] buckets, int count, int[] cursors) {
         for (int i = 0; i < count; i++) {
-            places[i] = cursors[places[i]]++;
+            buckets[i] = cursors[buckets[i]]++;
         }
     }
 
@@ -90,12 +81,15 @@ final class Distribution implements AutoCloseable {
         return bucketing;
     }
 
-    int sizeOf(int bucket) {
-        int size = 0;
-        for (int at = bucket * morsels; at < (bucket + 1) * morsels; at++) {
-            size += segmentStarts[at + morsels] - segmentStarts[at];
+    /** The number of rows in each bucket. */
+    int[] sizes() {
+        int[] sizes = new int[bucketing.buckets()];
+        for (int[] starts : segmentStarts) {
+            for (int bucket = 0; bucket < sizes.length; bucket++) {
+                sizes[bucket] += starts[bucket + 1] - starts[bucket];
+            }
         }
-        return size;
+        return sizes;
     }
 
     void scatter(KeyWord key, Block store, Context context) {
@@ -109,8 +103,6 @@ final class Distribution implements AutoCloseable {
     void scatter(LaneSource source, LaneStore store, Context context) {
         int step = context.sizes().tile();
         context.workers().forRanges(rows, morselRows, (from, to, scratch) -> {
-            int[] cursors = cursors(from, scratch);
-            int[] places = scratch.ints(step);
             Lane morsel = Lane.borrow(scratch, to - from);
             Lane lane = Lane.borrow(scratch, step);
             Arrays.fill(morsel.valid(), 0, store.valid() == null ? 0 : to - from, (byte) 1);
@@ -119,32 +111,30 @@ final class Distribution implements AutoCloseable {
                 count = Math.min(step, to - at);
                 source.read(at, count, lane, scratch);
                 scratch.release(mark);
-                findPlaces(at, count, cursors, places);
-                morsel.scatterValues(places, lane, 0, count, store.high() != null);
+                places.scatterValues(at, count, lane, 0, morsel, store.high() != null);
                 if (store.valid() != null) {
-                    morsel.scatterNulls(places, lane, 0, count);
+                    places.scatterNulls(at, count, lane.valid(), 0, morsel.valid());
                 }
             }
             store.write(from, to - from, morsel, 0);
         });
     }
 
-    /** Undoes the distribution of each store, and gives the rows to its sink a morsel at a time. */
-    void restore(List<LaneStore> stores, List<Ordering.Sink> sinks, Context context) {
-        int step = context.sizes().tile();
+    /** Undoes the distribution of what each writer has staged. */
+    void restore(List<ColumnWriter> writers, Context context) {
         context.workers().forRanges(rows, morselRows, (from, to, scratch) -> {
-            int[] places = scratch.ints(to - from);
-            findPlaces(from, to - from, cursors(from, scratch), places);
-            Lane morsel = Lane.borrow(scratch, to - from);
-            Lane lane = Lane.borrow(scratch, step);
-            for (int i = 0; i < stores.size(); i++) {
-                stores.get(i).read(from, to - from, morsel, 0);
-                for (int at = from, count; at < to; at += count) {
-                    count = Math.min(step, to - at);
-                    lane.gather(
-                            0, count, morsel, places, at - from, stores.get(i).high() != null);
-                    sinks.get(i).write(at, count, lane, 0);
+            int count = to - from;
+            Lane morsel = Lane.borrow(scratch, count);
+            byte[] valid = scratch.bytes(count);
+            for (ColumnWriter writer : writers) {
+                LaneStore store = writer.store();
+                store.read(from, count, morsel, 0);
+                places.gather(from, count, morsel.values(), store.values());
+                if (store.high() != null) {
+                    places.gather(from, count, morsel.high(), store.high());
                 }
+                places.gatherValidity(from, count, morsel.valid(), count, valid, 0);
+                writer.settle(from, count, valid);
             }
         });
     }
@@ -152,9 +142,9 @@ final class Distribution implements AutoCloseable {
     /** Copies a bucket's rows, in input order, from a distributed store to a lane. */
     void load(int bucket, LaneReader store, Lane into, int at) {
         int filled = at;
-        for (int segment = bucket * morsels; segment < (bucket + 1) * morsels; segment++) {
-            int count = segmentStarts[segment + morsels] - segmentStarts[segment];
-            store.read(segmentStarts[segment], count, into, filled);
+        for (int[] starts : segmentStarts) {
+            int count = starts[bucket + 1] - starts[bucket];
+            store.read(starts[bucket], count, into, filled);
             filled += count;
         }
     }
@@ -168,17 +158,24 @@ final class Distribution implements AutoCloseable {
     /** The reverse of {@link #load}. */
     void save(int bucket, Lane from, int at, Ordering.Sink store) {
         int saved = at;
-        for (int segment = bucket * morsels; segment < (bucket + 1) * morsels; segment++) {
-            int count = segmentStarts[segment + morsels] - segmentStarts[segment];
-            store.write(segmentStarts[segment], count, from, saved);
+        for (int[] starts : segmentStarts) {
+            int count = starts[bucket + 1] - starts[bucket];
+            store.write(starts[bucket], count, from, saved);
             saved += count;
         }
     }
 
-    /** The input row that is a bucket's row at this index. It searches the table, so it is for error messages. */
+    /** The input row that is a bucket's row at this index. It searches a morsel, so it is for error messages. */
     int inputRow(int bucket, int index) {
-        int row = -1;
-        for (int passed = 0; passed <= index; passed += bucketOfRow.get(row) == bucket ? 1 : 0) {
+        int morsel = 0;
+        int place = segmentStarts[0][bucket] + index;
+        while (place >= segmentStarts[morsel][bucket + 1]) {
+            place -= segmentStarts[morsel][bucket + 1];
+            place += segmentStarts[++morsel][bucket];
+        }
+        int first = segmentStarts[morsel][0];
+        int row = first;
+        while (first + places.get(row) != place) {
             row++;
         }
         return row;
@@ -193,7 +190,7 @@ final class Distribution implements AutoCloseable {
     @Override
     public void close() {
         if (--owners == 0) {
-            bucketOfRow.close();
+            places.close();
         }
     }
 }

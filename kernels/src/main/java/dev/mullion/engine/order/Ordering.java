@@ -1,5 +1,6 @@
 package dev.mullion.engine.order;
 
+import dev.mullion.engine.column.ColumnWriter;
 import dev.mullion.engine.column.Lane;
 import dev.mullion.engine.column.LaneReader;
 import dev.mullion.engine.column.LaneSource;
@@ -150,7 +151,15 @@ public final class Ordering implements AutoCloseable {
             loadBucket(bucket, column, staged, 0);
             int first = Math.max(from, start);
             int count = Math.min(to, end) - first;
-            into.gather(first - from, count, staged, indices(bucket, first, count, scratch), 0, wide);
+            if (permutation == null) {
+                into.copy(first - from, count, staged, first - start, wide);
+            } else {
+                permutation.gather(first, count, staged.values(), into.values(), first - from);
+                permutation.gatherValidity(first, count, staged.valid(), end - start, into.valid(), first - from);
+                if (wide) {
+                    permutation.gather(first, count, staged.high(), into.high(), first - from);
+                }
+            }
             scratch.release(mark);
         }
     }
@@ -180,10 +189,9 @@ public final class Ordering implements AutoCloseable {
             }
             Scratch.Mark mark = scratch.mark();
             Lane staged = Lane.borrow(scratch, count).withBytesOf(lane);
-            int[] indices = indices(bucket, start, count, scratch);
-            staged.scatterValues(indices, lane, at + start - from, count, wide);
+            permutation.scatterValues(start, count, lane, at + start - from, staged, wide);
             Arrays.fill(staged.valid(), 0, count, (byte) 1);
-            staged.scatterNulls(indices, lane, at + start - from, count);
+            permutation.scatterNulls(start, count, lane.valid(), at + start - from, staged.valid());
             saveBucket(bucket, staged, 0, sink);
             scratch.release(mark);
         }
@@ -197,10 +205,10 @@ public final class Ordering implements AutoCloseable {
         }
     }
 
-    /** Gives the rows of distributed stores that {@link #save} has filled to a sink each, in input order. */
-    public void restore(List<LaneStore> stores, List<Sink> sinks, Context context) {
+    /** Returns to input order what {@link #save} has given the writers to stage. */
+    public void restore(List<ColumnWriter> writers, Context context) {
         if (distribution != null) {
-            distribution.restore(stores, sinks, context);
+            distribution.restore(writers, context);
         }
     }
 
@@ -209,19 +217,6 @@ public final class Ordering implements AutoCloseable {
         int bucket = bucketOf(position);
         int index = permutation == null ? position - bucketStart(bucket) : permutation.get(position);
         return distribution == null ? bucketStart(bucket) + index : distribution.inputRow(buckets.ids[bucket], index);
-    }
-
-    private int[] indices(int bucket, int from, int count, Scratch scratch) {
-        int[] indices = scratch.ints(count);
-        if (permutation != null) {
-            permutation.read(from, count, indices);
-        } else {
-            int first = from - bucketStart(bucket);
-            for (int i = 0; i < count; i++) {
-                indices[i] = first + i;
-            }
-        }
-        return indices;
     }
 
     private int bucketOf(int position) {

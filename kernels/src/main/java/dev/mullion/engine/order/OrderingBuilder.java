@@ -181,9 +181,7 @@ public final class OrderingBuilder {
     }
 
     private Buckets bucketsWithRows(Distribution distribution) {
-        int[] sizes = IntStream.range(0, distribution.bucketing().buckets())
-                .map(distribution::sizeOf)
-                .toArray();
+        int[] sizes = distribution.sizes();
         int[] ids = IntStream.range(0, sizes.length).filter(id -> sizes[id] > 0).toArray();
         int[] starts = new int[ids.length + 1];
         byte[] firstMarks = new byte[ids.length];

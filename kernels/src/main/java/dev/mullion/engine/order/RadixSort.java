@@ -94,15 +94,17 @@ public final class RadixSort {
         return prefix;
     }
 
+    /** Here and below a product stands for a shift by a variable, which Java 17 makes slow on Intel. */
     private static void countDigits(long[] keys, int count, Prefix prefix, int[] prefixes, int[] lows, int[] highs) {
         long min = prefix.min;
         int shift = prefix.shift;
-        int lowBits = prefix.lowBits;
+        int lowMask = (1 << prefix.lowBits) - 1;
+        int toHigh = 1 << (MOST_DIGIT_BITS - prefix.lowBits);
         for (int i = 0; i < count; i++) {
             int digits = (int) ((keys[i] - min) >>> shift);
             prefixes[i] = digits;
-            lows[digits & ((1 << lowBits) - 1)]++;
-            highs[digits >>> lowBits]++;
+            lows[digits & lowMask]++;
+            highs[(digits * toHigh) >>> MOST_DIGIT_BITS]++;
         }
     }
 
@@ -116,9 +118,11 @@ public final class RadixSort {
 
     private static void orderByLowDigit(
             int[] prefixes, int count, int lowBits, int indexBits, int[] starts, int[] entries) {
+        int lowMask = (1 << lowBits) - 1;
+        int aboveIndex = 1 << (indexBits - lowBits);
         for (int i = 0; i < count; i++) {
             int digits = prefixes[i];
-            entries[starts[digits & ((1 << lowBits) - 1)]++] = (digits >>> lowBits) << indexBits | i;
+            entries[starts[digits & lowMask]++] = (digits & ~lowMask) * aboveIndex | i;
         }
     }
 

@@ -8,14 +8,15 @@ import java.util.Arrays;
  * where it breaks them, so partitions and peer groups fall out of the sort.
  */
 public final class RunSorter {
+    private static final int UNLISTED = -1;
+
     private final int count;
     private final int[] order;
     private final byte[] marks;
     private final long[] keys;
     private final RadixSort sort;
     private final Scratch scratch;
-    private int[] runStarts;
-    private int[] nextRunStarts;
+    private final int[] runStarts;
     private int runs;
 
     /** Starts with rows 0 to {@code count} tied, and borrows its space from the scratch. */
@@ -27,44 +28,47 @@ public final class RunSorter {
         keys = scratch.longs(count);
         sort = new RadixSort(count, scratch);
         runStarts = scratch.ints(count + 1L);
-        nextRunStarts = scratch.ints(count + 1L);
         for (int i = 0; i < count; i++) {
             order[i] = i;
         }
         Arrays.fill(marks, 0, count, (byte) 0);
         runs = Math.min(count, 1);
-        Arrays.fill(order, 0, runs, 0); // The first word orders any more rows than one.
         runStarts[0] = 0;
         runStarts[runs] = count;
     }
 
+    /** Whether another word could change the order. */
     public boolean hasTies() {
+        listRuns();
         return runs < count;
     }
 
     /** Orders tied rows by their words, and gives the mark to each row at which only this word changes.  */
     public void refine(long[] words, byte mark) {
         finish(words);
-        int found = 0;
-        long previous = 0;
-        for (int i = 0; i < count; i++) {
-            long difference = keys[i] ^ previous;
-            previous = keys[i];
-            int wasStart = (marks[i] & Marks.PEERS) | ((i - 1) >>> 31);
-            int changes = (int) ((difference | -difference) >>> 63);
-            marks[i] |= (byte) (mark & -(changes & ~wasStart));
-            nextRunStarts[found] = i;
-            found += wasStart | changes;
+        for (int i = 1; i < count; i++) {
+            long difference = keys[i] ^ keys[i - 1];
+            int changes = (int) ((difference | -difference) >> 63);
+            marks[i] |= (byte) (mark & changes & ((marks[i] & Marks.PEERS) - 1));
         }
-        nextRunStarts[found] = count;
-        int[] spare = runStarts;
-        runStarts = nextRunStarts;
-        nextRunStarts = spare;
-        runs = found;
+        runs = UNLISTED;
+    }
+
+    private void listRuns() {
+        if (runs == UNLISTED) {
+            int found = Math.min(count, 1);
+            for (int i = 1; i < count; i++) {
+                runStarts[found] = i;
+                found += marks[i] & Marks.PEERS;
+            }
+            runStarts[found] = count;
+            runs = found;
+        }
     }
 
     /** Orders tied rows by the last word, where nobody asks which rows it leaves tied. */
     public void finish(long[] words) {
+        listRuns();
         if (runs == 1) {
             sort.sortInto(words, count, keys, order);
         } else if (runs > count / RadixSort.FEW && runs < count / 2) {
@@ -84,7 +88,7 @@ public final class RunSorter {
         Scratch.Mark mark = scratch.mark();
         int[] runOfRow = scratch.ints(count);
         int[] rows = scratch.ints(count);
-        int[] cursors = nextRunStarts;
+        int[] cursors = scratch.ints(runs);
         for (int i = 0, run = 0; i < count; i++) {
             run += marks[i] & Marks.PEERS;
             runOfRow[order[i]] = run;

@@ -74,21 +74,6 @@ public final class Block implements AutoCloseable {
         return MemoryUtil.getShort(at(index << 1, 2)) & 0xFFFF;
     }
 
-    public void readUnsignedShorts(long index, int[] into, int count) {
-        long source = at(index << 1, (long) count << 1);
-        int whole = count & -4;
-        for (int i = 0; i < whole; i += 4) {
-            long four = MemoryUtil.getLong(source + ((long) i << 1));
-            into[i] = (char) four;
-            into[i + 1] = (int) four >>> 16;
-            into[i + 2] = (char) (four >>> 32);
-            into[i + 3] = (int) (four >>> 48);
-        }
-        for (int i = whole; i < count; i++) {
-            into[i] = getUnsignedShort(index + i);
-        }
-    }
-
     public void writeShorts(long index, int[] from, int count) {
         long target = at(index << 1, (long) count << 1);
         for (int i = 0; i < count; i++) {

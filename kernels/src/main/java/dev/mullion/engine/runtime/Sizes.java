@@ -16,6 +16,6 @@ public record Sizes(int tile, int morsel, int largestWhole, int buckets) {
 
     public static Sizes configured() {
         int tile = Math.max(2, Math.min(1 << 20, Integer.getInteger(TILE_PROPERTY, DEFAULT_TILE)));
-        return new Sizes(tile, tile * 32, tile * 16, Math.max(4, Math.min(4096, Integer.highestOneBit(tile) / 2)));
+        return new Sizes(tile, tile * 8, tile * 16, Math.max(4, Math.min(4096, Integer.highestOneBit(tile) / 2)));
     }
 }

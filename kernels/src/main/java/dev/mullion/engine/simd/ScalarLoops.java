@@ -6,6 +6,9 @@ import static java.lang.Double.longBitsToDouble;
 
 /** The loops in plain Java. The twins use them for the rows that fill no whole vector. */
 class ScalarLoops implements Loops {
+    private static final long INFINITY = 0x7FF0_0000_0000_0000L;
+    private static final long NAN = 0x7FF8_0000_0000_0000L;
+
     @Override
     public void subtract(long[] a, int aFrom, long[] b, int bFrom, long[] out, int outFrom, int count) {
         for (int i = 0; i < count; i++) {
@@ -37,8 +40,11 @@ class ScalarLoops implements Loops {
     @Override
     public void encodeDoubles(long[] values, long flip, long[] out, int from, int to) {
         for (int i = from; i < to; i++) {
-            long bits = doubleToLongBits(longBitsToDouble(values[i]) + 0.0);
-            out[i] = bits ^ ((bits >> 63) >>> 1) ^ flip;
+            long magnitude = values[i] & Long.MAX_VALUE;
+            long isNan = (INFINITY - magnitude) >> 63;
+            long isNegative = (values[i] & -magnitude) >> 63;
+            long number = magnitude ^ isNegative;
+            out[i] = number ^ ((number ^ NAN) & isNan) ^ flip;
         }
     }
 
