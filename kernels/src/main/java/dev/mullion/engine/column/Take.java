@@ -134,6 +134,7 @@ public final class Take {
             case 1 -> MemoryUtil.putByte(target, source == 0 ? 0 : MemoryUtil.getByte(source));
             case 2 -> MemoryUtil.putShort(target, source == 0 ? 0 : MemoryUtil.getShort(source));
             case 4 -> MemoryUtil.putInt(target, source == 0 ? 0 : MemoryUtil.getInt(source));
+            case 8 -> MemoryUtil.putLong(target, source == 0 ? 0 : MemoryUtil.getLong(source));
             default -> {
                 for (int at = 0; at < width; at += Long.BYTES) {
                     MemoryUtil.putLong(target + at, source == 0 ? 0 : MemoryUtil.getLong(source + at));
