@@ -37,6 +37,7 @@ class ScalarLoops implements Loops {
         }
     }
 
+    /** In integer arithmetic alone, which the JIT compiler can turn into vector instructions. */
     @Override
     public void encodeDoubles(long[] values, long flip, long[] out, int from, int to) {
         for (int i = from; i < to; i++) {
