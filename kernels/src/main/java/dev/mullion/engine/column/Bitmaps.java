@@ -7,7 +7,7 @@ import java.nio.ByteOrder;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.util.MemoryUtil;
 
-/** Between Arrow's bit per row and a lane's byte per row, eight rows at a time. */
+/** Between Arrow's bit per row and a lane's byte per row, many rows at a time. */
 public final class Bitmaps {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 

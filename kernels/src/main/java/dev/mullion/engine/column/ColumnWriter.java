@@ -78,8 +78,12 @@ public final class ColumnWriter implements AutoCloseable {
             bitmap.setLong((to + i) / Long.SIZE, ~nulls);
             clear(to + i, nulls);
         }
-        writeSharedWord(to, head, valid, at);
-        writeSharedWord(to + tail, count - tail, valid, at + tail);
+        if (head > 0) {
+            writeSharedWord(to, head, valid, at);
+        }
+        if (tail < count) {
+            writeSharedWord(to + tail, count - tail, valid, at + tail);
+        }
     }
 
     private void clear(long first, long rows) {
@@ -88,7 +92,7 @@ public final class ColumnWriter implements AutoCloseable {
         }
     }
 
-    /** Another worker may be writing the word's other bits. */
+    /** Others may be writing the word's other bits. Some must be the caller's, as a whole word is written without the lock. */
     private synchronized void writeSharedWord(int to, int count, byte[] valid, int at) {
         long nulls = Bitmaps.unset(valid, at, count);
         long own = ((1L << count) - 1) << to;

@@ -43,7 +43,7 @@ public final class RunSorter {
         return runs < count;
     }
 
-    /** Orders tied rows by their words, and gives the mark to each row at which only this word changes.  */
+    /** Orders tied rows by their words, and gives the mark to each row at which only this word changes. */
     public void refine(long[] words, byte mark) {
         finish(words);
         for (int i = 1; i < count; i++) {
