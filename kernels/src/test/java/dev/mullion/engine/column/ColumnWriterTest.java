@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ColumnWriterTest {
     private static final int ROWS = 200_000;
-    private static final int ROUNDS = 40;
+    private static final int ROUNDS = 120;
 
     /** Ranges meet inside the words of the validity bitmap, at their ends, or both. */
     @ParameterizedTest
