@@ -125,7 +125,7 @@ def scaling(bench):
     """ten times the rows (about 8 GB of memory and 4 GB of disk for 100M)"""
     cases = [REFERENCE[name] for name in ("delta", "rank", "moving-median")]
     return pairs(bench, "Ten times the rows", (f"{SCALE * bench.tables.rows:,} rows", f"{bench.tables.rows:,} rows"), [
-        (case.name, replace(case, table=f"large-{case.table}"), case, "at most 13") for case in cases], laps=1)
+        (case.name, replace(case, table=f"large-{case.table}"), case, "at most 13") for case in cases], laps=2)
 
 
 def dialects(bench):

@@ -25,22 +25,32 @@ record DistinctCount(FrameRule frame, Kind kind, long minCount) implements Kerne
         SortedValues sorted = SortedValues.of(operands[0], kind, tile);
         int[] ids = sorted.ids(tile);
         Changes changes = Changes.of(tile.frames(frame, operands), tile);
-        int[] changed = changes.rows();
         int[] counts = tile.scratch().ints(sorted.count());
         Arrays.fill(counts, 0, sorted.count(), 0);
-        int distinct = 0;
-        for (int i = 0, at = 0, rows = tile.rows(); i < rows; i++) {
-            for (int end = changes.ends()[i]; at < end; at++) {
-                int leaves = changed[at] >> 31;
-                int id = ids[changed[at] ^ leaves];
-                if (id != SortedValues.NONE) {
-                    int before = counts[id];
-                    counts[id] = before + (leaves | 1);
-                    distinct += (-counts[id] >>> 31) - (-before >>> 31);
-                }
+        int[] ends = changes.ends();
+        int[] distinctAfter = tile.scratch().ints(ends[tile.rows() - 1] + 1L);
+        count(changes.rows(), ends[tile.rows() - 1], ids, counts, distinctAfter);
+        long[] values = out.values();
+        byte[] valid = out.valid();
+        for (int i = 0, rows = tile.rows(); i < rows; i++) {
+            values[i] = distinctAfter[ends[i]];
+            valid[i] = (byte) (values[i] >= minCount ? 1 : 0);
+        }
+    }
+
+    /** Notes the result after each number of changes. In one flat loop, the cache misses on the counts overlap. */
+    private static void count(int[] changed, int changes, int[] ids, int[] counts, int[] distinctAfter) {
+        distinctAfter[0] = 0;
+        for (int at = 0, distinct = 0; at < changes; at++) {
+            int leaves = changed[at] >> 31;
+            int id = ids[changed[at] ^ leaves];
+            if (id != SortedValues.NONE) {
+                int before = counts[id];
+                int after = before + (leaves | 1);
+                counts[id] = after;
+                distinct += (-after >>> 31) - (-before >>> 31);
             }
-            out.values()[i] = distinct;
-            out.valid()[i] = (byte) (distinct >= minCount ? 1 : 0);
+            distinctAfter[at + 1] = distinct;
         }
     }
 
