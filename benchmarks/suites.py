@@ -145,11 +145,13 @@ def dialects(bench):
         for language, (sql, request) in requests.items()])
 
 
-def simd_off_and_on(bench, cases, benchmarks):
+def simd_off_and_on(bench, cases, benchmarks, laps=3):
+    """Each side needs a JVM of its own, so they take turns to share the machine's slow spells."""
     setup = bench.setups[-1]
-    return [bench.jmh(cases, replace(setup, jvm_flags=(
+    turns = [[bench.jmh(cases, replace(setup, jvm_flags=(
         *setup.jvm_flags, "--add-modules=jdk.incubator.vector", f"-Dmullion.simd={enabled}")), benchmarks, warmups=2).ms
-        for enabled in ("false", "true")]
+        for enabled in ("false", "true")] for _ in range(laps)]
+    return [{name: min(times[name] for times in side) for name in side[0]} for side in zip(*turns)]
 
 
 def simd(bench):
