@@ -56,13 +56,6 @@ public final class Block implements AutoCloseable {
         RawMemory.write(at(index << 3, (long) count << 3), from, at, count);
     }
 
-    public void read(long index, int[] into, int at, int count) {
-        long source = at(index << 2, (long) count << 2);
-        for (int i = 0; i < count; i++) {
-            into[at + i] = MemoryUtil.getInt(source + ((long) i << 2));
-        }
-    }
-
     public void write(long index, int[] from, int at, int count) {
         long target = at(index << 2, (long) count << 2);
         for (int i = 0; i < count; i++) {
