@@ -7,6 +7,7 @@ public interface Call extends Serializable {
     /** Applies the function with the default frame: all rows if unsorted, else from the first to the last peer. */
     Expr over(Window window);
 
+    /** Applies the function to a frame. Ranking, {@code lag} and the others that have no frame ignore it. */
     Expr over(Window window, Frame frame);
 
     /** Lets an aggregate see only the rows where the condition is true. */

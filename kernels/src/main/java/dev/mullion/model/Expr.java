@@ -18,14 +18,17 @@ public interface Expr extends Serializable {
         return Apply.of("as_float64", this);
     }
 
+    /** SQL's {@code +}, on numbers or on a time and an interval. Like the other operators, it gives null for a null. */
     default Expr plus(Expr other) {
         return Apply.of("+", this, other);
     }
 
+    /** SQL's {@code -}, on numbers, times and intervals. */
     default Expr minus(Expr other) {
         return Apply.of("-", this, other);
     }
 
+    /** SQL's {@code *}. */
     default Expr times(Expr other) {
         return Apply.of("*", this, other);
     }
@@ -35,42 +38,52 @@ public interface Expr extends Serializable {
         return Apply.of("/", this, other);
     }
 
+    /** SQL's {@code =}: null if either side is null, as are all comparisons. */
     default Expr eq(Expr other) {
         return Apply.of("=", this, other);
     }
 
+    /** SQL's {@code <>}. */
     default Expr ne(Expr other) {
         return Apply.of("<>", this, other);
     }
 
+    /** SQL's {@code <}. */
     default Expr lt(Expr other) {
         return Apply.of("<", this, other);
     }
 
+    /** SQL's {@code <=}. */
     default Expr le(Expr other) {
         return Apply.of("<=", this, other);
     }
 
+    /** SQL's {@code >}. */
     default Expr gt(Expr other) {
         return Apply.of(">", this, other);
     }
 
+    /** SQL's {@code >=}. */
     default Expr ge(Expr other) {
         return Apply.of(">=", this, other);
     }
 
+    /** False if either side is false, and otherwise null if either is null. */
     default Expr and(Expr other) {
         return Apply.of("and", this, other);
     }
 
+    /** True if either side is true, and otherwise null if either is null. */
     default Expr or(Expr other) {
         return Apply.of("or", this, other);
     }
 
+    /** The opposite of this condition, and null where it is null. */
     default Expr not() {
         return Apply.of("not", this);
     }
 
+    /** Whether this is null. NaN is not. */
     default Expr isNull() {
         return Apply.of("is_null", this);
     }

@@ -55,6 +55,7 @@ public interface Frame extends Serializable {
     /** This frame, ending at the partition's last row. */
     Frame toLastRow();
 
+    /** Leaves out the current row, but not its peers. */
     Frame excludeCurrentRow();
 
     /** Leaves out the current row and its peers. */

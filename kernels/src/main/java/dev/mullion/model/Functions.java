@@ -21,50 +21,62 @@ public final class Functions {
         return new Node.ColumnRef(name, true);
     }
 
+    /** An integer constant. */
     public static Expr lit(long value) {
         return new Node.Literal(value);
     }
 
+    /** A float64 constant. */
     public static Expr lit(double value) {
         return new Node.Literal(value);
     }
 
+    /** A boolean constant. */
     public static Expr lit(boolean value) {
         return new Node.Literal(value);
     }
 
+    /** A text constant. For a column, use {@link #col}. */
     public static Expr lit(String value) {
         return new Node.Literal(value);
     }
 
+    /** An exact decimal constant. */
     public static Expr lit(BigDecimal value) {
         return new Node.Literal(value);
     }
 
+    /** A date constant. */
     public static Expr lit(LocalDate value) {
         return new Node.Literal(value);
     }
 
+    /** A time of day, as a constant. */
     public static Expr lit(LocalTime value) {
         return new Node.Literal(value);
     }
 
+    /** A timestamp constant with no time zone. */
     public static Expr lit(LocalDateTime value) {
         return new Node.Literal(value);
     }
 
+    /** A timestamp constant in UTC. */
     public static Expr lit(Instant value) {
         return new Node.Literal(value);
     }
 
+    /** An interval of a fixed length, in which a day is 24 hours. */
     public static Expr lit(Duration value) {
         return new Node.Literal(Interval.of(value));
     }
 
+    /** An interval of years, months and days, as SQL's {@code INTERVAL} writes it. */
     public static Expr lit(Period value) {
         return new Node.Literal(Interval.of(value));
     }
 
+    /** SQL's {@code NULL}. */
     public static Expr nullValue() {
         return new Node.Literal(null);
     }
@@ -84,10 +96,12 @@ public final class Functions {
         return CallSpec.of(function.toLowerCase(Locale.ROOT), arguments);
     }
 
+    /** Sorts by the column, least first and nulls last. */
     public static SortKey asc(String column) {
         return col(column).asc();
     }
 
+    /** Sorts by the column, greatest first and nulls last. */
     public static SortKey desc(String column) {
         return col(column).desc();
     }
@@ -127,6 +141,7 @@ public final class Functions {
         return call("lag", col(column));
     }
 
+    /** The value so many rows back, and null outside the partition. */
     public static Call lag(String column, long offset) {
         return call("lag", col(column), lit(offset));
     }
@@ -141,6 +156,7 @@ public final class Functions {
         return call("lead", col(column));
     }
 
+    /** The value so many rows ahead, and null outside the partition. */
     public static Call lead(String column, long offset) {
         return call("lead", col(column), lit(offset));
     }
@@ -150,10 +166,12 @@ public final class Functions {
         return call("lead", col(column), lit(offset), outside);
     }
 
+    /** The value on the frame's first row. */
     public static Call firstValue(String column) {
         return call("first_value", col(column));
     }
 
+    /** The value on the frame's last row, which in the default frame is the current row's last peer. */
     public static Call lastValue(String column) {
         return call("last_value", col(column));
     }
@@ -173,6 +191,7 @@ public final class Functions {
         return call("delta", col(column));
     }
 
+    /** As {@link #delta(String)}, from the row so many rows back. */
     public static Call delta(String column, long periods) {
         return call("delta", col(column), lit(periods));
     }
@@ -182,6 +201,7 @@ public final class Functions {
         return call("pct_change", col(column));
     }
 
+    /** As {@link #pctChange(String)}, from the row so many rows back. */
     public static Call pctChange(String column, long periods) {
         return call("pct_change", col(column), lit(periods));
     }
@@ -201,34 +221,42 @@ public final class Functions {
         return call("count_if", condition);
     }
 
+    /** The total: exact for all but floats, and an error if it does not fit. */
     public static Call sum(String column) {
         return call("sum", col(column));
     }
 
+    /** The arithmetic mean, as a float64. */
     public static Call avg(String column) {
         return call("avg", col(column));
     }
 
+    /** The least value. */
     public static Call min(String column) {
         return call("min", col(column));
     }
 
+    /** The greatest value. NaN is above infinity. */
     public static Call max(String column) {
         return call("max", col(column));
     }
 
+    /** The sample variance; null for one value. */
     public static Call varSamp(String column) {
         return call("var_samp", col(column));
     }
 
+    /** The population variance. */
     public static Call varPop(String column) {
         return call("var_pop", col(column));
     }
 
+    /** The sample standard deviation; null for one value. */
     public static Call stddevSamp(String column) {
         return call("stddev_samp", col(column));
     }
 
+    /** The population standard deviation. */
     public static Call stddevPop(String column) {
         return call("stddev_pop", col(column));
     }
@@ -238,10 +266,12 @@ public final class Functions {
         return call("sem", col(column));
     }
 
+    /** The values multiplied together, as a float64. */
     public static Call product(String column) {
         return call("product", col(column));
     }
 
+    /** The sample skewness, corrected for bias; null below three values or if all are equal. */
     public static Call skewness(String column) {
         return call("skewness", col(column));
     }
@@ -251,6 +281,7 @@ public final class Functions {
         return call("kurtosis", col(column));
     }
 
+    /** The middle value, or the mean of the middle two. */
     public static Call median(String column) {
         return call("median", col(column));
     }
@@ -285,30 +316,37 @@ public final class Functions {
         return call("arg_max", col(column), col(key));
     }
 
+    /** {@code sum(column * weight) / sum(weight)}, over the rows that have both. */
     public static Call weightedAvg(String column, String weight) {
         return call("weighted_avg", col(column), col(weight));
     }
 
+    /** The sample covariance of the rows that have both values; null for one pair. */
     public static Call covarSamp(String y, String x) {
         return call("covar_samp", col(y), col(x));
     }
 
+    /** The population covariance of the rows that have both values. */
     public static Call covarPop(String y, String x) {
         return call("covar_pop", col(y), col(x));
     }
 
+    /** Pearson's correlation; null if either side is constant. */
     public static Call corr(String y, String x) {
         return call("corr", col(y), col(x));
     }
 
+    /** The slope of the least-squares line; null if {@code x} is constant. */
     public static Call regrSlope(String y, String x) {
         return call("regr_slope", col(y), col(x));
     }
 
+    /** The least-squares line's value where {@code x} is 0. */
     public static Call regrIntercept(String y, String x) {
         return call("regr_intercept", col(y), col(x));
     }
 
+    /** The share of the variance of {@code y} that the least-squares line explains; 1 if {@code y} is constant. */
     public static Call regrR2(String y, String x) {
         return call("regr_r2", col(y), col(x));
     }
@@ -323,14 +361,17 @@ public final class Functions {
         return call("ewm_mean", col(column), lit(halfLife));
     }
 
+    /** The standard deviation with the weights of {@link #ewmMean(String, double)}, corrected for bias. */
     public static Call ewmStddev(String column, double alpha) {
         return call("ewm_stddev", col(column), lit(alpha));
     }
 
+    /** Whether all values are true. */
     public static Call boolAnd(String column) {
         return call("bool_and", col(column));
     }
 
+    /** Whether any value is true. */
     public static Call boolOr(String column) {
         return call("bool_or", col(column));
     }
@@ -350,6 +391,7 @@ public final class Functions {
         return call("fill_forward", col(column));
     }
 
+    /** The value, or if it is null the latest one at most so many rows back. */
     public static Call fillForward(String column, long mostRows) {
         return call("fill_forward", col(column), lit(mostRows));
     }
@@ -359,6 +401,7 @@ public final class Functions {
         return call("fill_backward", col(column));
     }
 
+    /** The value, or if it is null the next one at most so many rows ahead. */
     public static Call fillBackward(String column, long mostRows) {
         return call("fill_backward", col(column), lit(mostRows));
     }

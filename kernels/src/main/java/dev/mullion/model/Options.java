@@ -75,26 +75,32 @@ public final class Options {
         return copy;
     }
 
+    /** The limit in bytes, or empty if only the allocator's applies. */
     public OptionalLong memoryLimit() {
         return memoryLimit;
     }
 
+    /** Where temporary files go. */
     public Path tempDirectory() {
         return tempDirectory == null ? Path.of(System.getProperty("java.io.tmpdir")) : tempDirectory;
     }
 
+    /** Who hears how far a run has come; by default, a listener that does nothing. */
     public Progress progress() {
         return progress;
     }
 
+    /** The memory to reuse, if any was given. */
     public Optional<Workspace> workspace() {
         return Optional.ofNullable(workspace);
     }
 
+    /** The most threads that work at once. */
     public int threads() {
         return threads;
     }
 
+    /** The source of threads, or empty for the shared pool. */
     public Optional<Executor> executor() {
         return Optional.ofNullable(executor);
     }

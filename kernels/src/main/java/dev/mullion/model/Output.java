@@ -4,5 +4,6 @@ import java.io.Serializable;
 
 /** A named column of a plan's result, from {@link Expr#as}. */
 public interface Output extends Serializable {
+    /** The column's name. */
     String name();
 }

@@ -5,7 +5,9 @@ package dev.mullion.model;
 public interface Progress {
     /** The parts of a run, in their order. A run on a root has only {@link #COMPUTING}. */
     enum Phase {
+        /** The input is being read. */
         READING,
+        /** Rows are being sorted and functions computed. */
         COMPUTING,
         /** The result's batches are being handed out. */
         WRITING

@@ -19,6 +19,7 @@ public final class U4 {
         return new Field(name, new FieldType(true, STORAGE, null, metadata), null);
     }
 
+    /** Whether the field has this extension type, stored as uint8. */
     public static boolean isU4(Field field) {
         return NAME.equals(field.getMetadata().get(KEY)) && STORAGE.equals(field.getType());
     }

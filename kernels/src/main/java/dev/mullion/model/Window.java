@@ -13,10 +13,12 @@ public interface Window extends Serializable {
         return new WindowSpec(List.of(), List.of());
     }
 
+    /** A partition for each combination of values in these columns, null among them, in input order. */
     static Window partitionBy(String... columns) {
         return partitionBy(Stream.of(columns).map(Functions::col).toList());
     }
 
+    /** As {@link #partitionBy(String...)}, on the values of expressions. */
     static Window partitionBy(Expr first, Expr... more) {
         return partitionBy(Stream.concat(Stream.of(first), Stream.of(more)).toList());
     }

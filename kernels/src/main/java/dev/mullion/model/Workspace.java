@@ -10,6 +10,7 @@ import dev.mullion.model.tree.BufferPool;
  * <p>Any number of runs may share one, at the same time too.
  */
 public interface Workspace extends AutoCloseable {
+    /** An empty workspace, which the caller closes. */
     static Workspace create() {
         return new BufferPool();
     }
