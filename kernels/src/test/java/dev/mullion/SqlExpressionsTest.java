@@ -4,8 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mullion.model.DataException;
+import dev.mullion.model.Expr;
+import dev.mullion.model.Functions;
+import dev.mullion.model.RequestException;
 import dev.mullion.testing.Tables;
 import dev.mullion.testing.TestTable;
+import java.time.Period;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -85,6 +90,12 @@ class SqlExpressionsTest {
             extract(year FROM t)               | int64   | 2024, 1969, null
             z + INTERVAL 1 MONTH               | timestamp[s, America/New_York] | 2024-03-10T16:00:00Z, 2024-03-30T01:00:00Z, null
             z + INTERVAL 29 DAY                | timestamp[s, America/New_York] | 2024-03-10T17:00:00Z, 2024-03-30T02:00:00Z, null
+            z + INTERVAL 29 CALENDAR DAY       | timestamp[s, America/New_York] | 2024-03-10T16:00:00Z, 2024-03-30T01:00:00Z, null
+            z - INTERVAL '-5' CALENDAR WEEKS   | timestamp[s, America/New_York] | 2024-03-16T16:00:00Z, 2024-04-05T01:00:00Z, null
+            z + '1 month 1 calendar day 1 hour' | timestamp[s, America/New_York] | 2024-03-11T17:00:00Z, 2024-03-31T02:00:00Z, null
+            z + INTERVAL (i) CALENDAR WEEK     | timestamp[s, America/New_York] | 2024-03-30T16:00:00Z, 2024-03-01T02:00:00Z, null
+            '1 calendar day'::interval * 29 + z | timestamp[s, America/New_York] | 2024-03-10T16:00:00Z, 2024-03-30T01:00:00Z, null
+            d + INTERVAL 1 CALENDAR DAY        | timestamp[us] | 2024-02-01T00:00, 1970-01-01T00:00, null
             extract(day FROM z)                | int64   | 10, 29, null
             date_trunc('month', z)             | timestamp[s, America/New_York] | 2024-02-01T05:00:00Z, 2024-02-01T05:00:00Z, null
             lag(i, 1, -1) OVER ()              | int32   | -1, 7, 0
@@ -109,6 +120,35 @@ class SqlExpressionsTest {
         TestTable result = TABLE.sql(expression + " AS r");
         assertThat(result.values("r")).as(expression).hasToString("[" + values + "]");
         assertThat(result.type("r")).as(expression).isEqualTo(type);
+    }
+
+    @Test
+    void calendarIsStillAName() {
+        assertThat(TABLE.sql("SELECT INTERVAL '1 day' calendar, calendar AS again")
+                        .names())
+                .containsExactly("calendar", "again");
+    }
+
+    @Test
+    void theTypedApiAddsCalendarDays() {
+        Expr later = Functions.col("z").plus(Functions.calendarInterval(Period.ofDays(29)));
+        assertThat(TABLE.apply(WindowPlan.of(later.as("r"))).values("r"))
+                .hasToString("[2024-03-10T16:00:00Z, 2024-03-30T01:00:00Z, null]");
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            count(*) OVER (ORDER BY x RANGE 'nan'::double PRECEDING)               | cannot be NaN
+            count(*) OVER (ORDER BY x RANGE '-inf'::double PRECEDING)              | cannot be negative
+            count(*) OVER (ORDER BY t - t RANGE INTERVAL 1 CALENDAR DAY PRECEDING) | calendar days
+            z + INTERVAL 1.5 CALENDAR DAY                                          | cannot read this interval
+            z + INTERVAL 1 CALENDAR HOUR                                           | cannot read this interval
+            ewm_mean(i, INTERVAL '1 calendar day 1 hour') OVER (ORDER BY z)        | half-life
+            """)
+    void refusesTheRequest(String expression, String words) {
+        assertThatThrownBy(() -> TABLE.sql(expression + " AS r"))
+                .isInstanceOf(RequestException.class)
+                .hasMessageContaining(words);
     }
 
     @ParameterizedTest(name = "{0}")

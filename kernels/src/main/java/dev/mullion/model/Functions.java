@@ -81,6 +81,11 @@ public final class Functions {
         return new Node.Literal(null);
     }
 
+    /** An interval whose days keep the time of day across a clock change, like SQL's {@code INTERVAL 1 CALENDAR DAY}. */
+    public static Expr calendarInterval(Period value) {
+        return new Node.Literal(Interval.ofCalendar(value));
+    }
+
     /** SQL's {@code CASE}: {@code then} where the condition is true, {@code otherwise} where it is false or null. */
     public static Expr when(Expr condition, Expr then, Expr otherwise) {
         return scalar("case", condition, then, otherwise);

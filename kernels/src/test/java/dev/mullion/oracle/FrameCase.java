@@ -1,6 +1,9 @@
 package dev.mullion.oracle;
 
 import dev.mullion.model.Frame;
+import dev.mullion.model.tree.Bound;
+import dev.mullion.model.tree.FrameSpec;
+import dev.mullion.model.tree.Node;
 import dev.mullion.testing.Values;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -8,7 +11,7 @@ import java.time.Period;
 
 /**
  * A frame, as SQL and in the typed API. Its bounds are signed offsets of one class: Long, Double, Duration, or a Period
- * of months. Null is unbounded.
+ * of months and calendar days. Null is unbounded, which an infinite Double is not.
  */
 record FrameCase(Unit unit, Object start, Object end, Exclusion exclusion) {
     enum Unit {
@@ -42,15 +45,35 @@ record FrameCase(Unit unit, Object start, Object end, Exclusion exclusion) {
         }
         BigDecimal amount = amount(offset);
         String size = amount.abs().stripTrailingZeros().toPlainString();
-        String text = offset instanceof Period
-                ? "INTERVAL " + size + " MONTH"
-                : offset instanceof Duration time ? "INTERVAL '" + time.abs().toMillis() + " milliseconds'" : size;
+        String text = offset instanceof Period period
+                ? sql(amount.signum() < 0 ? period.negated() : period)
+                : offset instanceof Duration time
+                        ? "INTERVAL '" + time.abs().toMillis() + " milliseconds'"
+                        : isInfinite(offset) ? "'inf'::double" : size;
         return amount.signum() == 0 ? "CURRENT ROW" : text + (amount.signum() < 0 ? " PRECEDING" : " FOLLOWING");
     }
 
-    /** An offset as a number: seconds for a Duration and months for a Period. */
+    private static String sql(Period period) {
+        long months = period.toTotalMonths();
+        int days = period.getDays();
+        if (months != 0) {
+            return days == 0 ? "INTERVAL " + months + " MONTH" : "'" + months + " months " + days + " calendar days'";
+        }
+        return "INTERVAL " + (days % 7 == 0 ? days / 7 + " CALENDAR WEEK" : days + " CALENDAR DAY");
+    }
+
+    static boolean isInfinite(Object offset) {
+        return offset instanceof Double number && number.isInfinite();
+    }
+
+    /** An offset as a number: seconds for a Duration, roughly days for a Period, and beyond every key if infinite. */
     static BigDecimal amount(Object offset) {
-        return offset instanceof Period period ? BigDecimal.valueOf(period.toTotalMonths()) : Values.exact(offset);
+        if (isInfinite(offset)) {
+            return BigDecimal.valueOf(Math.signum((Double) offset)).scaleByPowerOfTen(999);
+        }
+        return offset instanceof Period period
+                ? BigDecimal.valueOf(30 * period.toTotalMonths() + period.getDays())
+                : Values.exact(offset);
     }
 
     Frame typed() {
@@ -66,13 +89,22 @@ record FrameCase(Unit unit, Object start, Object end, Exclusion exclusion) {
         };
     }
 
+    /** {@link Frame#range(double, double)} takes an infinity for unbounded. */
+    private static Bound bound(double offset) {
+        return new Bound(offset < 0 ? Bound.Kind.PRECEDING : Bound.Kind.FOLLOWING, new Node.Literal(Math.abs(offset)));
+    }
+
     private Frame between(Object from, Object to) {
-        if (from instanceof Double number) {
+        if (isInfinite(from) || isInfinite(to)) {
+            return new FrameSpec(FrameSpec.Unit.RANGE, bound((Double) from), bound((Double) to));
+        } else if (from instanceof Double number) {
             return Frame.range(number, (Double) to);
         } else if (from instanceof Duration time) {
             return Frame.range(time, (Duration) to);
-        } else if (from instanceof Period months) {
-            return Frame.range(months, (Period) to);
+        } else if (from instanceof Period first && to instanceof Period last) {
+            return first.getDays() == 0 && last.getDays() == 0
+                    ? Frame.range(first, last)
+                    : Frame.calendarRange(first, last);
         }
         return switch (unit) {
             case ROWS -> Frame.rows((long) from, (long) to);

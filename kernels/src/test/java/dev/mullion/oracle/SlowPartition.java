@@ -101,6 +101,12 @@ final class SlowPartition {
                 .map(value -> value == null || value instanceof Double ? value : Values.exact(value))
                 .toList();
         return current -> {
+            if (keys.get(current) instanceof Double own
+                    && own.isInfinite()
+                    && offset.equals(key.descending() ? own : -own)) {
+                // Infinity minus infinity: every number is on this bound.
+                return i -> keys.get(i) instanceof Double other && !other.isNaN() ? 0 : order.compare(keys.get(i), own);
+            }
             Object bound = keys.get(current) == null ? null : moved(key, keys.get(current), offset);
             return i -> order.compare(numbers.get(i), bound);
         };
@@ -109,18 +115,19 @@ final class SlowPartition {
     private Object moved(KeyCase key, Object value, Object offset) {
         BigDecimal amount = key.descending() ? FrameCase.amount(offset).negate() : FrameCase.amount(offset);
         if (value instanceof Double number) {
-            boolean single = table.type(key.column()).equals("float32");
+            boolean single = table.type(key.column()).equals("float32") && Float.isFinite(amount.floatValue());
             return single ? number.floatValue() + amount.floatValue() : number + amount.doubleValue();
         } else if (!(offset instanceof Period)) {
             return Values.exact(value).add(amount);
-        } else if (value instanceof LocalDate date) {
-            return Values.exact(date.plusMonths(amount.longValue()));
+        }
+        Period period = key.descending() ? ((Period) offset).negated() : (Period) offset;
+        if (value instanceof LocalDate date) {
+            return Values.exact(date.plus(period));
         } else if (value instanceof LocalDateTime stamp) {
-            return Values.exact(stamp.plusMonths(amount.longValue()));
+            return Values.exact(stamp.plus(period));
         }
         ZoneId zone = ZoneId.of(
                 ((ArrowType.Timestamp) table.column(key.column()).field().getType()).getTimezone());
-        return Values.exact(
-                ((Instant) value).atZone(zone).plusMonths(amount.longValue()).toInstant());
+        return Values.exact(((Instant) value).atZone(zone).plus(period).toInstant());
     }
 }

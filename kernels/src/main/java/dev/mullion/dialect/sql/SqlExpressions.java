@@ -100,7 +100,7 @@ final class SqlExpressions extends ExpressionParser {
         return super.infix(left, precedence);
     }
 
-    /** Months have no fixed length, so a varying number of them is no value of its own, and only moves a date. */
+    /** Months and calendar days have no fixed length, so a varying number of them is no value, and only moves a date. */
     @Override
     protected Node binary(String operator, Node left, Node right) {
         if ((operator.equals("+") || operator.equals("-"))
@@ -109,11 +109,15 @@ final class SqlExpressions extends ExpressionParser {
             for (int side = 0; side < 2; side++) {
                 if (Node.unlocated(product.operands().get(side)) instanceof Node.Literal literal
                         && literal.value() instanceof Interval interval
-                        && interval.months() != 0
+                        && (interval.months() == 0) != (interval.calendarDays() == 0)
                         && interval.time().isZero()) {
-                    Node months = new Node.Literal(operator.equals("+") ? interval.months() : -interval.months());
+                    long size = interval.months() + interval.calendarDays();
                     return Node.Apply.of(
-                            "add_months", left, product.operands().get(1 - side).times(months));
+                            interval.months() != 0 ? "add_months" : "add_calendar_days",
+                            left,
+                            product.operands()
+                                    .get(1 - side)
+                                    .times(new Node.Literal(operator.equals("+") ? size : -size)));
                 }
             }
         }
@@ -165,19 +169,35 @@ final class SqlExpressions extends ExpressionParser {
             tokens.next();
             Node count = expression();
             tokens.expect(")");
+            Token place = tokens.peek();
+            String unit = unit();
             return Node.Apply.of(
-                    "*", count, interval(tokens.peek(), "1 " + tokens.next().text()));
+                    "*",
+                    count,
+                    interval(place, "1" + (unit.isEmpty() ? " " + tokens.next().text() : unit)));
         }
         Token amount = tokens.next();
-        boolean hasUnit = tokens.peek().type() == Token.Type.WORD
-                && Interval.parse("1 " + tokens.peek().text()).isPresent();
-        return interval(amount, hasUnit ? amount.text() + " " + tokens.next().text() : amount.text());
+        return interval(amount, amount.text() + unit());
+    }
+
+    /** A space and the unit that comes next, or nothing. {@code CALENDAR} is a keyword only before a unit. */
+    private String unit() {
+        int words = tokens.sees("calendar") ? 2 : 1;
+        String unit = (words == 2 ? " calendar " : " ") + tokens.peek(words - 1).text();
+        if (tokens.peek(words - 1).type() != Token.Type.WORD
+                || Interval.parse("1" + unit).isEmpty()) {
+            return "";
+        }
+        tokens.moveTo(tokens.position() + words);
+        return unit;
     }
 
     private static Node interval(Token place, String text) {
-        return new Node.Literal(Interval.parse(text)
-                .orElseThrow(() -> place.refusal(
-                        "cannot read this interval; write it as INTERVAL 7 DAY or INTERVAL '1 hour 30 minutes'")));
+        return new Node.Literal(
+                Interval.parse(text)
+                        .orElseThrow(
+                                () -> place.refusal(
+                                        "cannot read this interval; write it as INTERVAL 7 DAY, INTERVAL 7 CALENDAR DAY or INTERVAL '1 hour 30 minutes'")));
     }
 
     private Node cast(boolean orNull) {

@@ -34,11 +34,11 @@ public record FrameRule(Edge start, Edge end, boolean widened, Exclusion exclusi
                 : 0;
     }
 
-    /** False for calendar frames on timestamps: the last days of a month can all map to one, hour by hour. */
+    /** False for calendar frames on timestamps: the last days of a month can all map to one, hour by hour, and clocks go back. */
     public boolean neverMovesBack() {
         return Stream.of(start, end)
                 .noneMatch(edge -> edge instanceof RangeEdge range
-                        && range.months() != 0
+                        && range.followsCalendar()
                         && range.type().kind() == Kind.TIMESTAMP);
     }
 

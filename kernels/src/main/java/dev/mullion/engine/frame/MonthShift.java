@@ -7,22 +7,25 @@ import java.time.ZoneId;
 import java.time.ZonedDateTime;
 
 /**
- * Moves dates or timestamps by calendar months in their time zone, clamping to the month's end and saturating at the
+ * Moves dates or timestamps by calendar months and days in their time zone, clamping to the month's end and saturating at the
  * type's limits. Sorted keys come many to a day, so the shift of a day without a clock change is worked out once.
  */
 final class MonthShift {
     private final long nanosPerTick;
     private final ZoneId zone;
     private final long months;
+    private final long days;
 
     private long sameFrom;
     private long sameTo;
     private long shift;
 
-    MonthShift(ValueType type, long months) {
+    /** The months and the days do not differ in sign. */
+    MonthShift(ValueType type, long months, long days) {
         this.nanosPerTick = type.nanosPerTick();
         this.zone = type.zone();
         this.months = months;
+        this.days = days;
     }
 
     long apply(long ticks) {
@@ -32,7 +35,7 @@ final class MonthShift {
             }
             return Math.addExact(ticks, shift);
         } catch (DateTimeException | ArithmeticException beyondCalendar) {
-            return months < 0 ? Long.MIN_VALUE : Long.MAX_VALUE;
+            return months < 0 || days < 0 ? Long.MIN_VALUE : Long.MAX_VALUE;
         }
     }
 
@@ -41,7 +44,8 @@ final class MonthShift {
                 ? Math.multiplyExact(ticks, 86_400L)
                 : Math.floorDiv(ticks, ValueType.NANOS_PER_SECOND / nanosPerTick);
         ZonedDateTime time = Instant.ofEpochSecond(seconds).atZone(zone);
-        ZonedDateTime moved = time.plusMonths(months);
+        ZonedDateTime moved =
+                ZonedDateTime.ofLocal(time.toLocalDateTime().plusMonths(months).plusDays(days), zone, time.getOffset());
         long learned = toTicks(moved.toEpochSecond() - seconds);
         long dayStart = seconds - time.toLocalTime().toSecondOfDay();
         boolean steady = isSteady(time) && isSteady(moved);

@@ -20,14 +20,23 @@ import org.jspecify.annotations.Nullable;
  *
  * @param distance along the sort direction, in the lane's units: ticks, or a decimal's last digit
  * @param months calendar months along the sort direction, taken before the distance
+ * @param days calendar days, likewise
  */
-public record RangeEdge(ValueType type, boolean descending, BigDecimal distance, long months) implements Edge {
-    private static final BigInteger WIDEST = BigInteger.ONE.shiftLeft(127).subtract(BigInteger.ONE);
+public record RangeEdge(ValueType type, boolean descending, BigDecimal distance, long months, long days)
+        implements Edge {
+    /** Stands for an infinite distance: it is one as a double, and farther than any two exact keys lie apart. */
+    public static final BigDecimal INFINITE = BigDecimal.ONE.scaleByPowerOfTen(400);
+
+    private static final BigInteger WIDEST = BigInteger.ONE.shiftLeft(128).subtract(BigInteger.ONE);
 
     /** Locates the edges of a partition's rows that have a key. */
     @FunctionalInterface
     private interface Finder {
         void find(int from, int to, int[] into);
+    }
+
+    boolean followsCalendar() {
+        return months != 0 || days != 0;
     }
 
     @Override
@@ -54,7 +63,7 @@ public record RangeEdge(ValueType type, boolean descending, BigDecimal distance,
     private Finder finder(Lane key, int rows, boolean isEnd, Scratch scratch) {
         long[] codes = scratch.longs(rows);
         SortCode.encode(type.kind(), descending, key.values(), rows, codes);
-        if (isEnd && months == 0 && distance.signum() == 0 && type.kind() != Kind.DECIMAL) {
+        if (isEnd && !followsCalendar() && distance.signum() == 0 && type.kind() != Kind.DECIMAL) {
             return (from, to, into) -> endWithPeers(codes, from, to, into);
         }
         if (type.kind() == Kind.FLOAT) {
@@ -64,12 +73,12 @@ public record RangeEdge(ValueType type, boolean descending, BigDecimal distance,
         BigInteger step = isEnd
                 ? distance.setScale(0, RoundingMode.FLOOR).toBigInteger().add(BigInteger.ONE)
                 : distance.setScale(0, RoundingMode.CEILING).toBigInteger();
-        if (type.kind() != Kind.DECIMAL && (months != 0 || step.bitLength() < Long.SIZE)) {
-            long[] origins = months == 0 ? codes : calendarOrigins(key, rows, scratch);
+        if (type.kind() != Kind.DECIMAL && (followsCalendar() || step.bitLength() < Long.SIZE)) {
+            long[] origins = followsCalendar() ? calendarOrigins(key, rows, scratch) : codes;
             long narrow = step.bitLength() < Long.SIZE ? step.longValue() : step.signum() * Long.MAX_VALUE;
             return (from, to, into) -> {
                 follow(codes, origins, narrow, from, to, into);
-                if (months != 0) {
+                if (followsCalendar()) {
                     passSaturated(origins, from, to, into);
                 }
             };
@@ -81,26 +90,31 @@ public record RangeEdge(ValueType type, boolean descending, BigDecimal distance,
             Arrays.fill(high, 0, rows, 0);
         }
         BigInteger wide = step.min(WIDEST).max(WIDEST.negate());
-        long stepHigh = wide.shiftRight(Long.SIZE).longValue();
-        return (from, to, into) -> followWide(high, codes, stepHigh, wide.longValue(), from, to, into);
+        return (from, to, into) -> followWide(high, codes, wide, from, to, into);
     }
 
+    /**
+     * A float32 key moves in float32, if the distance is one. As in PostgreSQL, an infinite distance from one infinity
+     * towards the other leaves out no number.
+     */
     private long[] floatTargets(long[] keys, int rows, boolean isEnd, Scratch scratch) {
-        boolean single = type.arrow().equals(new ArrowType.FloatingPoint(FloatingPointPrecision.SINGLE));
-        double largest = single ? Float.MAX_VALUE : Double.MAX_VALUE;
-        double exact =
-                Math.max(-largest, Math.min(largest, descending ? -distance.doubleValue() : distance.doubleValue()));
+        double exact = descending ? -distance.doubleValue() : distance.doubleValue();
+        boolean single = type.arrow().equals(new ArrowType.FloatingPoint(FloatingPointPrecision.SINGLE))
+                && Float.isFinite((float) exact);
         double shift = single ? (float) exact : exact;
+        double outermost = isEnd != descending ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY;
+        boolean infinite = Double.isInfinite(shift);
         long[] targets = scratch.longs(rows);
         for (int i = 0; i < rows; i++) {
-            double target = Lane.toDouble(keys[i]) + shift;
+            double key = Lane.toDouble(keys[i]);
+            double target = infinite && key == -shift ? outermost : key + shift;
             targets[i] = (SortCode.of(single ? (float) target : target) ^ (descending ? -1 : 0)) + (isEnd ? 1 : 0);
         }
         return targets;
     }
 
     private long[] calendarOrigins(Lane key, int rows, Scratch scratch) {
-        MonthShift shift = new MonthShift(type, descending ? -months : months);
+        MonthShift shift = new MonthShift(type, descending ? -months : months, descending ? -days : days);
         long[] origins = scratch.longs(rows);
         for (int i = 0; i < rows; i++) {
             origins[i] = key.valid()[i] == 0 ? 0 : shift.apply(key.values()[i]) ^ (descending ? -1 : 0);
@@ -162,14 +176,20 @@ public record RangeEdge(ValueType type, boolean descending, BigDecimal distance,
         return edge;
     }
 
-    /** The same on 128 bits. Low halves are codes, which compare signed. */
-    private static void followWide(long[] high, long[] low, long stepHigh, long stepLow, int from, int to, int[] into) {
+    /**
+     * The same on 128 bits. Low halves are codes, which compare signed. A step of 129 bits wraps when it is cut to 128, so
+     * its target is in range just when the sum wraps back.
+     */
+    private static void followWide(long[] high, long[] low, BigInteger step, int from, int to, int[] into) {
+        long stepHigh = step.shiftRight(Long.SIZE).longValue();
+        long stepLow = step.longValue();
+        boolean wrapped = step.bitLength() >= 2 * Long.SIZE;
         int edge = from;
         for (int i = from; i < to; i++) {
             long targetLow = low[i] + stepLow;
             long targetHigh = high[i] + stepHigh + (targetLow < low[i] ? 1 : 0);
-            if (((high[i] ^ targetHigh) & (stepHigh ^ targetHigh)) < 0) {
-                edge = stepHigh < 0 ? from : to;
+            if ((((high[i] ^ targetHigh) & (stepHigh ^ targetHigh)) < 0) != wrapped) {
+                edge = step.signum() < 0 ? from : to;
             } else {
                 while (edge < to && (high[edge] < targetHigh || (high[edge] == targetHigh && low[edge] < targetLow))) {
                     edge++;

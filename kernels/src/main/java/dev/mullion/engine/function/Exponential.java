@@ -41,7 +41,7 @@ record Exponential(double alpha, double halfLife, boolean deviation) implements 
             return call.evaluate(
                     new Exponential(alpha.doubleValue(), 0, deviation), ValueType.FLOAT64, call.float64(0));
         }
-        if (interval.months() != 0
+        if (interval.followsCalendar()
                 || interval.time().isNegative()
                 || interval.time().isZero()) {
             throw call.refusal("needs a positive half-life in days or shorter units");

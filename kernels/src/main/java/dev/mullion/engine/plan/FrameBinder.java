@@ -16,6 +16,7 @@ import dev.mullion.model.tree.FrameSpec.Unit;
 import dev.mullion.model.tree.Interval;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a frame against its window, and puts its offsets in the units of the rows or the sort key. */
@@ -39,7 +40,7 @@ final class FrameBinder {
     /** Beside an edge that reads the key anyway, the current row is a distance of 0, which spares finding the peers. */
     private static Edge byKey(Edge edge, Edge other) {
         return edge.equals(Edge.PEERS) && other instanceof RangeEdge range
-                ? new RangeEdge(range.type(), range.descending(), BigDecimal.ZERO, 0)
+                ? new RangeEdge(range.type(), range.descending(), BigDecimal.ZERO, 0, 0)
                 : edge;
     }
 
@@ -89,6 +90,7 @@ final class FrameBinder {
                     type,
                     sort.descending(),
                     distance.scaleByPowerOfTen(type.scale()).multiply(direction),
+                    0,
                     0);
         }
         Object length = offset instanceof String text ? Interval.parse(text).orElse(null) : offset;
@@ -99,23 +101,28 @@ final class FrameBinder {
         if (interval.hasNegativePart()) {
             throw negative();
         }
-        if (interval.months() != 0 && type.kind() != Kind.DATE && type.kind() != Kind.TIMESTAMP) {
-            throw new RequestException("RANGE on a key of type " + type + " cannot count months or years");
+        if (interval.followsCalendar() && type.kind() != Kind.DATE && type.kind() != Kind.TIMESTAMP) {
+            throw new RequestException(
+                    "RANGE on a key of type " + type + " cannot count months or years, nor calendar days");
         }
-        if (interval.months() != 0) {
-            type.zone(); // An unknown zone is refused now, before any data is read.
-        }
+        // An unknown zone is refused here, before any data is read. In one of a fixed offset every day has 24 hours.
+        boolean countsDays = interval.followsCalendar() && !(type.zone() instanceof ZoneOffset);
+        long days = countsDays ? interval.calendarDays() : 0;
         BigDecimal nanos = BigDecimal.valueOf(interval.time().getSeconds())
+                .add(BigDecimal.valueOf((interval.calendarDays() - days) * 86_400))
                 .scaleByPowerOfTen(9)
                 .add(BigDecimal.valueOf(interval.time().getNano()));
         BigDecimal ticks = nanos.divide(BigDecimal.valueOf(type.nanosPerTick()), 20, RoundingMode.DOWN);
-        return new RangeEdge(type, sort.descending(), ticks.multiply(direction), sign * interval.months());
+        return new RangeEdge(type, sort.descending(), ticks.multiply(direction), sign * interval.months(), sign * days);
     }
 
     private static BigDecimal number(Object offset, String complaint) {
         BigDecimal number;
-        if (offset instanceof Double value && !value.isNaN()) {
-            number = BigDecimal.valueOf(Math.max(-1, Math.min(Double.MAX_VALUE, value)));
+        if (offset instanceof Double value) {
+            if (value.isNaN()) {
+                throw new RequestException("a frame's offset cannot be NaN");
+            }
+            number = value == Double.POSITIVE_INFINITY ? RangeEdge.INFINITE : BigDecimal.valueOf(Math.max(-1, value));
         } else if (offset instanceof Long value) {
             number = BigDecimal.valueOf(value);
         } else if (offset instanceof BigDecimal value) {

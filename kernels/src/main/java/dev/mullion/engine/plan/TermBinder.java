@@ -123,9 +123,9 @@ final class TermBinder {
 
     private static Term cast(Term operand, ValueType type, boolean orNull) {
         if (type.kind() == Kind.DURATION && Constants.valueOf(operand) instanceof String text) {
-            Optional<Interval> months = Interval.parse(text).filter(interval -> interval.months() != 0);
-            if (months.isPresent()) {
-                return Constants.of(months.get()); // '1 month'::interval is a literal, though no duration.
+            Optional<Interval> calendar = Interval.parse(text).filter(Interval::followsCalendar);
+            if (calendar.isPresent()) {
+                return Constants.of(calendar.get()); // '1 month'::interval is a literal, though no duration.
             }
         }
         return orNull ? Casts.orNull(operand, type) : Casts.to(operand, type);

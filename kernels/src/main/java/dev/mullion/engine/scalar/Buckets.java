@@ -28,6 +28,7 @@ final class Buckets {
     static Term bind(List<Term> operands) {
         if (!(Constants.valueOf(CommonType.readAs(operands.get(0), Kind.DURATION)) instanceof Interval width)
                 || width.hasNegativePart()
+                || width.calendarDays() != 0
                 || (width.months() == 0) == width.time().isZero()) {
             throw new RequestException(NAME + " needs a constant, positive interval: either months, or days and less");
         }

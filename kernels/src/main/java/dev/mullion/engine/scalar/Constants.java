@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Terms that have one value on every row. */
 public final class Constants {
-    private static final ValueType MONTHS = ValueType.of(new ArrowType.Interval(IntervalUnit.MONTH_DAY_NANO));
+    private static final ValueType CALENDAR = ValueType.of(new ArrowType.Interval(IntervalUnit.MONTH_DAY_NANO));
 
     /** Text can grow exponentially with nesting, and binding a request must stay quick. */
     private static final int LONGEST_FOLDED = 1000;
@@ -33,6 +33,10 @@ public final class Constants {
         if (value instanceof BigDecimal decimal
                 && Math.max(decimal.precision() - Math.min(0L, decimal.scale()), decimal.scale()) > Int128.PRECISION) {
             return of(decimal.doubleValue());
+        }
+        if (value instanceof Interval interval && interval.hasPlainDays()) {
+            // 1 DAY and 24 HOUR are one constant.
+            return of(new Interval(interval.months(), interval.calendarDays(), interval.time(), false));
         }
         Term term = typed(value, typeOf(value));
         try {
@@ -71,8 +75,8 @@ public final class Constants {
         } else if (value instanceof Instant instant) {
             return ValueType.timestamp(unitFor(instant.getNano()), "UTC");
         } else if (value instanceof Interval interval) {
-            return interval.months() != 0
-                    ? MONTHS
+            return interval.followsCalendar()
+                    ? CALENDAR
                     : ValueType.duration(unitFor(interval.time().getNano()));
         }
         return ValueType.TEXT;

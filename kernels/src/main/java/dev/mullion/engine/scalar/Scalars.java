@@ -99,8 +99,10 @@ public final class Scalars {
                 "add_months",
                 2,
                 2,
-                in -> TimeArithmetic.addMonths(
-                        Calendar.moment("add_months", in.get(0)), Numbers.integer("add_months", in.get(1))));
+                in -> TimeArithmetic.addCalendar(
+                        Calendar.moment("add_months", in.get(0)),
+                        Numbers.integer("add_months", in.get(1)),
+                        Constants.of(0L)));
         add("time_bucket date_bin", 2, 3, Buckets::bind);
         add("date_trunc datetrunc", 2, 2, Calendar::truncate);
         add("date_diff datediff", 3, 3, Calendar::difference);
@@ -132,6 +134,14 @@ public final class Scalars {
 
     // What the other dialects are made of.
     static {
+        add(
+                "add_calendar_days",
+                2,
+                2,
+                in -> TimeArithmetic.addCalendar(
+                        Calendar.moment("CALENDAR DAY", in.get(0)),
+                        Constants.of(0L),
+                        Numbers.integer("CALENDAR DAY", in.get(1))));
         add("require", 5, 5, Checks::require);
         add("require_not_null", 3, 3, Checks::notNull);
         add("require_finite", 3, 3, Checks::finite);

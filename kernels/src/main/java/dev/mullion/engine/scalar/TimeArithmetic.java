@@ -2,8 +2,11 @@ package dev.mullion.engine.scalar;
 
 import dev.mullion.engine.column.Kind;
 import dev.mullion.engine.column.ValueType;
+import dev.mullion.model.RequestException;
 import dev.mullion.model.tree.Interval;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.util.List;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +35,12 @@ final class TimeArithmetic {
                 && b.kind().isNumber()
                 && (operator == '/' || (operator == '*' && b.kind() != Kind.INTEGER))) {
             return scaled(operator, a, b);
+        }
+        if (operator == '*'
+                && Constants.valueOf(a) instanceof Interval interval
+                && interval.followsCalendar()
+                && Constants.valueOf(b) instanceof Long count) {
+            return times(interval, count);
         }
         if (operator == '*') {
             return a.kind() == Kind.DURATION && b.kind() == Kind.INTEGER
@@ -62,9 +71,10 @@ final class TimeArithmetic {
                                     ? Math.addExact(in[0].values()[row], in[1].values()[row])
                                     : Math.subtractExact(in[0].values()[row], in[1].values()[row])));
         }
-        if (isMoment(a) && Constants.valueOf(b) instanceof Interval interval && interval.months() != 0) {
+        if (isMoment(a) && Constants.valueOf(b) instanceof Interval interval && interval.followsCalendar()) {
             Interval signed = operator == '-' ? interval.negated() : interval;
-            return shift('+', addMonths(a, Constants.of(signed.months())), Constants.of(Interval.of(signed.time())));
+            Term moved = addCalendar(a, Constants.of(signed.months()), Constants.of(signed.calendarDays()));
+            return shift('+', moved, Constants.of(Interval.of(signed.time())));
         }
         if (operator == '+' && a.kind() == Kind.DATE && b.kind() == Kind.TIME) {
             return shift('+', a, Casts.relabel(b, ValueType.duration(b.type().unit())));
@@ -75,6 +85,18 @@ final class TimeArithmetic {
         return operator == '-' && ((isMoment(a) && isMoment(b)) || (a.kind() == Kind.TIME && b.kind() == Kind.TIME))
                 ? difference(a, b)
                 : null;
+    }
+
+    private static Term times(Interval interval, long count) {
+        try {
+            return Constants.of(new Interval(
+                    Math.toIntExact(Math.multiplyExact(interval.months(), count)),
+                    Math.toIntExact(Math.multiplyExact(interval.calendarDays(), count)),
+                    interval.time().multipliedBy(count),
+                    false));
+        } catch (ArithmeticException e) {
+            throw new RequestException(count + " times the interval " + interval + " is out of range");
+        }
     }
 
     /** A duration times or divided by a number, to the nearest microsecond or finer. */
@@ -94,15 +116,25 @@ final class TimeArithmetic {
                 : term.type().decoded();
     }
 
-    static Term addMonths(Term moment, Term months) {
+    /**
+     * Moves the date and keeps the time of day. A time that the clocks skip moves on by the length of the gap, and one
+     * that they repeat keeps its offset if it can.
+     */
+    static Term addCalendar(Term moment, Term months, Term days) {
         ValueType type = asTimestamp(moment);
         ZoneId zone = type.zone();
+        boolean monthsAlone = Long.valueOf(0).equals(Constants.valueOf(days));
         return Kernels.rowwise(
-                "add_months",
+                monthsAlone ? "add_months" : "add_calendar",
                 type,
-                List.of(moment, months),
-                (in, row, out) -> out.values()[row] = Values.ticks(
-                        Values.zoned(moment.type(), zone, in[0].values()[row]).plusMonths(in[1].values()[row]), type));
+                monthsAlone ? List.of(moment, months) : List.of(moment, months, days),
+                (in, row, out) -> {
+                    ZonedDateTime time = Values.zoned(moment.type(), zone, in[0].values()[row]);
+                    LocalDateTime moved = time.toLocalDateTime()
+                            .plusMonths(in[1].values()[row])
+                            .plusDays(monthsAlone ? 0 : in[2].values()[row]);
+                    out.values()[row] = Values.ticks(ZonedDateTime.ofLocal(moved, zone, time.getOffset()), type);
+                });
     }
 
     private static Term shift(char operator, Term time, Term duration) {

@@ -148,7 +148,7 @@ public final class Values {
     /** A temporal value in the ticks of a type, rounded down. One without a zone is read in the type's. */
     static long ticks(Object value, ValueType type) {
         if (value instanceof Interval interval) {
-            if (interval.months() != 0) {
+            if (interval.followsCalendar()) {
                 throw new ArithmeticException();
             }
             return ticks(interval.time().getSeconds(), interval.time().getNano(), type);

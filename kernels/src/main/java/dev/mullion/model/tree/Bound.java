@@ -44,7 +44,7 @@ public record Bound(Kind kind, @Nullable Node offset) implements Serializable {
 
     /** From a signed length of time. */
     public static Bound of(Interval offset) {
-        if (offset.months() == 0 && offset.time().isZero()) {
+        if (!offset.followsCalendar() && offset.time().isZero()) {
             return CURRENT_ROW;
         }
         return offset.hasNegativePart() ? signed(-1, offset.negated()) : signed(1, offset);

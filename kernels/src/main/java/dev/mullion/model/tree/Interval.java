@@ -11,10 +11,15 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A length of time: calendar months, and then a fixed duration in which a day is 24 hours. */
-public record Interval(long months, Duration time) implements Serializable {
-    private static final Pattern PART = Pattern.compile(
-            "\\G\\s*+(?:([+-]?\\d{1,19}(?:\\.\\d{1,9})?)\\s*+([a-z]++)|(-?)(\\d{1,9}):(\\d\\d)(?::(\\d\\d(?:\\.\\d{1,9})?))?)");
+/**
+ * A length of time: months and days of the calendar, which keep the time of day, and then a fixed duration.
+ *
+ * @param hasPlainDays whether some of the duration was written as days or weeks, which count 24 hours a day
+ */
+public record Interval(long months, long calendarDays, Duration time, boolean hasPlainDays) implements Serializable {
+    private static final Pattern PART =
+            Pattern.compile("\\G\\s*+(?:([+-]?\\d{1,19}(?:\\.\\d{1,9})?)\\s*+((?:calendar\\s++)?[a-z]++)"
+                    + "|(-?)(\\d{1,9}):(\\d\\d)(?::(\\d\\d(?:\\.\\d{1,9})?))?)");
 
     /** Reads amounts with their units and perhaps a clock's reading, such as {@code 1 day 02:30}. */
     public static Optional<Interval> parse(String written) {
@@ -23,7 +28,9 @@ public record Interval(long months, Duration time) implements Serializable {
             return Optional.of(of(Duration.ZERO));
         }
         BigDecimal months = BigDecimal.ZERO;
+        BigDecimal days = BigDecimal.ZERO;
         BigDecimal seconds = BigDecimal.ZERO;
+        boolean hasPlainDays = false;
         int end = -1;
         try {
             for (Matcher part = PART.matcher(text); part.find(); end = part.end()) {
@@ -36,25 +43,37 @@ public record Interval(long months, Duration time) implements Serializable {
                     Interval unit = unit(part.group(2));
                     BigDecimal amount = new BigDecimal(part.group(1));
                     months = months.add(amount.multiply(BigDecimal.valueOf(unit.months)));
+                    days = days.add(amount.multiply(BigDecimal.valueOf(unit.calendarDays)));
                     seconds = seconds.add(amount.multiply(BigDecimal.valueOf(unit.time.toNanos(), 9)));
+                    hasPlainDays |= unit.hasPlainDays;
                 }
             }
             Duration time = Duration.ofSeconds(
                     seconds.toBigInteger().longValueExact(),
                     seconds.remainder(BigDecimal.ONE).movePointRight(9).longValue());
-            return end == text.length() ? Optional.of(new Interval(months.intValueExact(), time)) : Optional.empty();
+            return end == text.length()
+                    ? Optional.of(new Interval(months.intValueExact(), days.intValueExact(), time, hasPlainDays))
+                    : Optional.empty();
         } catch (ArithmeticException | NoSuchElementException e) {
             return Optional.empty();
         }
     }
 
     private static Interval unit(String name) {
+        String[] words = name.split("\\s+", 2);
+        if (words.length == 2) {
+            Interval plain = unit(words[1]);
+            if (plain.months == 0 && !plain.hasPlainDays) {
+                throw new NoSuchElementException(name);
+            }
+            return new Interval(plain.months, plain.time.toDays(), Duration.ZERO, false);
+        }
         return switch (name) {
             case "year", "years", "y" -> of(Period.ofYears(1));
             case "quarter", "quarters" -> of(Period.ofMonths(3));
             case "month", "months", "mon", "mons" -> of(Period.ofMonths(1));
-            case "week", "weeks", "w" -> of(Duration.ofDays(7));
-            case "day", "days", "d" -> of(Duration.ofDays(1));
+            case "week", "weeks", "w" -> of(Period.ofWeeks(1));
+            case "day", "days", "d" -> of(Period.ofDays(1));
             case "hour", "hours", "h", "hr", "hrs" -> of(Duration.ofHours(1));
             case "minute", "minutes", "m", "min", "mins" -> of(Duration.ofMinutes(1));
             case "second", "seconds", "s", "sec", "secs" -> of(Duration.ofSeconds(1));
@@ -66,15 +85,30 @@ public record Interval(long months, Duration time) implements Serializable {
     }
 
     public static Interval of(Duration time) {
-        return new Interval(0, time);
+        return new Interval(0, 0, time, false);
     }
 
+    /** The period with days of 24 hours. */
     public static Interval of(Period period) {
-        return new Interval(period.toTotalMonths(), Duration.ofDays(period.getDays()));
+        return new Interval(period.toTotalMonths(), 0, Duration.ofDays(period.getDays()), period.getDays() != 0);
+    }
+
+    /** The period with days of the calendar. */
+    public static Interval ofCalendar(Period period) {
+        return new Interval(period.toTotalMonths(), period.getDays(), Duration.ZERO, false);
     }
 
     public Interval negated() {
-        return new Interval(-months, time.negated());
+        return new Interval(-months, -calendarDays, time.negated(), hasPlainDays);
+    }
+
+    /** Whether its length depends on where it starts. */
+    public boolean followsCalendar() {
+        return months != 0 || calendarDays != 0;
+    }
+
+    public boolean hasNegativePart() {
+        return months < 0 || calendarDays < 0 || time.isNegative();
     }
 
     /** Text that {@link #parse} reads. */
@@ -82,10 +116,7 @@ public record Interval(long months, Duration time) implements Serializable {
     public String toString() {
         BigDecimal seconds = BigDecimal.valueOf(time.getSeconds()).add(BigDecimal.valueOf(time.getNano(), 9));
         return (months == 0 ? "" : months + " months ")
+                + (calendarDays == 0 ? "" : calendarDays + " calendar days ")
                 + seconds.stripTrailingZeros().toPlainString() + " seconds";
-    }
-
-    public boolean hasNegativePart() {
-        return months < 0 || time.isNegative();
     }
 }
