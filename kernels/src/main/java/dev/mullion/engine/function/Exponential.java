@@ -87,20 +87,25 @@ record Exponential(double alpha, double halfLife, boolean deviation) implements 
                 continue;
             }
             double value = Lane.toDouble(values.values()[i]);
-            double weight = !started ? 1 : halfLife == 0 ? alpha : weightAfter(time, times.values()[i]);
-            double kept = 1 - weight;
+            double decay = halfLife == 0 ? 0 : decay(time, times.values()[i]);
+            double weight = !started ? 1 : halfLife == 0 ? alpha : -Math.expm1(decay);
+            double kept = !started ? 0 : halfLife == 0 ? 1 - alpha : Math.exp(decay);
+            // Both sums are about to shrink by the same factor, which after a long gap rounds to 0.
+            double spread = variance + weight * (value - mean) * (value - mean);
+            double room = kept * freedom + 2 * weight;
+            boolean defined = started && alpha < 1 && room > 0;
             if (kept == 0) {
                 mean = value;
                 variance = Double.isFinite(value) ? 0 : Double.NaN;
                 freedom = 0;
             } else if (weight > 0) {
-                variance = kept * (variance + weight * (value - mean) * (value - mean));
+                variance = kept * spread;
                 mean = value == mean ? mean : kept * mean + weight * value;
-                freedom = kept * (kept * freedom + 2 * weight);
+                freedom = kept * room;
             }
             started = true;
             time = times.values()[i];
-            StepFold.set(out, i, !deviation || freedom > 0, deviation ? Math.sqrt(variance / freedom) : mean);
+            StepFold.set(out, i, !deviation || defined, deviation ? Math.sqrt(spread / room) : mean);
         }
         state[0] = started ? 1 : 0;
         state[1] = time;
@@ -109,9 +114,9 @@ record Exponential(double alpha, double halfLife, boolean deviation) implements 
         state[4] = Lane.toBits(freedom);
     }
 
-    private double weightAfter(long earlier, long later) {
-        return -Math.expm1(
-                -Math.log(2) * Int128.unsignedToDouble(Math.max(earlier, later) - Math.min(earlier, later)) / halfLife);
+    /** The logarithm of what is left of a weight from one time to the other. */
+    private double decay(long earlier, long later) {
+        return -Math.log(2) * Int128.unsignedToDouble(Math.max(earlier, later) - Math.min(earlier, later)) / halfLife;
     }
 
     @Override

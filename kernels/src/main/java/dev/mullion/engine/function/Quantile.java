@@ -10,7 +10,6 @@ import dev.mullion.engine.frame.Tile;
 import dev.mullion.engine.scalar.Constants;
 import dev.mullion.engine.scalar.Term;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.List;
 
 /**
@@ -133,26 +132,33 @@ record Quantile(FrameRule frame, BigDecimal fraction, boolean discrete, Kind kin
     /** Where the quantile lies among the sorted values of a frame. */
     private final class Target {
         private final double share = fraction.doubleValue();
+
+        /** Whether a count times the share is never rounded, as with medians and quartiles. */
+        private final boolean isExact = fraction.scale() <= 3 && share * 8 == Math.rint(share * 8);
+
+        private int size;
         int index;
         double beyond;
 
-        void aimAt(int size) {
-            if (!discrete) {
-                index = (int) (share * (size - 1));
-                beyond = share * (size - 1) - index;
+        void aimAt(int count) {
+            if (count == size) {
                 return;
             }
-            double count = share * size;
-            // Rounding can lift a whole product just above itself: 0.07 of 100 is 7, not 7.000000000000001.
-            boolean isClose = count != Math.rint(count) && Math.abs(count - Math.rint(count)) < 1e-6;
-            index = Math.max(
-                            1,
-                            isClose
-                                    ? fraction.multiply(BigDecimal.valueOf(size))
-                                            .setScale(0, RoundingMode.CEILING)
-                                            .intValue()
-                                    : (int) Math.ceil(count))
-                    - 1;
+            size = count;
+            int steps = discrete ? count : count - 1;
+            double rank = share * steps;
+            index = (int) rank;
+            beyond = rank - index;
+            // Rounding can move a whole rank off itself: 0.07 of 100 is 7, not 7.000000000000001.
+            if (!isExact && Math.abs(rank - Math.rint(rank)) < 1e-6) {
+                BigDecimal exact = fraction.multiply(BigDecimal.valueOf(steps));
+                index = exact.intValue();
+                beyond = exact.subtract(BigDecimal.valueOf(index)).doubleValue();
+            }
+            if (discrete) {
+                index = Math.max(0, beyond == 0 ? index - 1 : index);
+                beyond = 0;
+            }
         }
     }
 
