@@ -1,6 +1,5 @@
 package dev.mullion.spark;
 
-import dev.mullion.model.DataException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.NoSuchElementException;
@@ -54,18 +53,6 @@ final class BatchesAsRows extends AbstractIterator<Object> {
             count = root.getRowCount();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
-        } catch (DataException e) {
-            throw withoutRowNumber(e);
         }
-    }
-
-    /** A row's number among those of one task would lead the reader to the wrong row. */
-    private static DataException withoutRowNumber(DataException e) {
-        return e.place()
-                .map(place -> new DataException(
-                        e.reason(),
-                        place.replaceFirst(", row \\d+[^\"]*$", ""),
-                        e.code().orElse(null)))
-                .orElse(e);
     }
 }

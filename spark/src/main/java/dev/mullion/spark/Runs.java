@@ -3,6 +3,7 @@ package dev.mullion.spark;
 import dev.mullion.engine.column.Table;
 import dev.mullion.engine.column.TableReader;
 import dev.mullion.engine.plan.Plan;
+import dev.mullion.engine.runtime.RowFailure;
 import dev.mullion.engine.spill.BatchRun;
 import dev.mullion.model.Options;
 import java.io.IOException;
@@ -60,7 +61,8 @@ final class Runs implements TableReader.Source {
                 long limit = Math.max(memoryLimit - waiting, (memoryLimit + 1) / 2);
                 computation = BatchRun.of(plan, runs.getFirst(), allocator, options.withMemoryLimit(limit));
             }
-            Table batch = computation == null ? null : computation.next();
+            // A row's number among those of one run would lead the reader to the wrong row.
+            Table batch = computation == null ? null : computation.next(RowFailure::withoutRow);
             if (batch != null) {
                 return batch;
             }

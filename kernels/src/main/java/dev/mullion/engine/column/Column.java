@@ -1,6 +1,6 @@
 package dev.mullion.engine.column;
 
-import dev.mullion.model.DataException;
+import dev.mullion.engine.runtime.RowFailure;
 import dev.mullion.model.RequestException;
 import dev.mullion.model.U4;
 import java.util.Arrays;
@@ -185,8 +185,7 @@ public final class Column implements AutoCloseable {
         byte[] valid = lane.valid();
         for (int i = at; i < at + count; i++) {
             if ((values[i] < 0 || values[i] >= limit) && valid[i] != 0) {
-                String place = "column \"" + field.getName() + "\", row " + (from + 1L + i - at);
-                throw new DataException(subject + values[i] + complaint, place, null);
+                throw new RowFailure(field.getName(), (long) from + i - at, false, subject + values[i] + complaint, null);
             }
         }
     }
@@ -195,7 +194,11 @@ public final class Column implements AutoCloseable {
         Lane lane = entries;
         if (lane == null) {
             lane = Lane.withRoomFor(rows() + 1);
-            read(0, rows(), lane, 0);
+            try {
+                read(0, rows(), lane, 0);
+            } catch (RowFailure e) {
+                throw e.toDataException(); // An entry's number is the same for every piece of the table.
+            }
             lane.high(); // Made now, since workers share the lane.
             entries = lane;
         }

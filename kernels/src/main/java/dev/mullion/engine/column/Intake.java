@@ -1,6 +1,7 @@
 package dev.mullion.engine.column;
 
 import dev.mullion.engine.runtime.Context;
+import dev.mullion.engine.runtime.RowFailure;
 import dev.mullion.engine.runtime.Workers;
 import java.io.IOException;
 import java.util.Collections;
@@ -24,6 +25,7 @@ public final class Intake implements AutoCloseable {
     private final Context context;
     private final Schema schema;
     private final Map<Long, UnifiedDictionary> dictionaries = new HashMap<>();
+    private long rowsRead;
 
     /** A batch whose chunks are retained until it is closed. */
     public record Batch(int rows, List<Chunk> chunks) implements AutoCloseable {
@@ -61,9 +63,12 @@ public final class Intake implements AutoCloseable {
             List<Chunk> chunks = unify(schema.getFields(), Table.chunksOf(root), assembly);
             Batch batch = new Batch(
                     root.getRowCount(), chunks.stream().map(Chunk::retain).toList());
+            rowsRead += batch.rows();
             // A reader that refills its vectors in place would overwrite what is kept.
             root.clear();
             return batch;
+        } catch (RowFailure e) {
+            throw e.renumbered(row -> rowsRead + row);
         }
     }
 

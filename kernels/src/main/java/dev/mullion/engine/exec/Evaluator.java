@@ -4,9 +4,9 @@ import dev.mullion.engine.column.Lane;
 import dev.mullion.engine.exec.Program.Instruction;
 import dev.mullion.engine.function.Kernel;
 import dev.mullion.engine.function.WindowOperation;
+import dev.mullion.engine.runtime.RowFailure;
 import dev.mullion.engine.scalar.Constants;
 import dev.mullion.engine.scalar.Operation;
-import dev.mullion.model.DataException;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -27,7 +27,7 @@ final class Evaluator {
         void save(int output, Lane result);
 
         /** The error for a fault in the work for an output. */
-        DataException failure(int output, int row, Lane.Fault fault);
+        RowFailure failure(int output, int row, Lane.Fault fault);
     }
 
     Evaluator(Program program) {

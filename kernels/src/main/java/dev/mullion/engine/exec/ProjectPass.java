@@ -7,11 +7,11 @@ import dev.mullion.engine.order.KeyEncoder;
 import dev.mullion.engine.plan.Stage;
 import dev.mullion.engine.plan.Stage.Assignment;
 import dev.mullion.engine.runtime.Context;
+import dev.mullion.engine.runtime.RowFailure;
 import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.runtime.Workers;
 import dev.mullion.engine.scalar.Operation;
 import dev.mullion.engine.scalar.Term;
-import dev.mullion.model.DataException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -72,7 +72,7 @@ final class ProjectPass {
         }
 
         @Override
-        public DataException failure(int output, int row, Lane.Fault fault) {
+        public RowFailure failure(int output, int row, Lane.Fault fault) {
             return results.failure(output, from + row, fault);
         }
     }

@@ -8,9 +8,9 @@ import dev.mullion.engine.function.WindowOperation;
 import dev.mullion.engine.function.WindowOperation.Lookup;
 import dev.mullion.engine.plan.Stage.Assignment;
 import dev.mullion.engine.runtime.Context;
+import dev.mullion.engine.runtime.RowFailure;
 import dev.mullion.engine.scalar.Operation;
 import dev.mullion.engine.scalar.Term;
-import dev.mullion.model.DataException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -39,7 +39,7 @@ final class Results implements AutoCloseable {
         return Program.computed(assignments.get(output)).kind() == Kind.DECIMAL;
     }
 
-    DataException failure(int output, int row, Lane.Fault fault) {
+    RowFailure failure(int output, int row, Lane.Fault fault) {
         return sheet.failure(assignments.get(output).slot(), row, fault);
     }
 

@@ -6,7 +6,7 @@ import dev.mullion.engine.column.Lane;
 import dev.mullion.engine.column.Take;
 import dev.mullion.engine.runtime.Block;
 import dev.mullion.engine.runtime.Context;
-import dev.mullion.model.DataException;
+import dev.mullion.engine.runtime.RowFailure;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
@@ -17,9 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The slots of a running plan that are filled and still needed, all of them on the same rows. It owns the computed ones. */
 public final class Sheet implements AutoCloseable {
-    /** What follows a row's number in an error once rows have been dropped or moved. */
-    public static final String AFTER_SELECTION = " after filtering or sorting";
-
     private final List<Field> fields;
     private final @Nullable Column[] columns;
     private final BitSet owned = new BitSet();
@@ -77,9 +74,8 @@ public final class Sheet implements AutoCloseable {
         reselected = true;
     }
 
-    DataException failure(int slot, int row, Lane.Fault fault) {
-        String place = "column \"" + fields.get(slot).getName() + "\", row " + (row + 1L);
-        return new DataException(fault.reason(), reselected ? place + AFTER_SELECTION : place, fault.code());
+    RowFailure failure(int slot, int row, Lane.Fault fault) {
+        return new RowFailure(fields.get(slot).getName(), row, reselected, fault.reason(), fault.code());
     }
 
     @Override

@@ -14,10 +14,10 @@ import dev.mullion.engine.order.KeyWord;
 import dev.mullion.engine.plan.Stage;
 import dev.mullion.engine.plan.Stage.Assignment;
 import dev.mullion.engine.runtime.Context;
+import dev.mullion.engine.runtime.RowFailure;
 import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.runtime.Workers;
 import dev.mullion.engine.scalar.Term;
-import dev.mullion.model.DataException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -169,7 +169,7 @@ final class TotalsPass {
         }
 
         @Override
-        public DataException failure(int output, int row, Lane.Fault fault) {
+        public RowFailure failure(int output, int row, Lane.Fault fault) {
             return sheet.failure(operands.get(output).slot(), from + row, fault);
         }
     }

@@ -12,9 +12,9 @@ import dev.mullion.engine.order.Ordering;
 import dev.mullion.engine.plan.Stage;
 import dev.mullion.engine.runtime.Block;
 import dev.mullion.engine.runtime.Context;
+import dev.mullion.engine.runtime.RowFailure;
 import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.runtime.Workers;
-import dev.mullion.model.DataException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -146,7 +146,7 @@ final class WindowPass {
         }
 
         @Override
-        public DataException failure(int output, int row, Lane.Fault fault) {
+        public RowFailure failure(int output, int row, Lane.Fault fault) {
             return results.failure(output, ordering.inputRow(slice.loadFrom() + row), fault);
         }
     }

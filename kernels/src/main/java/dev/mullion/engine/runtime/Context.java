@@ -18,12 +18,14 @@ public record Context(Memory memory, Workers workers, Sizes sizes) implements Au
         return memory.allocator();
     }
 
-    /** Does the work, and turns a lack of memory into an error that says which limit to raise. */
+    /** Does the work, and turns a lack of memory or a failed row into the error that callers are promised. */
     public <T> T explainingExhaustion(Supplier<T> work) {
         try {
             return work.get();
         } catch (OutOfMemoryException | OutOfMemoryError e) {
             throw explain(e);
+        } catch (RowFailure e) {
+            throw e.toDataException();
         }
     }
 

@@ -6,6 +6,7 @@ import dev.mullion.engine.column.TableReader;
 import dev.mullion.engine.exec.Sheet;
 import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.runtime.Context;
+import dev.mullion.engine.runtime.RowFailure;
 import dev.mullion.engine.runtime.Workers;
 import dev.mullion.model.DataException;
 import dev.mullion.model.Options;
@@ -17,6 +18,7 @@ import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Function;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.OutOfMemoryException;
 import org.apache.arrow.util.AutoCloseables;
@@ -70,6 +72,11 @@ public final class BatchRun implements TableReader.Source {
 
     @Override
     public @Nullable Table next() throws IOException {
+        return next(RowFailure::toDataException);
+    }
+
+    /** Like {@link #next()}, for a caller that words the error of a failed row itself. */
+    public @Nullable Table next(Function<RowFailure, DataException> wording) throws IOException {
         if (closed) {
             throw new IllegalStateException("the result was closed, or its run has failed");
         }
@@ -85,6 +92,8 @@ public final class BatchRun implements TableReader.Source {
             return batch;
         } catch (OutOfMemoryException | OutOfMemoryError e) {
             throw Context.explain(e);
+        } catch (RowFailure e) {
+            throw wording.apply(e);
         } catch (IOException e) {
             // An interrupt closes the channel that a reader is waiting on.
             Workers.checkInterrupt();

@@ -5,7 +5,7 @@ import dev.mullion.engine.exec.Sheet;
 import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.plan.Stage;
 import dev.mullion.engine.runtime.Context;
-import dev.mullion.model.DataException;
+import dev.mullion.engine.runtime.RowFailure;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -34,9 +34,9 @@ final class DiskRun {
             to = run.endOfStep(from);
             try {
                 run.step(from, to, meter.part(from / count, to / count));
-            } catch (DataException e) {
+            } catch (RowFailure e) {
                 boolean reselected = run.stages.subList(0, from).stream().anyMatch(Stage.Selection.class::isInstance);
-                throw reselected ? Places.afterSelection(e) : e;
+                throw reselected ? e.afterSelection() : e;
             }
         }
         return run.table;

@@ -3,8 +3,8 @@ package dev.mullion.engine.spill;
 import dev.mullion.engine.column.Batches;
 import dev.mullion.engine.exec.Sheet;
 import dev.mullion.engine.runtime.Context;
+import dev.mullion.engine.runtime.RowFailure;
 import dev.mullion.engine.runtime.Workers;
-import dev.mullion.model.DataException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -127,8 +127,8 @@ final class DiskTable implements AutoCloseable {
             try (Context context = spill.context();
                     Sheet sheet = read(page, wanted, context)) {
                 task.run(page, sheet, context);
-            } catch (DataException e) {
-                throw Places.renumbered(e, row -> page.firstRow() + row);
+            } catch (RowFailure e) {
+                throw e.renumbered(row -> page.firstRow() + row);
             }
             meter.set(page.endRow(), rows);
         }

@@ -3,7 +3,7 @@ package dev.mullion.engine.spill;
 import dev.mullion.engine.column.Batches;
 import dev.mullion.engine.exec.Sheet;
 import dev.mullion.engine.runtime.Context;
-import dev.mullion.model.DataException;
+import dev.mullion.engine.runtime.RowFailure;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -82,8 +82,8 @@ final class Scatter implements AutoCloseable {
             Meter part = meter.part(done / total, (done + tape.rows()) / total);
             try (DiskTable rows = new DiskTable(spill, tape, tape.batchSizes())) {
                 task.run(bucket, rows, part);
-            } catch (DataException e) {
-                throw Places.renumbered(e, row -> sourceRow(index, row));
+            } catch (RowFailure e) {
+                throw e.renumbered(row -> sourceRow(index, row));
             }
             part.set(1);
             done += tape.rows();
@@ -103,7 +103,7 @@ final class Scatter implements AutoCloseable {
                                 .orElseThrow();
             }
         }
-        return row; // That of a dictionary's entry, which is not a row of any bucket.
+        throw new IllegalArgumentException("bucket " + bucket + " has no row " + row);
     }
 
     private byte[] route(Page page) {
