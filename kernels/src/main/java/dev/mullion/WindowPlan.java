@@ -4,6 +4,7 @@ import dev.mullion.engine.column.Table;
 import dev.mullion.engine.column.TableReader;
 import dev.mullion.engine.exec.Execution;
 import dev.mullion.engine.function.Registry;
+import dev.mullion.engine.plan.ColumnUse;
 import dev.mullion.engine.plan.Explanation;
 import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.plan.PlanAccess;
@@ -24,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -48,7 +50,9 @@ public final class WindowPlan implements Serializable {
     private static final long serialVersionUID = 1;
 
     static {
-        PlanAccess.install((plan, schema) -> ((WindowPlan) plan).bind(schema, NO_DICTIONARIES));
+        PlanAccess.install(
+                (plan, schema) -> ((WindowPlan) plan).bind(schema, NO_DICTIONARIES),
+                (plan, schema) -> ((WindowPlan) plan).columnUse(schema, NO_DICTIONARIES));
     }
 
     private final Query query;
@@ -83,6 +87,24 @@ public final class WindowPlan implements Serializable {
 
     public Schema outputSchema(Schema input, DictionaryProvider dictionaries) {
         return bind(input, dictionaries).schema();
+    }
+
+    /**
+     * The positions, ascending, of the input columns that stand in an expression or a key. The others are only copied to the
+     * result or left out. A schema that does not fit is refused, as by {@link #outputSchema(Schema)}.
+     */
+    public Set<Integer> inputColumns(Schema input) {
+        return inputColumns(input, NO_DICTIONARIES);
+    }
+
+    /** As {@link #inputColumns(Schema)}, for a table with dictionary columns. */
+    public Set<Integer> inputColumns(Schema input, DictionaryProvider dictionaries) {
+        bind(input, dictionaries);
+        return columnUse(input, dictionaries).read();
+    }
+
+    private ColumnUse columnUse(Schema input, DictionaryProvider dictionaries) {
+        return new Planner(input, dictionaries, Registry.byName()).columnUse(query);
     }
 
     /** The output, the stages, the orderings that they share and each function's algorithm, as text for people. */

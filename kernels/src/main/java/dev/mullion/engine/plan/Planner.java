@@ -41,6 +41,7 @@ public final class Planner {
     private final Scheduler scheduler;
     private final Map<Term, Term> interned = new HashMap<>();
     private Columns columns = new Columns();
+    private boolean sameRows = true;
 
     public Planner(Schema input, DictionaryProvider dictionaries, Map<String, WindowFunction> functions) {
         this.input = input;
@@ -73,8 +74,22 @@ public final class Planner {
         List<Field> fields = columns.entries().stream()
                 .map(entry -> slots.field(entry.slot(), entry.name()))
                 .toList();
-        Schema schema = new Schema(fields, input.getCustomMetadata());
+        Schema schema = new Schema(fields, SchemaMetadata.of(input, fields, results, sameRows));
         return new Plan(slots.fields(), scheduler.finish(results), results, schema, query.warnings());
+    }
+
+    /** What a request does with the input's columns. Unlike {@link #plan}, it refuses none. */
+    public ColumnUse columnUse(Query query) {
+        try {
+            return slots.use(true, plan(query).results());
+        } catch (RequestException misfit) {
+            return slots.use(false, List.of());
+        }
+    }
+
+    private void selectRows(Stage.Selection selection) {
+        sameRows = false;
+        scheduler.select(selection);
     }
 
     private void add(Step step) {
@@ -84,7 +99,7 @@ public final class Planner {
                 throw TermBinder.refusal(
                         where.condition(), "WHERE runs before window functions; filter on them with QUALIFY");
             }
-            scheduler.select(new Stage.Filter(scheduler.slotOf(condition, "WHERE")));
+            selectRows(new Stage.Filter(scheduler.slotOf(condition, "WHERE")));
         } else if (step instanceof Step.Select select) {
             select(select);
         } else {
@@ -113,18 +128,19 @@ public final class Planner {
             List<WindowKeys.Sort> keys = select.orderBy().stream()
                     .map(sort -> TermBinder.sortKey(sort, sortValue(sort.key(), outputs, binder)))
                     .toList();
+            keys.forEach(sort -> slots.noteKey(sort.key()));
             selections.add(new Stage.Sort(scheduler.arrange(new WindowKeys(List.of(), keys), "ORDER BY")));
         }
         Step.Distinct distinct = select.distinct();
         List<Term> distinctKeys = distinct == null
                 ? null
                 : TermBinder.at(distinct.place(), () -> distinctKeys(distinct.keys(), outputs, binder));
-        selections.forEach(scheduler::select);
+        selections.forEach(this::selectRows);
         if (distinctKeys != null) {
             keepFirstOfEach(distinctKeys);
         }
         if (select.offset() > 0 || select.limit() != Step.Select.NO_LIMIT) {
-            scheduler.select(new Stage.Limit(select.offset(), select.limit()));
+            selectRows(new Stage.Limit(select.offset(), select.limit()));
         }
         columns = outputs;
     }
@@ -148,14 +164,20 @@ public final class Planner {
     }
 
     private void keepFirstOfEach(List<Term> keys) {
+        keys.forEach(slots::noteKey);
         CallSpec call = CallSpec.of("row_number");
         Term number = Objects.requireNonNull(Registry.byName().get(call.function()))
                 .bind(new CallSite(call, List.of(), null, new WindowKeys(keys, List.of()), FrameRule.PARTITION));
-        scheduler.select(new Stage.Filter(scheduler.slotOf(Scalars.apply("=", number, Constants.of(1L)), "DISTINCT")));
+        selectRows(new Stage.Filter(scheduler.slotOf(Scalars.apply("=", number, Constants.of(1L)), "DISTINCT")));
     }
 
     private void addNamed(Item.Named named, Columns outputs, TermBinder binder) {
-        int slot = TermBinder.at(named.value(), () -> scheduler.slotOf(binder.bind(named.value()), named.name()));
+        // A bare column is copied, not read.
+        int slot = TermBinder.at(
+                named.value(),
+                () -> Node.unlocated(named.value()) instanceof Node.ColumnRef bare
+                        ? Columns.require(bare, columns, outputs).slot()
+                        : scheduler.slotOf(binder.bind(named.value()), named.name()));
         String name = named.name();
         if (Node.unlocated(named.value()) instanceof Node.ColumnRef reference
                 && reference.name().equals(name)) {
@@ -235,12 +257,15 @@ public final class Planner {
 
     private TermBinder binder(Columns... visible) {
         return new TermBinder(
-                reference -> slots.term(Columns.require(reference, visible).slot()), functions, interned);
+                reference -> slots.term(Columns.require(reference, visible).slot()),
+                functions,
+                interned,
+                slots::noteKey);
     }
 
     /** The columns, and behind them items that are not computed yet. An item sees the columns and the items before it. */
     private final class AliasScope {
-        final TermBinder binder = new TermBinder(this::resolve, functions, interned);
+        final TermBinder binder = new TermBinder(this::resolve, functions, interned, slots::noteKey);
         private final List<Item.Named> items;
         private final Columns aliases = new Columns();
         private int visible;

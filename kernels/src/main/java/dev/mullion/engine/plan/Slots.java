@@ -5,9 +5,14 @@ import dev.mullion.engine.column.ValueType;
 import dev.mullion.engine.scalar.Operation;
 import dev.mullion.engine.scalar.Term;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
@@ -17,14 +22,20 @@ final class Slots {
     private final DictionaryProvider dictionaries;
     private final List<Field> fields;
     private final Map<Integer, ValueType> types = new HashMap<>();
+    private final int inputCount;
+    private final DictionaryMetadata dictionaryMetadata;
+    private final Set<Integer> read = new HashSet<>();
+    private final Set<Integer> keys = new HashSet<>();
 
     Slots(Schema input, DictionaryProvider dictionaries) {
         this.dictionaries = dictionaries;
         this.fields = new ArrayList<>(input.getFields());
+        this.inputCount = fields.size();
+        this.dictionaryMetadata = new DictionaryMetadata(fields);
     }
 
     int add(String name, ValueType type) {
-        fields.add(type.toField(name));
+        fields.add(dictionaryMetadata.addTo(type.toField(name)));
         types.put(fields.size() - 1, type);
         return fields.size() - 1;
     }
@@ -40,7 +51,24 @@ final class Slots {
 
     /** The term that reads a slot. */
     Term term(int slot) {
+        read.add(slot);
         ValueType type = types.computeIfAbsent(slot, at -> Column.typeOf(fields.get(at), dictionaries));
         return new Term(new Operation.Input(slot), List.of(), type);
+    }
+
+    /** Notes that rows are partitioned, sorted or told apart by a term. */
+    void noteKey(Term key) {
+        if (key.operation() instanceof Operation.Input input) {
+            keys.add(input.slot());
+        }
+    }
+
+    /** What has been done with the input's columns so far. */
+    ColumnUse use(boolean fits, List<Integer> results) {
+        return new ColumnUse(fits, inputs(read), inputs(keys), inputs(results));
+    }
+
+    private Set<Integer> inputs(Collection<Integer> slots) {
+        return Collections.unmodifiableSet(new TreeSet<>(slots).headSet(inputCount));
     }
 }

@@ -24,6 +24,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -35,6 +36,7 @@ final class TermBinder {
     private final IdentityHashMap<Node, Bound> bound = new IdentityHashMap<>();
     private final IdentityHashMap<WindowSpec, WindowKeys> windows = new IdentityHashMap<>();
     private final Map<Term, Term> interned;
+    private final Consumer<Term> noteKey;
     private int depth;
     /** The greatest depth reached within the node being bound. */
     private int deepest;
@@ -43,10 +45,14 @@ final class TermBinder {
     private record Bound(Term term, int height) {}
 
     TermBinder(
-            Function<Node.ColumnRef, Term> columns, Map<String, WindowFunction> functions, Map<Term, Term> interned) {
+            Function<Node.ColumnRef, Term> columns,
+            Map<String, WindowFunction> functions,
+            Map<Term, Term> interned,
+            Consumer<Term> noteKey) {
         this.columns = columns;
         this.functions = functions;
         this.interned = interned;
+        this.noteKey = noteKey;
     }
 
     Term bind(Node node) {
@@ -91,6 +97,8 @@ final class TermBinder {
                             .map(sort -> sortKey(sort, bind(sort.key())))
                             .toList());
             windows.put(spec, keys);
+            keys.partition().forEach(noteKey);
+            keys.order().forEach(sort -> noteKey.accept(sort.key()));
         }
         return keys;
     }
@@ -155,6 +163,9 @@ final class TermBinder {
                     : unknownFunction(spec.function(), functions.keySet());
         }
         List<Term> arguments = bindAll(spec.arguments());
+        if (spec.isDistinct()) {
+            arguments.forEach(noteKey);
+        }
         Term filter = spec.filter() == null ? null : condition(spec.filter(), "FILTER");
         WindowKeys window = window(over.window());
         CallSite site = new CallSite(spec, arguments, filter, window, FrameBinder.bind(over.frame(), window, this));
