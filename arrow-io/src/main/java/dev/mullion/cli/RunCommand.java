@@ -65,6 +65,9 @@ final class RunCommand implements Callable<Integer> {
                 .withTempDirectory(options.tempDirectory())
                 .withEscapeFormulas(escapeFormulas)
                 .withCompression(compression);
+        if (output != null) {
+            files = files.withOutput(output);
+        }
         int previewRows = rows.limit();
         String preview = "";
         try (ProgressBar bar = ProgressBar.start(console);

@@ -3,6 +3,7 @@ package dev.mullion.io;
 import dev.mullion.engine.runtime.ArrowSetup;
 import dev.mullion.io.csv.CsvTableWriter;
 import dev.mullion.io.ipc.IpcWriter;
+import dev.mullion.io.ipc.Projection;
 import dev.mullion.model.RequestException;
 import dev.mullion.model.TableSource;
 import java.io.IOException;
@@ -37,7 +38,7 @@ public final class ArrowFiles {
         }
         Decoder decoder = new Decoder(path.toString(), allocator, options);
         FileChannel channel = FileChannel.open(path);
-        return Files.isRegularFile(path) ? decoder.file(channel) : decoder.pipe(channel);
+        return Files.isRegularFile(path) ? decoder.file(channel, Projection.ALL) : decoder.pipe(channel);
     }
 
     public static TableSource source(Path path, BufferAllocator allocator) throws IOException {
@@ -54,8 +55,8 @@ public final class ArrowFiles {
     }
 
     /**
-     * Reads a table from a stream of bytes, which is closed with the reader. Anything but an Arrow stream is first copied to a
-     * private temporary file.
+     * Reads a table from a stream of bytes, which is read to its end and closed with the reader. Anything but an Arrow
+     * stream is first copied to a private temporary file.
      */
     public static ArrowReader open(InputStream input, BufferAllocator allocator, FileOptions options)
             throws IOException {

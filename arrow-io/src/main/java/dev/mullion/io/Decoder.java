@@ -5,6 +5,7 @@ import dev.mullion.io.csv.CsvTable;
 import dev.mullion.io.ipc.FileInput;
 import dev.mullion.io.ipc.IpcReader;
 import dev.mullion.io.ipc.PipeInput;
+import dev.mullion.io.ipc.Projection;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -36,15 +37,15 @@ final class Decoder {
         this.options = options;
     }
 
-    ArrowReader file(FileChannel channel) throws IOException {
+    ArrowReader file(FileChannel channel, Projection projection) throws IOException {
         return closingOnFailure(channel, () -> {
             FileInput input = new FileInput(channel);
             Format format = Format.ofContent(input.read(Format.HEAD_BYTES), name);
             input.seek(0);
             return switch (format) {
-                case FILE -> IpcReader.ofFile(input, name, allocator);
-                case STREAM -> IpcReader.ofStream(input, name, allocator, this::warn);
-                case CSV -> csv(channel).open(channel, allocator);
+                case FILE -> IpcReader.ofFile(input, name, projection, allocator);
+                case STREAM -> IpcReader.ofStream(input, name, projection, allocator, this::warn);
+                case CSV -> csv(channel).open(channel, projection, allocator);
             };
         });
     }
@@ -53,7 +54,7 @@ final class Decoder {
         return closingOnFailure(pipe, () -> {
             PipeInput input = new PipeInput(pipe);
             if (Format.ofContent(input.peek(Format.HEAD_BYTES), name) == Format.STREAM) {
-                return IpcReader.ofStream(input, name, allocator, this::warn);
+                return IpcReader.ofStream(input, name, Projection.ALL, allocator, this::warn);
             }
             Path path = Files.createTempFile(options.tempDirectory(), "mullion-", ".input");
             FileChannel spool = FileChannel.open(
@@ -62,7 +63,7 @@ final class Decoder {
                 try (input) {
                     input.copyTo(new NamedChannel(spool, options.tempDirectory()));
                 }
-                return file(spool);
+                return file(spool, Projection.ALL);
             });
         });
     }

@@ -27,6 +27,7 @@ public final class FileOptions {
     private final Map<String, String> types = new LinkedHashMap<>();
     private boolean escapeFormulas;
     private @Nullable WindowPlan plan;
+    private boolean csvOutput;
 
     private FileOptions() {}
 
@@ -44,7 +45,7 @@ public final class FileOptions {
         return with(copy -> copy.tempDirectory = directory);
     }
 
-    /** Who hears of input that was read but may be incomplete; the platform logger by default. */
+    /** Who hears of input that was read but may be incomplete or changed; the platform logger by default. */
     public FileOptions withWarnings(Consumer<String> listener) {
         return with(copy -> copy.warnings = listener);
     }
@@ -93,11 +94,19 @@ public final class FileOptions {
         return with(copy -> copy.plan = plan);
     }
 
+    /**
+     * The file that the {@linkplain #withPlan plan}'s result is meant for. From CSV to CSV, a column of numbers or booleans that
+     * the plan does not read then passes through as text, and so comes out as it was typed.
+     */
+    public FileOptions withOutput(Path path) {
+        return with(copy -> copy.csvOutput = Format.isCsvName(path));
+    }
+
     /** The settings for a CSV file of this name. */
     CsvSettings csv(String name) {
         Character separator =
                 delimiter == null && Format.extension(name).equals(".tsv") ? Character.valueOf('\t') : delimiter;
-        return new CsvSettings(separator, decimalComma, dateFormat, skipRows, types, escapeFormulas, plan);
+        return new CsvSettings(separator, decimalComma, dateFormat, skipRows, types, escapeFormulas, plan, csvOutput);
     }
 
     Compression compression() {
@@ -124,6 +133,7 @@ public final class FileOptions {
         copy.types.putAll(types);
         copy.escapeFormulas = escapeFormulas;
         copy.plan = plan;
+        copy.csvOutput = csvOutput;
         change.accept(copy);
         return copy;
     }

@@ -1,5 +1,6 @@
 package dev.mullion.io;
 
+import dev.mullion.io.ipc.Projection;
 import dev.mullion.model.DataException;
 import dev.mullion.model.TableSource;
 import java.io.IOException;
@@ -9,7 +10,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
+import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
@@ -41,10 +44,22 @@ final class FileSource implements TableSource {
 
     @Override
     public ArrowReader open() throws IOException {
+        return open(Projection.ALL);
+    }
+
+    /** The other columns of Arrow data are not fetched from the disk, and those of CSV are not parsed. */
+    @Override
+    public ArrowReader open(Set<Integer> columns) throws IOException {
+        int width = schema().getFields().size();
+        columns.forEach(column -> Objects.checkIndex(column, width));
+        return open(new Projection(Set.copyOf(columns)));
+    }
+
+    private ArrowReader open(Projection projection) throws IOException {
         if (!Version.of(path).equals(version)) {
             throw new DataException("the file changed while it was being read", path.toString(), null);
         }
-        return decoder.file(FileChannel.open(path));
+        return decoder.file(FileChannel.open(path), projection);
     }
 
     @Override

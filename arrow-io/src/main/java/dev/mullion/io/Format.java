@@ -53,15 +53,20 @@ enum Format {
         return switch (extension(path.toString())) {
             case ".arrow", ".feather" -> FILE;
             case ".arrows" -> STREAM;
-            case ".csv", ".tsv" -> CSV;
             default -> {
-                if (StagedFile.isPipeOrDevice(path)) {
+                if (isCsvName(path)) {
+                    yield CSV;
+                } else if (StagedFile.isPipeOrDevice(path)) {
                     yield STREAM;
                 }
                 throw new RequestException("cannot tell the format of " + path
                         + "; end its name in .arrow or .feather (Arrow file), .arrows (Arrow stream) or .csv");
             }
         };
+    }
+
+    static boolean isCsvName(Path path) {
+        return Set.of(".csv", ".tsv").contains(extension(path.toString()));
     }
 
     static String extension(String name) {

@@ -67,13 +67,19 @@ class CsvValuesTest extends FileTest {
             """)
     void aDoubtfulColumnIsRefusedUnlessThePlanOnlyPassesItOn(String cells, String message) throws IOException {
         Path csv = column(cells);
-        for (FileOptions reading : List.of(options, options.withPlan(Mullion.sql("rank() OVER (ORDER BY v) AS r")))) {
+        for (FileOptions reading : List.of(
+                options,
+                options.withPlan(Mullion.sql("rank() OVER (ORDER BY v) AS r")),
+                options.withPlan(Mullion.sql("sum(v) OVER () AS s")))) {
             assertThatThrownBy(() -> values(csv, reading))
                     .isInstanceOf(DataException.class)
                     .hasMessageContainingAll(message, "--types v=text");
         }
         assertThat(values(csv, options.withPlan(Mullion.sql("rank() OVER (ORDER BY k) AS r"))))
                 .isEqualTo(cells);
+        for (String passing : List.of("SELECT k, v AS w", "SELECT * EXCLUDE (v)")) {
+            assertThat(values(csv, options.withPlan(Mullion.sql(passing)))).isEqualTo(cells);
+        }
         assertThat(values(csv, options.withType("v", "text"))).isEqualTo(cells);
     }
 
@@ -147,6 +153,19 @@ class CsvValuesTest extends FileTest {
         assertThatThrownBy(() -> values(column(misfit), typed))
                 .isInstanceOf(DataException.class)
                 .hasMessageContainingAll("line 2", "\"v\"", misfit);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "\""})
+    void aCellMayHold16MiB(String quote) throws IOException {
+        String longest = "x".repeat(16 << 20);
+        assertThat(values(file("in.csv", "k,v\nk," + quote + longest + quote + "\n"), options)
+                        .length())
+                .isEqualTo(longest.length());
+        Path tooLong = file("in.csv", "k,v\nk,a\nk," + quote + longest + "x".repeat(1 << 16) + quote + "\n");
+        assertThatThrownBy(() -> rows(tooLong))
+                .isInstanceOf(DataException.class)
+                .hasMessageContaining("line 3: a cell is longer than the limit of 16 MiB");
     }
 
     @Test

@@ -7,6 +7,7 @@ import java.math.RoundingMode;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.LocalTime;
+import java.util.Map;
 import org.apache.arrow.vector.BaseIntVector;
 import org.apache.arrow.vector.BitVector;
 import org.apache.arrow.vector.DateDayVector;
@@ -20,17 +21,39 @@ import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.FieldType;
 
-/** Turns a column's cells into the values of its type. */
-record ColumnParser(Field field, Notation notation, DateSpelling spelling) {
+/**
+ * Turns a column's cells into the values of its type.
+ *
+ * @param position the column's place in the file's rows
+ */
+record ColumnParser(int position, Field field, Notation notation, DateSpelling spelling) {
+    /** Marks text that spells numbers or booleans, and so is no formula. */
+    private static final String VERBATIM = "mullion:verbatim";
+
+    static boolean isVerbatim(Field field) {
+        return field.getMetadata().containsKey(VERBATIM);
+    }
+
+    /** A parser that keeps each value as the text that was typed. */
+    ColumnParser verbatim() {
+        FieldType text = new FieldType(true, ArrowType.Utf8.INSTANCE, null, Map.of(VERBATIM, ""));
+        return new ColumnParser(position, new Field(field.getName(), text, null), notation, spelling);
+    }
+
     ColumnParser ofNulls() {
-        return new ColumnParser(Field.nullable(field.getName(), ArrowType.Null.INSTANCE), notation, spelling);
+        return new ColumnParser(position, Field.nullable(field.getName(), ArrowType.Null.INSTANCE), notation, spelling);
     }
 
     /** Returns false if the type cannot hold the cell exactly. */
     boolean store(String cell, FieldVector vector, int row) {
         if (vector instanceof VarCharVector strings) {
-            strings.setSafe(row, cell.getBytes(StandardCharsets.UTF_8));
+            if (!isVerbatim(field)) {
+                strings.setSafe(row, cell.getBytes(StandardCharsets.UTF_8));
+            } else if (!ColumnSurvey.isMissing(cell.strip())) {
+                strings.setSafe(row, cell.strip().getBytes(StandardCharsets.UTF_8));
+            }
             return true;
         }
         String text = cell.strip();

@@ -1,5 +1,7 @@
 package dev.mullion.io.csv;
 
+import dev.mullion.io.text.Cells;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
@@ -10,6 +12,7 @@ final class ColumnSurvey {
     /** These are nulls in any column but one of text. */
     private static final Set<String> MISSING = Set.of("", "NA", "N/A", "n/a", "#N/A", "null", "NULL", "None", "\\N");
 
+    private final int position;
     private final String name;
     private final @Nullable String givenType;
     private final Notation notation;
@@ -20,11 +23,13 @@ final class ColumnSurvey {
     private long booleans;
     private long times;
     private @Nullable Doubt unsortableTime;
+    private @Nullable Row firstPadded;
 
-    ColumnSurvey(String name, CsvSettings settings, char delimiter) {
+    ColumnSurvey(int position, String name, CsvSettings settings, char delimiter) {
+        this.position = position;
         this.name = name;
         this.givenType = settings.types().get(name);
-        this.notation = settings.decimalComma() ? Notation.COMMA : Notation.POINT;
+        this.notation = settings.notation();
         this.numbers = new NumberSurvey(name, notation, delimiter == ';');
         this.dates = new DateSurvey(settings.dateFormat());
     }
@@ -37,7 +42,14 @@ final class ColumnSurvey {
         return text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false");
     }
 
-    void add(long line, String text) {
+    void add(Row row) {
+        add(row.line(), row.stripped(position));
+        if (firstPadded == null && row.isPadded(position)) {
+            firstPadded = row;
+        }
+    }
+
+    private void add(long line, String text) {
         empty &= text.isEmpty();
         if (isMissing(text)) {
             return;
@@ -58,6 +70,10 @@ final class ColumnSurvey {
         }
     }
 
+    int position() {
+        return position;
+    }
+
     String name() {
         return name;
     }
@@ -69,6 +85,27 @@ final class ColumnSurvey {
     /** Whether nothing, neither a value nor the user, says what type the column has. */
     boolean isUntyped() {
         return values == 0 && givenType == null;
+    }
+
+    boolean isInferred() {
+        return givenType == null;
+    }
+
+    /** Whether the column is taken for numbers or booleans, which would not be written back as they were typed. */
+    boolean hasManySpellings() {
+        ArrowType type = inferredType();
+        return isInferred() && (Cells.isNumber(Field.nullable(name, type)) || type instanceof ArrowType.Bool);
+    }
+
+    Optional<String> paddingWarning(String file) {
+        return Optional.ofNullable(firstPadded)
+                .map(row -> file + ", line " + row.line() + ": column " + Refusals.quote(name)
+                        + " has a value with spaces around it, which is not equal to "
+                        + Refusals.quote(row.stripped(position)));
+    }
+
+    Optional<String> lossWarning(String file) {
+        return numbers.loss().warning(file);
     }
 
     /** Set where the column would be read as text only for want of certainty. */
@@ -84,6 +121,7 @@ final class ColumnSurvey {
 
     ColumnParser parser(String file) {
         return new ColumnParser(
+                position,
                 givenType == null ? Field.nullable(name, inferredType()) : givenField(givenType, file),
                 notation,
                 dates.spelling());

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * What the user has said about a CSV file.
  *
  * @param plan the request that the table is read for, if known
+ * @param csvOutput whether the plan's result is known to be written as CSV
  */
 public record CsvSettings(
         @Nullable Character delimiter,
@@ -16,4 +17,9 @@ public record CsvSettings(
         int skipRows,
         Map<String, String> types,
         boolean escapeFormulas,
-        @Nullable WindowPlan plan) {}
+        @Nullable WindowPlan plan,
+        boolean csvOutput) {
+    Notation notation() {
+        return decimalComma ? Notation.COMMA : Notation.POINT;
+    }
+}

@@ -1,8 +1,9 @@
 package dev.mullion.io.csv;
 
+import dev.mullion.io.ipc.Projection;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.util.Map;
+import java.util.List;
 import java.util.function.Consumer;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -11,9 +12,9 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 public final class CsvTable {
     private final String name;
     private final CsvSettings settings;
-    private final Map<Integer, ColumnParser> parsers;
+    private final List<ColumnParser> parsers;
 
-    private CsvTable(String name, CsvSettings settings, Map<Integer, ColumnParser> parsers) {
+    private CsvTable(String name, CsvSettings settings, List<ColumnParser> parsers) {
         this.name = name;
         this.settings = settings;
         this.parsers = parsers;
@@ -22,17 +23,20 @@ public final class CsvTable {
     /** Reads the whole file to check its shape and to type its columns. */
     public static CsvTable survey(FileChannel file, String name, CsvSettings settings, Consumer<String> warnings)
             throws IOException {
-        TableSurvey survey = new TableSurvey(new Layout(file, name, settings), name, settings);
-        Map<Integer, ColumnParser> parsers = survey.parsers();
+        Layout layout = new Layout(file, name, settings);
+        TableSurvey survey = new TableSurvey(layout, name, settings);
+        ColumnTyping typing = new ColumnTyping(survey, name, settings);
+        List<ColumnParser> parsers = typing.parsers();
         survey.warnings(parsers).forEach(warnings);
+        typing.warnings(layout).forEach(warnings);
         return new CsvTable(name, settings, parsers);
     }
 
     /** A reader of the surveyed file, which closes the channel. */
-    public ArrowReader open(FileChannel file, BufferAllocator allocator) throws IOException {
+    public ArrowReader open(FileChannel file, Projection projection, BufferAllocator allocator) throws IOException {
         Layout layout = new Layout(file, name, settings);
         Rows rows = layout.rows();
         layout.header(rows);
-        return new CsvTableReader(file, name, parsers, rows, allocator).opened();
+        return new CsvTableReader(file, name, projection.of(parsers), rows, allocator).opened();
     }
 }

@@ -6,7 +6,6 @@ import java.nio.channels.FileChannel;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
@@ -22,12 +21,11 @@ final class CsvTableReader extends ArrowReader {
 
     private final FileChannel file;
     private final String name;
-    private final Map<Integer, ColumnParser> parsers;
+    private final List<ColumnParser> parsers;
     private final Rows rows;
     private long bytesRead;
 
-    CsvTableReader(
-            FileChannel file, String name, Map<Integer, ColumnParser> parsers, Rows rows, BufferAllocator allocator) {
+    CsvTableReader(FileChannel file, String name, List<ColumnParser> parsers, Rows rows, BufferAllocator allocator) {
         super(allocator, NoCompressionCodec.Factory.INSTANCE);
         this.file = file;
         this.name = name;
@@ -42,7 +40,7 @@ final class CsvTableReader extends ArrowReader {
 
     @Override
     protected Schema readSchema() {
-        return new Schema(parsers.values().stream().map(ColumnParser::field).toList());
+        return new Schema(parsers.stream().map(ColumnParser::field).toList());
     }
 
     @Override
@@ -55,7 +53,7 @@ final class CsvTableReader extends ArrowReader {
             return false;
         }
         Iterator<FieldVector> vectors = root.getFieldVectors().iterator();
-        parsers.forEach((column, parser) -> fill(vectors.next(), batch, column, parser));
+        parsers.forEach(parser -> fill(vectors.next(), batch, parser));
         root.setRowCount(batch.size());
         return true;
     }
@@ -76,7 +74,8 @@ final class CsvTableReader extends ArrowReader {
         return batch;
     }
 
-    private void fill(FieldVector vector, List<Row> batch, int column, ColumnParser parser) {
+    private void fill(FieldVector vector, List<Row> batch, ColumnParser parser) {
+        int column = parser.position();
         vector.setInitialCapacity(batch.size());
         vector.allocateNew();
         for (int i = 0; i < batch.size(); i++) {

@@ -70,6 +70,17 @@ public final class CsvTableWriter {
 
     private Cells.Column column(Field field, FieldVector vector, DictionaryProvider dictionaries) {
         Cells.Column cells = Cells.of(field, vector, dictionaries);
+        if (ColumnParser.isVerbatim(field)) {
+            // The mark may come from any file, so only what is a number is spared the guard.
+            return row -> {
+                String text = cells.text(row);
+                return text == null
+                                || !settings.escapeFormulas()
+                                || settings.notation().plain(text) != null
+                        ? text
+                        : guarded(text);
+            };
+        }
         UnaryOperator<String> change = !Cells.isNumber(Cells.valueField(field, dictionaries))
                 ? this::guarded
                 : settings.decimalComma() ? number -> number.replace('.', ',') : UnaryOperator.identity();

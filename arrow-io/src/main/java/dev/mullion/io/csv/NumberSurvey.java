@@ -18,6 +18,7 @@ final class NumberSurvey {
     private final String column;
     private final Notation notation;
     private final boolean notationUnsure;
+    private final FloatLoss loss;
     private long numberLike;
     private boolean codes;
     private boolean fractions;
@@ -32,6 +33,7 @@ final class NumberSurvey {
         this.column = column;
         this.notation = notation;
         this.notationUnsure = notationUnsure;
+        this.loss = new FloatLoss(column);
     }
 
     void add(long line, String text) {
@@ -42,6 +44,7 @@ final class NumberSurvey {
             return;
         }
         numberLike++;
+        loss.add(line, text, plain);
         if (!Notation.isWhole(plain)) {
             fractions = true;
         } else if (CODE.matcher(text).matches() || plain.length() > DECIMAL_DIGITS + 1) {
@@ -97,6 +100,10 @@ final class NumberSurvey {
         return stranger != null
                 ? stranger
                 : twoReadings != null && !notationProven ? twoReadings : fractions ? inexact : null;
+    }
+
+    FloatLoss loss() {
+        return loss;
     }
 
     ArrowType type() {

@@ -12,6 +12,10 @@ final class Refusals {
         return new DataException(reason, file + ", line " + line, null);
     }
 
+    static String warning(String file, long line, String column, String text) {
+        return file + ", line " + line + ": column " + quote(column) + ": " + text;
+    }
+
     static String quote(String text) {
         return '"' + (text.length() > MAX_QUOTED ? text.substring(0, MAX_QUOTED) + "..." : text) + '"';
     }

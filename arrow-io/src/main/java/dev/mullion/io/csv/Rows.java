@@ -29,6 +29,12 @@ final class Rows {
 
     private static final int BYTE_ORDER_MARK = 0xFEFF;
 
+    /** The parser holds a cell whole, so this also bounds what an open quote can swallow. */
+    private static final int MAX_CELL_CHARS = 16 << 20;
+
+    /** The parser's buffer needs room for one more read beside the cell. */
+    private static final int READ_AHEAD = 1 << 14;
+
     private final String name;
     private final Collector collector;
     private final Iterator<Row> records;
@@ -54,6 +60,7 @@ final class Rows {
         }
         this.records = CsvReader.builder()
                 .fieldSeparator(delimiter)
+                .maxBufferSize(MAX_CELL_CHARS + READ_AHEAD)
                 .skipEmptyLines(false)
                 .allowExtraFields(true)
                 .allowMissingFields(true)
@@ -77,9 +84,7 @@ final class Rows {
             }
             throw Objects.requireNonNull(e.getCause());
         } catch (CsvParseException e) {
-            String reason = Objects.requireNonNullElse(e.getCause(), e).getMessage();
-            throw Refusals.at(
-                    name, collector.line(), reason + "; check the quotes, or name the separator with --delimiter");
+            throw Refusals.at(name, collector.line(), explained(e));
         }
         String last = row.cells().isEmpty() ? null : row.cells().get(row.cells().size() - 1);
         if (last != null && last.endsWith("\n" + END)) {
@@ -95,6 +100,15 @@ final class Rows {
             row = next();
         }
         return row;
+    }
+
+    private static String explained(CsvParseException e) {
+        String reason =
+                String.valueOf(Objects.requireNonNullElse(e.getCause(), e).getMessage());
+        return reason.startsWith("The maximum buffer size")
+                ? "a cell is longer than the limit of 16 MiB (16,777,216 characters); longer values need Arrow input."
+                        + " If no value is that long, a cell in this row opens with \" and never closes"
+                : reason + "; check the quotes, or name the separator with --delimiter";
     }
 
     private DataException notText() {

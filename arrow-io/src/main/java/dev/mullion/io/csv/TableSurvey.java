@@ -1,21 +1,16 @@
 package dev.mullion.io.csv;
 
-import dev.mullion.WindowPlan;
+import dev.mullion.model.DataException;
 import dev.mullion.model.RequestException;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.arrow.vector.types.pojo.ArrowType;
-import org.apache.arrow.vector.types.pojo.Field;
-import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** The first pass over a CSV file: its shape is checked, and its columns are named and typed. */
+/** The first pass over a CSV file: its shape is checked, and its columns are named and their values surveyed. */
 final class TableSurvey {
     private static final Pattern TOTAL = Pattern.compile("(grand )?(total|totals|sum):?", Pattern.CASE_INSENSITIVE);
     private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
@@ -24,11 +19,11 @@ final class TableSurvey {
     private final CsvSettings settings;
     private final Row header;
     private final List<ColumnSurvey> columns = new ArrayList<>();
-    private final Map<Integer, Row> firstPadded = new TreeMap<>();
     private long firstLine;
     private long skippedRows;
     private long totalRows;
     private @Nullable Row last;
+    private @Nullable Row repeatedHeader;
 
     TableSurvey(Layout layout, String file, CsvSettings settings) throws IOException {
         this.file = file;
@@ -37,6 +32,7 @@ final class TableSurvey {
         this.header = layout.header(rows);
         for (int i = 0; i < header.cells().size(); i++) {
             columns.add(new ColumnSurvey(
+                    i,
                     header.stripped(i).isEmpty() ? "column" + (i + 1) : header.stripped(i),
                     settings,
                     layout.delimiter()));
@@ -71,11 +67,9 @@ final class TableSurvey {
                     "this row has " + width + (width == 1 ? " field" : " fields") + ", but the header on line "
                             + header.line() + " has " + columns.size() + "; " + fix);
         }
-        for (int i = 0; i < columns.size(); i++) {
-            columns.get(i).add(row.line(), row.stripped(i));
-            if (row.isPadded(i)) {
-                firstPadded.putIfAbsent(i, row);
-            }
+        columns.forEach(column -> column.add(row));
+        if (repeatedHeader == null && repeatsHeader(row)) {
+            repeatedHeader = row;
         }
         totalRows += isTotal(row) ? 1 : 0;
         firstLine = last == null ? row.line() : firstLine;
@@ -85,6 +79,14 @@ final class TableSurvey {
     /** Whether a field is only what a separator at the end of a line leaves. */
     private boolean isSpare(Row row, int column) {
         return row.stripped(column).isEmpty() && header.stripped(column).isEmpty();
+    }
+
+    /** As in files joined end to end, where a byte-order mark may stand before it. */
+    private boolean repeatsHeader(Row row) {
+        return columns.size() > 1
+                && row.stripped(0).replace("\uFEFF", "").equals(header.stripped(0))
+                && IntStream.range(1, columns.size())
+                        .allMatch(i -> row.stripped(i).equals(header.stripped(i)));
     }
 
     private static boolean isTotal(Row row) {
@@ -112,43 +114,16 @@ final class TableSurvey {
         }
     }
 
-    /** A parser for each column that is kept, by its position in the file. */
-    Map<Integer, ColumnParser> parsers() {
-        Map<Integer, ColumnParser> parsers = new LinkedHashMap<>();
-        for (int i = 0; i < columns.size(); i++) {
-            if (!header.stripped(i).isEmpty() || !columns.get(i).isEmpty()) {
-                parsers.put(i, columns.get(i).parser(file));
-            }
-        }
-        typeEmptyColumns(parsers);
-        List<Field> fields = fields(parsers);
-        for (ColumnSurvey column : columns) {
-            Doubt doubt = column.doubt();
-            if (doubt != null && mayBeRead(column.name(), fields)) {
-                boolean heading =
-                        doubt.line() == firstLine && doubt.value().chars().noneMatch(Character::isDigit);
-                throw (heading ? asHeading(doubt) : doubt).refusal(file, column.name());
-            }
-        }
-        return parsers;
+    /** The columns that have a name or a value. */
+    List<ColumnSurvey> keptColumns() {
+        return columns.stream()
+                .filter(column -> !header.stripped(column.position()).isEmpty() || !column.isEmpty())
+                .toList();
     }
 
-    /** A column without values is text, unless the plan needs something else of it: then it is of the null type. */
-    private void typeEmptyColumns(Map<Integer, ColumnParser> parsers) {
-        WindowPlan plan = settings.plan();
-        if (plan == null || fault(plan, fields(parsers)).isEmpty()) {
-            return;
-        }
-        Map<Integer, ColumnParser> nulls = new LinkedHashMap<>(parsers);
-        nulls.replaceAll((i, parser) -> columns.get(i).isUntyped() ? parser.ofNulls() : parser);
-        parsers.replaceAll((i, parser) ->
-                columns.get(i).isUntyped() && mayBeRead(parser.field().getName(), fields(nulls))
-                        ? parser.ofNulls()
-                        : parser);
-    }
-
-    private static List<Field> fields(Map<Integer, ColumnParser> parsers) {
-        return parsers.values().stream().map(ColumnParser::field).toList();
+    DataException refusal(ColumnSurvey column, Doubt doubt) {
+        boolean heading = doubt.line() == firstLine && doubt.value().chars().noneMatch(Character::isDigit);
+        return (heading ? asHeading(doubt) : doubt).refusal(file, column.name());
     }
 
     private Doubt asHeading(Doubt doubt) {
@@ -159,29 +134,8 @@ final class TableSurvey {
                         + (doubt.line() - 1) + "; otherwise correct it");
     }
 
-    /** A plan reads a column if it binds differently without it. One that it does not read can pass through as text. */
-    private boolean mayBeRead(String column, List<Field> fields) {
-        WindowPlan plan = settings.plan();
-        return plan == null
-                || !fault(plan, fields)
-                        .equals(fault(
-                                plan,
-                                fields.stream()
-                                        .filter(field -> !field.getName().equals(column))
-                                        .toList()));
-    }
-
-    private static String fault(WindowPlan plan, List<Field> fields) {
-        try {
-            plan.outputSchema(new Schema(fields));
-            return "";
-        } catch (RequestException e) {
-            return e.reason();
-        }
-    }
-
     /** What was read as it stands, but may not be what the user thinks. */
-    List<String> warnings(Map<Integer, ColumnParser> parsers) {
+    List<String> warnings(List<ColumnParser> parsers) {
         List<String> warnings = new ArrayList<>();
         if (skippedRows > 0) {
             warnings.add(
@@ -191,21 +145,14 @@ final class TableSurvey {
             warnings.add(
                     file + ", line " + last.line() + ": this looks like a total, and is read as a row like any other");
         }
-        firstPadded.forEach((i, row) -> {
-            ColumnParser parser = parsers.get(i);
-            if (parser != null
-                    && parser.field().getType() instanceof ArrowType.Utf8
-                    && settings.plan() != null
-                    && mayBeRead(parser.field().getName(), fields(parsers))) {
-                warnings.add(file + ", line " + row.line() + ": column "
-                        + Refusals.quote(parser.field().getName())
-                        + " has a value with spaces around it, which is not equal to "
-                        + Refusals.quote(row.stripped(i)));
-            }
-        });
-        List<String> typedHeadings = parsers.entrySet().stream()
-                .filter(column -> !(column.getValue().field().getType() instanceof ArrowType.Utf8))
-                .map(column -> header.stripped(column.getKey()))
+        if (repeatedHeader != null) {
+            warnings.add(file + ", line " + repeatedHeader.line()
+                    + ": this repeats the header, and is read as a row like any other");
+        }
+        List<String> typedHeadings = parsers.stream()
+                .filter(parser -> !(parser.field().getType() instanceof ArrowType.Utf8)
+                        || ColumnParser.isVerbatim(parser.field()))
+                .map(parser -> header.stripped(parser.position()))
                 .toList();
         if (!typedHeadings.isEmpty()
                 && typedHeadings.stream()

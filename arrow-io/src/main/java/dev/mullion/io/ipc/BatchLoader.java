@@ -11,7 +11,6 @@ import org.apache.arrow.flatbuf.MetadataVersion;
 import org.apache.arrow.flatbuf.RecordBatch;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.vector.BaseVariableWidthViewVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.TypeLayout;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
@@ -52,20 +51,50 @@ final class BatchLoader {
         this.allocator = allocator;
     }
 
-    /** Returns the number of rows. */
-    int load(List<Field> fields, List<FieldVector> vectors) throws IOException {
+    /** Loads some of the stored columns, for which alone there are fields and vectors. Returns the number of rows. */
+    int load(List<Field> stored, Projection projection, List<Field> fields, List<FieldVector> vectors)
+            throws IOException {
         int rows = count(batch.length());
-        for (int i = 0; i < fields.size(); i++) {
+        int loaded = 0;
+        for (int i = 0; i < stored.size(); i++) {
             try {
-                Damage.unless(load(fields.get(i), vectors.get(i)) == rows, "its length is not the batch's");
+                if (projection.includes(i)) {
+                    Damage.unless(
+                            load(fields.get(loaded), vectors.get(loaded)) == rows, "its length is not the batch's");
+                    loaded++;
+                } else {
+                    skip(stored.get(i));
+                }
             } catch (Damage e) {
-                throw new Damage("column \"" + fields.get(i).getName() + "\": " + e.getMessage());
+                throw new Damage("column \"" + stored.get(i).getName() + "\": " + e.getMessage());
             }
         }
         Damage.unless(
                 nextNode == batch.nodesLength() && nextBuffer == batch.buffersLength(),
                 "a batch does not match the schema");
         return rows;
+    }
+
+    /** Passes a column as the file states it: a dictionary column has the type and the children of its values. */
+    private void skip(Field stored) {
+        boolean encoded = stored.getDictionary() != null;
+        ArrowType type = encoded ? stored.getDictionary().getIndexType() : Vectors.storageType(stored);
+        nextNode++;
+        nextBuffer = Math.toIntExact(
+                nextBuffer + bufferCount(type) + (type instanceof ArrowType.Union && unionsHaveValidity ? 1 : 0));
+        if (!encoded) {
+            stored.getChildren().forEach(this::skip);
+        }
+    }
+
+    /** The number of buffers of the next column, without its children. */
+    private long bufferCount(ArrowType type) {
+        long count = TypeLayout.getTypeBufferCount(type);
+        if (type instanceof ArrowType.Utf8View || type instanceof ArrowType.BinaryView) {
+            Damage.unless(nextViewColumn < batch.variadicBufferCountsLength(), "its number of buffers is missing");
+            count += count(batch.variadicBufferCounts(nextViewColumn++));
+        }
+        return count;
     }
 
     private int load(Field field, FieldVector target) throws IOException {
@@ -109,11 +138,7 @@ final class BatchLoader {
     }
 
     private void readBuffers(ArrowType type, FieldVector vector, int nulls, List<ArrowBuf> buffers) throws IOException {
-        long count = TypeLayout.getTypeBufferCount(type);
-        if (vector instanceof BaseVariableWidthViewVector) {
-            Damage.unless(nextViewColumn < batch.variadicBufferCountsLength(), "its number of buffers is missing");
-            count += count(batch.variadicBufferCounts(nextViewColumn++));
-        }
+        long count = bufferCount(type);
         if (type instanceof ArrowType.Union && unionsHaveValidity) {
             if (nulls > 0) {
                 throw new DataException(

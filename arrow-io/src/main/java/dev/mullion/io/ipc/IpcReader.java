@@ -20,33 +20,46 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 
-/** Reads an Arrow file or stream. As in Arrow's own readers, a dictionary's vector changes in place between batches. */
+/**
+ * Reads an Arrow file, or streams of one schema joined end to end. As in Arrow's own readers, a dictionary's vector changes in
+ * place between batches.
+ */
 public final class IpcReader extends ArrowReader {
     private final Input input;
     private final Messages messages;
     private final String name;
+    private final Projection projection;
     private final Consumer<String> warnings;
     private final Set<Long> loadedDictionaries = new HashSet<>();
     private final Set<Long> growingDictionaries = new HashSet<>();
+    private List<Field> stored = List.of();
     private long rows;
     private boolean finished;
 
     private IpcReader(
-            Input input, Messages messages, String name, BufferAllocator allocator, Consumer<String> warnings) {
+            Input input,
+            Messages messages,
+            String name,
+            Projection projection,
+            BufferAllocator allocator,
+            Consumer<String> warnings) {
         super(allocator, NoCompressionCodec.Factory.INSTANCE);
         this.input = input;
         this.messages = messages;
         this.name = name;
+        this.projection = projection;
         this.warnings = warnings;
     }
 
-    public static ArrowReader ofFile(FileInput input, String name, BufferAllocator allocator) throws IOException {
-        return new IpcReader(input, new Messages.OfFile(input), name, allocator, warning -> {}).opened();
+    public static ArrowReader ofFile(FileInput input, String name, Projection projection, BufferAllocator allocator)
+            throws IOException {
+        return new IpcReader(input, new Messages.OfFile(input), name, projection, allocator, warning -> {}).opened();
     }
 
-    public static ArrowReader ofStream(Input input, String name, BufferAllocator allocator, Consumer<String> warnings)
+    public static ArrowReader ofStream(
+            Input input, String name, Projection projection, BufferAllocator allocator, Consumer<String> warnings)
             throws IOException {
-        return new IpcReader(input, new Messages.OfStream(input), name, allocator, warnings).opened();
+        return new IpcReader(input, new Messages.OfStream(input), name, projection, allocator, warnings).opened();
     }
 
     private IpcReader opened() throws IOException {
@@ -60,7 +73,9 @@ public final class IpcReader extends ArrowReader {
 
     @Override
     protected Schema readSchema() throws IOException {
-        return messages.schema();
+        Schema schema = messages.schema();
+        stored = schema.getFields();
+        return new Schema(projection.of(stored), schema.getCustomMetadata());
     }
 
     @Override
@@ -71,12 +86,18 @@ public final class IpcReader extends ArrowReader {
             for (Message message = messages.next(); message != null; message = messages.next()) {
                 if (message.headerType() == MessageHeader.RecordBatch) {
                     RecordBatch batch = (RecordBatch) message.header(new RecordBatch());
-                    root.setRowCount(load(message, batch, root.getSchema().getFields(), root.getFieldVectors()));
+                    try (Input.Body body = body(message)) {
+                        root.setRowCount(new BatchLoader(message, batch, body, this, allocator)
+                                .load(stored, projection, root.getSchema().getFields(), root.getFieldVectors()));
+                    }
                     rows += root.getRowCount();
                     return true;
+                } else if (message.headerType() == MessageHeader.Schema) {
+                    startNextStream(Schemas.read(message).getFields());
+                } else {
+                    Damage.unless(message.headerType() == MessageHeader.DictionaryBatch, "a message is not a batch");
+                    loadDictionary(message, (DictionaryBatch) message.header(new DictionaryBatch()));
                 }
-                Damage.unless(message.headerType() == MessageHeader.DictionaryBatch, "a message is not a batch");
-                loadDictionary(message, (DictionaryBatch) message.header(new DictionaryBatch()));
             }
         } catch (RuntimeException e) {
             root.clear();
@@ -90,18 +111,50 @@ public final class IpcReader extends ArrowReader {
         return false;
     }
 
-    private int load(Message message, RecordBatch batch, List<Field> fields, List<FieldVector> vectors)
-            throws IOException {
+    /** Each stream brings its own dictionaries. The schema's metadata stays that of the first. */
+    private void startNextStream(List<Field> fields) {
+        if (!fields.equals(stored)) {
+            throw new DataException("after row " + rows + " another stream starts, whose " + difference(fields)
+                    + "; joined streams must have one schema");
+        }
+        loadedDictionaries.clear();
+        growingDictionaries.clear();
+        dictionaries.values().forEach(dictionary -> dictionary.getVector().clear());
+    }
+
+    private String difference(List<Field> fields) {
+        for (int i = 0; i < Math.min(fields.size(), stored.size()); i++) {
+            String ours = stored.get(i).toString();
+            String theirs = fields.get(i).toString();
+            if (!fields.get(i).equals(stored.get(i))) {
+                return "column " + (i + 1)
+                        + (theirs.equals(ours)
+                                ? " (" + ours + ") has other metadata or another encoding"
+                                : " is (" + theirs + ") and not (" + ours + ")");
+            }
+        }
+        return "number of columns is " + fields.size() + " and not " + stored.size();
+    }
+
+    private Input.Body body(Message message) throws IOException {
         Damage.unless(message.bodyLength() >= 0, "a batch has a negative length");
-        try (Input.Body body = input.body(message.bodyLength(), allocator)) {
-            return new BatchLoader(message, batch, body, this, allocator).load(fields, vectors);
+        return input.body(message.bodyLength(), allocator);
+    }
+
+    private int loadValues(Message message, DictionaryBatch batch, Field field, FieldVector values) throws IOException {
+        try (Input.Body body = body(message)) {
+            return new BatchLoader(message, batch.data(), body, this, allocator)
+                    .load(List.of(field), Projection.ALL, List.of(field), List.of(values));
         }
     }
 
     private void loadDictionary(Message message, DictionaryBatch batch) throws IOException {
         Dictionary dictionary = lookup(batch.id());
         if (dictionary == null) {
-            throw new Damage("a dictionary belongs to no column");
+            Damage.unless(
+                    stored.stream().anyMatch(field -> uses(field, batch.id())), "a dictionary belongs to no column");
+            body(message).close();
+            return;
         }
         FieldVector values = dictionary.getVector();
         Field field = values.getField();
@@ -112,13 +165,13 @@ public final class IpcReader extends ArrowReader {
                 values.clear();
                 growingDictionaries.remove(batch.id());
                 clearDictionariesThatUse(batch.id());
-                load(message, batch.data(), List.of(field), List.of(values));
+                loadValues(message, batch, field, values);
             } else {
                 if (growingDictionaries.add(batch.id())) {
                     Vectors.makeGrowable(values, allocator);
                 }
                 int start = values.getValueCount();
-                int count = load(message, batch.data(), List.of(field), List.of(delta));
+                int count = loadValues(message, batch, field, delta);
                 for (int i = 0; i < count; i++) {
                     values.copyFromSafe(i, start + i, delta);
                 }

@@ -64,7 +64,7 @@ public final class IpcWriter implements AutoCloseable {
     /** A changed dictionary is sent whole, as Polars reads replacements but not deltas. */
     private void stream() throws IOException {
         boolean more = table.loadNextBatch();
-        writeSchema();
+        writeSchema(table.getVectorSchemaRoot().getSchema());
         for (; more; more = table.loadNextBatch()) {
             boolean innerChanged = false;
             for (long id : dictionaries.keySet()) {
@@ -85,7 +85,8 @@ public final class IpcWriter implements AutoCloseable {
         boolean more = table.loadNextBatch();
         out.write(Messages.OfFile.MAGIC);
         out.align();
-        Schema schema = writeSchema();
+        Schema given = table.getVectorSchemaRoot().getSchema();
+        Schema schema = writeSchema(FooterMetadata.removeFrom(given));
         List<ArrowBlock> batchBlocks = new ArrayList<>();
         if (!more) {
             mergeDictionaries();
@@ -99,7 +100,8 @@ public final class IpcWriter implements AutoCloseable {
             dictionaryBlocks.add(writeDictionary(id));
         }
         writeEndMarker();
-        out.writeIntLittleEndian((int) out.write(new ArrowFooter(schema, dictionaryBlocks, batchBlocks), false));
+        ArrowFooter footer = new ArrowFooter(schema, dictionaryBlocks, batchBlocks, FooterMetadata.in(given));
+        out.writeIntLittleEndian((int) out.write(footer, false));
         out.write(Messages.OfFile.MAGIC);
         out.close();
     }
@@ -114,8 +116,7 @@ public final class IpcWriter implements AutoCloseable {
         });
     }
 
-    private Schema writeSchema() throws IOException {
-        Schema schema = table.getVectorSchemaRoot().getSchema();
+    private Schema writeSchema(Schema schema) throws IOException {
         Schema stored = new Schema(stored(schema.getFields(), false), schema.getCustomMetadata());
         MessageSerializer.serialize(out, stored);
         return stored;

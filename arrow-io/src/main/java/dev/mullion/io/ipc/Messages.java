@@ -1,11 +1,11 @@
 package dev.mullion.io.ipc;
 
+import dev.mullion.model.DataException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import org.apache.arrow.flatbuf.Block;
 import org.apache.arrow.flatbuf.Footer;
 import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.MessageHeader;
@@ -21,10 +21,10 @@ sealed interface Messages {
     @Nullable
     Message next() throws IOException;
 
-    /** Whether the messages ran out with nothing to say that they are complete. */
+    /** Whether a stream ended with nothing to say that it is complete. */
     boolean endedUnmarked();
 
-    /** Messages one after another, up to an end marker. */
+    /** Messages one after another, to the end of the input. Where another stream starts, its schema is the next message. */
     final class OfStream implements Messages {
         private final Input input;
         private boolean ended;
@@ -36,12 +36,11 @@ sealed interface Messages {
 
         @Override
         public Schema schema() throws IOException {
-            Message message = next();
+            Message message = read(input, input.read(4));
             if (message == null || message.headerType() != MessageHeader.Schema) {
                 throw new Damage("it does not start with a schema");
             }
-            return Schemas.read(
-                    (org.apache.arrow.flatbuf.Schema) message.header(new org.apache.arrow.flatbuf.Schema()));
+            return Schemas.read(message);
         }
 
         @Override
@@ -50,9 +49,28 @@ sealed interface Messages {
                 return null;
             }
             ByteBuffer first = input.read(4);
-            endedUnmarked = !first.hasRemaining();
-            Message message = endedUnmarked ? null : read(input, first);
+            boolean exhausted = !first.hasRemaining();
+            Message message = exhausted ? null : read(input, first);
+            endedUnmarked |= exhausted || (message != null && message.headerType() == MessageHeader.Schema);
+            if (message == null && !exhausted) {
+                message = afterEndMarker();
+            }
             ended = message == null;
+            return message;
+        }
+
+        private @Nullable Message afterEndMarker() throws IOException {
+            long end = input.position();
+            ByteBuffer first = input.read(4);
+            if (!first.hasRemaining()) {
+                return null;
+            }
+            boolean marked = first.remaining() == 4 && first.getInt(0) == MessageSerializer.IPC_CONTINUATION_TOKEN;
+            Message message = marked ? read(input, first) : null;
+            if (message == null || message.headerType() != MessageHeader.Schema) {
+                throw new DataException("the stream ends after " + end
+                        + " bytes, and what follows is not another Arrow stream, so it would go unread");
+            }
             return message;
         }
 
@@ -62,7 +80,7 @@ sealed interface Messages {
         }
     }
 
-    /** The messages that a file's footer lists: every dictionary batch, deltas too, and then the record batches. */
+    /** The messages that a file's footer lists. */
     final class OfFile implements Messages {
         static final byte[] MAGIC = "ARROW1".getBytes(StandardCharsets.US_ASCII);
 
@@ -70,11 +88,9 @@ sealed interface Messages {
 
         private final FileInput input;
         private final Deque<Long> offsets = new ArrayDeque<>();
-        private long unlisted;
 
         OfFile(FileInput input) {
             this.input = input;
-            this.unlisted = input.size();
         }
 
         @Override
@@ -82,29 +98,16 @@ sealed interface Messages {
             input.seek(Math.max(0, input.size() - TAIL_BYTES));
             ByteBuffer tail = exactly(input, TAIL_BYTES);
             int length = tail.getInt();
-            if (!tail.equals(ByteBuffer.wrap(MAGIC))) {
-                throw Damage.cutShort();
-            }
-            Damage.unless(length > 0, "its footer has no length");
-            input.seek(input.size() - TAIL_BYTES - length);
-            Footer footer = Footer.getRootAsFooter(exactly(input, length));
-            Schema schema = Schemas.read(footer.schema());
-            for (int i = 0; i < footer.dictionariesLength(); i++) {
-                list(footer.dictionaries(i));
-            }
-            for (int i = 0; i < footer.recordBatchesLength(); i++) {
-                list(footer.recordBatches(i));
-            }
-            return schema;
-        }
-
-        private void list(Block block) {
-            long body = block.bodyLength();
             Damage.unless(
-                    body >= 0 && block.metaDataLength() > 0 && body <= unlisted - block.metaDataLength(),
-                    "its footer lists more than the file holds");
-            unlisted -= body + block.metaDataLength();
-            offsets.add(block.offset());
+                    tail.equals(ByteBuffer.wrap(MAGIC)),
+                    "it does not end with a footer, so other bytes follow the file or it is cut short");
+            Damage.unless(length > 0, "its footer has no length");
+            long start = input.size() - TAIL_BYTES - length;
+            input.seek(start);
+            Footer footer = Footer.getRootAsFooter(exactly(input, length));
+            Schema schema = Schemas.read(footer);
+            offsets.addAll(FileLayout.offsets(input, footer, start));
+            return schema;
         }
 
         @Override
@@ -114,7 +117,8 @@ sealed interface Messages {
             }
             input.seek(offsets.remove());
             Message message = read(input, input.read(4));
-            Damage.unless(message != null, "its footer points at no batch");
+            Damage.unless(
+                    message != null && message.headerType() != MessageHeader.Schema, "its footer points at no batch");
             return message;
         }
 

@@ -2,13 +2,16 @@ package dev.mullion.io.ipc;
 
 import dev.mullion.model.DataException;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.apache.arrow.flatbuf.Decimal;
 import org.apache.arrow.flatbuf.Endianness;
+import org.apache.arrow.flatbuf.Footer;
 import org.apache.arrow.flatbuf.KeyValue;
+import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.Timestamp;
 import org.apache.arrow.flatbuf.Type;
 import org.apache.arrow.flatbuf.Union;
@@ -34,7 +37,23 @@ final class Schemas {
         textLeft = (32L << 20) + storedBytes;
     }
 
-    static Schema read(org.apache.arrow.flatbuf.@Nullable Schema stored) {
+    static Schema read(Message message) {
+        return read((org.apache.arrow.flatbuf.Schema) message.header(new org.apache.arrow.flatbuf.Schema()));
+    }
+
+    /** A file's schema, with its {@link FooterMetadata}. */
+    static Schema read(Footer footer) {
+        Schemas budget = new Schemas(footer.getByteBuffer().limit());
+        Map<String, String> metadata = new LinkedHashMap<>();
+        for (int i = 0; i < footer.customMetadataLength(); i++) {
+            KeyValue entry = footer.customMetadata(i);
+            budget.charge(entry);
+            metadata.put(Objects.requireNonNullElse(entry.key(), ""), Objects.requireNonNullElse(entry.value(), ""));
+        }
+        return FooterMetadata.addTo(read(footer.schema()), metadata);
+    }
+
+    private static Schema read(org.apache.arrow.flatbuf.@Nullable Schema stored) {
         if (stored == null) {
             throw new Damage("it has no schema");
         }

@@ -1,0 +1,88 @@
+package dev.mullion.io.csv;
+
+import dev.mullion.WindowPlan;
+import dev.mullion.engine.plan.ColumnUse;
+import dev.mullion.engine.plan.PlanAccess;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/** Settles how each surveyed column is read, which depends on what the plan does with it. */
+final class ColumnTyping {
+    private final String file;
+    private final CsvSettings settings;
+    private final List<ColumnSurvey> columns;
+    private final List<ColumnParser> parsers = new ArrayList<>();
+    private final ColumnUse use;
+
+    ColumnTyping(TableSurvey survey, String file, CsvSettings settings) {
+        this.file = file;
+        this.settings = settings;
+        this.columns = survey.keptColumns();
+        columns.forEach(column -> parsers.add(column.parser(file)));
+        ColumnUse asInferred = useOf(parsers);
+        this.use = asInferred.fits() ? asInferred : typeEmptyColumns();
+        for (int i = 0; i < columns.size(); i++) {
+            ColumnSurvey column = columns.get(i);
+            Doubt doubt = column.doubt();
+            if (doubt != null && use.read().contains(i)) {
+                throw survey.refusal(column, doubt);
+            } else if (settings.csvOutput() && !use.read().contains(i) && column.hasManySpellings()) {
+                parsers.set(i, parsers.get(i).verbatim());
+            }
+        }
+    }
+
+    /** Without a plan, every column counts as read. */
+    private ColumnUse useOf(List<ColumnParser> candidates) {
+        WindowPlan plan = settings.plan();
+        if (plan == null) {
+            Set<Integer> all = IntStream.range(0, columns.size()).boxed().collect(Collectors.toSet());
+            return new ColumnUse(true, all, Set.of(), all);
+        }
+        return PlanAccess.columnUse(
+                plan, new Schema(candidates.stream().map(ColumnParser::field).toList()));
+    }
+
+    /** A column without values is text, unless the plan needs something else of it: then it is of the null type. */
+    private ColumnUse typeEmptyColumns() {
+        List<ColumnParser> nulls = IntStream.range(0, columns.size())
+                .mapToObj(i -> columns.get(i).isUntyped() ? parsers.get(i).ofNulls() : parsers.get(i))
+                .toList();
+        ColumnUse withNulls = useOf(nulls);
+        withNulls.read().forEach(i -> parsers.set(i, nulls.get(i)));
+        return withNulls;
+    }
+
+    List<ColumnParser> parsers() {
+        return List.copyOf(parsers);
+    }
+
+    /** Where the types change what the plan sees or gives back. */
+    List<String> warnings(Layout layout) throws IOException {
+        List<String> warnings = new ArrayList<>();
+        List<KeySpellings> keys = new ArrayList<>();
+        for (int i = 0; i < columns.size(); i++) {
+            ColumnSurvey column = columns.get(i);
+            ArrowType type = parsers.get(i).field().getType();
+            boolean read = use.read().contains(i);
+            if (type instanceof ArrowType.Utf8 && read && settings.plan() != null) {
+                column.paddingWarning(file).ifPresent(warnings::add);
+            } else if (type instanceof ArrowType.FloatingPoint && column.isInferred()) {
+                if (read || use.copied().contains(i)) {
+                    column.lossWarning(file).ifPresent(warnings::add);
+                }
+                if (use.keys().contains(i)) {
+                    keys.add(new KeySpellings(parsers.get(i)));
+                }
+            }
+        }
+        warnings.addAll(KeySpellings.warnings(keys, layout, file));
+        return warnings;
+    }
+}
