@@ -1,10 +1,5 @@
 package dev.mullion;
 
-import dev.mullion.dialect.ggaction.GgactionRequest;
-import dev.mullion.dialect.pulse.PulseRequest;
-import dev.mullion.dialect.sql.SqlParser;
-import dev.mullion.dialect.tamr.TamrParser;
-import dev.mullion.dialect.vega.VegaParser;
 import dev.mullion.engine.function.Registry;
 import dev.mullion.engine.runtime.ArrowSetup;
 import dev.mullion.model.FunctionInfo;
@@ -17,27 +12,27 @@ public final class Mullion {
 
     /** A select list, whose columns are added to the input, or a {@code SELECT} statement on one table. */
     public static WindowPlan sql(String text) {
-        return new WindowPlan(SqlParser.parse(text));
+        return new WindowPlan(new Request.Text(Request.Dialect.SQL, text));
     }
 
     /** A Pulse request, as JSON: its {@code windows}, and perhaps a {@code sort}. */
     public static WindowPlan pulse(String json) {
-        return new WindowPlan(PulseRequest.parse(json));
+        return new WindowPlan(new Request.Text(Request.Dialect.PULSE, json));
     }
 
     /** The options of ggaction's {@code createWindowData}, or an array of them, as JSON or a JavaScript literal. */
     public static WindowPlan ggaction(String json) {
-        return new WindowPlan(GgactionRequest.parse(json));
+        return new WindowPlan(new Request.Text(Request.Dialect.GGACTION, json));
     }
 
     /** One or more of Tamr's {@code WINDOW} statements. */
     public static WindowPlan tamr(String script) {
-        return new WindowPlan(TamrParser.parse(script));
+        return new WindowPlan(new Request.Text(Request.Dialect.TAMR, script));
     }
 
     /** A window transform of Vega or Vega-Lite, or an array of them, as JSON or a JavaScript literal. */
     public static WindowPlan vega(String json) {
-        return new WindowPlan(VegaParser.parse(json));
+        return new WindowPlan(new Request.Text(Request.Dialect.VEGA, json));
     }
 
     /** An allocator with no limit. See {@link #newAllocator(long)}. */

@@ -18,7 +18,6 @@ import dev.mullion.model.TableSource;
 import dev.mullion.model.tree.Item;
 import dev.mullion.model.tree.Limits;
 import dev.mullion.model.tree.Query;
-import dev.mullion.model.tree.Step;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.HashMap;
@@ -26,6 +25,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -47,7 +47,7 @@ import org.jspecify.annotations.Nullable;
 public final class WindowPlan implements Serializable {
     static final DictionaryProvider NO_DICTIONARIES = new DictionaryProvider.MapDictionaryProvider();
 
-    private static final long serialVersionUID = 1;
+    private static final long serialVersionUID = 2;
 
     static {
         PlanAccess.install(
@@ -55,29 +55,41 @@ public final class WindowPlan implements Serializable {
                 (plan, schema) -> ((WindowPlan) plan).columnUse(schema, NO_DICTIONARIES));
     }
 
-    private final Query query;
+    private final Request request;
+    private final Map<String, Aggregate<?>> aggregates;
+    private final transient Query query;
 
     /** A pipeline applies one plan to batch after batch of the same schema, and should bind it once. */
     private transient volatile @Nullable Binding latest;
 
     private record Binding(Schema schema, List<Field> dictionaries, Plan plan) {}
 
-    WindowPlan(Query query) {
-        this.query = query;
+    WindowPlan(Request request) {
+        this(request, Map.of(), request.toQuery());
+    }
+
+    private WindowPlan(Request request, Map<String, Aggregate<?>> aggregates, Query parsed) {
+        this.request = request;
+        this.aggregates = Map.copyOf(aggregates);
+        this.query = new Query(parsed.steps(), parsed.warnings(), aggregates);
+    }
+
+    private Object readResolve() {
+        return new WindowPlan(request, aggregates, request.toQuery());
     }
 
     /** A plan that adds these columns to its input. Each may read the ones before it. */
     public static WindowPlan of(Output... outputs) {
         Limits.checkOutputs(outputs.length);
-        return new WindowPlan(new Query(List.of(Step.Select.adding(
-                Stream.of(outputs).map(Item.Named.class::cast).toList()))));
+        return new WindowPlan(
+                new Request.Typed(Stream.of(outputs).map(Item.Named.class::cast).toList()));
     }
 
     /** This plan with an aggregate of your own, which its SQL or {@link dev.mullion.model.Functions#call} can name. It hides a built-in one of that name. */
     public WindowPlan withAggregate(String name, Aggregate<?> aggregate) {
-        Map<String, Aggregate<?>> all = new HashMap<>(query.aggregates());
+        Map<String, Aggregate<?>> all = new HashMap<>(aggregates);
         all.put(name.toLowerCase(Locale.ROOT), aggregate);
-        return new WindowPlan(new Query(query.steps(), query.warnings(), all));
+        return new WindowPlan(request, all, query);
     }
 
     /** The schema of the result, after every check that needs no data. */
@@ -105,6 +117,19 @@ public final class WindowPlan implements Serializable {
 
     private ColumnUse columnUse(Schema input, DictionaryProvider dictionaries) {
         return new Planner(input, dictionaries, Registry.byName()).columnUse(query);
+    }
+
+    /**
+     * What in the request is valid but almost surely a mistake, such as a frame that its function ignores. Each warning
+     * names its place and its fix, in words for people. The request is checked as by {@link #outputSchema}.
+     */
+    public List<String> warnings(Schema input) {
+        return warnings(input, NO_DICTIONARIES);
+    }
+
+    /** The {@linkplain #warnings(Schema) warnings} for a table with dictionary columns. */
+    public List<String> warnings(Schema input, DictionaryProvider dictionaries) {
+        return bind(input, dictionaries).warnings();
     }
 
     /** The output, the stages, the orderings that they share and each function's algorithm, as text for people. */
@@ -171,6 +196,27 @@ public final class WindowPlan implements Serializable {
             first.close();
             throw failure;
         }
+    }
+
+    /**
+     * Plans are equal if they were made from the same text in the same dialect, or from outputs built alike, and have
+     * equal aggregates of your own. Two ways to write one computation are not equal.
+     */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof WindowPlan that && request.equals(that.request) && aggregates.equals(that.aggregates);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * request.hashCode() + aggregates.hashCode();
+    }
+
+    /** The request, for people: its dialect and text, or typed outputs much as SQL would write them. */
+    @Override
+    public String toString() {
+        return "WindowPlan[" + request
+                + (aggregates.isEmpty() ? "" : "; aggregates " + new TreeSet<>(aggregates.keySet())) + "]";
     }
 
     private static Schema schemaOf(ArrowReader reader) {

@@ -15,4 +15,9 @@ class ConformanceTest {
     Stream<DynamicTest> pitfalls() {
         return Cases.of("/cases/pitfalls.jsonl", "sql", Mullion::sql);
     }
+
+    @TestFactory
+    Stream<DynamicTest> faults() {
+        return Cases.of("/cases/faults.jsonl", "sql", Mullion::sql);
+    }
 }

@@ -99,7 +99,7 @@ class LimitsTest {
                 () -> {
                     Expr sum = Functions.col("x");
                     for (int i = 0; i < 100_000; i++) {
-                        sum = sum.plus(Functions.lit(1));
+                        sum = Functions.lit(1).plus(sum);
                     }
                     TABLE.apply(WindowPlan.of(sum.as("r")));
                 },

@@ -36,6 +36,10 @@ record Console(InputStream in, OutputStream out, OutputStream err, boolean errIs
         writer(err).println((errIsTerminal ? WIPE_LINE : "") + "mullion: " + TerminalText.escapeLines(message));
     }
 
+    void warn(String warning) {
+        report("warning: " + warning);
+    }
+
     /** Replaces the terminal's last line. */
     void status(String line) {
         writer(err).append(WIPE_LINE).append(line).flush();

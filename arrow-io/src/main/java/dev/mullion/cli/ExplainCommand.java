@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.concurrent.Callable;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Schema;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -33,8 +34,9 @@ final class ExplainCommand implements Callable<Integer> {
         WindowPlan plan = request.plan();
         try (BufferAllocator allocator = Mullion.newAllocator();
                 ArrowReader table = input.open(console, allocator, input.options(console, plan))) {
-            console.print(
-                    plan.explain(table.getVectorSchemaRoot().getSchema(), table).stripTrailing() + "\n");
+            Schema schema = table.getVectorSchemaRoot().getSchema();
+            plan.warnings(schema, table).forEach(console::warn);
+            console.print(plan.explain(schema, table).stripTrailing() + "\n");
         }
         return 0;
     }

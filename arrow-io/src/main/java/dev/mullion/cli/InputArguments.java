@@ -25,9 +25,7 @@ final class InputArguments {
     CsvArguments csv = new CsvArguments();
 
     FileOptions options(Console console, WindowPlan plan) {
-        return csv.applyTo(FileOptions.defaults())
-                .withPlan(plan)
-                .withWarnings(warning -> console.report("warning: " + warning));
+        return csv.applyTo(FileOptions.defaults()).withPlan(plan).withWarnings(console::warn);
     }
 
     boolean canBeReadTwice() {

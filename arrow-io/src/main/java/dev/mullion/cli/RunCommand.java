@@ -6,6 +6,7 @@ import dev.mullion.io.ArrowFiles;
 import dev.mullion.io.Compression;
 import dev.mullion.io.FileOptions;
 import dev.mullion.model.Options;
+import dev.mullion.model.TableSource;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -75,8 +76,10 @@ final class RunCommand implements Callable<Integer> {
                 ArrowReader pipe = input.canBeReadTwice() ? null : input.open(console, allocator, files);
                 ArrowReader result = pipe == null
                         ? plan.apply(
-                                ArrowFiles.source(input.path, allocator, files), allocator, options.withProgress(bar))
-                        : plan.apply(pipe, allocator, options.withProgress(bar))) {
+                                warned(plan, ArrowFiles.source(input.path, allocator, files)),
+                                allocator,
+                                options.withProgress(bar))
+                        : plan.apply(warned(plan, pipe), allocator, options.withProgress(bar))) {
             if (output == null) {
                 preview = Preview.of(result, previewRows);
             } else if (output.equals(InputArguments.STANDARD_STREAM)) {
@@ -87,5 +90,18 @@ final class RunCommand implements Callable<Integer> {
         }
         console.print(preview);
         return 0;
+    }
+
+    /** Prints the plan's warnings before a long run starts, and returns the table. */
+    private ArrowReader warned(WindowPlan plan, ArrowReader table) throws IOException {
+        plan.warnings(table.getVectorSchemaRoot().getSchema(), table).forEach(console::warn);
+        return table;
+    }
+
+    private TableSource warned(WindowPlan plan, TableSource source) throws IOException {
+        try (ArrowReader table = source.open()) {
+            warned(plan, table);
+        }
+        return source;
     }
 }

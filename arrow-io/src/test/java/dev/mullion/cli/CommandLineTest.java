@@ -148,13 +148,19 @@ class CommandLineTest {
     }
 
     @Test
-    void onlyExplainWarnsOfAnIgnoredFrame() {
+    void runAndExplainWarnOnStandardError() throws IOException {
         String request = "{windows: [{type: 'WIN_RANK', order_by: [{field: 'day'}], frame: {mode: 'rows'}}]}";
-        assertThat(mullion("explain", SAMPLE, "--pulse", request).succeeded())
-                .contains("Warning: PULSE_WINDOW_INVALID");
-        assertThat(mullion("run", SAMPLE, "--pulse", request).succeeded())
-                .contains("WIN_RANK")
-                .doesNotContain("Warning");
+        Result explained = mullion("explain", SAMPLE, "--pulse", request);
+        Result run = mullion("run", SAMPLE, "--pulse", request);
+        Result piped = new Result(Files.readAllBytes(Path.of(SAMPLE)), "run", "-", "--pulse", request);
+        for (Result result : List.of(explained, run, piped)) {
+            assertThat(result.status).isZero();
+            assertThat(result.err.toString(UTF_8))
+                    .startsWith("mullion: warning: PULSE_WINDOW_INVALID")
+                    .hasLineCount(1);
+        }
+        assertThat(explained.out.toString(UTF_8)).contains("Warning: PULSE_WINDOW_INVALID");
+        assertThat(run.out.toString(UTF_8)).contains("WIN_RANK").doesNotContainIgnoringCase("warning");
     }
 
     @Test

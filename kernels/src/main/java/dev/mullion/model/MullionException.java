@@ -1,5 +1,6 @@
 package dev.mullion.model;
 
+import dev.mullion.model.tree.Excerpt;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -12,8 +13,12 @@ public abstract sealed class MullionException extends RuntimeException permits R
     private final @Nullable String code;
 
     MullionException(String reason, @Nullable String place, @Nullable String code, @Nullable Throwable cause) {
-        super((code == null ? "" : code + ": ") + (place == null ? "" : place + ": ") + reason, cause);
-        this.reason = reason;
+        super(
+                (code == null ? "" : code + ": ")
+                        + (place == null ? "" : Excerpt.of(place) + ": ")
+                        + Excerpt.of(reason),
+                cause);
+        this.reason = Excerpt.of(reason);
         this.place = place;
         this.code = code;
     }

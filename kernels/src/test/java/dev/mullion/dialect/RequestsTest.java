@@ -112,7 +112,7 @@ class RequestsTest {
                 null,
                 "limit of 200");
         assertRefused(
-                () -> READINGS.apply(Mullion.tamr("WINDOW " + "x + ".repeat(50_000) + "x AS r BY g")),
+                () -> READINGS.apply(Mullion.tamr("WINDOW " + "x + (".repeat(50_000) + "x AS r BY g")),
                 RequestException.class,
                 null,
                 "limit of 200");

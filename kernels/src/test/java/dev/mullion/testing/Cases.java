@@ -21,7 +21,9 @@ import org.junit.jupiter.api.DynamicTest;
 
 /**
  * Runs conformance cases: a JSON object a line, with a request ({@code spec}), its input ({@code columns}), and either
- * the {@code expected} columns, with optional {@code types}, or text that the {@code error} must contain.
+ * the {@code expected} columns, with optional {@code types}, or text that the {@code error} must contain. A case may
+ * name text that a {@code warning} must contain, and a relative {@code tolerance}, of which 0 is bit for bit. A column may
+ * have a {@code timezone}, its values being in UTC, or as an ordered dictionary its {@code levels}.
  *
  * <pre>{@code
  * @TestFactory
@@ -67,9 +69,15 @@ public final class Cases {
             return;
         }
         TestTable result = run.apply(parser.apply(request), input);
+        if (test.has("warning")) {
+            assertThat(input.warnings(parser.apply(request)))
+                    .as("%s: warnings", id)
+                    .anySatisfy(warning -> assertThat(warning)
+                            .containsIgnoringCase(test.get("warning").asText()));
+        }
         for (Map.Entry<String, JsonNode> expected : test.get("expected").properties()) {
             List<Object> values = result.values(expected.getKey());
-            assertThat(same(values, expected.getValue()))
+            assertThat(same(values, expected.getValue(), test.path("tolerance")))
                     .withFailMessage(
                             "%s (%s): %s is%n%s, expected%n%s in%n%s",
                             id, run, expected.getKey(), values, expected.getValue(), request)
@@ -89,19 +97,30 @@ public final class Cases {
                     .valueStream()
                     .map(value -> value.isNull() ? null : value.asText())
                     .toList();
+            String name = column.get("name").asText();
+            String type = column.get("type").asText().replace("ordered ", "ordered_");
             table = table.withColumn(
-                    column.get("name").asText(), column.get("type").asText(), values);
+                    name,
+                    column.has("timezone")
+                            ? type.replace("]", ", " + column.get("timezone").asText() + "]")
+                            : type,
+                    values);
+            if (column.has("levels")) {
+                table = table.withLevels(
+                        name,
+                        column.get("levels").valueStream().map(JsonNode::asText).toArray());
+            }
         }
         return table;
     }
 
-    private static boolean same(Object actual, JsonNode expected) {
+    private static boolean same(Object actual, JsonNode expected, JsonNode tolerance) {
         if (actual == null || expected.isNull()) {
             return actual == null && expected.isNull();
         } else if (actual instanceof List<?> list) {
             return expected.isArray()
                     && list.size() == expected.size()
-                    && IntStream.range(0, list.size()).allMatch(i -> same(list.get(i), expected.get(i)));
+                    && IntStream.range(0, list.size()).allMatch(i -> same(list.get(i), expected.get(i), tolerance));
         } else if (actual instanceof LocalDateTime stamp) {
             return stamp.equals(LocalDateTime.parse(expected.asText()));
         } else if (!(actual instanceof Number) || expected.isBoolean()) {
@@ -111,8 +130,9 @@ public final class Cases {
         }
         double found = ((Number) actual).doubleValue();
         double wanted = Double.parseDouble(expected.asText());
-        return Double.isFinite(wanted)
-                ? Math.abs(found - wanted) <= TOLERANCE * Math.max(1, Math.abs(wanted))
-                : Double.compare(found, wanted) == 0;
+        double allowed = tolerance.isNumber()
+                ? tolerance.asDouble() * Math.abs(wanted)
+                : TOLERANCE * Math.max(1, Math.abs(wanted));
+        return Double.isFinite(wanted) ? Math.abs(found - wanted) <= allowed : Double.compare(found, wanted) == 0;
     }
 }

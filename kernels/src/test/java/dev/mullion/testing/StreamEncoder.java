@@ -26,6 +26,12 @@ final class StreamEncoder {
     static byte[] encode(TestTable table, int... batchRows) {
         List<Field> fields = table.columns().stream().map(TestColumn::field).toList();
         Map<Field, Map<Object, Long>> dictionaries = new LinkedHashMap<>();
+        for (TestColumn column : table.columns()) {
+            for (Object level : column.levels()) {
+                Map<Object, Long> codes = dictionaries.computeIfAbsent(column.field(), unused -> new LinkedHashMap<>());
+                codes.put(level, (long) codes.size());
+            }
+        }
         List<BatchEncoder> batches = new ArrayList<>();
         for (int start = 0, turn = 0; start < table.rowCount() || turn < Math.max(1, batchRows.length); turn++) {
             int end = batchRows.length == 0

@@ -8,8 +8,13 @@ import org.apache.arrow.vector.types.pojo.Field;
  * A column as Java values.
  *
  * @param field as IPC writes it: a dictionary column has the type of its values
+ * @param levels the first entries of its dictionary, which the other values follow as they appear
  */
-public record TestColumn(Field field, List<Object> values) {
+public record TestColumn(Field field, List<Object> values, List<Object> levels) {
+    public TestColumn(Field field, List<Object> values) {
+        this(field, values, List.of());
+    }
+
     /** A column of literals in any form that {@link Values} takes. */
     public static TestColumn of(Field field, List<?> literals) {
         return new TestColumn(
@@ -27,7 +32,7 @@ public record TestColumn(Field field, List<Object> values) {
     }
 
     public TestColumn take(List<Integer> rows) {
-        return new TestColumn(field, rows.stream().map(values::get).toList());
+        return new TestColumn(field, rows.stream().map(values::get).toList(), levels);
     }
 
     @Override

@@ -43,6 +43,20 @@ public record TestTable(List<TestColumn> columns, Map<String, String> metadata) 
         return new TestTable(Stream.concat(columns.stream(), Stream.of(column)).toList(), metadata);
     }
 
+    /** This table with these as the first entries of a dictionary column's dictionary. */
+    public TestTable withLevels(String name, Object... levels) {
+        TestColumn old = column(name);
+        TestColumn changed = new TestColumn(
+                old.field(),
+                old.values(),
+                TestColumn.of(old.field(), List.of(levels)).values());
+        return new TestTable(
+                columns.stream()
+                        .map(each -> each.name().equals(name) ? changed : each)
+                        .toList(),
+                metadata);
+    }
+
     public TestTable take(List<Integer> rows) {
         return new TestTable(columns.stream().map(column -> column.take(rows)).toList(), metadata);
     }
@@ -77,6 +91,10 @@ public record TestTable(List<TestColumn> columns, Map<String, String> metadata) 
     /** The plan's result on this table as one root. {@link Run} has the other ways. */
     public TestTable apply(WindowPlan plan) {
         return Run.DEFAULT.apply(plan, this);
+    }
+
+    public List<String> warnings(WindowPlan plan) {
+        return asRoot((root, dictionaries, allocator) -> plan.warnings(root.getSchema(), dictionaries));
     }
 
     /** This table as an IPC stream whose batches take these sizes in turn; without any, as one batch. */

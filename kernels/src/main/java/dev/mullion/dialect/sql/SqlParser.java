@@ -10,11 +10,9 @@ import java.math.BigInteger;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -27,6 +25,7 @@ public final class SqlParser {
     private static final List<String> CLAUSES = List.of("window", "order", "offset", "group", "fetch");
 
     private final Tokens tokens;
+    private final TableNames<Chain> tables = new TableNames<>();
 
     private SqlParser(String text) {
         tokens = new Tokens(text, "--");
@@ -35,9 +34,7 @@ public final class SqlParser {
     public static Query parse(String text) {
         SqlParser parser = new SqlParser(text);
         Tokens tokens = parser.tokens;
-        Chain chain = tokens.sees("with") || tokens.sees("select")
-                ? parser.statement(Map.of())
-                : parser.select(true, Map.of());
+        Chain chain = tokens.sees("with") || tokens.sees("select") ? parser.statement() : parser.select(true);
         tokens.accept(";");
         if (!tokens.atEnd()) {
             throw tokens.expected("a comma or the end of the request");
@@ -48,7 +45,7 @@ public final class SqlParser {
                 steps.addFirst(link.steps.get(i));
             }
         }
-        return new Query(List.copyOf(steps));
+        return new Query(List.copyOf(steps), parser.tables.warnings());
     }
 
     /** The steps of one {@code SELECT}, after those of its source, unless that is the input. */
@@ -62,33 +59,33 @@ public final class SqlParser {
         }
     }
 
-    private Chain statement(Map<String, Chain> outer) {
+    private Chain statement() {
         tokens.enter();
-        Map<String, Chain> tables = outer;
+        tables.enter();
         if (tokens.accept("with")) {
-            tables = new HashMap<>(outer);
             SqlExpressions names = new SqlExpressions(tokens);
             do {
                 Token name = names.name("a table's name");
                 tokens.expect("as");
                 tokens.acceptAny("materialized", "not materialized");
-                tables.put(name.folded(), subquery(tables));
+                tables.define(name, subquery());
             } while (tokens.accept(","));
         }
         tokens.expect("select");
-        Chain chain = select(false, tables);
+        Chain chain = select(false);
+        tables.leave();
         tokens.leave();
         return chain;
     }
 
-    private Chain subquery(Map<String, Chain> tables) {
+    private Chain subquery() {
         tokens.expect("(");
-        Chain chain = statement(tables);
+        Chain chain = statement();
         tokens.expect(")");
         return chain;
     }
 
-    private Chain select(boolean keepsInput, Map<String, Chain> tables) {
+    private Chain select(boolean keepsInput) {
         SqlExpressions expressions = new SqlExpressions(tokens);
         int windowsEnd = readWindowsAhead(expressions);
         Step.Distinct distinct = keepsInput ? null : distinct(expressions);
@@ -97,7 +94,7 @@ public final class SqlParser {
             items.add(0, Item.Star.ALL);
         }
         Set<String> tableNames = new HashSet<>();
-        Chain source = tokens.accept("from") ? source(expressions, tables, tableNames) : null;
+        Chain source = tokens.accept("from") ? source(expressions, tableNames) : null;
         List<Step> steps = new ArrayList<>();
         if (tokens.accept("where")) {
             List<Item.Named> aliases = items.stream()
@@ -222,17 +219,17 @@ public final class SqlParser {
         return expressions.seesName() && CLAUSES.stream().noneMatch(tokens::sees) ? tokens.next() : null;
     }
 
-    private @Nullable Chain source(SqlExpressions expressions, Map<String, Chain> tables, Set<String> names) {
+    private @Nullable Chain source(SqlExpressions expressions, Set<String> names) {
         Chain source;
         if (tokens.sees("(")) {
-            source = subquery(tables);
+            source = subquery();
         } else {
-            Token name;
+            List<Token> parts = new ArrayList<>();
             do {
-                name = tokens.peek().type() == Token.Type.STRING ? tokens.next() : expressions.name("a table");
+                parts.add(tokens.peek().type() == Token.Type.STRING ? tokens.next() : expressions.name("a table"));
             } while (tokens.accept("."));
-            names.add(name.folded());
-            source = tables.get(name.folded());
+            names.add(parts.get(parts.size() - 1).folded());
+            source = tables.read(parts);
         }
         Token alias = JOINS.stream().anyMatch(tokens::sees) ? null : alias(expressions);
         if (alias != null) {

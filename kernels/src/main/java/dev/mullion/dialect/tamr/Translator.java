@@ -6,7 +6,9 @@ import dev.mullion.model.RequestException;
 import dev.mullion.model.tree.Limits;
 import dev.mullion.model.tree.Node;
 import dev.mullion.model.tree.Step;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.EnumSet;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -24,6 +26,8 @@ final class Translator {
                     Stream.of("to_int", "to_long", "to_double", "to_string", "coalesce", "pmod", "array"))
             .toList();
 
+    private static final Set<String> OPERATORS = Set.of("+", "-", "*", "/", "%");
+
     private final Step.Scope input;
     private final @Nullable Calls calls;
     private final IdentityHashMap<Node, Typed> done = new IdentityHashMap<>();
@@ -39,10 +43,24 @@ final class Translator {
     Typed translate(Node written) {
         Typed known = done.get(written);
         if (known == null) {
+            translateChainBelow(written);
             known = written instanceof Node.Located located ? translate(located) : typed(translateNew(written));
             done.put(written, known);
         }
         return known;
+    }
+
+    /** Takes the left operands of {@code a + b - c ...} from the innermost, so that a flat sum is no deep recursion. */
+    private void translateChainBelow(Node written) {
+        Deque<Node> below = new ArrayDeque<>();
+        Node link = written;
+        while (Node.unlocated(link) instanceof Node.Apply apply
+                && OPERATORS.contains(apply.function())
+                && !done.containsKey(apply.operands().get(0))) {
+            link = apply.operands().get(0);
+            below.push(link);
+        }
+        below.forEach(this::translate);
     }
 
     private Typed translate(Node.Located located) {

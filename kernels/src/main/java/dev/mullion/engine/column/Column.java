@@ -185,7 +185,8 @@ public final class Column implements AutoCloseable {
         byte[] valid = lane.valid();
         for (int i = at; i < at + count; i++) {
             if ((values[i] < 0 || values[i] >= limit) && valid[i] != 0) {
-                throw new RowFailure(field.getName(), (long) from + i - at, false, subject + values[i] + complaint, null);
+                throw new RowFailure(
+                        field.getName(), (long) from + i - at, false, subject + values[i] + complaint, null);
             }
         }
     }

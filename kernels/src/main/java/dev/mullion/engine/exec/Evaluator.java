@@ -49,10 +49,7 @@ final class Evaluator {
             if (instruction.input() >= 0) {
                 port.load(instruction.input(), out);
             } else if (operation instanceof Operation.Elementwise scalar) {
-                scalar.kernel().apply(operands[i], rows, out);
-                if (!scalar.conditional()) {
-                    passOnFaults(operands[i], rows, out);
-                }
+                scalar.run(operands[i], rows, out);
             } else if (operation instanceof WindowOperation.Evaluate call) {
                 for (Lane operand : operands[i]) {
                     raiseFault(operand, 0, rows, instruction.owner(), port);
@@ -64,14 +61,6 @@ final class Evaluator {
             for (int output : instruction.outputs()) {
                 raiseFault(out, from, to, output, port);
                 port.save(output, out);
-            }
-        }
-    }
-
-    private static void passOnFaults(Lane[] operands, int rows, Lane out) {
-        for (Lane operand : operands) {
-            for (int row = 0; operand.hasFaults() && row < rows; row++) {
-                out.inheritFault(row, operand);
             }
         }
     }

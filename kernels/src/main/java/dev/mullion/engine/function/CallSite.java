@@ -43,6 +43,7 @@ public final class CallSite {
     private final WindowKeys window;
     private final FrameRule frame;
     private final Set<Modifier> unused = EnumSet.noneOf(Modifier.class);
+    private boolean readsFrame;
 
     public CallSite(CallSpec spec, List<Term> arguments, @Nullable Term filter, WindowKeys window, FrameRule frame) {
         this.spec = spec;
@@ -75,7 +76,13 @@ public final class CallSite {
     }
 
     FrameRule frame() {
+        readsFrame = true;
         return frame;
+    }
+
+    /** Whether the binder has asked for the frame; if not, the function ignores it. */
+    public boolean readsFrame() {
+        return readsFrame;
     }
 
     @Nullable
@@ -192,7 +199,7 @@ public final class CallSite {
 
     /** The result of a kernel that asks its tile for {@link #frame}. */
     Term evaluateOnFrames(Kernel kernel, ValueType type, Term... operands) {
-        Stream<Term> key = frame.readsKey() ? Stream.of(window.order().get(0).key()) : Stream.empty();
+        Stream<Term> key = frame().readsKey() ? Stream.of(window.order().get(0).key()) : Stream.empty();
         return evaluate(kernel, type, Stream.concat(Stream.of(operands), key).toArray(Term[]::new));
     }
 

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 /** A list of named slots, and the rules for finding one by its name. */
 final class Columns {
     private final List<Entry> entries = new ArrayList<>();
+    private final Map<String, List<Integer>> byName = new HashMap<>();
     private final Map<String, List<Integer>> byFoldedName = new HashMap<>();
 
     record Entry(String name, int slot) {}
@@ -27,6 +28,7 @@ final class Columns {
     }
 
     void add(Entry entry) {
+        byName.computeIfAbsent(entry.name, name -> new ArrayList<>()).add(entries.size());
         byFoldedName
                 .computeIfAbsent(fold(entry.name), name -> new ArrayList<>())
                 .add(entries.size());
@@ -39,11 +41,7 @@ final class Columns {
 
     /** The position of the one column with exactly this name, or -1. */
     int positionOf(String name) {
-        return only(
-                name,
-                alike(name).stream()
-                        .filter(at -> entries.get(at).name.equals(name))
-                        .toList());
+        return only(name, byName.getOrDefault(name, List.of()));
     }
 
     /** The column that a reference means, in the first of the lists that has an exact match, or else a loose one. */

@@ -108,10 +108,9 @@ final class FrameBinder {
         // An unknown zone is refused here, before any data is read. In one of a fixed offset every day has 24 hours.
         boolean countsDays = interval.followsCalendar() && !(type.zone() instanceof ZoneOffset);
         long days = countsDays ? interval.calendarDays() : 0;
-        BigDecimal nanos = BigDecimal.valueOf(interval.time().getSeconds())
+        BigDecimal nanos = interval.seconds()
                 .add(BigDecimal.valueOf((interval.calendarDays() - days) * 86_400))
-                .scaleByPowerOfTen(9)
-                .add(BigDecimal.valueOf(interval.time().getNano()));
+                .scaleByPowerOfTen(9);
         BigDecimal ticks = nanos.divide(BigDecimal.valueOf(type.nanosPerTick()), 20, RoundingMode.DOWN);
         return new RangeEdge(type, sort.descending(), ticks.multiply(direction), sign * interval.months(), sign * days);
     }

@@ -40,6 +40,7 @@ public final class Planner {
     private final Slots slots;
     private final Scheduler scheduler;
     private final Map<Term, Term> interned = new HashMap<>();
+    private final Traps traps = new Traps();
     private Columns columns = new Columns();
     private boolean sameRows = true;
 
@@ -75,7 +76,7 @@ public final class Planner {
                 .map(entry -> slots.field(entry.slot(), entry.name()))
                 .toList();
         Schema schema = new Schema(fields, SchemaMetadata.of(input, fields, results, sameRows));
-        return new Plan(slots.fields(), scheduler.finish(results), results, schema, query.warnings());
+        return new Plan(slots.fields(), scheduler.finish(results), results, schema, traps.warnings(query.warnings()));
     }
 
     /** What a request does with the input's columns. Unlike {@link #plan}, it refuses none. */
@@ -103,7 +104,8 @@ public final class Planner {
         } else if (step instanceof Step.Select select) {
             select(select);
         } else {
-            ((Step.Deferred) step).resolve(new CurrentScope()).forEach(this::add);
+            traps.translated(
+                    () -> ((Step.Deferred) step).resolve(new CurrentScope()).forEach(this::add));
         }
     }
 
@@ -172,6 +174,7 @@ public final class Planner {
     }
 
     private void addNamed(Item.Named named, Columns outputs, TermBinder binder) {
+        traps.enterOutput(named.name());
         // A bare column is copied, not read.
         int slot = TermBinder.at(
                 named.value(),
@@ -260,12 +263,13 @@ public final class Planner {
                 reference -> slots.term(Columns.require(reference, visible).slot()),
                 functions,
                 interned,
-                slots::noteKey);
+                slots::noteKey,
+                traps);
     }
 
     /** The columns, and behind them items that are not computed yet. An item sees the columns and the items before it. */
     private final class AliasScope {
-        final TermBinder binder = new TermBinder(this::resolve, functions, interned, slots::noteKey);
+        final TermBinder binder = new TermBinder(this::resolve, functions, interned, slots::noteKey, traps);
         private final List<Item.Named> items;
         private final Columns aliases = new Columns();
         private int visible;
@@ -293,6 +297,13 @@ public final class Planner {
     }
 
     private final class CurrentScope implements Step.Scope {
+        private final TermBinder types = new TermBinder(
+                reference -> slots.term(Columns.require(reference, columns).slot()),
+                functions,
+                new HashMap<>(),
+                key -> {},
+                new Traps());
+
         @Override
         public List<String> names() {
             return columns.names();
@@ -300,7 +311,7 @@ public final class Planner {
 
         @Override
         public Field typeOf(Node node) {
-            return binder(columns).bind(node).type().field();
+            return types.typeOf(node).field();
         }
     }
 }

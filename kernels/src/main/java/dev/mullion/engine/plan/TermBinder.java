@@ -7,6 +7,8 @@ import dev.mullion.engine.function.WindowFunction;
 import dev.mullion.engine.function.WindowKeys;
 import dev.mullion.engine.scalar.Casts;
 import dev.mullion.engine.scalar.Constants;
+import dev.mullion.engine.scalar.Fusion;
+import dev.mullion.engine.scalar.Operation;
 import dev.mullion.engine.scalar.Scalars;
 import dev.mullion.engine.scalar.SqlTypes;
 import dev.mullion.engine.scalar.Term;
@@ -23,32 +25,50 @@ import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Resolves the names in expressions and checks their types. Equal expressions come out as the same {@link Term}. */
 final class TermBinder {
+    /** A chain of more links is bound in a loop and fused, so that it does not count as nesting. */
+    private static final int LONGEST_NESTED_CHAIN = 32;
+
+    /** A fused term holds a lane for each column or call that it reads, so a chain is cut into this many at most. */
+    private static final int MOST_SEGMENTS = 32;
+
+    private static final int SHORTEST_SEGMENT = 256;
+
     private final Function<Node.ColumnRef, Term> columns;
     private final Map<String, WindowFunction> functions;
     private final IdentityHashMap<Node, Bound> bound = new IdentityHashMap<>();
     private final IdentityHashMap<WindowSpec, WindowKeys> windows = new IdentityHashMap<>();
     private final Map<Term, Term> interned;
     private final Consumer<Term> noteKey;
+    private final Traps traps;
+    private @Nullable String place;
     private int depth;
     /** The greatest depth reached within the node being bound. */
     private int deepest;
 
-    /** A node that is met again, deeper down, nests as far below that place as it did below the first. */
-    private record Bound(Term term, int height) {}
+    /**
+     * A node that is met again, deeper down, nests as far below that place as it did below the first.
+     *
+     * @param endsChain whether a longer chain should start from this term, and not look inside it
+     */
+    private record Bound(Term term, int height, boolean endsChain) {}
 
     TermBinder(
             Function<Node.ColumnRef, Term> columns,
             Map<String, WindowFunction> functions,
             Map<Term, Term> interned,
-            Consumer<Term> noteKey) {
+            Consumer<Term> noteKey,
+            Traps traps) {
+        this.traps = traps;
         this.columns = columns;
         this.functions = functions;
         this.interned = interned;
@@ -57,7 +77,7 @@ final class TermBinder {
 
     Term bind(Node node) {
         if (node instanceof Node.Located located) {
-            return at(located.place(), () -> bind(located.node()));
+            return within(located, () -> bind(located.node()));
         }
         Bound known = bound.get(node);
         int reached = known == null ? depth : depth + known.height;
@@ -69,12 +89,63 @@ final class TermBinder {
         int deepestOutside = deepest;
         deepest = depth++;
         try {
-            Term term = interned.computeIfAbsent(bindNew(node), Function.identity());
-            bound.put(node, new Bound(term, deepest - reached));
+            List<Node> links = Chains.endingIn(node, this::endsChain);
+            boolean isLong = links.size() > LONGEST_NESTED_CHAIN;
+            Term term = interned.computeIfAbsent(
+                    isLong ? bindChain(links) : bindNew(node, this::bind), Function.identity());
+            bound.put(node, new Bound(term, deepest - reached, isLong));
             return term;
         } finally {
             depth--;
             deepest = Math.max(deepest, deepestOutside);
+        }
+    }
+
+    private boolean endsChain(Node node) {
+        Bound known = bound.get(node);
+        return known != null && known.endsChain;
+    }
+
+    private Term bindChain(List<Node> links) {
+        int segment = Math.max(SHORTEST_SEGMENT, links.size() / MOST_SEGMENTS + 1);
+        Term term = bind(Objects.requireNonNull(Chains.previous(links.get(0))));
+        for (int i = 0; i < links.size(); i++) {
+            Node link = links.get(i);
+            Node previous = Chains.previous(link);
+            Term soFar = term;
+            term = within(
+                    link, () -> bindNew(Node.unlocated(link), operand -> operand == previous ? soFar : bind(operand)));
+            term = (i + 1) % segment == 0 || i + 1 == links.size() ? Fusion.of(term) : term;
+        }
+        deepest += (links.size() - 1) / segment;
+        Limits.checkNesting(deepest);
+        return term;
+    }
+
+    /**
+     * The type of a node. A dialect asks this of every link of a chain in turn, so a tall term is remembered by its type
+     * alone, and a binder that was asked is good for nothing else.
+     */
+    ValueType typeOf(Node node) {
+        Term term = bind(node);
+        Node bare = Node.unlocated(node);
+        if (Objects.requireNonNull(bound.get(bare)).height > LONGEST_NESTED_CHAIN / 2
+                && Chains.previous(bare) != null) {
+            Term standIn =
+                    Constants.isConstant(term) ? term : new Term(new Operation.Input(-1), List.of(), term.type());
+            bound.put(bare, new Bound(standIn, 0, true));
+        }
+        return term.type();
+    }
+
+    /** Does the work with the node's place, if it has one, as that of errors and warnings. */
+    private Term within(Node node, Supplier<Term> work) {
+        String outer = place;
+        place = node instanceof Node.Located located ? located.place() : outer;
+        try {
+            return at(node, work);
+        } finally {
+            place = outer;
         }
     }
 
@@ -114,15 +185,15 @@ final class TermBinder {
         return key;
     }
 
-    private Term bindNew(Node node) {
+    private Term bindNew(Node node, Function<Node, Term> operands) {
         if (node instanceof Node.ColumnRef reference) {
             return columns.apply(reference);
         } else if (node instanceof Node.Literal literal) {
             return Constants.of(literal.value());
         } else if (node instanceof Node.Apply apply) {
-            return apply(apply);
+            return apply(apply, operands);
         } else if (node instanceof Node.Cast cast) {
-            return cast(bind(cast.operand()), SqlTypes.named(cast.type()), cast.orNull());
+            return cast(operands.apply(cast.operand()), SqlTypes.named(cast.type()), cast.orNull());
         } else if (node instanceof Node.Over over) {
             return call(over);
         }
@@ -139,7 +210,7 @@ final class TermBinder {
         return orNull ? Casts.orNull(operand, type) : Casts.to(operand, type);
     }
 
-    private Term apply(Node.Apply apply) {
+    private Term apply(Node.Apply apply, Function<Node, Term> binder) {
         String name = apply.function();
         if (!Scalars.has(name)) {
             throw functions.containsKey(name)
@@ -150,8 +221,10 @@ final class TermBinder {
                             Stream.concat(Scalars.names().stream(), functions.keySet().stream())
                                     .toList());
         }
-        List<Term> operands = bindAll(apply.operands());
-        return naming(apply.operands(), operands, () -> Scalars.apply(name, operands));
+        List<Term> operands = bindAll(apply.operands(), binder);
+        Term result = naming(apply.operands(), operands, () -> Scalars.apply(name, operands));
+        traps.checkFunction(apply, operands, place);
+        return result;
     }
 
     private Term call(Node.Over over) {
@@ -162,20 +235,24 @@ final class TermBinder {
                     ? new RequestException(spec.function() + " is not a window function; leave out its OVER")
                     : unknownFunction(spec.function(), functions.keySet());
         }
-        List<Term> arguments = bindAll(spec.arguments());
+        List<Term> arguments = bindAll(spec.arguments(), this::bind);
         if (spec.isDistinct()) {
             arguments.forEach(noteKey);
         }
         Term filter = spec.filter() == null ? null : condition(spec.filter(), "FILTER");
         WindowKeys window = window(over.window());
         CallSite site = new CallSite(spec, arguments, filter, window, FrameBinder.bind(over.frame(), window, this));
-        return naming(spec.arguments(), arguments, () -> function.bind(site));
+        Term result = naming(spec.arguments(), arguments, () -> function.bind(site));
+        if (over.frame() != null) {
+            traps.checkFrame(function.name(), over.frame(), site.readsFrame(), window, this::bind, place);
+        }
+        return result;
     }
 
-    private List<Term> bindAll(List<Node> nodes) {
+    private static List<Term> bindAll(List<Node> nodes, Function<Node, Term> binder) {
         List<Term> terms = new ArrayList<>(nodes.size());
         for (Node node : nodes) {
-            terms.add(bind(node));
+            terms.add(binder.apply(node));
         }
         return terms;
     }

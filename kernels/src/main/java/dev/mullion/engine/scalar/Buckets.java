@@ -6,6 +6,7 @@ import dev.mullion.model.RequestException;
 import dev.mullion.model.tree.Interval;
 import java.time.Duration;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
@@ -15,7 +16,7 @@ import java.util.List;
 /**
  * {@code time_bucket(width, time [, origin])}: the start of the bucket that holds a date or timestamp. Buckets of months
  * follow the calendar of its zone and start on a month's first day. Without an origin, buckets of whole days
- * start at its midnight, in summer too. All others have a fixed length.
+ * start at its midnight, in summer too, and with one, buckets of calendar days start at the origin's time of day. All others have a fixed length.
  */
 final class Buckets {
     private static final String NAME = "time_bucket";
@@ -26,12 +27,16 @@ final class Buckets {
     private Buckets() {}
 
     static Term bind(List<Term> operands) {
-        if (!(Constants.valueOf(CommonType.readAs(operands.get(0), Kind.DURATION)) instanceof Interval width)
-                || width.hasNegativePart()
-                || width.calendarDays() != 0
-                || (width.months() == 0) == width.time().isZero()) {
-            throw new RequestException(NAME + " needs a constant, positive interval: either months, or days and less");
+        if (!(Constants.valueOf(CommonType.readAs(operands.get(0), Kind.DURATION)) instanceof Interval given)
+                || given.hasNegativePart()
+                || Long.signum(given.months())
+                                + Long.signum(given.calendarDays())
+                                + given.seconds().signum()
+                        != 1) {
+            throw new RequestException(
+                    NAME + " needs a constant, positive interval: either months, or calendar days, or days and less");
         }
+        Interval width = given.calendarDays() == 0 ? given : Interval.of(Duration.ofDays(given.calendarDays()));
         Term time = Calendar.moment(NAME, operands.get(1));
         Term origin = operands.size() > 2
                 ? Calendar.moment(NAME, operands.get(2))
@@ -44,6 +49,9 @@ final class Buckets {
             return daily(width.time().toDays(), time, type);
         }
         List<Term> moments = List.of(Casts.asLanesOf(time, type), Casts.asLanesOf(origin, type));
+        if (given.calendarDays() != 0 && !(type.zone() instanceof ZoneOffset)) {
+            return dailyFromOrigin(given.calendarDays(), moments, type);
+        }
         Term start = width.months() == 0 ? fixed(width.time(), moments, type) : monthly(width.months(), moments, type);
         return time.kind() == Kind.DATE ? Casts.to(start, time.type().decoded()) : start;
     }
@@ -60,6 +68,22 @@ final class Buckets {
             long sinceOrigin = date.toEpochDay() - FIRST_DAY.toEpochDay();
             out.values()[row] = Values.ticks(
                     date.minusDays(Math.floorMod(sinceOrigin, days)).atStartOfDay(zone), type);
+        });
+    }
+
+    private static Term dailyFromOrigin(long days, List<Term> moments, ValueType type) {
+        ZoneId zone = type.zone();
+        return Kernels.rowwise(NAME + "[" + days + " days]", type, moments, (in, row, out) -> {
+            ZonedDateTime time = Values.zoned(type, zone, in[0].values()[row]);
+            LocalDateTime origin = Values.zoned(type, zone, in[1].values()[row]).toLocalDateTime();
+            // From the day after, since clocks that go back over midnight show a date again after the next has begun.
+            long sinceOrigin =
+                    time.toLocalDate().toEpochDay() + 1 - origin.toLocalDate().toEpochDay();
+            LocalDateTime start = origin.plusDays(Math.floorDiv(sinceOrigin, days) * days);
+            while (start.atZone(zone).isAfter(time)) {
+                start = start.minusDays(days);
+            }
+            out.values()[row] = Values.ticks(start, type);
         });
     }
 

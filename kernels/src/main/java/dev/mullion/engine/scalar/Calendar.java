@@ -7,6 +7,7 @@ import dev.mullion.model.RequestException;
 import dev.mullion.model.tree.Spelling;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
@@ -127,11 +128,23 @@ final class Calendar {
         return Kernels.rowwise("date_trunc[" + unit + "]", type, List.of(time), (in, row, out) -> {
             ZonedDateTime moment = Values.zoned(type, zone, in[0].values()[row]);
             out.values()[row] = Values.ticks(
-                    fixed != null
-                            ? moment.truncatedTo(fixed)
+                    fixed != null && fixed != ChronoUnit.DAYS
+                            ? startOf(fixed, moment)
                             : firstDay(unit, moment.toLocalDate()).atStartOfDay(zone),
                     type);
         });
+    }
+
+    /**
+     * The start of an hour or less. One that the clocks repeat is two, unlike a day, and one whose start they skip starts
+     * with the jump.
+     */
+    private static ZonedDateTime startOf(ChronoUnit unit, ZonedDateTime moment) {
+        LocalDateTime start = moment.toLocalDateTime().truncatedTo(unit);
+        ZonedDateTime resolved = ZonedDateTime.ofLocal(start, moment.getZone(), moment.getOffset());
+        return resolved.toLocalDateTime().equals(start)
+                ? resolved
+                : moment.getZone().getRules().getTransition(start).getInstant().atZone(moment.getZone());
     }
 
     private static LocalDate firstDay(String unit, LocalDate date) {
@@ -139,7 +152,8 @@ final class Calendar {
             case "year" -> date.withDayOfYear(1);
             case "quarter" -> date.with(IsoFields.DAY_OF_QUARTER, 1);
             case "month" -> date.withDayOfMonth(1);
-            default -> date.with(DayOfWeek.MONDAY);
+            case "week" -> date.with(DayOfWeek.MONDAY);
+            default -> date;
         };
     }
 
@@ -164,8 +178,7 @@ final class Calendar {
                         case "month" -> month(to) - month(from);
                         case "week", "day" ->
                             (to.toLocalDate().toEpochDay() - from.toLocalDate().toEpochDay()) / (fixed == null ? 7 : 1);
-                        default ->
-                            Objects.requireNonNull(fixed).between(from.truncatedTo(fixed), to.truncatedTo(fixed));
+                        default -> Objects.requireNonNull(fixed).between(startOf(fixed, from), startOf(fixed, to));
                     };
                 });
     }

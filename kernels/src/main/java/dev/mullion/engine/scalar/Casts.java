@@ -47,7 +47,8 @@ public final class Casts {
                 (in, rows, out) -> System.arraycopy(in[0].values(), 0, out.values(), 0, rows));
     }
 
-    private static boolean widens(ValueType from, ValueType to) {
+    /** Whether lanes of one type are lanes of the other as they are. */
+    static boolean widens(ValueType from, ValueType to) {
         return from.kind() == to.kind()
                 && switch (to.kind()) {
                     case INTEGER -> from.valueBits() <= to.valueBits() && (to.isSigned() || !from.isSigned());
@@ -65,7 +66,8 @@ public final class Casts {
 
     private static Term convert(Term term, ValueType to, boolean lenient) {
         ValueType from = term.type();
-        if (from.equals(to)) {
+        // A cast is the way to shed the order that a value has from an ordered dictionary.
+        if (from.equals(to) && (term.levels() == null || from.dictionary() != null)) {
             return term;
         }
         if (from.kind() == Kind.NULL) {

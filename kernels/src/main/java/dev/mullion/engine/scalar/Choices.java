@@ -4,9 +4,11 @@ import dev.mullion.engine.column.Kind;
 import dev.mullion.engine.column.Lane;
 import dev.mullion.engine.column.ValueType;
 import dev.mullion.model.RequestException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The functions that take each row from one of their operands. Only the faults of the chosen one count. */
 final class Choices {
@@ -18,15 +20,35 @@ final class Choices {
         if (last % 2 == 1) {
             throw new RequestException("case needs conditions and results in pairs, and then a default");
         }
-        ValueType type = CommonType.of(IntStream.rangeClosed(0, last)
-                .filter(k -> k % 2 == 1 || k == last)
-                .mapToObj(given::get)
-                .toList());
+        ValueType type = CommonType.of(results(given));
         List<Term> operands = IntStream.rangeClosed(0, last)
                 .mapToObj(k -> k % 2 == 1 || k == last
                         ? Casts.asLanesOf(given.get(k), type)
                         : Logic.condition("when", given.get(k)))
                 .toList();
+        // A long CASE is a chain of short ones, each the default of the one before.
+        Term rest = operands.get(last);
+        int end = last;
+        do {
+            int start = Math.max(0, end - Fusion.WIDEST);
+            List<Term> part = new ArrayList<>(operands.subList(start, end));
+            part.add(rest);
+            rest = firstTrue(type, part);
+            end = start;
+        } while (end > 0);
+        return rest;
+    }
+
+    /** The operands of {@link #cases} that are not conditions. */
+    static List<Term> results(List<Term> operands) {
+        return IntStream.range(0, operands.size())
+                .filter(k -> k % 2 == 1 || k == operands.size() - 1)
+                .mapToObj(operands::get)
+                .toList();
+    }
+
+    private static Term firstTrue(ValueType type, List<Term> operands) {
+        int last = operands.size() - 1;
         return Kernels.conditional("case", type, operands, (in, rows, out) -> {
             long[] chosen = out.values();
             Arrays.fill(chosen, 0, rows, last);
@@ -44,38 +66,48 @@ final class Choices {
 
     static Term coalesce(List<Term> given) {
         ValueType type = CommonType.of(given);
-        return Kernels.conditional(
-                "coalesce",
-                type,
-                given.stream().map(term -> Casts.asLanesOf(term, type)).toList(),
-                (in, rows, out) -> {
-                    long[] chosen = out.values();
-                    Arrays.fill(chosen, 0, rows, in.length - 1);
-                    for (int k = in.length - 2; k >= 0; k--) {
-                        byte[] valid = in[k].valid();
-                        for (int i = 0; i < rows; i++) {
-                            chosen[i] += (k - chosen[i]) & -valid[i];
-                        }
-                        chooseFaults(in, k, rows, chosen);
-                    }
-                    copyChosen(type.kind(), in, rows, out);
-                });
+        return Kernels.inGroups(
+                given.stream().map(term -> Casts.asLanesOf(term, type)).toList(), group -> firstValid(type, group));
+    }
+
+    private static Term firstValid(ValueType type, List<Term> operands) {
+        return Kernels.conditional("coalesce", type, operands, (in, rows, out) -> {
+            long[] chosen = out.values();
+            Arrays.fill(chosen, 0, rows, in.length - 1);
+            for (int k = in.length - 2; k >= 0; k--) {
+                byte[] valid = in[k].valid();
+                for (int i = 0; i < rows; i++) {
+                    chosen[i] += (k - chosen[i]) & -valid[i];
+                }
+                chooseFaults(in, k, rows, chosen);
+            }
+            copyChosen(type.kind(), in, rows, out);
+        });
     }
 
     static Term nullIf(List<Term> operands) {
         return cases(List.of(Comparisons.bind(Comparisons.EQUAL, operands), Constants.of(null), operands.get(0)));
     }
 
-    /** {@code greatest} or {@code least}, which skip nulls. */
-    static Term extreme(int winningOutcome, List<Term> operands) {
+    /**
+     * {@code greatest} or {@code least}, which skip nulls.
+     *
+     * @param levels the ordered dictionary of the operands that have none of their own
+     */
+    static Term extreme(int winningOutcome, List<Term> operands, @Nullable Term levels) {
         if (operands.size() == 1) {
             return operands.get(0);
         }
         ValueType type = CommonType.of(operands);
         int half = operands.size() / 2;
-        Term a = Casts.to(extreme(winningOutcome, operands.subList(0, half)), type);
-        Term b = Casts.to(extreme(winningOutcome, operands.subList(half, operands.size())), type);
-        return cases(List.of(Comparisons.bind(winningOutcome, List.of(b, a)), b, coalesce(List.of(a, b))));
+        Term first = extreme(winningOutcome, operands.subList(0, half), levels);
+        Term second = extreme(winningOutcome, operands.subList(half, operands.size()), levels);
+        Term a = Casts.to(first, type);
+        Term b = Casts.to(second, type);
+        Term wins = Levels.compare(
+                winningOutcome,
+                List.of(b.withLevels(second.levels()).withLevels(levels), a.withLevels(first.levels())));
+        return Levels.keep(cases(List.of(wins, b, coalesce(List.of(a, b)))), operands);
     }
 
     private static void chooseFaults(Lane[] in, int operand, int rows, long[] chosen) {

@@ -15,21 +15,31 @@ final class Comparisons {
 
     private Comparisons() {}
 
-    /** @param outcomes the bits of the outcomes that give true */
+    /**
+     * Compares by value, also an ordered dictionary's: see {@link Levels}.
+     *
+     * @param outcomes the bits of the outcomes that give true
+     */
     static Term bind(int outcomes, List<Term> given) {
+        return ofAligned(outcomes, align(given));
+    }
+
+    /** Two operands, converted so that their lanes compare. */
+    static List<Term> align(List<Term> given) {
         List<Term> operands = List.of(beside(given.get(0), given.get(1)), beside(given.get(1), given.get(0)));
         ValueType type = typeFor(operands);
-        return Kernels.strict(
-                "compare[" + outcomes + "]",
-                ValueType.BOOLEAN,
-                operands.stream().map(term -> Casts.asLanesOf(term, type)).toList(),
-                (in, rows, out) -> {
-                    long[] results = out.values();
-                    signs(type.kind(), in[0], in[1], rows, out.valid(), results);
-                    for (int i = 0; i < rows; i++) {
-                        results[i] = outcomes >> (results[i] + 1) & 1;
-                    }
-                });
+        return operands.stream().map(term -> Casts.asLanesOf(term, type)).toList();
+    }
+
+    static Term ofAligned(int outcomes, List<Term> operands) {
+        Kind kind = operands.get(0).kind();
+        return Kernels.strict("compare[" + outcomes + "]", ValueType.BOOLEAN, operands, (in, rows, out) -> {
+            long[] results = out.values();
+            signs(kind, in[0], in[1], rows, out.valid(), results);
+            for (int i = 0; i < rows; i++) {
+                results[i] = outcomes >> (results[i] + 1) & 1;
+            }
+        });
     }
 
     /** Lets {@code year = '2024'}, {@code flag = 'true'} and {@code flag = 1} mean what they say. */
@@ -92,7 +102,7 @@ final class Comparisons {
         return (a > b ? 1 : 0) - (a < b ? 1 : 0);
     }
 
-    private static int compareBytes(byte[] a, long spanA, byte[] b, long spanB) {
+    static int compareBytes(byte[] a, long spanA, byte[] b, long spanB) {
         int startA = Lane.spanStart(spanA);
         int startB = Lane.spanStart(spanB);
         return Arrays.compareUnsigned(
@@ -103,14 +113,5 @@ final class Comparisons {
         Term oneIsNull =
                 bind(LESS | GREATER, operands.stream().map(Logic::isNull).toList());
         return Choices.coalesce(List.of(bind(LESS | GREATER, operands), oneIsNull));
-    }
-
-    static Term in(List<Term> operands) {
-        return Logic.join(
-                "or",
-                operands.stream()
-                        .skip(1)
-                        .map(choice -> bind(EQUAL, List.of(operands.get(0), choice)))
-                        .toList());
     }
 }

@@ -6,6 +6,7 @@ import dev.mullion.engine.column.ValueType;
 import dev.mullion.model.RequestException;
 import java.time.DateTimeException;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -58,6 +59,17 @@ final class Kernels {
                 }
             }
         });
+    }
+
+    /** An associative function of any number of operands, as a tree of calls that each have few. */
+    static Term inGroups(List<Term> operands, Function<List<Term>, Term> function) {
+        if (operands.size() <= Fusion.WIDEST) {
+            return function.apply(operands);
+        }
+        int half = operands.size() / 2;
+        return function.apply(List.of(
+                inGroups(operands.subList(0, half), function),
+                inGroups(operands.subList(half, operands.size()), function)));
     }
 
     /** Fails a row, unless it is null. */

@@ -133,7 +133,7 @@ final class Nesting {
                 || choices.stream().anyMatch(choice -> !choice.type().toString().equals(type.toString()))) {
             throw Kernels.wrongTypes("choose", "nested values of one type", given);
         }
-        choices.add(0, Choices.cases(renumbered));
+        choices.add(0, Scalars.apply("case", renumbered));
         return columnwise(
                 "choose",
                 type,

@@ -1,6 +1,7 @@
 package dev.mullion.engine.scalar;
 
 import dev.mullion.engine.column.ColumnKernel;
+import dev.mullion.engine.column.Lane;
 import org.jspecify.annotations.Nullable;
 
 /** What a {@link Term} does with its operands. Equal operations on equal operands are computed once. */
@@ -35,6 +36,16 @@ public interface Operation {
      * @param conditional false lets a fault in any operand fail the row; true leaves faults to the kernel
      */
     record Elementwise(String name, ScalarKernel kernel, boolean conditional) implements Operation {
+        /** Applies the kernel, and passes on the operands' faults unless it does so itself. */
+        public void run(Lane[] operands, int rows, Lane out) {
+            kernel.apply(operands, rows, out);
+            for (Lane operand : operands) {
+                for (int row = 0; !conditional && operand.hasFaults() && row < rows; row++) {
+                    out.inheritFault(row, operand);
+                }
+            }
+        }
+
         @Override
         public boolean equals(Object other) {
             return other instanceof Elementwise that && name.equals(that.name);

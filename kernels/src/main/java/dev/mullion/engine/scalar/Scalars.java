@@ -29,21 +29,21 @@ public final class Scalars {
         List<String> byOutcomes = List.of("", "<", "=", "<=", ">", "<>", ">=");
         byOutcomes.stream()
                 .skip(1)
-                .forEach(operator -> add(operator, 2, 2, in -> Comparisons.bind(byOutcomes.indexOf(operator), in)));
+                .forEach(operator -> add(operator, 2, 2, in -> Levels.compare(byOutcomes.indexOf(operator), in)));
         add("is_distinct_from", 2, 2, Comparisons::isDistinct);
-        add("in", 2, ANY, Comparisons::in);
+        add("in", 2, ANY, Membership::bind);
         add("and", 1, ANY, in -> Logic.join("and", in));
         add("or", 1, ANY, in -> Logic.join("or", in));
         add("not", Logic::not);
         add("is_null", Logic::isNull);
 
-        add("case", 1, ANY, Choices::cases);
-        add("if", 3, 3, Choices::cases);
-        add("coalesce", 1, ANY, Choices::coalesce);
-        add("ifnull", 2, 2, Choices::coalesce);
-        add("nullif", 2, 2, Choices::nullIf);
-        add("greatest", 1, ANY, in -> Choices.extreme(Comparisons.GREATER, in));
-        add("least", 1, ANY, in -> Choices.extreme(Comparisons.LESS, in));
+        add("case", 1, ANY, in -> Levels.keep(Choices.cases(in), Choices.results(in)));
+        add("if", 3, 3, in -> apply("case", in));
+        add("coalesce", 1, ANY, in -> Levels.keep(Choices.coalesce(in), in));
+        add("ifnull", 2, 2, in -> apply("coalesce", in));
+        add("nullif", 2, 2, in -> Levels.keep(Choices.nullIf(in), in.subList(0, 1)));
+        add("greatest", 1, ANY, in -> Choices.extreme(Comparisons.GREATER, in, Levels.among(in)));
+        add("least", 1, ANY, in -> Choices.extreme(Comparisons.LESS, in, Levels.among(in)));
 
         add("negate", Numbers::negate);
         add("abs", Numbers::abs);
@@ -199,6 +199,7 @@ public final class Scalars {
             throw new RequestException(name + " takes " + wanted + (wanted.endsWith("1") ? " argument" : " arguments")
                     + ", not " + operands.size());
         }
-        return entry.binder.apply(operands);
+        Term result = entry.binder.apply(operands);
+        return operands.size() > Fusion.WIDEST ? Fusion.of(result) : result;
     }
 }

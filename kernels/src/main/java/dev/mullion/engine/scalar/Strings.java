@@ -46,20 +46,21 @@ public final class Strings {
     }
 
     static Term concat(List<Term> operands) {
-        return Kernels.rowwise(
-                "||",
-                ValueType.TEXT,
+        return Kernels.inGroups(
                 operands.stream()
                         .map(term -> Casts.asLanesOf(term, ValueType.TEXT))
                         .toList(),
-                (in, row, out) -> {
-                    int start = out.bytesUsed();
-                    for (Lane lane : in) {
-                        out.append(
-                                lane.bytes(), Lane.spanStart(lane.values()[row]), Lane.spanLength(lane.values()[row]));
-                    }
-                    out.values()[row] = Lane.span(start, out.bytesUsed() - start);
-                });
+                Strings::appended);
+    }
+
+    private static Term appended(List<Term> texts) {
+        return Kernels.rowwise("||", ValueType.TEXT, texts, (in, row, out) -> {
+            int start = out.bytesUsed();
+            for (Lane lane : in) {
+                out.append(lane.bytes(), Lane.spanStart(lane.values()[row]), Lane.spanLength(lane.values()[row]));
+            }
+            out.values()[row] = Lane.span(start, out.bytesUsed() - start);
+        });
     }
 
     static Term concatSkippingNulls(List<Term> operands) {

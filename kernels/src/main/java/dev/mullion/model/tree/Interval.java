@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 /**
  * A length of time: months and days of the calendar, which keep the time of day, and then a fixed duration.
  *
- * @param hasPlainDays whether some of the duration was written as days or weeks, which count 24 hours a day
+ * @param hasPlainDays whether some of the duration was written as whole days or weeks, which count 24 hours a day
  */
 public record Interval(long months, long calendarDays, Duration time, boolean hasPlainDays) implements Serializable {
     private static final Pattern PART =
@@ -45,7 +45,9 @@ public record Interval(long months, long calendarDays, Duration time, boolean ha
                     months = months.add(amount.multiply(BigDecimal.valueOf(unit.months)));
                     days = days.add(amount.multiply(BigDecimal.valueOf(unit.calendarDays)));
                     seconds = seconds.add(amount.multiply(BigDecimal.valueOf(unit.time.toNanos(), 9)));
-                    hasPlainDays |= unit.hasPlainDays;
+                    hasPlainDays |= unit.hasPlainDays
+                            && amount.signum() != 0
+                            && amount.stripTrailingZeros().scale() <= 0;
                 }
             }
             Duration time = Duration.ofSeconds(
@@ -107,6 +109,11 @@ public record Interval(long months, long calendarDays, Duration time, boolean ha
         return months != 0 || calendarDays != 0;
     }
 
+    /** The fixed part. */
+    public BigDecimal seconds() {
+        return BigDecimal.valueOf(time.getSeconds()).add(BigDecimal.valueOf(time.getNano(), 9));
+    }
+
     public boolean hasNegativePart() {
         return months < 0 || calendarDays < 0 || time.isNegative();
     }
@@ -114,9 +121,8 @@ public record Interval(long months, long calendarDays, Duration time, boolean ha
     /** Text that {@link #parse} reads. */
     @Override
     public String toString() {
-        BigDecimal seconds = BigDecimal.valueOf(time.getSeconds()).add(BigDecimal.valueOf(time.getNano(), 9));
         return (months == 0 ? "" : months + " months ")
                 + (calendarDays == 0 ? "" : calendarDays + " calendar days ")
-                + seconds.stripTrailingZeros().toPlainString() + " seconds";
+                + seconds().stripTrailingZeros().toPlainString() + " seconds";
     }
 }

@@ -8,7 +8,7 @@ import java.util.Map;
 /**
  * A whole request, as every dialect hands it to the engine.
  *
- * @param warnings what {@code explain} should say about parts of the request that have no effect
+ * @param warnings what the parser has to say about parts of the request that have no effect
  * @param aggregates the user's own functions, by lower-case name
  */
 public record Query(List<Step> steps, List<String> warnings, Map<String, Aggregate<?>> aggregates)

@@ -1,0 +1,83 @@
+package dev.mullion;
+
+import dev.mullion.dialect.ggaction.GgactionRequest;
+import dev.mullion.dialect.pulse.PulseRequest;
+import dev.mullion.dialect.sql.SqlParser;
+import dev.mullion.dialect.tamr.TamrParser;
+import dev.mullion.dialect.vega.VegaParser;
+import dev.mullion.model.tree.Item;
+import dev.mullion.model.tree.Node;
+import dev.mullion.model.tree.Outline;
+import dev.mullion.model.tree.Query;
+import dev.mullion.model.tree.Step;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Locale;
+
+/** A request as its user gave it, which is what a plan is compared by, shown as and serialized as. */
+sealed interface Request extends Serializable {
+    Query toQuery();
+
+    /** The languages of text. */
+    enum Dialect {
+        SQL,
+        PULSE,
+        GGACTION,
+        TAMR,
+        VEGA
+    }
+
+    /** A request in one of the dialects. */
+    record Text(Dialect dialect, String text) implements Request {
+        @Override
+        public Query toQuery() {
+            return switch (dialect) {
+                case SQL -> SqlParser.parse(text);
+                case PULSE -> PulseRequest.parse(text);
+                case GGACTION -> GgactionRequest.parse(text);
+                case TAMR -> TamrParser.parse(text);
+                case VEGA -> VegaParser.parse(text);
+            };
+        }
+
+        @Override
+        public String toString() {
+            return dialect.name().toLowerCase(Locale.ROOT) + ": " + text;
+        }
+    }
+
+    /** Outputs of the typed API. */
+    record Typed(List<Item.Named> outputs) implements Request {
+        @Override
+        public Query toQuery() {
+            return new Query(List.of(Step.Select.adding(outputs)));
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Typed that
+                    && Outline.fingerprint(outputs).equals(Outline.fingerprint(that.outputs));
+        }
+
+        @Override
+        public int hashCode() {
+            return Outline.fingerprint(outputs).hashCode();
+        }
+
+        @Override
+        public String toString() {
+            return Outline.text(outputs);
+        }
+
+        private Object writeReplace() {
+            return new Flattened(Outline.operandsFirst(outputs), outputs);
+        }
+    }
+
+    /** Serialization recurses only into what it has not met, so with the operands first a long sum is not deep. */
+    record Flattened(List<Node> nodes, List<Item.Named> outputs) implements Serializable {
+        private Object readResolve() {
+            return new Typed(outputs);
+        }
+    }
+}
