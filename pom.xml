@@ -244,20 +244,14 @@
       </build>
     </profile>
 
-    <!--
-      Fails if the public API would break code written for an earlier build, whose jars lie in one folder:
-      mvn verify -Dapi.baseline=/absolute/folder [-Dapi.baseline.version=0.1.0]
-    -->
+    <!-- Fails if the public API would break code written for the release in .ci/api. On unless -Dquick is given. -->
     <profile>
       <id>api</id>
       <activation>
         <property>
-          <name>api.baseline</name>
+          <name>!quick</name>
         </property>
       </activation>
-      <properties>
-        <api.baseline.version>${project.version}</api.baseline.version>
-      </properties>
       <build>
         <plugins>
           <plugin>
@@ -267,7 +261,7 @@
             <configuration>
               <oldVersion>
                 <file>
-                  <path>${api.baseline}/${project.artifactId}-${api.baseline.version}.jar</path>
+                  <path>${project.basedir}/../.ci/api/${project.artifactId}.jar</path>
                 </file>
               </oldVersion>
               <parameter>
@@ -278,6 +272,7 @@
                   <include>dev.mullion.spark</include>
                 </includes>
                 <includeExclusively>true</includeExclusively>
+                <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
                 <onlyModified>true</onlyModified>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
