@@ -36,6 +36,15 @@ class VegaTest {
     }
 
     @ParameterizedTest
+    @ValueSource(
+            strings = {"count", "values", "row_number", "rank", "dense_rank", "percent_rank", "cume_dist", "ntile"})
+    void aFieldThatIsNotReadNeedNotExist(String op) {
+        String keys = "ops: ['" + op + "'], params: [2], sort: {field: 'k'}, fields: ";
+        assertThat(run(window(keys + "['absent']"), POWERS).values(op + "_absent"))
+                .isEqualTo(run(window(keys + "['v']"), POWERS).values(op + "_v"));
+    }
+
+    @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             row_number   |     | 1 2 3 4 5
             rank         |     | 1 1 3 4 5

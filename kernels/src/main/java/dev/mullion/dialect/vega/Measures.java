@@ -16,13 +16,17 @@ record Measures(WindowSpec window, FrameSpec frame, Step.Scope input) {
     private static final Node ONE = Nodes.literal(1.0);
 
     Node translate(Op op) {
-        Value value = op.field() == null ? null : op.field().resolve(input);
+        // Ranks, count and values take only their default name from a field, so it need not exist.
         if (op.isRank()) {
             return rank(op);
         }
-        if (value == null || op.name().text().equals("count")) {
+        if (op.field() == null || op.name().text().equals("count")) {
             return real("count");
         }
+        if (op.name().text().equals("values")) {
+            return Nodes.orEmptyList(call("list", wholeRow()));
+        }
+        Value value = op.field().resolve(input);
         return op.isAggregate() ? aggregate(op, value) : pick(op, value.node());
     }
 
@@ -68,7 +72,6 @@ record Measures(WindowSpec window, FrameSpec frame, Step.Scope input) {
                         ? extreme(op, value.node(), value)
                         : call(op.name().text(), value.valid());
             case "argmin", "argmax" -> extreme(op, wholeRow(), value);
-            case "values" -> Nodes.orEmptyList(call("list", wholeRow()));
             default -> statistic(op, value.number());
         };
     }
