@@ -12,6 +12,10 @@
       <fileMode>0755</fileMode>
     </file>
     <file>
+      <source>src/assembly/mullion.cmd</source>
+      <lineEnding>crlf</lineEnding>
+    </file>
+    <file>
       <source>${cli.jar}</source>
       <outputDirectory>lib</outputDirectory>
       <destName>mullion-cli.jar</destName>
