@@ -253,7 +253,9 @@ class LibraryTest {
             try (ArrowReader source =
                             new ArrowStreamReader(new ByteArrayInputStream(stream, 0, stream.length - 20), allocator);
                     ArrowReader result = CHANGE.apply(source, allocator)) {
-                assertThatThrownBy(result::loadNextBatch).isInstanceOfAny(IOException.class, DataException.class);
+                assertThatThrownBy(result::loadNextBatch)
+                        .isInstanceOf(IOException.class)
+                        .hasMessageContaining("Unexpected end of input");
             }
             assertThat(allocator.getAllocatedMemory()).isZero();
         }
@@ -272,7 +274,8 @@ class LibraryTest {
         for (Run run :
                 List.of(Run.DEFAULT, Run.DEFAULT.withTileRows(2).withThreads(7).withBatches(50))) {
             assertThatThrownBy(() -> run.apply(Mullion.sql(request), numbers(300)))
-                    .isInstanceOf(DataException.class);
+                    .isInstanceOf(DataException.class)
+                    .hasMessageContaining("fit");
         }
     }
 

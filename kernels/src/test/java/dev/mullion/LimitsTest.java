@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.mullion.model.DataException;
 import dev.mullion.model.Expr;
 import dev.mullion.model.Functions;
-import dev.mullion.model.MullionException;
 import dev.mullion.model.Output;
 import dev.mullion.model.RequestException;
 import dev.mullion.testing.Tables;
@@ -29,7 +28,6 @@ import org.apache.arrow.vector.types.pojo.Schema;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Requests within the limits run, and those beyond are refused by name. No request overflows the stack. */
 class LimitsTest {
@@ -57,32 +55,36 @@ class LimitsTest {
         }
     }
 
-    /** These nest only in a parser's tree, so a user may well expect them to run. Either outcome is fine; a crash is not. */
+    /** These nest only in a parser's tree. The last cell is the last column of the result of 5,000 links. */
     @ParameterizedTest(name = "{0} {1} {2}")
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            x                         | ` + #`                             | ` AS r`
-            b                         | ` OR x = #`                        | ` AS r`
-            x                         | ::bigint                           | ` AS r`
-            b                         | ` IS NULL`                         | ` AS r`
-            x IN (0                   | , #                                | ) AS r
-            coalesce(x                | , x + #                            | ) AS r
-            greatest(x                | , #                                | ) AS r
-            CASE                      | ` WHEN x = # THEN #`               | ` END AS r`
-            x AS a0                   | , a@ + a@ - x AS a#                | ``
-            x AS a0                   | , lag(a@) OVER () AS a#            | ``
-            x AS a0                   | , rank() OVER (ORDER BY a@) AS a#  | ``
-            WITH t0 AS (SELECT x)     | , t# AS (SELECT x + 1 AS x FROM t@) | ` SELECT * FROM t$`
-            rank() OVER w$ WINDOW w0 AS () | , w# AS (w@)                  | ``
-            rank() OVER (ORDER BY x   | , x + #                            | ) AS r
-            SELECT x ORDER BY x       | , x + #                            | ``
+            b                              | ` OR x = #`                         | ` AS r`             | [true, true]
+            x IN (0                        | , #                                 | ) AS r              | [true, true]
+            coalesce(x                     | , x + #                             | ) AS r              | [1, 2]
+            greatest(x                     | , #                                 | ) AS r              | [5000, 5000]
+            CASE                           | ` WHEN x = # THEN #`                | ` END AS r`         | [1, 2]
+            x AS a0                        | , a@ + a@ - x AS a#                 | ``                  | [1, 2]
+            x AS a0                        | , lag(a@) OVER () AS a#             | ``                  | [null, null]
+            x AS a0                        | , rank() OVER (ORDER BY a@) AS a#   | ``                  | [1, 2]
+            WITH t0 AS (SELECT x)          | , t# AS (SELECT x + 1 AS x FROM t@) | ` SELECT * FROM t$` | [5001, 5002]
+            rank() OVER w$ WINDOW w0 AS () | , w# AS (w@)                        | ``                  | [1, 1]
+            rank() OVER (ORDER BY x        | , x + #                             | ) AS r              | [1, 2]
+            SELECT x ORDER BY x            | , x + #                             | ``                  | [1, 2]
             """)
-    void longChainsRunOrAreRefused(String head, String link, String tail) {
-        assertThat(TABLE.sql(chain(head, link, tail, 50)).rowCount()).isEqualTo(2);
-        try {
-            assertThat(TABLE.sql(chain(head, link, tail, 5000)).rowCount()).isEqualTo(2);
-        } catch (RequestException e) {
-            assertThat(e).hasMessageContaining("limit");
-        }
+    void longChainsRun(String head, String link, String tail, String expected) {
+        TestTable result = TABLE.sql(chain(head, link, tail, 5000));
+        assertThat(result.values(result.names().get(result.names().size() - 1))).hasToString(expected);
+    }
+
+    @ParameterizedTest(name = "{0} {1}")
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            x | ` + #`     | [1276, 1277]
+            x | ::bigint   | [1, 2]
+            b | ` IS NULL` | [false, false]
+            """)
+    void eachLinkOfTheseIsALevelOfNesting(String head, String link, String afterFifty) {
+        assertThat(TABLE.sql(chain(head, link, " AS r", 50)).values("r")).hasToString(afterFifty);
+        assertRefused(() -> TABLE.sql(chain(head, link, " AS r", 5000)), "nesting", "200");
     }
 
     /** In a link, # is its number and @ the one before; $ is the last. */
@@ -161,25 +163,31 @@ class LimitsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "1e999999999",
-                "1e-999999999",
-                "round(1.5, 2000000000)",
-                "round(x, -2000000000)",
-                "INTERVAL '1e999999999' DAY",
-                "x::decimal(999999999, 999999999)",
-                "'1e999999999'::decimal(9, 2)",
-                "count(*) OVER (ORDER BY x RANGE 1e999999999 PRECEDING)",
-                "count(*) OVER (ORDER BY x RANGE 1e-999999999 PRECEDING)",
-                "'aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa' LIKE '%a%a%a%a%a%a%a%a%a%a%a%a%a%a%a%a%b'"
-            })
-    void aShortRequestCannotAskForEndlessWork(String expression) {
-        try {
-            assertThat(TABLE.sql(expression + " AS r").values("r")).hasSize(2);
-        } catch (MullionException e) {
-            assertThat(e.getMessage()).hasSizeLessThan(300);
-        }
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            1e999999999                                              | [Infinity, Infinity]
+            1e-999999999                                             | [0.0, 0.0]
+            round(1.5, 2000000000)                                   | [1.5, 1.5]
+            round(x, -2000000000)                                    | [0, 0]
+            count(*) OVER (ORDER BY x RANGE 1e999999999 PRECEDING)   | [1, 2]
+            count(*) OVER (ORDER BY x RANGE 1e-999999999 PRECEDING)  | [1, 1]
+            'aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa' LIKE '%a%a%a%a%a%a%a%a%a%a%a%a%a%a%a%a%b' | [false, false]
+            """)
+    void aShortRequestCannotAskForEndlessWork(String expression, String expected) {
+        assertThat(TABLE.sql(expression + " AS r").values("r")).hasToString(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            INTERVAL '1e999999999' DAY       | cannot read this interval
+            x::decimal(999999999, 999999999) | unknown type
+            '1e999999999'::decimal(9, 2)     | cannot read '1e999999999'
+            """)
+    void aHugeConstantIsRefusedWithoutBeingWrittenOut(String expression, String reason) {
+        assertThatThrownBy(() -> TABLE.sql(expression + " AS r"))
+                .isInstanceOf(RequestException.class)
+                .message()
+                .contains(reason)
+                .hasSizeLessThan(300);
     }
 
     private static void assertRefused(Runnable request, String... words) {

@@ -1,11 +1,13 @@
 package dev.mullion.dialect;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mullion.Mullion;
 import dev.mullion.WindowPlan;
-import dev.mullion.model.MullionException;
+import dev.mullion.model.DataException;
 import dev.mullion.model.Options;
+import dev.mullion.model.RequestException;
 import dev.mullion.testing.RandomColumns;
 import dev.mullion.testing.Run;
 import dev.mullion.testing.Tables;
@@ -14,13 +16,15 @@ import dev.mullion.testing.TypeText;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** On a column x of any type, a request is either refused or has one result, however it is run. */
+/** On a column x of any type, a request has the outcome listed here, however it is run. */
 class ColumnTypesTest {
     private static final Run IN_PIECES =
             Run.DEFAULT.withTileRows(4).withThreads(2).withBatches(5, 0, 9);
@@ -80,6 +84,37 @@ class ColumnTypesTest {
             .flatMap(Function.identity())
             .toList();
 
+    /** For each of {@link #ON_SOME_TYPES} in turn: + gives a result, - is a bad request, and ! meets a bad value. */
+    private static final String OUTCOMES = """
+            +++++ +++-- +++ ++! ++++++++++++ | u4; uint8; uint16; uint32; int8; int16; int32; int64; float16; float32
+            +++++ +++-- +++ ++! ++++++++++++ | float64; dictionary<int64>; dictionary<int16, float64>; null
+            +++++ +++-- +++ ++! ++++++!!++++ | uint64
+            +++++ +++-- --- ++! ++++++++++++ | decimal128(9, 2); decimal128(38, 0); decimal128(25, 6)
+            +++++ +++-- --- ++! ++++++++++++ | dictionary<decimal128(25, 6)>
+            +++++ +++-- +++ +-! ++++++++++-- | date32; date64; timestamp[s]; timestamp[ms]; timestamp[us, UTC]
+            +++++ +++-- +++ +-! ++++++++++-- | timestamp[ns]; timestamp[ms, America/New_York]; timestamp[ns, +05:30]
+            +++++ +++-- +++ +-! ++++++++++-- | dictionary<int64, date32>
+            +++++ +++-- --- +-- ++++++++++-- | time[s]; time[ms]; time[us]; time[ns]; duration[s]; duration[ns]
+            +++++ +++-- --- +-- +++-+++++++- | bool
+            +++++ +++-- --- +-! +++++++++++- | utf8; large_utf8; utf8_view; dictionary<utf8>
+            +++++ +++-- --- +-! +++++++++++- | dictionary<uint16, utf8_view>; ordered_dictionary<utf8>
+            +++++ +++-- --- +-! +++++++++++- | extension(example.label)<utf8>
+            +--++ +++-- --- +-- ++++++++++-- | binary; large_binary; binary_view; fixed_size_binary(3)
+            +--++ +++-- --- +-- ++++++++++-- | fixed_size_binary(16)
+            ----- ----- --- --- -----+------ | decimal256(50, 2); interval[year_month]; interval[day_time]
+            ----- ----- --- --- -----+------ | interval[month_day_nano]; struct<list<utf8>, struct<date32, null>>
+            ----- ----- --- --- -----+------ | map<utf8, int32>; sparse_union<int32, utf8>
+            ----- ----- --- --- -----+------ | dense_union<float64, list<int8>>; run_end_encoded<int32, utf8>
+            ----- ----- --- --- -----+------ | run_end_encoded<int16, int64>; dictionary<list<int32>>
+            +---- ----+ --- --- +++-++-++++- | list<int32>; large_list<utf8>; list_view<int16>
+            +---- ----+ --- --- +++-++-++++- | large_list_view<utf8_view>; fixed_size_list(2)<float32>
+            ----- ----- --- --- -----+-++++- | list<list<bool>>
+            ----- ----- --- --- -------++--- | list<dictionary<utf8>>
+            ----- ---+- --- --- -----+------ | struct<int8, utf8_view>
+            ----- ---+- --- --- -----+------ | extension(example.point)<struct<float64, float64>>
+            ----- ----- --- --- -----+-++--- | list<dense_union<int32, utf8>>
+            """;
+
     private static Stream<WindowPlan> plans(Function<String, WindowPlan> dialect, String template, String... parts) {
         return Stream.of(parts).map(part -> dialect.apply(template.replace("@", part)));
     }
@@ -114,18 +149,58 @@ class ColumnTypesTest {
         for (WindowPlan plan : ON_ANY_TYPE) {
             assertThat(IN_PIECES.apply(plan, input)).isEqualTo(input.apply(plan));
         }
+        String outcomes = outcomes(type);
+        assertThat(outcomes).hasSize(ON_SOME_TYPES.size());
         for (int i = 0; i < ON_SOME_TYPES.size(); i++) {
             WindowPlan plan = ON_SOME_TYPES.get(i);
-            assertThat(outcome(IN_PIECES, plan, input)).as("plan %d", i).isEqualTo(outcome(Run.DEFAULT, plan, input));
+            switch (outcomes.charAt(i)) {
+                case '+' ->
+                    assertThat(IN_PIECES.apply(plan, input)).as("plan %d", i).isEqualTo(input.apply(plan));
+                case '-' ->
+                    assertThatThrownBy(
+                                    () -> input.asRoot((root, dictionaries, allocator) ->
+                                            plan.outputSchema(root.getSchema(), dictionaries)),
+                                    "plan %d",
+                                    i)
+                            .isInstanceOf(RequestException.class);
+                default -> {
+                    for (Run run : List.of(Run.DEFAULT, IN_PIECES)) {
+                        assertThatThrownBy(() -> run.apply(plan, input), "plan %d", i)
+                                .isInstanceOf(DataException.class)
+                                .hasMessageFindingMatch("a duration frame needs a time|does not fit int64");
+                    }
+                }
+            }
         }
     }
 
-    private static Object outcome(Run run, WindowPlan plan, TestTable input) {
-        try {
-            return run.apply(plan, input);
-        } catch (MullionException refusal) {
-            return refusal.getClass();
-        }
+    private static String outcomes(String type) {
+        return OUTCOMES.lines()
+                .map(line -> line.split(" \\| ", -1))
+                .filter(cells -> List.of(cells[1].split("; ", -1)).contains(type))
+                .map(cells -> cells[0].replace(" ", ""))
+                .collect(Collectors.joining());
+    }
+
+    /** The random columns have nulls, which a duration frame refuses. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            int64            | 0          | 86400000   | 259200000
+            float64          | 0          | 86400000   | 259200000
+            date32           | 2024-01-01 | 2024-01-02 | 2024-01-04
+            utf8_view        | 2024-01-01 | 2024-01-02 | 2024-01-04
+            dictionary<utf8> | 2024-01-01 | 2024-01-02 | 2024-01-04
+            """)
+    void aDurationFrameReadsTimesOfEachType(String type, String first, String second, String third) {
+        List<?> times = Stream.of(third, first, second)
+                .map(time -> time.contains("-") ? (Object) time : (Object) Long.valueOf(time))
+                .toList();
+        TestTable input = Tables.of("t int32", 4, 1, 2).withColumn("x", type, times);
+        WindowPlan plan = Mullion.ggaction("""
+                {id: 'a', sortBy: [{field: 'x'}],
+                 operations: [{as: 'r', op: 'movingSum', field: 't', frame: {duration: {preceding: 1, unit: 'day'}}}]}""");
+        assertThat(input.apply(plan).values("r")).containsExactly(4.0, 1.0, 3.0);
+        assertThat(IN_PIECES.withBatches(1).apply(plan, input)).isEqualTo(input.apply(plan));
     }
 
     @Test
