@@ -114,7 +114,7 @@
   </build>
 
   <profiles>
-    <!-- Builds target/mullion-VERSION.tar.gz, the command line with its launcher. -->
+    <!-- Builds target/mullion-VERSION.tar.gz, the command line with its launcher, and tests the finished jars. -->
     <profile>
       <id>distribution</id>
       <activation>
@@ -124,6 +124,99 @@
       </activation>
       <build>
         <plugins>
+          <plugin>
+            <groupId>org.moditect</groupId>
+            <artifactId>moditect-maven-plugin</artifactId>
+            <version>1.3.0.Final</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>add-module-info</goal>
+                </goals>
+                <configuration>
+                  <overwriteExistingFiles>true</overwriteExistingFiles>
+                  <module>
+                    <moduleInfoFile>${project.basedir}/src/main/module/module-info.java</moduleInfoFile>
+                  </module>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <version>3.8.1</version>
+            <executions>
+              <!-- The oldest Arrow that Mullion runs on, and the one before it. -->
+              <execution>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <skip>${skipTests}</skip>
+                  <outputDirectory>${project.build.directory}/old-arrow</outputDirectory>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.apache.arrow</groupId>
+                      <artifactId>arrow-format</artifactId>
+                      <version>17.0.0</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.arrow</groupId>
+                      <artifactId>arrow-memory-core</artifactId>
+                      <version>17.0.0</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.arrow</groupId>
+                      <artifactId>arrow-memory-unsafe</artifactId>
+                      <version>17.0.0</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.arrow</groupId>
+                      <artifactId>arrow-vector</artifactId>
+                      <version>17.0.0</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.arrow</groupId>
+                      <artifactId>arrow-format</artifactId>
+                      <version>18.0.0</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.arrow</groupId>
+                      <artifactId>arrow-memory-core</artifactId>
+                      <version>18.0.0</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.arrow</groupId>
+                      <artifactId>arrow-memory-unsafe</artifactId>
+                      <version>18.0.0</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.arrow</groupId>
+                      <artifactId>arrow-vector</artifactId>
+                      <version>18.0.0</version>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <version>3.5.4</version>
+            <configuration>
+              <useModulePath>false</useModulePath>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <artifactId>maven-assembly-plugin</artifactId>
             <version>3.7.1</version>

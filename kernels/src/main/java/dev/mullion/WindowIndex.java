@@ -7,6 +7,7 @@ import dev.mullion.engine.order.Ordering;
 import dev.mullion.engine.plan.Arrangement;
 import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.plan.Planner;
+import dev.mullion.engine.runtime.ArrowSetup;
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.model.Call;
 import dev.mullion.model.Expr;
@@ -52,25 +53,30 @@ public final class WindowIndex implements AutoCloseable {
         context.memory().trim();
     }
 
+    /** Partitions and sorts the input, which is borrowed. The index is the caller's to close. */
     public static WindowIndex build(Window window, VectorSchemaRoot input, BufferAllocator allocator) {
         return build(window, input, WindowPlan.NO_DICTIONARIES, allocator, Options.defaults());
     }
 
+    /** Builds an index with these options, which also serve every evaluation. */
     public static WindowIndex build(Window window, VectorSchemaRoot input, BufferAllocator allocator, Options options) {
         return build(window, input, WindowPlan.NO_DICTIONARIES, allocator, options);
     }
 
+    /** Builds an index of a table with dictionary columns. */
     public static WindowIndex build(
             Window window, VectorSchemaRoot input, DictionaryProvider dictionaries, BufferAllocator allocator) {
         return build(window, input, dictionaries, allocator, Options.defaults());
     }
 
+    /** Builds an index of a table with dictionary columns, with these options. */
     public static WindowIndex build(
             Window window,
             VectorSchemaRoot input,
             DictionaryProvider dictionaries,
             BufferAllocator allocator,
             Options options) {
+        ArrowSetup.check();
         Table table = Table.of(input, dictionaries);
         Context context = Context.open(allocator, options);
         try {
@@ -87,6 +93,7 @@ public final class WindowIndex implements AutoCloseable {
         return evaluate(call, call.over(window));
     }
 
+    /** A function's values on a frame, in input order. The vector is the caller's to close. */
     public FieldVector evaluate(Call call, Frame frame) {
         return evaluate(call, call.over(window, frame));
     }

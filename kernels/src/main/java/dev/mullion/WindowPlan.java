@@ -9,6 +9,7 @@ import dev.mullion.engine.plan.Explanation;
 import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.plan.PlanAccess;
 import dev.mullion.engine.plan.Planner;
+import dev.mullion.engine.runtime.ArrowSetup;
 import dev.mullion.engine.spill.BatchRun;
 import dev.mullion.model.Aggregate;
 import dev.mullion.model.DataException;
@@ -69,6 +70,7 @@ public final class WindowPlan implements Serializable {
     }
 
     private WindowPlan(Request request, Map<String, Aggregate<?>> aggregates, Query parsed) {
+        ArrowSetup.checkVersion();
         this.request = request;
         this.aggregates = Map.copyOf(aggregates);
         this.query = new Query(parsed.steps(), parsed.warnings(), aggregates);
@@ -97,6 +99,7 @@ public final class WindowPlan implements Serializable {
         return outputSchema(input, NO_DICTIONARIES);
     }
 
+    /** The schema of the result for an input with dictionary columns. */
     public Schema outputSchema(Schema input, DictionaryProvider dictionaries) {
         return bind(input, dictionaries).schema();
     }
@@ -137,6 +140,7 @@ public final class WindowPlan implements Serializable {
         return explain(input, NO_DICTIONARIES);
     }
 
+    /** As {@link #explain(Schema)}, for an input with dictionary columns. */
     public String explain(Schema input, DictionaryProvider dictionaries) {
         return Explanation.of(bind(input, dictionaries), dictionaries);
     }
@@ -146,6 +150,7 @@ public final class WindowPlan implements Serializable {
         return apply(input, NO_DICTIONARIES, allocator, Options.defaults());
     }
 
+    /** As {@link #apply(VectorSchemaRoot, BufferAllocator)}, with these options. */
     public VectorSchemaRoot apply(VectorSchemaRoot input, BufferAllocator allocator, Options options) {
         return apply(input, NO_DICTIONARIES, allocator, options);
     }
@@ -155,6 +160,7 @@ public final class WindowPlan implements Serializable {
         return apply(input, dictionaries, allocator, Options.defaults());
     }
 
+    /** As {@link #apply(VectorSchemaRoot, DictionaryProvider, BufferAllocator)}, with these options. */
     public VectorSchemaRoot apply(
             VectorSchemaRoot input, DictionaryProvider dictionaries, BufferAllocator allocator, Options options) {
         Plan plan = bind(input.getSchema(), dictionaries);
@@ -173,6 +179,7 @@ public final class WindowPlan implements Serializable {
         return apply(input, allocator, Options.defaults());
     }
 
+    /** As {@link #apply(ArrowReader, BufferAllocator)}, with these options. */
     public ArrowReader apply(ArrowReader input, BufferAllocator allocator, Options options) {
         Plan plan = bind(schemaOf(input), input);
         return new TableReader(allocator, plan.schema(), input, BatchRun.of(plan, input, allocator, options));
@@ -186,6 +193,7 @@ public final class WindowPlan implements Serializable {
         return apply(input, allocator, Options.defaults());
     }
 
+    /** As {@link #apply(TableSource, BufferAllocator)}, with these options. */
     public ArrowReader apply(TableSource input, BufferAllocator allocator, Options options) throws IOException {
         ArrowReader first = input.open();
         try {

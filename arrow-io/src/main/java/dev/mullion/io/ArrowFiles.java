@@ -27,6 +27,7 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 public final class ArrowFiles {
     private ArrowFiles() {}
 
+    /** As {@link #open(Path, BufferAllocator, FileOptions)}, with the default options. */
     public static ArrowReader open(Path path, BufferAllocator allocator) throws IOException {
         return open(path, allocator, FileOptions.defaults());
     }
@@ -41,6 +42,7 @@ public final class ArrowFiles {
         return Files.isRegularFile(path) ? decoder.file(channel, Projection.ALL) : decoder.pipe(channel);
     }
 
+    /** As {@link #source(Path, BufferAllocator, FileOptions)}, with the default options. */
     public static TableSource source(Path path, BufferAllocator allocator) throws IOException {
         return source(path, allocator, FileOptions.defaults());
     }
@@ -50,6 +52,7 @@ public final class ArrowFiles {
         return new FileSource(path, allocator, options);
     }
 
+    /** As {@link #open(InputStream, BufferAllocator, FileOptions)}, with the default options. */
     public static ArrowReader open(InputStream input, BufferAllocator allocator) throws IOException {
         return open(input, allocator, FileOptions.defaults());
     }
@@ -63,6 +66,7 @@ public final class ArrowFiles {
         return new Decoder("input", allocator, options).pipe(Channels.newChannel(input));
     }
 
+    /** As {@link #write(ArrowReader, Path, BufferAllocator, FileOptions)}, with the default options. */
     public static void write(ArrowReader table, Path path, BufferAllocator allocator) throws IOException {
         write(table, path, allocator, FileOptions.defaults());
     }
@@ -74,7 +78,7 @@ public final class ArrowFiles {
      */
     public static void write(ArrowReader table, Path path, BufferAllocator allocator, FileOptions options)
             throws IOException {
-        ArrowSetup.requireOpenNio();
+        ArrowSetup.check();
         Format format = Format.ofName(path);
         if (format == Format.CSV && options.compression() != Compression.NONE) {
             throw new RequestException("compression is for Arrow output, and " + path + " is CSV");
@@ -91,7 +95,7 @@ public final class ArrowFiles {
     /** Writes the reader's remaining batches as an Arrow stream. The output is flushed and left open. */
     public static void write(ArrowReader table, OutputStream output, BufferAllocator allocator, FileOptions options)
             throws IOException {
-        ArrowSetup.requireOpenNio();
+        ArrowSetup.check();
         IpcWriter.writeStream(table, Channels.newChannel(output), allocator, options.compression());
         output.flush();
     }

@@ -31,7 +31,7 @@ final class Decoder {
     private @Nullable CsvTable csv;
 
     Decoder(String name, BufferAllocator allocator, FileOptions options) {
-        ArrowSetup.requireOpenNio();
+        ArrowSetup.check();
         this.name = name;
         this.allocator = allocator;
         this.options = options;

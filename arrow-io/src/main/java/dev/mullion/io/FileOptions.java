@@ -31,6 +31,7 @@ public final class FileOptions {
 
     private FileOptions() {}
 
+    /** No compression, and CSV whose delimiter and types are found from its text. */
     public static FileOptions defaults() {
         return DEFAULTS;
     }

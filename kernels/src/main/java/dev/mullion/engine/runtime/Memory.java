@@ -24,7 +24,7 @@ public final class Memory implements AutoCloseable {
     private final List<ArrowBuf> idle = new ArrayList<>();
 
     Memory(BufferAllocator allocator, @Nullable BufferPool pool) {
-        ArrowSetup.requireOpenNio();
+        ArrowSetup.check();
         this.allocator = allocator;
         this.pool = pool;
     }

@@ -1,0 +1,4 @@
+module app {
+    requires dev.mullion.io;
+    requires org.apache.arrow.memory.unsafe;
+}
