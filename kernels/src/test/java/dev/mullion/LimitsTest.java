@@ -58,6 +58,7 @@ class LimitsTest {
     /** These nest only in a parser's tree. The last cell is the last column of the result of 5,000 links. */
     @ParameterizedTest(name = "{0} {1} {2}")
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            x                              | ` + #`                              | ` AS r`             | [12502501, 12502502]
             b                              | ` OR x = #`                         | ` AS r`             | [true, true]
             x IN (0                        | , #                                 | ) AS r              | [true, true]
             coalesce(x                     | , x + #                             | ) AS r              | [1, 2]
@@ -78,7 +79,6 @@ class LimitsTest {
 
     @ParameterizedTest(name = "{0} {1}")
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            x | ` + #`     | [1276, 1277]
             x | ::bigint   | [1, 2]
             b | ` IS NULL` | [false, false]
             """)
