@@ -18,6 +18,8 @@ class ConformanceTest {
 
     @TestFactory
     Stream<DynamicTest> faults() {
-        return Cases.of("/cases/faults.jsonl", "sql", Mullion::sql);
+        return Stream.concat(
+                Cases.of("/cases/faults.jsonl", "sql", Mullion::sql),
+                Cases.of("/cases/faults.jsonl", "vega", Mullion::vega));
     }
 }
