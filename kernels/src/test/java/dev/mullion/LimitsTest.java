@@ -59,6 +59,8 @@ class LimitsTest {
     @ParameterizedTest(name = "{0} {1} {2}")
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             x                              | ` + #`                              | ` AS r`             | [12502501, 12502502]
+            x                              | ::bigint                            | ` AS r`             | [1, 2]
+            b                              | ` IS NULL`                          | ` AS r`             | [false, false]
             b                              | ` OR x = #`                         | ` AS r`             | [true, true]
             x IN (0                        | , #                                 | ) AS r              | [true, true]
             coalesce(x                     | , x + #                             | ) AS r              | [1, 2]
@@ -75,16 +77,6 @@ class LimitsTest {
     void longChainsRun(String head, String link, String tail, String expected) {
         TestTable result = TABLE.sql(chain(head, link, tail, 5000));
         assertThat(result.values(result.names().get(result.names().size() - 1))).hasToString(expected);
-    }
-
-    @ParameterizedTest(name = "{0} {1}")
-    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            x | ::bigint   | [1, 2]
-            b | ` IS NULL` | [false, false]
-            """)
-    void eachLinkOfTheseIsALevelOfNesting(String head, String link, String afterFifty) {
-        assertThat(TABLE.sql(chain(head, link, " AS r", 50)).values("r")).hasToString(afterFifty);
-        assertRefused(() -> TABLE.sql(chain(head, link, " AS r", 5000)), "nesting", "200");
     }
 
     /** In a link, # is its number and @ the one before; $ is the last. */
