@@ -4,7 +4,6 @@ import dev.mullion.engine.column.Table;
 import dev.mullion.engine.column.TableReader;
 import dev.mullion.engine.exec.Execution;
 import dev.mullion.engine.function.Registry;
-import dev.mullion.engine.plan.ColumnUse;
 import dev.mullion.engine.plan.Explanation;
 import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.plan.PlanAccess;
@@ -51,9 +50,7 @@ public final class WindowPlan implements Serializable {
     private static final long serialVersionUID = 2;
 
     static {
-        PlanAccess.install(
-                (plan, schema) -> ((WindowPlan) plan).bind(schema, NO_DICTIONARIES),
-                (plan, schema) -> ((WindowPlan) plan).columnUse(schema, NO_DICTIONARIES));
+        PlanAccess.install(plan -> ((WindowPlan) plan).query);
     }
 
     private final Request request;
@@ -115,11 +112,9 @@ public final class WindowPlan implements Serializable {
     /** As {@link #inputColumns(Schema)}, for a table with dictionary columns. */
     public Set<Integer> inputColumns(Schema input, DictionaryProvider dictionaries) {
         bind(input, dictionaries);
-        return columnUse(input, dictionaries).read();
-    }
-
-    private ColumnUse columnUse(Schema input, DictionaryProvider dictionaries) {
-        return new Planner(input, dictionaries, Registry.byName()).columnUse(query);
+        return new Planner(input, dictionaries, Registry.byName())
+                .columnUse(query)
+                .read();
     }
 
     /**

@@ -16,6 +16,7 @@ class ArchitectureTest {
             "dev.mullion.dialect..",
             "dev.mullion.engine.spill..",
             "dev.mullion.engine.exec..",
+            "dev.mullion.engine.window..",
             "dev.mullion.engine.plan..",
             "dev.mullion.engine.function..",
             "dev.mullion.engine.scalar..",

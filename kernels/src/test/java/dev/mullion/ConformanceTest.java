@@ -17,6 +17,11 @@ class ConformanceTest {
     }
 
     @TestFactory
+    Stream<DynamicTest> exact() {
+        return Cases.of("/cases/exact.jsonl", "sql", Mullion::sql);
+    }
+
+    @TestFactory
     Stream<DynamicTest> faults() {
         return Stream.concat(
                 Cases.of("/cases/faults.jsonl", "sql", Mullion::sql),

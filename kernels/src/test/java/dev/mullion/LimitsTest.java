@@ -147,7 +147,7 @@ class LimitsTest {
         }
         try (BufferAllocator allocator = new RootAllocator();
                 ArrowReader source = new ArrowStreamReader(new ByteArrayInputStream(bytes.toByteArray()), allocator);
-                ArrowReader result = Mullion.sql("count(*) OVER () AS n").apply(source, allocator)) {
+                ArrowReader result = Mullion.sql("median(1) OVER () AS n").apply(source, allocator)) {
             assertThatThrownBy(result::loadNextBatch)
                     .isInstanceOf(DataException.class)
                     .hasMessageContaining("2,147,483,647");

@@ -57,7 +57,8 @@ class RequestsTest {
     @MethodSource("requestsAndTheirSql")
     void takesTheSamePassAndAlgorithmAsSql(WindowPlan plan, String sql) {
         assertThat(run(plan, READINGS)).isEqualTo(READINGS.sql(sql));
-        assertThat(explain(plan, READINGS).replace(" NULLS FIRST", "").replace("scaled_", ""))
+        // Vega sorts nulls first, and its frames take in peers.
+        assertThat(explain(plan, READINGS).replace(" NULLS FIRST", "").replace(", their peers", ""))
                 .isEqualTo(explain(Mullion.sql(sql), READINGS));
     }
 

@@ -2,37 +2,43 @@ package dev.mullion.oracle;
 
 import java.util.Objects;
 
-/** A float result that rounding may move by up to {@code error}. */
-record Estimate(double value, double error) {
-    /** Some dozens of roundings, relative to the size of what was rounded. */
+/** A float result that rounding may leave anywhere from {@code low} to {@code high}. Zeros of either sign are alike. */
+record Estimate(double low, double high) {
+    /** Some hundreds of roundings, relative to the size of what was rounded. */
     static final double ROUNDING = 1e-13;
 
-    /** Where an intermediate result leaves the range of floats, the order of operations decides what comes out. */
-    static final Estimate UNKNOWABLE = new Estimate(0, Double.POSITIVE_INFINITY);
-
-    static final Estimate NAN = new Estimate(Double.NaN, 0);
-
-    /** A value computed from terms as large as {@code magnitude}. */
-    static Estimate of(double value, double magnitude) {
-        return new Estimate(value, Double.isFinite(value) ? ROUNDING * Math.abs(magnitude) + Double.MIN_NORMAL : 0);
+    /**
+     * What lies within {@code tolerance * scale} of the exact value, or a step of the subnormals further. An end that
+     * overflows is infinite, and a scale of zero leaves no room.
+     */
+    static Estimate around(Rational exact, double tolerance, Rational scale) {
+        Rational centre = exact.truncated();
+        Rational error = scale.truncated().abs().times(Rational.exact(tolerance));
+        double grain = scale.signum() == 0 ? 0 : Double.MIN_VALUE;
+        return new Estimate(
+                centre.minus(error).toDouble() - grain, centre.plus(error).toDouble() + grain);
     }
 
-    Estimate dividedBy(double divisor) {
-        return new Estimate(value / divisor, error / Math.abs(divisor));
+    /** A value that took a few operations on floats, none of which cancels. */
+    static Estimate near(double value) {
+        return Double.isFinite(value)
+                ? around(Rational.exact(value), ROUNDING, Rational.exact(value))
+                : new Estimate(value, value);
     }
 
-    Estimate sqrt() {
-        double root = Math.sqrt(value);
-        return new Estimate(root, root > 0 ? error / root : Math.sqrt(error));
+    /** The part of this that the statistic can take at all. */
+    Estimate clamped(double least, double most) {
+        return new Estimate(Math.max(low, least), Math.min(high, most));
     }
 
-    /** Whether a result is an exact expected value, or within an estimate. */
+    /** Whether a result is an exact expected value, bit for bit, or within an estimate. */
     static boolean admits(Object expected, Object actual) {
-        if (!(expected instanceof Estimate estimate)) {
-            return Objects.equals(expected, actual);
+        if (expected instanceof SlowExponential.MayOverflow excuse) {
+            return admits(excuse.otherwise(), actual) || (actual instanceof Double found && !Double.isFinite(found));
+        } else if (expected instanceof Estimate estimate) {
+            return actual instanceof Double found
+                    && (found.equals(estimate.low) || (estimate.low <= found && found <= estimate.high));
         }
-        return estimate.error == Double.POSITIVE_INFINITY
-                || (actual instanceof Double found
-                        && (found.equals(estimate.value) || Math.abs(found - estimate.value) <= estimate.error));
+        return Objects.equals(expected, actual);
     }
 }

@@ -122,7 +122,13 @@ final class Scenarios {
                     name, pick(types.stream().filter(allowedTypes).toList()));
             Field field = TypeText.parse(name, type, 10L * table.columns().size());
             double nulls = pick(0.0, 0.0, 0.0, 0.0, 0.02, 0.1, 0.1, 0.3, 0.3, pick(0.9, 1.0));
-            table = table.with(new RandomColumns(random, pick(spreads), distinct).column(field, rows, nulls));
+            Spread spread = pick(
+                    name.matches("[xy]") || spreads.stream().allMatch(Spread.OF_NUMBERS::contains)
+                            ? spreads
+                            : spreads.stream()
+                                    .filter(any -> !Spread.OF_NUMBERS.contains(any))
+                                    .toList());
+            table = table.with(new RandomColumns(random, spread, distinct).column(field, rows, nulls));
         }
         return table;
     }
@@ -250,7 +256,7 @@ final class Scenarios {
         String key = pick("x", "t", "c", "c");
         long count = count(table.rowCount());
         long positive = Math.max(1, count);
-        BigDecimal fraction = new BigDecimal(pick("0.0", "0.1", "0.25", "0.5", "0.7", "0.95", "1.0"));
+        BigDecimal fraction = new BigDecimal(pick("0.0", "0.1", "0.25", "0.28", "0.5", "0.7", "0.95", "1.0"));
         return switch (function) {
             case "row_number", "rank", "dense_rank", "percent_rank", "cume_dist" -> List.of();
             case "ntile" -> List.of(positive);
@@ -274,8 +280,8 @@ final class Scenarios {
             case "ewm_mean", "ewm_stddev" ->
                 List.of(
                         "x",
-                        function.equals("ewm_mean") && isByTime(table, window)
-                                ? Duration.ofHours(pick(1, 24, 1000))
+                        isByTime(table, window)
+                                ? Duration.ofMinutes(pick(1, 60, 24 * 60, 1000 * 60))
                                 : new BigDecimal(pick("0.01", "0.3", "0.5", "0.9", "1.0")));
             default -> List.of("x");
         };

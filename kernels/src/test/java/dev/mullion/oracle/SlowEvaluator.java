@@ -30,19 +30,25 @@ final class SlowEvaluator {
     private final SlowPartition partition;
     private final List<List<Object>> arguments;
     private final List<Object> filter;
+    private final List<Object> times;
     private final IntFunction<int[]> frames;
     private final Comparator<Object> order;
+    private final SlowAggregates aggregates;
+    private final SlowExponential exponential = new SlowExponential();
 
-    private SlowEvaluator(CallCase call, SlowPartition partition, Comparator<Object> order) {
-
+    private SlowEvaluator(CallCase call, SlowPartition partition, ArrowType type, Comparator<Object> order) {
         this.call = call;
         this.partition = partition;
         this.arguments = call.columns().stream().map(partition::values).toList();
         this.filter = call.has(Modifier.FILTER)
                 ? partition.values(CallCase.FILTER_COLUMN)
                 : Collections.nCopies(partition.size(), true);
+        this.times = call.arguments().stream().anyMatch(Duration.class::isInstance)
+                ? partition.values(call.window().orderBy().get(0).column())
+                : List.of();
         this.frames = partition.frames(call.frame());
         this.order = order;
+        this.aggregates = arguments.isEmpty() ? null : new SlowAggregates(call, arguments, type, order);
     }
 
     /** The results in input order, or none if one of them overflows its type. */
@@ -50,9 +56,11 @@ final class SlowEvaluator {
         List<String> columns = call.columns();
         Comparator<Object> order =
                 columns.isEmpty() ? null : KeyCase.ascending(table.column(columns.get(columns.size() - 1)));
+        ArrowType type =
+                columns.isEmpty() ? null : table.column(columns.get(0)).field().getType();
         Object[] results = new Object[table.rowCount()];
         for (SlowPartition partition : SlowPartition.of(table, call.window())) {
-            SlowEvaluator evaluator = new SlowEvaluator(call, partition, order);
+            SlowEvaluator evaluator = new SlowEvaluator(call, partition, type, order);
             for (int position = 0; position < partition.size(); position++) {
                 Object value = evaluator.at(position);
                 if (value == SlowAggregates.OVERFLOW) {
@@ -88,11 +96,16 @@ final class SlowEvaluator {
                     case "sum" ->
                         table.column(call.columns().get(0)).field().getType() instanceof ArrowType.Decimal decimal
                                 ? "decimal128(38, " + decimal.getScale() + ")"
-                                : input.contains("float") ? "float64" : input.contains("uint64") ? "uint64" : "int64";
+                                : input.contains("float")
+                                        ? "float64"
+                                        : input.contains("uint64")
+                                                ? "uint64"
+                                                : input.contains("duration") ? input : "int64";
                     default -> "float64";
                 };
     }
 
+    /** Must be asked for each position in turn. */
     private Object at(int position) {
         int size = partition.size();
         return switch (call.function()) {
@@ -176,29 +189,26 @@ final class SlowEvaluator {
         if (call.function().equals("delta")) {
             return later instanceof Long || later instanceof BigInteger || later instanceof Double
                     ? delta
-                    : Estimate.of(delta, delta);
+                    : Estimate.near(delta);
         }
         double base = ((Number) earlier).doubleValue();
-        return base == 0 ? null : Estimate.of(delta / base, delta / base);
+        return base == 0 ? null : Estimate.near(delta / base);
     }
 
     private Object exponential(int position) {
-        int[] seen =
-                IntStream.rangeClosed(0, position).filter(i -> value(i) != null).toArray();
-        double[] values = IntStream.of(seen)
-                .mapToDouble(i -> ((Number) value(i)).doubleValue())
-                .toArray();
-        double[] alphas = new double[seen.length];
+        OptionalInt previous =
+                walk(position, -1).skip(1).filter(i -> value(i) != null).findFirst();
+        exponential.add(value(position), previous.isEmpty() ? Rational.ZERO : kept(previous.getAsInt(), position));
+        return call.function().equals("ewm_mean") ? exponential.mean() : exponential.deviation();
+    }
+
+    /** The share of their weight that earlier values keep from one position to the next. */
+    private Rational kept(int previous, int position) {
         if (call.arguments().get(1) instanceof Duration halfLife) {
-            List<Object> times = partition.values(call.window().orderBy().get(0).column());
-            for (int i = 1; i < seen.length; i++) {
-                BigDecimal elapsed = Values.exact(times.get(seen[i])).subtract(Values.exact(times.get(seen[i - 1])));
-                alphas[i] = 1 - Math.pow(0.5, elapsed.abs().doubleValue() / (double) halfLife.toSeconds());
-            }
-        } else {
-            Arrays.fill(alphas, ((BigDecimal) call.arguments().get(1)).doubleValue());
+            BigDecimal elapsed = Values.exact(times.get(position)).subtract(Values.exact(times.get(previous)));
+            return SlowExponential.decay(elapsed.abs(), halfLife);
         }
-        return SlowStatistics.exponential(values, alphas, call.function().equals("ewm_stddev"));
+        return Rational.ONE.minus(Rational.exact(call.arguments().get(1)));
     }
 
     private Object aggregate(int position) {
@@ -217,11 +227,7 @@ final class SlowEvaluator {
         if (call.function().equals("count")) {
             return (long) seen.length;
         }
-        List<Object> x = IntStream.of(seen).mapToObj(this::value).toList();
-        List<Object> y = IntStream.of(seen)
-                .mapToObj(arguments.get(arguments.size() - 1)::get)
-                .toList();
-        return x.isEmpty() ? null : SlowAggregates.of(call, x, y, order);
+        return seen.length == 0 ? null : aggregates.of(seen);
     }
 
     private Object value(int position) {
@@ -237,7 +243,7 @@ final class SlowEvaluator {
             return value;
         }
         double number = inOwnUnits(value).doubleValue();
-        return value instanceof Long || value instanceof BigInteger ? number : Estimate.of(number, number);
+        return value instanceof Long || value instanceof BigInteger ? number : Estimate.near(number);
     }
 
     private static BigDecimal inOwnUnits(Object value) {

@@ -1,122 +1,141 @@
 package dev.mullion.oracle;
 
-import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
-
 /**
- * The statistics of central moments, in two passes. A stable one-pass method errs in proportion to the values' size over
- * their spread; one that sums squares errs by the square of that, and fails these estimates.
+ * The statistics of central moments, from exact sums of powers by the textbook's formulas. Each is held to a share of its
+ * exact value or, if it can cancel, of what it would be for perfectly correlated data of the same spread.
  */
 final class SlowMoments {
-    private SlowMoments() {}
+    static final double TOLERANCE = 1e-12;
+    private static final double SHAPE_TOLERANCE = 1e-10;
 
-    /** Each value's distance from the mean. A constant's are exactly 0, and all are NaN if a value is not finite. */
-    private static final class Deviations {
-        final double[] each;
-        final double mean;
-        final double spread;
-        final double size;
+    private final SlowNumbers y;
+    private final SlowNumbers x;
+    private final FrameTotal products;
 
-        Deviations(double[] values) {
-            double shift = DoubleStream.of(values)
-                    .map(value -> value - values[0])
-                    .average()
-                    .orElseThrow();
-            each = DoubleStream.of(values)
-                    .map(value -> value - values[0] - shift)
-                    .toArray();
-            mean = values[0] + shift;
-            spread = Math.sqrt(moment(2));
-            size = DoubleStream.of(values).map(Math::abs).max().orElseThrow();
-        }
-
-        double moment(int power) {
-            return DoubleStream.of(each)
-                    .map(value -> Math.pow(value, power))
-                    .average()
-                    .orElseThrow();
-        }
-
-        double covariance(Deviations other) {
-            return IntStream.range(0, each.length)
-                    .mapToDouble(i -> each[i] * other.each[i])
-                    .average()
-                    .orElseThrow();
-        }
-
-        double condition() {
-            return spread == 0 ? 1 : size / spread;
-        }
+    /** As in SQL, the dependent variable comes first. A statistic of one variable reads only that. */
+    SlowMoments(SlowNumbers y, SlowNumbers x) {
+        this.y = y;
+        this.x = x;
+        this.products = FrameTotal.sum(i -> y.at(i).times(x.at(i)));
     }
 
-    /** Whether the fourth powers of the finite values are floats too. */
-    static boolean inRange(double[] values) {
-        return DoubleStream.of(values)
-                .filter(value -> Double.isFinite(value) && value != 0)
-                .allMatch(value -> Math.abs(Math.log10(Math.abs(value))) < 70);
+    Object of(String function, int[] frame) {
+        if (frame.length < fewestValues(function) || isUndefined(function, frame)) {
+            return null;
+        } else if (!y.areFinite(frame) || !x.areFinite(frame)) {
+            return Double.NaN;
+        }
+        long n = frame.length;
+        return switch (function) {
+            case "var_pop" -> dispersion(scatter(y, frame).dividedBy(n * n));
+            case "var_samp" -> dispersion(scatter(y, frame).dividedBy(n * (n - 1)));
+            case "stddev_pop" -> dispersion(scatter(y, frame).dividedBy(n * n).sqrt());
+            case "stddev_samp" ->
+                dispersion(scatter(y, frame).dividedBy(n * (n - 1)).sqrt());
+            case "sem" ->
+                dispersion(scatter(y, frame).dividedBy(n * n * (n - 1)).sqrt());
+            case "skewness" -> shape(skewness(frame));
+            case "kurtosis" -> shape(kurtosis(frame));
+            default -> ofPairs(function, frame);
+        };
     }
 
-    /** As in SQL, the regressions take the dependent variable first. */
-    static Estimate of(String function, double[] first, double[] second) {
-        int n = first.length;
-        int fewest = switch (function) {
+    private static int fewestValues(String function) {
+        return switch (function) {
             case "var_samp", "stddev_samp", "sem", "covar_samp" -> 2;
             case "skewness" -> 3;
             case "kurtosis" -> 4;
             default -> 1;
         };
-        if (n < fewest) {
-            return null;
-        } else if (!inRange(first) || !inRange(second)) {
-            return Estimate.UNKNOWABLE;
-        }
-        Deviations y = new Deviations(first);
-        Deviations x = new Deviations(second);
-        double covariance = y.covariance(x);
-        double condition = 10 * (x.condition() + y.condition());
-        if (condition * Estimate.ROUNDING > 0.1 && !function.matches("(co)?var_.*|stddev_.*|sem")) {
-            return Estimate.UNKNOWABLE;
-        }
-        if (Double.isNaN(covariance)
-                && (x.spread == 0 || y.spread == 0 || n == 1)
-                && function.matches("corr|regr_.*")) {
-            return Estimate.UNKNOWABLE; // Both "undefined is null" and "a moment over NaN follows IEEE" apply.
-        }
-        Estimate population = Double.isNaN(covariance)
-                ? Estimate.NAN
-                : new Estimate(covariance, Estimate.ROUNDING * condition * x.spread * y.spread);
-        Estimate sample = population.dividedBy((n - 1.0) / n);
-        double slope = covariance / x.moment(2);
-        double slopeSize = condition * y.spread / x.spread;
-        double correlation = covariance / x.spread / y.spread;
+    }
+
+    /** Dividing by the spread of a finite constant gives null, even if the other variable holds NaN. */
+    private boolean isUndefined(String function, int[] frame) {
         return switch (function) {
-            case "var_pop", "covar_pop" -> population;
-            case "var_samp", "covar_samp" -> sample;
-            case "stddev_pop" -> population.sqrt();
-            case "stddev_samp" -> sample.sqrt();
-            case "sem" -> sample.dividedBy(n).sqrt();
-            case "skewness" ->
-                y.spread == 0
-                        ? null
-                        : Estimate.of(
-                                Math.sqrt(n * (n - 1.0)) / (n - 2) * y.moment(3) / Math.pow(y.spread, 3),
-                                condition * n);
-            case "kurtosis" ->
-                y.spread == 0
-                        ? null
-                        : Estimate.of(
-                                (n - 1.0)
-                                        / (n - 2)
-                                        / (n - 3)
-                                        * ((n + 1) * y.moment(4) / Math.pow(y.spread, 4) - 3.0 * (n - 1)),
-                                condition * n);
-            case "corr" -> x.spread == 0 || y.spread == 0 ? null : Estimate.of(correlation, condition);
-            case "regr_slope" -> x.spread == 0 ? null : Estimate.of(slope, slopeSize);
-            case "regr_intercept" ->
-                x.spread == 0 ? null : Estimate.of(y.mean - slope * x.mean, y.size + slopeSize * x.size);
+            case "skewness", "kurtosis" -> isConstant(y, frame);
+            case "corr" -> isConstant(y, frame) || isConstant(x, frame);
+            case "regr_slope", "regr_intercept", "regr_r2" -> isConstant(x, frame);
+            default -> false;
+        };
+    }
+
+    private static boolean isConstant(SlowNumbers values, int[] frame) {
+        return values.areFinite(frame) && scatter(values, frame).signum() == 0;
+    }
+
+    /** The population's variance times n^2. */
+    private static Rational scatter(SlowNumbers values, int[] frame) {
+        return values.powerSum(2, frame)
+                .times(frame.length)
+                .minus(values.powerSum(1, frame).pow(2));
+    }
+
+    private static Object dispersion(Rational exact) {
+        return exact.signum() == 0
+                ? (Object) 0.0
+                : Estimate.around(exact, TOLERANCE, exact).clamped(0, Double.POSITIVE_INFINITY);
+    }
+
+    private static Estimate shape(Rational exact) {
+        return Estimate.around(exact, SHAPE_TOLERANCE, exact.abs().max(Rational.ONE));
+    }
+
+    private Rational skewness(int[] frame) {
+        long n = frame.length;
+        Rational sum = y.powerSum(1, frame);
+        Rational third = y.powerSum(3, frame)
+                .times(n * n)
+                .minus(y.powerSum(2, frame).times(sum).times(3 * n))
+                .plus(sum.pow(3).times(2));
+        return third.dividedBy(scatter(y, frame).sqrt().pow(3))
+                .times(Rational.of(n * (n - 1)).sqrt())
+                .dividedBy(n - 2);
+    }
+
+    private Rational kurtosis(int[] frame) {
+        long n = frame.length;
+        Rational sum = y.powerSum(1, frame);
+        Rational fourth = y.powerSum(4, frame)
+                .times(n * n * n)
+                .minus(y.powerSum(3, frame).times(sum).times(4 * n * n))
+                .plus(y.powerSum(2, frame).times(sum.pow(2)).times(6 * n))
+                .minus(sum.pow(4).times(3));
+        return fourth.dividedBy(scatter(y, frame).pow(2))
+                .times(n + 1)
+                .minus(Rational.of(3 * (n - 1)))
+                .times(n - 1)
+                .dividedBy((n - 2) * (n - 3));
+    }
+
+    private Object ofPairs(String function, int[] frame) {
+        long n = frame.length;
+        Rational yy = scatter(y, frame);
+        Rational xx = scatter(x, frame);
+        Rational xy = products.over(frame).times(n).minus(y.powerSum(1, frame).times(x.powerSum(1, frame)));
+        Rational greatestXy = xx.times(yy).sqrt();
+        return switch (function) {
+            case "covar_pop" -> Estimate.around(xy.dividedBy(n * n), TOLERANCE, greatestXy.dividedBy(n * n));
+            case "covar_samp" ->
+                Estimate.around(xy.dividedBy(n * (n - 1)), TOLERANCE, greatestXy.dividedBy(n * (n - 1)));
+            case "corr" ->
+                Estimate.around(xy.dividedBy(greatestXy), TOLERANCE, Rational.ONE)
+                        .clamped(-1, 1);
             case "regr_r2" ->
-                x.spread == 0 ? null : Estimate.of(y.spread == 0 ? 1 : correlation * correlation, condition);
+                yy.signum() == 0
+                        ? (Object) 1.0
+                        : Estimate.around(xy.pow(2).dividedBy(xx.times(yy)), TOLERANCE, Rational.ONE)
+                                .clamped(0, 1);
+            case "regr_slope" -> Estimate.around(xy.dividedBy(xx), TOLERANCE, greatestXy.dividedBy(xx));
+            case "regr_intercept" -> intercept(xy.dividedBy(xx), greatestXy.dividedBy(xx), frame);
             default -> throw new IllegalArgumentException("no slow form of " + function);
         };
+    }
+
+    /** The line is carried from the data to x = 0, and the slope's error with it, over the root mean square of x. */
+    private Estimate intercept(Rational slope, Rational greatestSlope, int[] frame) {
+        Rational exact =
+                y.powerSum(1, frame).minus(slope.times(x.powerSum(1, frame))).dividedBy(frame.length);
+        Rational distance = x.powerSum(2, frame).dividedBy(frame.length).sqrt();
+        return Estimate.around(exact, TOLERANCE, exact.abs().max(greatestSlope.times(distance)));
     }
 }

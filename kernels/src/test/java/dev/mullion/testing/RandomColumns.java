@@ -99,18 +99,33 @@ public final class RandomColumns {
         /** Fractions, several magnitudes, and keys too far apart to count into an array. */
         WIDE,
         /** Narrow values among the type's limits, NaN, infinities and negative zero. */
-        EXTREME
+        EXTREME,
+        /** Numbers close together and far from 0: near 2^60, 2^64, 1e15 or 30 digits and more, if the type has room. */
+        OFFSET,
+        /** Floats that share a scale whose square is out of range, or that are subnormal. */
+        SCALED,
+        /** Positive numbers of two decimals, which floats do not hold exactly. */
+        PRICES,
+        /** A few magnitudes far apart with both signs, so that large terms cancel and sums land on or beside ties. */
+        CANCELLING;
+
+        /** The spreads that try arithmetic. Types that they do not describe get narrow values. */
+        public static final List<Spread> OF_NUMBERS = List.of(OFFSET, SCALED, PRICES, CANCELLING);
     }
 
     private final Random random;
     private final Spread spread;
     private final int distinct;
 
+    /** Chooses the offset, scale or magnitudes that all values share. */
+    private final int variant;
+
     /** A source of about {@code distinct} different values. */
     public RandomColumns(Random random, Spread spread, int distinct) {
         this.random = random;
         this.spread = spread;
         this.distinct = distinct;
+        this.variant = Spread.OF_NUMBERS.contains(spread) ? random.nextInt(60) : 0;
     }
 
     /** A column of values drawn evenly or with skew, where nulls have the given share. */
@@ -187,13 +202,25 @@ public final class RandomColumns {
             return pick(List.of(
                     least.add(near), most.subtract(near), most.shiftRight(1).add(near)));
         }
-        BigInteger value = spread == Spread.WIDE
-                ? new BigInteger(most.bitLength() * 7 / 8, random)
-                        .multiply(BigInteger.valueOf(random.nextBoolean() ? 1 : -1))
-                : BigInteger.valueOf(small() * step);
+        BigInteger value = switch (spread) {
+            case WIDE -> new BigInteger(most.bitLength() * 7 / 8, random).multiply(BigInteger.valueOf(sign()));
+            case OFFSET -> offset(least, most).add(BigInteger.valueOf(small()));
+            case PRICES -> BigInteger.valueOf(cents());
+            case CANCELLING ->
+                random.nextBoolean()
+                        ? most.shiftRight(4).multiply(BigInteger.valueOf(sign()))
+                        : BigInteger.valueOf(small());
+            default -> BigInteger.valueOf(small() * step);
+        };
         return value.subtract(least)
                 .mod(most.subtract(least).add(BigInteger.ONE))
                 .add(least);
+    }
+
+    private BigInteger offset(BigInteger least, BigInteger most) {
+        return least.signum() == 0
+                ? most.subtract(BigInteger.valueOf(distinct + 2L))
+                : shared(List.of(most.shiftRight(3), most.shiftRight(3), least.shiftRight(3), most.shiftRight(20)));
     }
 
     private double floating(int width, boolean extreme) {
@@ -201,9 +228,50 @@ public final class RandomColumns {
             double most = width == 2 ? 65_504 : width == 4 ? Float.MAX_VALUE : Double.MAX_VALUE;
             double least = width == 2 ? 0x1p-24 : width == 4 ? Float.MIN_VALUE : Double.MIN_VALUE;
             return pick(List.of(Double.NaN, Double.POSITIVE_INFINITY, 0.0, 0.0, most, least, Math.min(most, 3e35)))
-                    * (random.nextBoolean() ? 1 : -1);
+                    * sign();
         }
-        return spread == Spread.WIDE ? random.nextGaussian() * Math.pow(10, random.nextInt(width) - 1) : small() / 4.0;
+        return switch (spread) {
+            case WIDE -> random.nextGaussian() * Math.pow(10, random.nextInt(width) - 1);
+            case OFFSET ->
+                (width == 2 ? 200 : width == 4 ? 2e6 : shared(List.of(1e15, 1e15, -1e15, 1.76e12, 1e9)))
+                        + small() / 10.0;
+            case SCALED -> scaled(width);
+            case PRICES -> cents() / 100.0;
+            case CANCELLING -> sign() * magnitude(width);
+            default -> small() / 4.0;
+        };
+    }
+
+    /** Half of the columns have an offset too. */
+    private double scaled(int width) {
+        List<Double> scales = width == 2
+                ? List.of(0x1p-20)
+                : width == 4 ? List.of(1e-30, 1e25, 0x1p-143) : List.of(1e-200, 1e200, 0x1p-1068, 0x1p-1022, 1e290);
+        return (random.nextGaussian() + (width > 2 && variant >= 30 ? 1e6 : 0)) * shared(scales);
+    }
+
+    private double magnitude(int width) {
+        if (width < 8) {
+            return pick(width == 2 ? List.of(0x1p-24, 0.1, 1.0, 6e4) : List.of(1e-30, 0.1, 1.0, 0x1p53, 4e16, 1e30));
+        }
+        return pick(shared(List.of(
+                List.of(0.1, 1.0, 3.0, 4e16),
+                List.of(0x1p-53, 0x1p-106, 1.0, Math.nextUp(1.0), 3.0, 0x1p53),
+                List.of(1e-300, 1e-100, 0.1, 1.0, 0x1p53, 1e100, 1e299),
+                List.of(Math.scalb(random.nextDouble(), random.nextInt(-60, 60)), 1e18),
+                List.of(Math.scalb(random.nextDouble(), random.nextInt(-1074, 990)), 1e299))));
+    }
+
+    private long cents() {
+        return random.nextLong(1, 50_000);
+    }
+
+    private int sign() {
+        return random.nextBoolean() ? 1 : -1;
+    }
+
+    private <T> T shared(List<T> choices) {
+        return choices.get(variant % choices.size());
     }
 
     /** Instants lie around a leap day and the start of summer time, where calendar arithmetic is hardest. */
@@ -229,7 +297,7 @@ public final class RandomColumns {
 
     private String text() {
         String suffix = random.nextInt(8) == 0 ? "" : Long.toString(small(), 36);
-        return spread == Spread.NARROW
+        return spread != Spread.WIDE && spread != Spread.EXTREME
                 ? suffix
                 : pick(PREFIXES) + suffix + (spread == Spread.EXTREME ? pick(List.of("", "\0")) : "");
     }

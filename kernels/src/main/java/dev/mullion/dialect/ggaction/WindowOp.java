@@ -121,8 +121,7 @@ sealed interface WindowOp extends Serializable {
                 String advice = span == null ? rule : "unless missing is \"skip\", " + rule;
                 value = Nodes.apply("require_not_null", value, Nodes.literal(advice), Nodes.literal(Errors.TYPE));
             }
-            String function = (family == Family.FLOAT && span != null ? "scaled_" : "")
-                    + (op.equals("movingMean") ? "avg" : "sum");
+            String function = op.equals("movingMean") ? "avg" : "sum";
             FrameSpec frame =
                     span == null ? FrameSpec.of(FrameSpec.Unit.ROWS, Long.MIN_VALUE, 0) : span.frame(onMoments);
             Node total = CallSpec.of(function, value)

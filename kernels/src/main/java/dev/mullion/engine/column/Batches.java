@@ -1,6 +1,7 @@
 package dev.mullion.engine.column;
 
 import dev.mullion.model.tree.Limits;
+import java.util.stream.IntStream;
 
 /** How a table's rows are cut into batches. Any batch may be empty, and there may be none. */
 public final class Batches {
@@ -32,6 +33,10 @@ public final class Batches {
 
     public int size(int batch) {
         return starts[batch + 1] - starts[batch];
+    }
+
+    public IntStream sizes() {
+        return IntStream.range(0, count()).map(this::size);
     }
 
     /** The batch that holds a row. */

@@ -65,6 +65,16 @@ public final class Lane {
         return this;
     }
 
+    /** Makes room for this many rows, and keeps the contents. */
+    public Lane grow(int rows) {
+        if (values.length < rows) {
+            values = Arrays.copyOf(values, Scratch.roomFor(Math.max(rows, values.length * 3L / 2)));
+            valid = Arrays.copyOf(valid, values.length);
+            high = high.length == 0 ? high : Arrays.copyOf(high, values.length);
+        }
+        return this;
+    }
+
     public long[] values() {
         return values;
     }
@@ -91,12 +101,25 @@ public final class Lane {
         }
     }
 
-    /** Copies the listed rows of another lane to the first ones of this, without their high halves. */
-    public void gather(Lane source, int[] rows, int count) {
+    /** Copies the listed rows of another lane to the first ones of this. */
+    public void gather(Lane source, int[] rows, int count, boolean wide) {
+        long[] from = source.values;
+        byte[] given = source.valid;
+        long[] into = values;
+        byte[] flags = valid;
         for (int i = 0; i < count; i++) {
-            values[i] = source.values[rows[i]];
-            valid[i] = source.valid[rows[i]];
+            into[i] = from[rows[i]];
+            flags[i] = given[rows[i]];
         }
+        for (int i = 0; wide && i < count; i++) {
+            high()[i] = source.high()[rows[i]];
+        }
+    }
+
+    /** Sets a float64 result, which is null unless it is defined. */
+    public void setDouble(int row, boolean defined, double value) {
+        values[row] = Double.doubleToLongBits(value);
+        valid[row] = (byte) (defined ? 1 : 0);
     }
 
     public static double toDouble(long bits) {
@@ -108,10 +131,10 @@ public final class Lane {
     }
 
     /**
-     * A count as a double, exactly. Before Java 22 a cast waits for the last result in its register, which makes the
+     * A count below 2^51 as a double, exactly. Before Java 22 a cast waits for the last result in its register, which makes the
      * divisions of a loop take turns.
      */
-    public static double countAsDouble(int count) {
+    public static double countAsDouble(long count) {
         return toDouble(toBits(0x1.8p52) + count) - 0x1.8p52;
     }
 

@@ -26,7 +26,7 @@ public final class Execution implements AutoCloseable {
         this.input = input;
         this.context = context;
         sheet = new Sheet(plan.slots(), input.batches());
-        orderings = new Orderings(plan.stages(), given, context);
+        orderings = new Orderings(plan.stages(), given);
         for (int slot = 0; slot < input.columns().size(); slot++) {
             sheet.lend(slot, input.columns().get(slot));
         }
@@ -49,14 +49,14 @@ public final class Execution implements AutoCloseable {
         try (Execution execution = new Execution(keys, input, Map.of(), context)) {
             return context.explainingExhaustion(() -> {
                 execution.runStages(done -> {});
-                return Orderings.build(window, true, null, execution.sheet, context);
+                return Orderings.build(window, true, execution.sheet, context);
             });
         }
     }
 
     /** Runs a plan on a sheet that has the slots it needs, and leaves the results there. */
     public static void run(Plan plan, Sheet sheet, Context context, DoubleConsumer progress) {
-        try (Orderings orderings = new Orderings(plan.stages(), Map.of(), context)) {
+        try (Orderings orderings = new Orderings(plan.stages(), Map.of())) {
             runStages(plan, sheet, orderings, context, progress);
         }
     }
@@ -73,9 +73,7 @@ public final class Execution implements AutoCloseable {
             int index = i;
             Stage stage = plan.stages().get(index);
             if (stage instanceof Stage.Windowed windowed) {
-                if (!TotalsPass.tryRun(windowed, sheet, context)) {
-                    WindowPass.run(windowed, orderings.of(windowed.window(), sheet), sheet, context);
-                }
+                WindowRun.run(windowed, orderings, sheet, context);
             } else if (stage instanceof Stage.Project project) {
                 ProjectPass.run(project, sheet, context);
             } else {

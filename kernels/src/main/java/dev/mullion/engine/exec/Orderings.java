@@ -1,13 +1,9 @@
 package dev.mullion.engine.exec;
 
-import dev.mullion.engine.order.KeyEncoder;
-import dev.mullion.engine.order.KeyWord;
 import dev.mullion.engine.order.Ordering;
-import dev.mullion.engine.order.OrderingBuilder;
 import dev.mullion.engine.plan.Arrangement;
 import dev.mullion.engine.plan.Stage;
 import dev.mullion.engine.runtime.Context;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -15,12 +11,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Builds the orderings of a plan's windows, each once, and keeps them as long as a later stage can use them. */
 final class Orderings implements AutoCloseable {
     private final List<Stage> stages;
-    private final Context context;
+
     private final Map<Arrangement, Ordering> given;
     private final Map<Arrangement, Ordering> held = new LinkedHashMap<>();
 
@@ -32,32 +27,25 @@ final class Orderings implements AutoCloseable {
     private int built;
 
     /** @param given orderings of the input's rows that stay their owner's */
-    Orderings(List<Stage> stages, Map<Arrangement, Ordering> given, Context context) {
+    Orderings(List<Stage> stages, Map<Arrangement, Ordering> given) {
         this.stages = stages;
         this.given = new HashMap<>(given);
-        this.context = context;
+
         lookAhead(0);
     }
 
-    static Ordering build(
-            Arrangement window, boolean marksPeers, @Nullable Ordering sibling, Sheet sheet, Context context) {
-        try (KeyEncoder encoder = new KeyEncoder(context)) {
-            List<KeyWord> partition = partitionWords(window, sheet, encoder);
-            List<KeyWord> sort = new ArrayList<>();
-            window.order()
-                    .forEach(key ->
-                            sort.addAll(encoder.sortWords(sheet.get(key.slot()), key.descending(), key.nullsFirst())));
-            return new OrderingBuilder(partition, sort, marksPeers, sheet.rows(), context).build(sibling);
+    /** An ordering of the caller's. */
+    static Ordering build(Arrangement window, boolean marksPeers, Sheet sheet, Context context) {
+        try (EncodedKeys keys = new EncodedKeys(window, sheet, context)) {
+            return keys.order(marksPeers, null);
         }
     }
 
-    static List<KeyWord> partitionWords(Arrangement window, Sheet sheet, KeyEncoder encoder) {
-        return window.partition().stream()
-                .flatMap(slot -> encoder.partitionWords(sheet.get(slot)).stream())
-                .toList();
+    boolean has(Arrangement window) {
+        return given.containsKey(window) || held.containsKey(window);
     }
 
-    Ordering of(Arrangement window, Sheet sheet) {
+    Ordering of(Arrangement window, EncodedKeys keys) {
         Ordering ordering = given.containsKey(window) ? given.get(window) : held.get(window);
         if (ordering == null) {
             Ordering sibling = held.entrySet().stream()
@@ -65,7 +53,7 @@ final class Orderings implements AutoCloseable {
                     .map(Map.Entry::getValue)
                     .findFirst()
                     .orElse(null);
-            ordering = build(window, needPeers.contains(window), sibling, sheet, context);
+            ordering = keys.order(needPeers.contains(window), sibling);
             held.put(window, ordering);
             built++;
         }
@@ -96,7 +84,7 @@ final class Orderings implements AutoCloseable {
             if (stages.get(index) instanceof Stage.Windowed stage) {
                 lastUseOfWindow.put(stage.window(), index);
                 lastUseOfPartitions.put(stage.window().partition(), index);
-                if (stage.reach().peers()) {
+                if (stage.needsPeers()) {
                     needPeers.add(stage.window());
                 }
             }

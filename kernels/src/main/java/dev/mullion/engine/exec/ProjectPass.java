@@ -2,19 +2,16 @@ package dev.mullion.engine.exec;
 
 import dev.mullion.engine.column.Column;
 import dev.mullion.engine.column.Lane;
-import dev.mullion.engine.column.LaneSource;
-import dev.mullion.engine.order.KeyEncoder;
 import dev.mullion.engine.plan.Stage;
 import dev.mullion.engine.plan.Stage.Assignment;
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.engine.runtime.RowFailure;
-import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.runtime.Workers;
 import dev.mullion.engine.scalar.Operation;
-import dev.mullion.engine.scalar.Term;
+import dev.mullion.engine.window.Evaluator;
+import dev.mullion.engine.window.Program;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /** Runs a {@link Stage.Project} on the rows where they lie. */
 final class ProjectPass {
@@ -33,37 +30,32 @@ final class ProjectPass {
             }
         }
         if (!inLanes.isEmpty()) {
-            runInLanes(inLanes, Map.of(), sheet, context);
+            runInLanes(inLanes, sheet, context);
         }
     }
 
-    /** @param known where to read the terms that are not to be computed */
-    static void runInLanes(List<Assignment> assignments, Map<Term, LaneSource> known, Sheet sheet, Context context) {
-        Program program = new Program(assignments, known.keySet());
+    private static void runInLanes(List<Assignment> assignments, Sheet sheet, Context context) {
+        Program program = new Program(assignments);
         int step = context.sizes().tile();
-        try (KeyEncoder encoder = new KeyEncoder(context);
-                Results results = new Results(assignments, sheet, context)) {
-            List<LaneSource> sources = program.inputs().stream()
-                    .map(input -> known.containsKey(input)
-                            ? known.get(input)
-                            : LaneSource.of(Feed.of(input, sheet, encoder).reader()))
-                    .toList();
+        try (Feeds feeds = new Feeds(sheet, context);
+                Results results = new Results(assignments, sheet, false, context)) {
+            List<Feed> inputs = feeds.of(program.inputs());
             context.workers().forEach(Workers.rangeCount(sheet.rows(), step), () -> {
                 Evaluator evaluator = new Evaluator(program);
                 return (index, scratch) -> {
                     int count = Math.min(step, sheet.rows() - index * step);
-                    evaluator.run(count, 0, count, new Stretch(index * step, count, sources, results, scratch));
+                    evaluator.run(count, new Range(index * step, count, inputs, sheet, results));
                 };
             });
             results.finish();
         }
     }
 
-    private record Stretch(int from, int count, List<LaneSource> sources, Results results, Scratch scratch)
+    private record Range(int from, int count, List<Feed> inputs, Sheet sheet, Results results)
             implements Evaluator.Port {
         @Override
         public void load(int input, Lane into) {
-            sources.get(input).read(from, count, into, scratch);
+            inputs.get(input).reader().read(from, count, into, 0);
         }
 
         @Override
@@ -72,8 +64,8 @@ final class ProjectPass {
         }
 
         @Override
-        public RowFailure failure(int output, int row, Lane.Fault fault) {
-            return results.failure(output, from + row, fault);
+        public RowFailure failure(int slot, int row, Lane.Fault fault) {
+            return sheet.failure(slot, from + row, fault);
         }
     }
 }

@@ -8,26 +8,30 @@ import dev.mullion.engine.function.WindowOperation;
 import dev.mullion.engine.function.WindowOperation.Lookup;
 import dev.mullion.engine.plan.Stage.Assignment;
 import dev.mullion.engine.runtime.Context;
-import dev.mullion.engine.runtime.RowFailure;
 import dev.mullion.engine.scalar.Operation;
 import dev.mullion.engine.scalar.Term;
+import dev.mullion.engine.window.Program;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /** The columns that a stage is writing. */
 final class Results implements AutoCloseable {
     private final List<Assignment> assignments;
     private final List<ColumnWriter> writers = new ArrayList<>();
     private final Sheet sheet;
+    private final int tileRows;
 
-    Results(List<Assignment> assignments, Sheet sheet, Context context) {
+    /** @param staged whether rows are written in another order first, and then moved to their own */
+    Results(List<Assignment> assignments, Sheet sheet, boolean staged, Context context) {
         this.assignments = assignments;
         this.sheet = sheet;
+        tileRows = context.sizes().tile();
         for (Assignment assignment : assignments) {
             Term term = Program.computed(assignment);
             boolean nullable = !(term.operation() instanceof WindowOperation.Evaluate call)
                     || call.kernel().mayGiveNull();
-            writers.add(new ColumnWriter(term.type(), sheet.batches(), nullable, context));
+            writers.add(new ColumnWriter(term.type(), sheet.batches(), staged && nullable, context));
         }
     }
 
@@ -39,22 +43,36 @@ final class Results implements AutoCloseable {
         return Program.computed(assignments.get(output)).kind() == Kind.DECIMAL;
     }
 
-    RowFailure failure(int output, int row, Lane.Fault fault) {
-        return sheet.failure(assignments.get(output).slot(), row, fault);
+    /** Makes the rows outside a range null. */
+    void keepOnly(int from, int to) {
+        Lane nulls = Lane.withRoomFor(Math.min(tileRows, sheet.rows()));
+        for (int row = 0, count; row < sheet.rows(); row += count) {
+            row = row == from ? to : row;
+            count = Math.min(tileRows, (row < from ? from : sheet.rows()) - row);
+            for (ColumnWriter writer : writers) {
+                writer.write(row, count, nulls, 0);
+            }
+        }
     }
 
     /** Puts the finished columns in their slots. */
     void finish() {
+        finish(call -> sheet);
+    }
+
+    /** @param sourceOf for a call that gives row numbers, the sheet whose rows they are */
+    void finish(Function<Term, Sheet> sourceOf) {
         for (int i = 0; i < writers.size(); i++) {
-            sheet.put(assignments.get(i).slot(), finish(assignments.get(i).term(), writers.get(i)));
+            sheet.put(assignments.get(i).slot(), finish(assignments.get(i).term(), writers.get(i), sourceOf));
         }
     }
 
-    private Column finish(Term term, ColumnWriter writer) {
+    private static Column finish(Term term, ColumnWriter writer, Function<Term, Sheet> sourceOf) {
         if (!(term.operation() instanceof Lookup lookup)) {
             return writer.finish();
         }
-        Column source = sheet.get(((Operation.Input) term.operands().get(0).operation()).slot());
+        int slot = ((Operation.Input) term.operands().get(0).operation()).slot();
+        Column source = sourceOf.apply(term.operands().get(1)).get(slot);
         return lookup == Lookup.VALUES ? writer.finishPicks(source) : writer.finishLists(source);
     }
 

@@ -61,7 +61,7 @@ final class SelectionPass {
                 values[at + i] = (long) from + i;
             }
         };
-        try (Ordering ordering = Orderings.build(order, false, null, sheet, context);
+        try (Ordering ordering = Orderings.build(order, false, sheet, context);
                 LaneStore distributed = LaneStore.allocate(context.memory(), sheet.rows(), false, false)) {
             if (ordering.isDistributed()) {
                 ordering.distribute(rowNumbers, distributed, context);

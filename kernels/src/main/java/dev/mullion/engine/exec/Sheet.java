@@ -1,7 +1,9 @@
 package dev.mullion.engine.exec;
 
 import dev.mullion.engine.column.Batches;
+import dev.mullion.engine.column.Chunk;
 import dev.mullion.engine.column.Column;
+import dev.mullion.engine.column.Gather;
 import dev.mullion.engine.column.Lane;
 import dev.mullion.engine.column.Take;
 import dev.mullion.engine.runtime.Block;
@@ -28,6 +30,44 @@ public final class Sheet implements AutoCloseable {
         this.fields = fields;
         this.columns = new Column[fields.size()];
         this.batches = batches;
+    }
+
+    /** Some slots of several sheets, end to end and without a copy, as a sheet of the caller's. */
+    public static Sheet join(List<Sheet> sheets, List<Integer> slots) {
+        Batches all = Batches.of(
+                sheets.stream().flatMapToInt(sheet -> sheet.batches.sizes()).toArray());
+        Sheet joined = new Sheet(sheets.get(0).fields, all);
+        for (int slot : slots) {
+            Column last = sheets.get(sheets.size() - 1).get(slot);
+            List<Chunk> chunks = sheets.stream()
+                    .flatMap(sheet -> sheet.get(slot).chunks().stream())
+                    .toList();
+            joined.put(slot, new Column(last.field(), chunks, all, last.dictionary()));
+        }
+        return joined;
+    }
+
+    /** Fills slots of another sheet, whose batches say how many rows it takes, with the listed rows of this one. */
+    public void copyRows(List<Integer> slots, int[] rows, Sheet into, Context context) {
+        into.putAll(slots, Gather.rows(slots.stream().map(this::get).toList(), rows, into.batches, context));
+    }
+
+    /** The same with consecutive rows. */
+    public void copyRange(List<Integer> slots, int first, Sheet into, Context context) {
+        into.putAll(slots, Gather.range(slots.stream().map(this::get).toList(), first, into.batches, context));
+    }
+
+    /** Some rows of an int64 slot. */
+    public long[] longs(int slot, int first, int count) {
+        Lane lane = Lane.withRoomFor(count);
+        get(slot).read(first, count, lane, 0);
+        return lane.values();
+    }
+
+    private void putAll(List<Integer> slots, List<Column> filled) {
+        for (int i = 0; i < slots.size(); i++) {
+            put(slots.get(i), filled.get(i));
+        }
     }
 
     public Batches batches() {

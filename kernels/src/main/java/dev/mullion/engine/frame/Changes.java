@@ -1,28 +1,30 @@
 package dev.mullion.engine.frame;
 
 /**
- * How each row's frame differs from the one before, for functions that keep a set of rows. A row enters and leaves each
- * piece of a frame about once, so there are O(1) changes a row.
+ * How the frame of each row to be computed differs from the one before, for functions that keep a set of rows. A row
+ * enters and leaves each piece of a frame about once, so there are O(1) changes a row.
  *
  * @param rows a row that enters, or the complement {@code ~row} of one that leaves; those that leave come first
  * @param ends for each row, where its changes end
  */
 public record Changes(int[] rows, int[] ends) {
     public static Changes of(Frames frames, Tile tile) {
-        int count = tile.rows();
+        int from = tile.from();
+        int to = tile.to();
         Spans[] pieces = frames.pieces().toArray(Spans[]::new);
         long most = 0;
         for (Spans piece : pieces) {
-            most += travel(piece.starts(), count) + travel(piece.ends(), count);
+            most += piece.ends()[from] - piece.starts()[from];
+            most += travel(piece.starts(), from, to) + travel(piece.ends(), from, to);
         }
         int[] rows = tile.scratch().ints(most);
-        int[] ends = tile.scratch().ints(count);
+        int[] ends = tile.scratch().ints(to);
         int at = 0;
         for (Spans piece : pieces) {
-            at = list(piece.starts()[0], piece.ends()[0], 0, rows, at);
+            at = list(piece.starts()[from], piece.ends()[from], 0, rows, at);
         }
-        ends[0] = at;
-        for (int i = 1; i < count; i++) {
+        ends[from] = at;
+        for (int i = from + 1; i < to; i++) {
             for (Spans piece : pieces) {
                 at = difference(piece, i - 1, i, -1, rows, at);
             }
@@ -34,9 +36,9 @@ public record Changes(int[] rows, int[] ends) {
         return new Changes(rows, ends);
     }
 
-    private static long travel(int[] edges, int count) {
-        long total = edges[0];
-        for (int i = 1; i < count; i++) {
+    private static long travel(int[] edges, int from, int to) {
+        long total = 0;
+        for (int i = from + 1; i < to; i++) {
             total += Math.abs(edges[i] - edges[i - 1]);
         }
         return total;

@@ -11,6 +11,10 @@ public sealed interface Edge permits Edge.Unbounded, Edge.Rows, Edge.Groups, Ran
     /** The current row's peer group. */
     Edge PEERS = new Groups(0);
 
+    Edge CURRENT_ROW = new Rows(0);
+
+    Edge UNBOUNDED = new Unbounded();
+
     /**
      * Writes, for each row, the first row of its frame, or for an end the row after its last.
      *
@@ -18,7 +22,35 @@ public sealed interface Edge permits Edge.Unbounded, Edge.Rows, Edge.Groups, Ran
      */
     void locate(Tile tile, boolean isEnd, @Nullable Lane key, int[] into, Scratch scratch);
 
+    /** In a part of a partition that goes on: the first row for which rows yet to come could move this bound. */
+    int firstOpenRow(Tile tile, @Nullable Lane key);
+
+    /** In such a part: a row before which this bound never lies, for the given row and all after it. */
+    int earliest(Tile tile, @Nullable Lane key, int row);
+
+    /** How far this reaches behind (-1) or ahead (1), in words; empty if it does not. */
+    String describe(int direction);
+
+    private static String counted(long count, String thing) {
+        return count <= 0 ? "" : count + " " + thing + (count == 1 ? "" : "s");
+    }
+
     record Unbounded() implements Edge {
+        @Override
+        public int firstOpenRow(Tile tile, @Nullable Lane key) {
+            return 0;
+        }
+
+        @Override
+        public int earliest(Tile tile, @Nullable Lane key, int row) {
+            return tile.first();
+        }
+
+        @Override
+        public String describe(int direction) {
+            return "all rows";
+        }
+
         @Override
         public void locate(Tile tile, boolean isEnd, @Nullable Lane key, int[] into, Scratch scratch) {
             int[] starts = tile.partitionStarts();
@@ -29,6 +61,21 @@ public sealed interface Edge permits Edge.Unbounded, Edge.Rows, Edge.Groups, Ran
     }
 
     record Rows(int offset) implements Edge {
+        @Override
+        public int firstOpenRow(Tile tile, @Nullable Lane key) {
+            return Math.max(0, tile.rows() - Math.max(0, offset));
+        }
+
+        @Override
+        public int earliest(Tile tile, @Nullable Lane key, int row) {
+            return Math.max(tile.first(), row + Math.min(0, offset));
+        }
+
+        @Override
+        public String describe(int direction) {
+            return counted((long) direction * offset, "row");
+        }
+
         @Override
         public void locate(Tile tile, boolean isEnd, @Nullable Lane key, int[] into, Scratch scratch) {
             int[] starts = tile.partitionStarts();
@@ -48,6 +95,29 @@ public sealed interface Edge permits Edge.Unbounded, Edge.Rows, Edge.Groups, Ran
     }
 
     record Groups(int offset) implements Edge {
+        @Override
+        public int firstOpenRow(Tile tile, @Nullable Lane key) {
+            return offset < 0 ? tile.rows() : groupsBack(tile, tile.rows() - 1, offset);
+        }
+
+        @Override
+        public int earliest(Tile tile, @Nullable Lane key, int row) {
+            return groupsBack(tile, Math.min(row, tile.rows() - 1), Math.max(0, -offset));
+        }
+
+        private static int groupsBack(Tile tile, int row, int groups) {
+            int start = tile.peerStart(row);
+            for (int left = groups; left > 0 && start > tile.first(); left--) {
+                start = tile.peerStart(start - 1);
+            }
+            return start;
+        }
+
+        @Override
+        public String describe(int direction) {
+            return offset == 0 ? "its peers" : counted((long) direction * offset, "peer group");
+        }
+
         @Override
         public void locate(Tile tile, boolean isEnd, @Nullable Lane key, int[] into, Scratch scratch) {
             byte[] marks = tile.marks();

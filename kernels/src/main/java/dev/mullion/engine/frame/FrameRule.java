@@ -1,8 +1,8 @@
 package dev.mullion.engine.frame;
 
-import dev.mullion.engine.column.Kind;
+import dev.mullion.engine.column.Lane;
 import dev.mullion.model.tree.FrameSpec.Exclusion;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A frame whose offsets are checked and in the units of its window's rows and sort key.
@@ -10,65 +10,72 @@ import java.util.stream.Stream;
  * @param widened whether a frame that has rows grows to the peers of its first and last
  */
 public record FrameRule(Edge start, Edge end, boolean widened, Exclusion exclusion) {
-    public static final FrameRule PARTITION =
-            new FrameRule(new Edge.Unbounded(), new Edge.Unbounded(), false, Exclusion.NO_OTHERS);
+    public static final FrameRule PARTITION = between(Edge.UNBOUNDED, Edge.UNBOUNDED);
+
+    public static FrameRule between(Edge start, Edge end) {
+        return new FrameRule(start, end, false, Exclusion.NO_OTHERS);
+    }
+
+    public static FrameRule rows(int first, int last) {
+        return between(new Edge.Rows(first), new Edge.Rows(last));
+    }
 
     public boolean readsKey() {
         return start instanceof RangeEdge || end instanceof RangeEdge;
     }
 
-    /** Whether the frame is all rows up to the current one, or up to its last peer. */
+    /** The sort key among a call's operands, where it comes last if this frame reads it. */
+    @Nullable
+    Lane key(Lane[] operands) {
+        return readsKey() ? operands[operands.length - 1] : null;
+    }
+
+    public boolean readsPeers() {
+        return widened || start instanceof Edge.Groups || end instanceof Edge.Groups || excludesPeers();
+    }
+
+    boolean excludesPeers() {
+        return exclusion == Exclusion.GROUP || exclusion == Exclusion.TIES;
+    }
+
+    public boolean startsUnbounded() {
+        return start instanceof Edge.Unbounded;
+    }
+
+    public boolean isWholePartition() {
+        return startsUnbounded() && end instanceof Edge.Unbounded && exclusion == Exclusion.NO_OTHERS;
+    }
+
+    /** Whether the frame is all rows up to the current one. */
     public boolean isRunning() {
-        return isPlain() && start instanceof Edge.Unbounded && (end.equals(new Edge.Rows(0)) || end.equals(Edge.PEERS));
+        return countsRows() && startsUnbounded() && end.equals(Edge.CURRENT_ROW);
     }
 
     /** Whether the frame is the current row and a fixed number before it. */
     public boolean isTrailing() {
-        return fixedWidth() > 0 && end.equals(new Edge.Rows(0));
+        return countsRows() && start instanceof Edge.Rows first && first.offset() <= 0 && end.equals(Edge.CURRENT_ROW);
     }
 
-    /** The number of rows in every frame that no end of the partition cuts; 0 if it varies. */
-    public long fixedWidth() {
-        return isPlain() && start instanceof Edge.Rows first && end instanceof Edge.Rows last
-                ? Math.max(0, (long) last.offset() - first.offset() + 1)
-                : 0;
+    /** Whether the frame is one range, which follows from the row's number alone. */
+    public boolean countsRows() {
+        return !readsKey() && !readsPeers() && exclusion == Exclusion.NO_OTHERS;
     }
 
-    /** False for calendar frames on timestamps: the last days of a month can all map to one, hour by hour, and clocks go back. */
-    public boolean neverMovesBack() {
-        return Stream.of(start, end)
-                .noneMatch(edge -> edge instanceof RangeEdge range
-                        && range.followsCalendar()
-                        && range.type().kind() == Kind.TIMESTAMP);
+    /** If this {@link #countsRows}: the distance from a row to its frame's first, beyond any tile if unbounded. */
+    public long firstOffset() {
+        return start instanceof Edge.Rows rows ? rows.offset() : Integer.MIN_VALUE;
     }
 
-    /** What a function that looks at the rows of each frame must see. */
-    public Reach reach() {
-        if (isPlain() && start instanceof Edge.Rows first && end instanceof Edge.Rows last) {
-            return Reach.rows(first.offset(), last.offset());
-        }
-        if (narrowsWithoutTies()) {
-            return withoutTies().reach().unlessTied();
-        }
-        boolean peers = widened
-                || start instanceof Edge.Groups
-                || end instanceof Edge.Groups
-                || exclusion == Exclusion.GROUP
-                || exclusion == Exclusion.TIES;
-        return peers ? Reach.PARTITION.and(Reach.PEERS) : Reach.PARTITION;
+    public long lastOffset() {
+        return end instanceof Edge.Rows rows ? rows.offset() : Integer.MAX_VALUE;
     }
 
-    /** Whether this is a frame of fixed width but for its widening. */
-    boolean narrowsWithoutTies() {
-        return widened && withoutTies().fixedWidth() > 0;
+    /** The same frame, where no row has a peer. Its pieces stay the same, so that floats combine in the same order. */
+    public FrameRule withoutTies() {
+        return new FrameRule(withoutTies(start), withoutTies(end), false, exclusion);
     }
 
-    /** The same frame, where no row has a peer. */
-    FrameRule withoutTies() {
-        return new FrameRule(start, end, false, exclusion);
-    }
-
-    private boolean isPlain() {
-        return !widened && exclusion == Exclusion.NO_OTHERS;
+    private static Edge withoutTies(Edge edge) {
+        return edge instanceof Edge.Groups groups ? new Edge.Rows(groups.offset()) : edge;
     }
 }

@@ -2,21 +2,15 @@ package dev.mullion.engine.frame;
 
 import dev.mullion.engine.column.Lane;
 import dev.mullion.engine.runtime.Scratch;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The frames of a tile's rows. A frame is one range of rows, or up to three where an exclusion cuts a hole in it. If the
- * rule {@link FrameRule#neverMovesBack}, neither end of any piece does.
- */
+/** The frames of a tile's rows. A frame is one range of rows, or up to three where an exclusion cuts a hole in it. */
 public final class Frames {
     private final FrameRule rule;
     private final Tile tile;
     private final Scratch scratch;
     private final List<Spans> pieces;
-    private final Map<Integer, Pivots> pivots = new HashMap<>();
 
     Frames(FrameRule rule, Tile tile, @Nullable Lane key, Scratch scratch) {
         this.rule = rule;
@@ -54,8 +48,14 @@ public final class Frames {
         return pieces;
     }
 
-    public Pivots pivots(int piece) {
-        return pivots.computeIfAbsent(piece, index -> new Pivots(pieces.get(index), rule, tile, scratch));
+    /** Whether a row has the same frame as the one before. */
+    public boolean repeats(int row) {
+        for (Spans piece : pieces) {
+            if (piece.starts()[row] != piece.starts()[row - 1] || piece.ends()[row] != piece.ends()[row - 1]) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private void widen(Spans frames) {

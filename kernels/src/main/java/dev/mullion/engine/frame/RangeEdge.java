@@ -29,6 +29,11 @@ public record RangeEdge(ValueType type, boolean descending, BigDecimal distance,
 
     private static final BigInteger WIDEST = BigInteger.ONE.shiftLeft(128).subtract(BigInteger.ONE);
 
+    /** How many of a tile's last rows are searched first for the end of what is final or needed. */
+    private static final int FIRST_GUESS = 16;
+
+    private static final long SLACK_DAYS = 3;
+
     /** Locates the edges of a partition's rows that have a key. */
     @FunctionalInterface
     private interface Finder {
@@ -40,11 +45,68 @@ public record RangeEdge(ValueType type, boolean descending, BigDecimal distance,
     }
 
     @Override
+    public int firstOpenRow(Tile tile, @Nullable Lane key) {
+        for (long wanted = FIRST_GUESS; ; wanted *= 4) {
+            int from = (int) Math.max(tile.from(), tile.rows() - wanted);
+            int count = tile.rows() - from;
+            int[] ends = withSlack(1).locateAmongLast(tile, from, true, key);
+            int row = 0;
+            while (row < count && ends[row] < count) {
+                row++;
+            }
+            if (row > 0 || from == tile.from()) {
+                return from + row;
+            }
+        }
+    }
+
+    @Override
+    public int earliest(Tile tile, @Nullable Lane key, int row) {
+        int known = Math.min(row, tile.rows() - 1);
+        for (long wanted = FIRST_GUESS; ; wanted *= 4) {
+            int from = (int) Math.max(tile.first(), known - wanted);
+            int start = withSlack(-1).locateAmongLast(tile, from, false, key)[known - from];
+            if (start > 0 || from == tile.first()) {
+                return Math.min(row, from + start);
+            }
+        }
+    }
+
+    /** A calendar bound on timestamps can move back, as the last days of a month all map to one, but never by days. */
+    private RangeEdge withSlack(int direction) {
+        if (!followsCalendar() || type.kind() != Kind.TIMESTAMP) {
+            return this;
+        }
+        long ticks = direction * SLACK_DAYS * (ValueType.NANOS_PER_DAY / type.nanosPerTick());
+        return new RangeEdge(type, descending, distance.add(BigDecimal.valueOf(ticks)), months, days);
+    }
+
+    /** Locates this bound as if the partition were the tile's rows from the given one on. */
+    private int[] locateAmongLast(Tile tile, int from, boolean isEnd, @Nullable Lane key) {
+        tile.beginCall(null, null);
+        int count = tile.rows() - from;
+        Lane last = Lane.borrow(tile.scratch(), count);
+        last.copy(0, count, Objects.requireNonNull(key), from, type.kind() == Kind.DECIMAL);
+        int[] located = tile.scratch().ints(count);
+        locate(new int[] {0, count}, 1, isEnd, last, located, tile.scratch());
+        return located;
+    }
+
+    @Override
+    public String describe(int direction) {
+        int side = followsCalendar() ? Long.signum(months != 0 ? months : days) : distance.signum();
+        return side == 0 ? "its peers" : side == direction ? "a range of the sort key" : "";
+    }
+
+    @Override
     public void locate(Tile tile, boolean isEnd, @Nullable Lane key, int[] into, Scratch scratch) {
-        byte[] valid = Objects.requireNonNull(key).valid();
-        Finder finder = finder(key, tile.rows(), isEnd, scratch);
-        int[] starts = tile.partitionStarts();
-        for (int p = 0; p < tile.partitions(); p++) {
+        locate(tile.partitionStarts(), tile.partitions(), isEnd, Objects.requireNonNull(key), into, scratch);
+    }
+
+    private void locate(int[] starts, int partitions, boolean isEnd, Lane key, int[] into, Scratch scratch) {
+        byte[] valid = key.valid();
+        Finder finder = finder(key, starts[partitions], isEnd, scratch);
+        for (int p = 0; p < partitions; p++) {
             int from = starts[p];
             int to = starts[p + 1];
             while (from < to && valid[from] == 0) {

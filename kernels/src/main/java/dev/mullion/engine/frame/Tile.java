@@ -2,65 +2,103 @@ package dev.mullion.engine.frame;
 
 import dev.mullion.engine.column.Lane;
 import dev.mullion.engine.order.Marks;
-import dev.mullion.engine.order.Ordering;
+import dev.mullion.engine.runtime.Handoff;
 import dev.mullion.engine.runtime.Scratch;
+import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a kernel knows of the sorted rows before it, numbered from 0: where partitions and peer groups start, and where
- * frames lie. Each is worked out when first asked for. A worker keeps one tile and moves it from slice to slice.
+ * The sorted rows that a kernel is given, numbered from 0: either whole partitions, or a part of one large partition.
+ *
+ * <pre>
+ * 0            first            from             to               rows
+ * | sampled    | looked back to | to be computed | looked ahead to |
+ * </pre>
+ *
+ * Whole partitions have only rows to be computed. A part holds what the {@link Requirement} of every call asks for. Its
+ * sampled rows are a few from further back, in order but with gaps, and all rows from {@link #first} on are consecutive.
+ * A worker keeps one tile and refills it.
  */
 public final class Tile {
-    private final Ordering ordering;
-    private final Relay relay;
-    private final Scratch sliceScratch = new Scratch();
+    private final Scratch peerScratch = new Scratch();
     private final Scratch frameScratch = new Scratch();
     private final Scratch kernelScratch = new Scratch();
-
-    private Slice slice = Slice.whole(0, 0);
-    private int call;
+    private final BufferAllocator allocator;
     private int partitions;
-    private int[] partitionStarts = {};
-    private byte @Nullable [] marks;
+    private int[] partitionStarts = {0};
+    private byte[] marks = {};
+    private int first;
+    private int from;
+    private int to;
+    private int keepFrom;
+    private long rowsBefore;
+    private long rowsOutside;
+    private @Nullable Handoff<Summary> earlier;
+    private @Nullable Handoff<Summary> later;
     private int @Nullable [] peerStarts;
     private int @Nullable [] peerEnds;
     private @Nullable Frames frames;
 
-    public Tile(Ordering ordering, Relay relay) {
-        this.ordering = ordering;
-        this.relay = relay;
+    /** @param allocator the one that the results will come from */
+    public Tile(BufferAllocator allocator) {
+        this.allocator = allocator;
     }
 
-    public void moveTo(Slice slice) {
-        this.slice = slice;
-        call = 0;
-        marks = null;
+    /** Takes whole partitions. */
+    public void hold(int[] starts, int count, byte[] peerMarks) {
+        partitionStarts = starts;
+        partitions = count;
+        marks = peerMarks;
+        first = 0;
+        rowsBefore = 0;
+        rowsOutside = 0;
+        compute(0, rows(), rows());
         peerStarts = null;
         peerEnds = null;
         frames = null;
-        sliceScratch.release(Scratch.EMPTY);
-        boolean isPiece = slice.outerFrom() < slice.from() || slice.to() < slice.outerTo();
-        partitionStarts = sliceScratch.ints(isPiece ? 2 : rows() + 1L);
-        partitions = 0;
-        for (int at = slice.loadFrom(); at < slice.loadTo(); at = ordering.nextPartition(at + 1, slice.loadTo())) {
-            partitionStarts[partitions++] = at - slice.loadFrom();
-        }
-        partitionStarts[partitions] = rows();
+        peerScratch.release(Scratch.EMPTY);
     }
 
-    /** Begins the evaluation of another function, and takes back what the last one borrowed. */
-    public void nextCall() {
-        call++;
+    /**
+     * Takes a part of a partition.
+     *
+     * @param done the number of the partition's rows before {@code from}
+     * @param size the number of all its rows
+     */
+    public void holdPart(int rows, byte[] peerMarks, int first, int from, long done, long size) {
+        hold(new int[] {0, rows}, 1, peerMarks);
+        this.first = first;
+        this.from = from;
+        rowsBefore = done - from;
+        rowsOutside = size - rows;
+    }
+
+    /** Says which rows are to be computed, and from which row on the next part will hold them all. */
+    public void compute(int from, int to, int keepFrom) {
+        this.from = from;
+        this.to = to;
+        this.keepFrom = keepFrom;
+    }
+
+    /** Takes back what the last call borrowed, and connects the next to its summaries before and after this tile. */
+    public void beginCall(@Nullable Handoff<Summary> before, @Nullable Handoff<Summary> after) {
+        earlier = before;
+        later = after;
         kernelScratch.release(Scratch.EMPTY);
     }
 
-    /** Arrays for the function that is being evaluated. */
+    /** Arrays for the call that is being evaluated. */
     public Scratch scratch() {
         return kernelScratch;
     }
 
+    /** The bytes that results may still take. */
+    public long headroom() {
+        return allocator.getHeadroom();
+    }
+
     public int rows() {
-        return slice.loadTo() - slice.loadFrom();
+        return partitionStarts[partitions];
     }
 
     public int partitions() {
@@ -72,53 +110,78 @@ public final class Tile {
         return partitionStarts;
     }
 
-    /** The first row whose result counts. It is 0 unless the tile is a piece of one large partition. */
+    public int first() {
+        return first;
+    }
+
     public int from() {
-        return slice.from() - slice.loadFrom();
+        return from;
     }
 
-    /** The end of the rows whose results count. */
     public int to() {
-        return slice.to() - slice.loadFrom();
+        return to;
     }
 
-    /** How many rows of the partition lie before this piece of it. */
-    public int rowsBefore() {
-        return slice.loadFrom() - slice.outerFrom();
+    /** The first row of a partition that is to be computed. */
+    public int from(int partition) {
+        return Math.max(from, partitionStarts[partition]);
     }
 
-    /** How many rows of the partition lie outside this piece of it. */
-    public int rowsOutside() {
-        return slice.outerTo() - slice.outerFrom() - rows();
+    public int to(int partition) {
+        return Math.min(to, partitionStarts[partition + 1]);
     }
 
-    /** What this function handed on from the rows before {@link #from}; null if the partition has none. */
-    public long @Nullable [] carried() {
-        return slice.from() == slice.outerFrom() ? null : relay.await(slice.from(), call);
+    /** The row that will be the next part's {@link #first}, as {@link #to} will be its {@link #from}. */
+    public int keepFrom() {
+        return keepFrom;
     }
 
-    /** Hands on the function's state after the rows up to {@link #to}. A function that calls {@link #carried} must. */
-    public void carry(long... state) {
-        if (slice.to() < slice.outerTo()) {
-            relay.hand(slice.to(), call, state);
+    /** What makes a consecutive row's number its place in the partition, counted from 0. */
+    public long offset(int partition) {
+        return rowsBefore - partitionStarts[partition];
+    }
+
+    /** The number of all rows of a partition, for a call that {@link Requirement#needsSize}. */
+    public long size(int partition) {
+        return rowsOutside + partitionStarts[partition + 1] - partitionStarts[partition];
+    }
+
+    /** What this call carried on from the partition's previous part, if there was one. It may be asked for once. */
+    public @Nullable Summary carried() {
+        return earlier == null ? null : earlier.take();
+    }
+
+    /** Whether another part follows. */
+    public boolean goesOn() {
+        return later != null;
+    }
+
+    /** Hands a summary to the next part. Another worker may be waiting for it, so a kernel does this as early as it can. */
+    public void carry(Summary summary) {
+        if (later != null) {
+            later.give(summary);
         }
     }
 
-    /** The {@link Marks} of the rows. Like all that concerns peers, it needs a {@link Reach} with peers. */
+    /** The {@link Marks} of the rows. Like all that concerns peers, it is for calls that {@link Requirement#needsPeers}. */
     public byte[] marks() {
-        if (marks == null) {
-            marks = sliceScratch.bytes(rows());
-            ordering.readMarks(slice.loadFrom(), rows(), marks);
-            marks[0] |= Marks.PEERS;
-        }
         return marks;
+    }
+
+    /** A row's first peer among the consecutive rows. */
+    int peerStart(int row) {
+        int start = row;
+        while (start > first && (marks[start] & Marks.PEERS) == 0) {
+            start--;
+        }
+        return start;
     }
 
     /** For each row, its first peer. */
     public int[] peerStarts() {
         if (peerStarts == null) {
-            byte[] marked = marks();
-            int[] starts = sliceScratch.ints(rows());
+            byte[] marked = marks;
+            int[] starts = peerScratch.ints(rows());
             for (int i = 0, rows = rows(), start = 0; i < rows; i++) {
                 start = Math.max(start, i & -(marked[i] & Marks.PEERS));
                 starts[i] = start;
@@ -131,8 +194,8 @@ public final class Tile {
     /** For each row, the row after its last peer. */
     public int[] peerEnds() {
         if (peerEnds == null) {
-            byte[] marked = marks();
-            int[] ends = sliceScratch.ints(rows());
+            byte[] marked = marks;
+            int[] ends = peerScratch.ints(rows());
             for (int end = rows(), i = end - 1; i >= 0; i--) {
                 ends[i] = end;
                 end += (i - end) & -(marked[i] & Marks.PEERS);
@@ -142,26 +205,27 @@ public final class Tile {
         return peerEnds;
     }
 
-    /** The rule without its widening, if the ordering has no peers to widen to. */
+    /** The rule in rows alone, if it counts rows or peers and no row here has a peer. */
     public FrameRule simplest(FrameRule rule) {
-        return rule.narrowsWithoutTies() && !ordering.hasTies() ? rule.withoutTies() : rule;
-    }
-
-    /** Whether a row in the range is a peer of the row before. */
-    boolean hasTies(int from, int to) {
-        return ordering.hasTies(slice.loadFrom() + from, slice.loadFrom() + to);
+        if (!rule.readsPeers()) {
+            return rule;
+        }
+        int untied = Marks.PEERS;
+        for (int i = 0, rows = rows(); i < rows; i++) {
+            untied &= marks[i];
+        }
+        return untied == 0 ? rule : rule.withoutTies();
     }
 
     /**
-     * The frame of each row. Functions that follow each other with the same rule share the result.
+     * The frame of each row. Calls that follow each other with the same rule share the result.
      *
-     * @param operands the function's operands, whose last is the sort key if the rule {@link FrameRule#readsKey}
+     * @param operands the call's operands, whose last is the sort key if the rule {@link FrameRule#readsKey}
      */
-    public Frames frames(FrameRule written, Lane[] operands) {
-        FrameRule rule = simplest(written);
+    public Frames frames(FrameRule rule, Lane[] operands) {
         if (frames == null || !frames.rule().equals(rule)) {
             frameScratch.release(Scratch.EMPTY);
-            frames = new Frames(rule, this, rule.readsKey() ? operands[operands.length - 1] : null, frameScratch);
+            frames = new Frames(rule, this, rule.key(operands), frameScratch);
         }
         return frames;
     }

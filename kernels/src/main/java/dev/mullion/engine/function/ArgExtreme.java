@@ -2,6 +2,7 @@ package dev.mullion.engine.function;
 
 import dev.mullion.engine.column.Kind;
 import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.order.SortCode;
 import dev.mullion.engine.scalar.Term;
 import java.util.List;
@@ -37,6 +38,11 @@ record ArgExtreme(Kind keyKind, boolean greatest, boolean wide) implements StepF
     }
 
     @Override
+    public boolean isExact() {
+        return true;
+    }
+
+    @Override
     public int width() {
         return 5;
     }
@@ -56,11 +62,39 @@ record ArgExtreme(Kind keyKind, boolean greatest, boolean wide) implements StepF
 
     @Override
     public void merge(long[] states, int a, int b, int target) {
-        int word = states[a + 1] == states[b + 1] ? 2 : 1;
-        int winner = (greatest ? states[b + word] > states[a + word] : states[b + word] < states[a + word]) ? b : a;
+        int winner = beats(states, b, a) ? b : a;
         for (int w = 1; w < width(); w++) {
             states[target + w] = states[winner + w];
         }
+    }
+
+    /** The winner so far, and enough other rows to reach the minimum count. */
+    @Override
+    public Requirement.History history(long minCount) {
+        return (Requirement.Sample) (tile, operands, end, chosen) -> {
+            long[] states = new long[2 * width()];
+            int winner = -1;
+            long count = 0;
+            for (int row = 0; row < end; row++) {
+                if ((operands[0].valid()[row] & operands[1].valid()[row]) != 0) {
+                    chosen[row] |= ++count <= minCount;
+                    lift(operands, row, states, width());
+                    if (winner < 0 || beats(states, width(), 0)) {
+                        winner = row;
+                        lift(operands, row, states, 0);
+                    }
+                }
+            }
+            if (winner >= 0) {
+                chosen[winner] = true;
+            }
+        };
+    }
+
+    private boolean beats(long[] states, int challenger, int holder) {
+        int word = states[holder + 1] == states[challenger + 1] ? 2 : 1;
+        long key = states[challenger + word];
+        return greatest ? key > states[holder + word] : key < states[holder + word];
     }
 
     @Override

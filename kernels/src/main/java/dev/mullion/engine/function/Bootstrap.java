@@ -3,7 +3,8 @@ package dev.mullion.engine.function;
 import dev.mullion.engine.column.Lane;
 import dev.mullion.engine.column.ValueType;
 import dev.mullion.engine.frame.FrameRule;
-import dev.mullion.engine.frame.Reach;
+import dev.mullion.engine.frame.Frames;
+import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Spans;
 import dev.mullion.engine.frame.Tile;
 import dev.mullion.engine.scalar.Term;
@@ -37,12 +38,13 @@ record Bootstrap(FrameRule frame, double fraction, long minCount) implements Ker
 
     @Override
     public void evaluate(Tile tile, Lane[] operands, Lane out) {
-        List<Spans> pieces = tile.frames(frame, operands).pieces();
+        Frames frames = tile.frames(frame, operands);
+        List<Spans> pieces = frames.pieces();
         long[] sample = tile.scratch().longs(tile.rows());
         double[] means = new double[RESAMPLES];
         Arrays.fill(out.valid(), 0, tile.rows(), (byte) 0);
         for (int row = tile.from(); row < tile.to(); row++) {
-            if (row > tile.from() && repeats(pieces, row)) {
+            if (row > tile.from() && frames.repeats(row)) {
                 out.copy(row, 1, out, row - 1, false);
                 continue;
             }
@@ -53,12 +55,6 @@ record Bootstrap(FrameRule frame, double fraction, long minCount) implements Ker
                 out.valid()[row] = 1;
             }
         }
-    }
-
-    private static boolean repeats(List<Spans> pieces, int row) {
-        return pieces.stream()
-                .allMatch(piece ->
-                        piece.starts()[row] == piece.starts()[row - 1] && piece.ends()[row] == piece.ends()[row - 1]);
     }
 
     private static int gather(List<Spans> pieces, int row, Lane values, long[] sample) {
@@ -92,8 +88,8 @@ record Bootstrap(FrameRule frame, double fraction, long minCount) implements Ker
     }
 
     @Override
-    public Reach reach() {
-        return frame.reach();
+    public Requirement requirement() {
+        return Requirement.of(frame);
     }
 
     @Override

@@ -124,6 +124,18 @@ public final class CallSite {
         return argument;
     }
 
+    /** As {@link #number}, but a duration stays in ticks. With {@link #scaleOf}, that is the number as it was stored. */
+    Term unrounded(int index) {
+        return argument(index).kind() == Kind.DURATION ? argument(index) : number(index);
+    }
+
+    /** The decimal places by which a lane's integers must be shifted to give the number, or a duration's seconds. */
+    static int scaleOf(Term value) {
+        return value.kind() == Kind.DURATION
+                ? 9 - (int) Math.round(Math.log10((double) value.type().nanosPerTick()))
+                : value.type().scale();
+    }
+
     Term float64(int index) {
         return Casts.toFloat64(number(index));
     }

@@ -8,9 +8,10 @@ import dev.mullion.engine.scalar.Scalars;
 import dev.mullion.engine.scalar.Term;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Counts the rows whose operand is not null. */
-record Count() implements GroupingFold {
+record Count() implements Fold {
     static final List<WindowFunction> FUNCTIONS = List.of(
             WindowFunction.of(
                     "count",
@@ -43,6 +44,11 @@ record Count() implements GroupingFold {
     }
 
     @Override
+    public boolean isExact() {
+        return true;
+    }
+
+    @Override
     public int width() {
         return 1;
     }
@@ -58,26 +64,29 @@ record Count() implements GroupingFold {
     }
 
     @Override
-    public void combine(long[] states, int[] earlier, int[] later, int count, int base) {
-        for (int i = 0; i < count; i++) {
+    public void combine(long[] states, int[] earlier, int[] later, int from, int to, int base) {
+        for (int i = from; i < to; i++) {
             states[base + i] = states[earlier[i]] + states[later[i]];
         }
     }
 
     @Override
-    public void finish(long[] states, int[] at, int count, Lane out) {
+    public void finish(long[] states, int[] at, int from, int to, Lane out) {
         long[] values = out.values();
-        for (int i = 0; i < count; i++) {
+        for (int i = from; i < to; i++) {
             values[i] = states[at[i]];
         }
-        Arrays.fill(out.valid(), 0, count, (byte) 1);
+        Arrays.fill(out.valid(), from, to, (byte) 1);
     }
 
     @Override
-    public void add(Lane operand, int[] groups, int count, long[] states) {
-        byte[] valid = operand.valid();
-        for (int i = 0; i < count; i++) {
-            states[groups[i]] += valid[i];
+    public void addEach(Lane[] operands, int[] targets, int rows, long[] states, long @Nullable [] after) {
+        byte[] valid = operands[0].valid();
+        for (int i = 0; i < rows; i++) {
+            states[targets[i]] += valid[i];
+            if (after != null) {
+                after[i + 1] = states[targets[i]];
+            }
         }
     }
 

@@ -2,11 +2,12 @@ package dev.mullion.engine.function;
 
 import dev.mullion.engine.column.Lane;
 import dev.mullion.engine.column.ValueType;
+import dev.mullion.engine.scalar.Term;
 import java.util.List;
 import java.util.Locale;
 
-/** The statistics of pairs. A state is a count, the means of y and x, and the sums of the deviations' products. */
-record Covariance(Statistic statistic) implements StepFold {
+/** The statistics of pairs. A state is a count, an {@link Axis} each for y and x, and the sum of the deviations' products. */
+record Covariance(Statistic statistic, Axis y, Axis x) implements StepFold {
     static final List<WindowFunction> FUNCTIONS = List.of(
             of(Statistic.COVAR_SAMP, "The sample covariance; null for one pair."),
             of(Statistic.COVAR_POP, "The population covariance."),
@@ -15,11 +16,9 @@ record Covariance(Statistic statistic) implements StepFold {
             of(Statistic.REGR_INTERCEPT, "That line's value where x is 0."),
             of(Statistic.REGR_R2, "The share of y's variance that the line explains; 1 if y is constant."));
 
-    private static final int MEAN_Y = 1;
-    private static final int MEAN_X = 2;
-    private static final int YY = 3;
-    private static final int XX = 4;
-    private static final int XY = 5;
+    private static final int Y = 1;
+    private static final int X = Y + Axis.WIDTH;
+    private static final int PRODUCTS = X + Axis.WIDTH;
 
     enum Statistic {
         COVAR_SAMP,
@@ -31,17 +30,16 @@ record Covariance(Statistic statistic) implements StepFold {
     }
 
     private static WindowFunction of(Statistic statistic, String summary) {
-        return WindowFunction.of(
-                statistic.name().toLowerCase(Locale.ROOT),
-                "y, x",
-                "float64",
-                summary,
-                call -> call.aggregate(new Covariance(statistic), ValueType.FLOAT64, call.float64(0), call.float64(1)));
+        return WindowFunction.of(statistic.name().toLowerCase(Locale.ROOT), "y, x", "float64", summary, call -> {
+            Term y = call.unrounded(0);
+            Term x = call.unrounded(1);
+            return call.aggregate(new Covariance(statistic, Axis.of(y), Axis.of(x)), ValueType.FLOAT64, y, x);
+        });
     }
 
     @Override
     public int width() {
-        return 6;
+        return PRODUCTS + 1;
     }
 
     @Override
@@ -50,54 +48,65 @@ record Covariance(Statistic statistic) implements StepFold {
     }
 
     @Override
+    public boolean commutes() {
+        return true;
+    }
+
+    @Override
     public void lift(Lane[] operands, int row, long[] states, int target) {
-        states[target + MEAN_Y] = operands[0].values()[row];
-        states[target + MEAN_X] = operands[1].values()[row];
-        double spreadY = Double.isFinite(Lane.toDouble(states[target + MEAN_Y])) ? 0 : Double.NaN;
-        double spreadX = Double.isFinite(Lane.toDouble(states[target + MEAN_X])) ? 0 : Double.NaN;
-        states[target + YY] = Lane.toBits(spreadY);
-        states[target + XX] = Lane.toBits(spreadX);
-        states[target + XY] = Lane.toBits(spreadY + spreadX);
+        y.lift(operands[0], row, states, target + Y);
+        x.lift(operands[1], row, states, target + X);
+        states[target + PRODUCTS] = Lane.toBits(squares(states, target + Y) + squares(states, target + X));
+    }
+
+    private static double squares(long[] states, int axis) {
+        return Lane.toDouble(states[axis + Axis.SQUARES]);
     }
 
     @Override
     public void merge(long[] states, int a, int b, int target) {
-        double share = states[b] / ((double) states[a] + states[b]);
-        double weight = share * states[a];
-        double gapY = Lane.toDouble(states[b + MEAN_Y]) - Lane.toDouble(states[a + MEAN_Y]);
-        double gapX = Lane.toDouble(states[b + MEAN_X]) - Lane.toDouble(states[a + MEAN_X]);
-        states[target + MEAN_Y] = Lane.toBits(Lane.toDouble(states[a + MEAN_Y]) + gapY * share);
-        states[target + MEAN_X] = Lane.toBits(Lane.toDouble(states[a + MEAN_X]) + gapX * share);
-        states[target + YY] = sum(states[a + YY], states[b + YY], gapY * gapY * weight);
-        states[target + XX] = sum(states[a + XX], states[b + XX], gapX * gapX * weight);
-        states[target + XY] = sum(states[a + XY], states[b + XY], gapX * gapY * weight);
+        double count = Lane.countAsDouble(states[a]);
+        double share = Lane.countAsDouble(states[b]) / Lane.countAsDouble(states[a] + states[b]);
+        int exponentY = Axis.commonExponent(states, a + Y, b + Y);
+        int exponentX = Axis.commonExponent(states, a + X, b + X);
+        double gapY = y.gap(states, a + Y, b + Y, exponentY);
+        double gapX = x.gap(states, a + X, b + X, exponentX);
+        states[target + PRODUCTS] = Lane.toBits(products(states, a, exponentY + exponentX)
+                + products(states, b, exponentY + exponentX)
+                + gapX * (gapY * share) * count);
+        Axis.merge(states, a + Y, b + Y, target + Y, exponentY, gapY, gapY * share, count);
+        Axis.merge(states, a + X, b + X, target + X, exponentX, gapX, gapX * share, count);
     }
 
-    private static long sum(long a, long b, double between) {
-        return Lane.toBits(Lane.toDouble(a) + Lane.toDouble(b) + between);
+    private static double products(long[] states, int state, int exponent) {
+        long own = states[state + Y + Axis.EXPONENT] + states[state + X + Axis.EXPONENT];
+        return Axis.scaled(Lane.toDouble(states[state + PRODUCTS]), (int) own - exponent);
     }
 
     @Override
     public void result(long[] states, int state, Lane out, int row) {
         long n = states[state];
-        double yy = Lane.toDouble(states[state + YY]);
-        double xx = Lane.toDouble(states[state + XX]);
-        double xy = Lane.toDouble(states[state + XY]);
+        double yy = squares(states, state + Y);
+        double xx = squares(states, state + X);
+        double xy = Lane.toDouble(states[state + PRODUCTS]);
+        int exponentY = (int) states[state + Y + Axis.EXPONENT];
+        int exponentX = (int) states[state + X + Axis.EXPONENT];
         switch (statistic) {
-            case COVAR_SAMP -> StepFold.set(out, row, n > 1, xy / (n - 1));
-            case COVAR_POP -> StepFold.set(out, row, true, xy / n);
+            case COVAR_SAMP, COVAR_POP -> {
+                long divisor = statistic == Statistic.COVAR_SAMP ? n - 1 : n;
+                double covariance = xy / (Lane.countAsDouble(divisor) * y.unit() * x.unit());
+                out.setDouble(row, divisor > 0, Axis.scaled(covariance, exponentY + exponentX));
+            }
             case CORR ->
-                StepFold.set(
-                        out, row, xx != 0 && yy != 0, Math.max(-1, Math.min(1, xy / (Math.sqrt(xx) * Math.sqrt(yy)))));
-            case REGR_SLOPE -> StepFold.set(out, row, xx != 0, xy / xx);
-            case REGR_INTERCEPT ->
-                StepFold.set(
-                        out,
-                        row,
-                        xx != 0,
-                        Lane.toDouble(states[state + MEAN_Y]) - xy / xx * Lane.toDouble(states[state + MEAN_X]));
+                out.setDouble(row, xx != 0 && yy != 0, Math.max(-1, Math.min(1, xy / (Math.sqrt(xx) * Math.sqrt(yy)))));
+            case REGR_SLOPE ->
+                out.setDouble(row, xx != 0, Axis.scaled(xy / xx * (x.unit() / y.unit()), exponentY - exponentX));
+            case REGR_INTERCEPT -> {
+                double intercept = y.mean(states, state + Y) - xy / xx * x.mean(states, state + X);
+                out.setDouble(row, xx != 0, Axis.scaled(intercept / y.unit(), exponentY));
+            }
             case REGR_R2 ->
-                StepFold.set(out, row, xx != 0, yy == 0 && !Double.isNaN(xx) ? 1 : Math.min(1, (xy / xx) * (xy / yy)));
+                out.setDouble(row, xx != 0, yy == 0 && !Double.isNaN(xx) ? 1 : Math.min(1, (xy / xx) * (xy / yy)));
         }
     }
 }

@@ -45,8 +45,8 @@ record DecayedSum(double rate, boolean mean) implements Fold {
     }
 
     @Override
-    public void combine(long[] states, int[] earlier, int[] later, int count, int base) {
-        for (int i = 0; i < count; i++) {
+    public void combine(long[] states, int[] earlier, int[] later, int from, int to, int base) {
+        for (int i = from; i < to; i++) {
             combine(states, WIDTH * earlier[i], WIDTH * later[i], WIDTH * (base + i));
         }
     }
@@ -64,8 +64,8 @@ record DecayedSum(double rate, boolean mean) implements Fold {
     }
 
     @Override
-    public void finish(long[] states, int[] at, int count, Lane out) {
-        for (int i = 0; i < count; i++) {
+    public void finish(long[] states, int[] at, int from, int to, Lane out) {
+        for (int i = from; i < to; i++) {
             int state = WIDTH * at[i];
             double total = Lane.toDouble(states[state + 1]);
             out.values()[i] = Double.doubleToLongBits(mean ? total / Lane.toDouble(states[state + 2]) : total);

@@ -2,12 +2,16 @@ package dev.mullion.engine.function;
 
 import dev.mullion.engine.column.Lane;
 import dev.mullion.engine.scalar.Int128;
-import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 
 /** A state is a count and a total of 192 bits, lowest first, which cannot overflow. */
-record DecimalSum(int scale, Sum.Result result) implements StepFold {
+record DecimalSum(SumResult form) implements StepFold {
+    @Override
+    public boolean isExact() {
+        return true;
+    }
+
     @Override
     public int width() {
         return 4;
@@ -34,32 +38,14 @@ record DecimalSum(int scale, Sum.Result result) implements StepFold {
 
     @Override
     public void result(long[] states, int state, Lane out, int row) {
-        long low = states[state + 1];
-        long high = states[state + 2];
-        boolean fits = Int128.fitsLong(states[state + 3], high) && Int128.fitsPrecision38(high, low);
-        if (result != Sum.Result.TOTAL) {
-            double total = fits
-                    ? Int128.toDouble(high, low, scale)
-                    : exact(states, state).doubleValue();
-            out.values()[row] = Lane.toBits(result == Sum.Result.MEAN ? total / states[state] : total);
-        } else if (fits) {
-            out.values()[row] = low;
-            out.high()[row] = high;
+        if (Int128.fitsLong(states[state + 3], states[state + 2])) {
+            form.write(states[state + 2], states[state + 1], states[state], out, row);
         } else {
-            out.fail(
-                    row,
-                    "overflow: the sum " + exact(states, state).toPlainString()
-                            + " has more than 38 digits; cast the values to double");
+            ByteBuffer total = ByteBuffer.allocate(24)
+                    .putLong(states[state + 3])
+                    .putLong(states[state + 2])
+                    .putLong(states[state + 1]);
+            form.write(new BigInteger(total.array()), states[state], out, row);
         }
-    }
-
-    private BigDecimal exact(long[] states, int state) {
-        return new BigDecimal(
-                new BigInteger(ByteBuffer.allocate(24)
-                        .putLong(states[state + 3])
-                        .putLong(states[state + 2])
-                        .putLong(states[state + 1])
-                        .array()),
-                scale);
     }
 }

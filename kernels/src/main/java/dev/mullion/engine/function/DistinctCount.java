@@ -5,7 +5,7 @@ import dev.mullion.engine.column.Lane;
 import dev.mullion.engine.column.ValueType;
 import dev.mullion.engine.frame.Changes;
 import dev.mullion.engine.frame.FrameRule;
-import dev.mullion.engine.frame.Reach;
+import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Tile;
 import dev.mullion.engine.scalar.Term;
 import java.util.Arrays;
@@ -28,11 +28,11 @@ record DistinctCount(FrameRule frame, Kind kind, long minCount) implements Kerne
         int[] counts = tile.scratch().ints(sorted.count());
         Arrays.fill(counts, 0, sorted.count(), 0);
         int[] ends = changes.ends();
-        int[] distinctAfter = tile.scratch().ints(ends[tile.rows() - 1] + 1L);
-        count(changes.rows(), ends[tile.rows() - 1], ids, counts, distinctAfter);
+        int[] distinctAfter = tile.scratch().ints(ends[tile.to() - 1] + 1L);
+        count(changes.rows(), ends[tile.to() - 1], ids, counts, distinctAfter);
         long[] values = out.values();
         byte[] valid = out.valid();
-        for (int i = 0, rows = tile.rows(); i < rows; i++) {
+        for (int i = tile.from(), to = tile.to(); i < to; i++) {
             values[i] = distinctAfter[ends[i]];
             valid[i] = (byte) (values[i] >= minCount ? 1 : 0);
         }
@@ -55,8 +55,8 @@ record DistinctCount(FrameRule frame, Kind kind, long minCount) implements Kerne
     }
 
     @Override
-    public Reach reach() {
-        return frame.reach();
+    public Requirement requirement() {
+        return Requirement.of(frame, SortedValues.firstOfEach(0, kind));
     }
 
     @Override

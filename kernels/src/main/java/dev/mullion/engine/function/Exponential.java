@@ -1,15 +1,21 @@
 package dev.mullion.engine.function;
 
+import dev.mullion.engine.column.Kind;
 import dev.mullion.engine.column.Lane;
 import dev.mullion.engine.column.ValueType;
-import dev.mullion.engine.frame.Reach;
+import dev.mullion.engine.frame.Edge;
+import dev.mullion.engine.frame.FrameRule;
+import dev.mullion.engine.frame.Requirement;
+import dev.mullion.engine.frame.Summary;
 import dev.mullion.engine.frame.Tile;
+import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.scalar.Constants;
 import dev.mullion.engine.scalar.Int128;
 import dev.mullion.engine.scalar.Term;
 import dev.mullion.model.tree.Interval;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Exponentially weighted statistics, each row from the state after the one before.
@@ -17,7 +23,7 @@ import java.util.List;
  * @param alpha the weight of a new value, unless there is a half-life
  * @param halfLife in ticks of the sort key, which is then the second operand; 0 for none
  */
-record Exponential(double alpha, double halfLife, boolean deviation) implements Kernel {
+record Exponential(double alpha, double halfLife, boolean deviation, Axis axis) implements Kernel, Recurrence {
     static final List<WindowFunction> FUNCTIONS = List.of(
             WindowFunction.of(
                     "ewm_mean",
@@ -32,14 +38,39 @@ record Exponential(double alpha, double halfLife, boolean deviation) implements 
                     "The standard deviation with those weights, corrected for bias.",
                     call -> bind(call, true)));
 
+    /** A state says whether there was a value, and has that value's time and the mean. */
+    private static final int TIME = 1;
+
+    private static final int MEAN = 2;
+
+    /** For a deviation the mean counts from the last value, in two halves, so that a shared offset costs no precision. */
+    private static final int LAST = 3;
+
+    private static final int LAST_HIGH = 4;
+
+    /** The root of the weighted squares of the deviations, which unlike those stays in the range of doubles. */
+    private static final int SPREAD = 5;
+
+    /** 1 less the squares of the weights. */
+    private static final int FREEDOM = 6;
+
+    /** A factor that both of those lack, which cancels in the result and after a long gap rounds to 0. */
+    private static final int KEPT = 7;
+
+    private static final int WIDTH = 8;
+
+    /** Distances are scaled by this, so that subnormal ones are rounded only once. */
+    private static final double MAGNIFIED = 0x1p20;
+
     private static Term bind(CallSite call, boolean deviation) {
+        Term value = deviation ? call.unrounded(0) : call.float64(0);
         Object rate = Constants.valueOf(call.argument(1));
         if (!(rate instanceof Interval interval)) {
             if (!(rate instanceof Number alpha && alpha.doubleValue() > 0 && alpha.doubleValue() <= 1)) {
                 throw call.refusal("needs a constant alpha above 0 and at most 1, or an interval");
             }
             return call.evaluate(
-                    new Exponential(alpha.doubleValue(), 0, deviation), ValueType.FLOAT64, call.float64(0));
+                    new Exponential(alpha.doubleValue(), 0, deviation, Axis.of(value)), ValueType.FLOAT64, value);
         }
         if (interval.followsCalendar()
                 || interval.time().isNegative()
@@ -53,75 +84,113 @@ record Exponential(double alpha, double halfLife, boolean deviation) implements 
         Term key = order.get(0).key();
         double ticks = (interval.time().getSeconds() * 1e9 + interval.time().getNano())
                 / key.type().nanosPerTick();
-        return call.evaluate(new Exponential(0, ticks, deviation), ValueType.FLOAT64, call.float64(0), key);
+        return call.evaluate(new Exponential(0, ticks, deviation, Axis.of(value)), ValueType.FLOAT64, value, key);
     }
 
     @Override
     public void evaluate(Tile tile, Lane[] operands, Lane out) {
-        int[] starts = tile.partitionStarts();
-        Arrays.fill(out.valid(), 0, tile.rows(), (byte) 0);
-        long[] carried = tile.carried();
-        long[] state = carried == null ? new long[5] : carried;
+        Summary carried = tile.carried();
+        long[] state = carried == null ? new long[WIDTH] : carried.words().clone();
         for (int p = 0; p < tile.partitions(); p++) {
-            state[0] = p == 0 ? state[0] : 0;
-            run(
-                    operands[0],
-                    operands[operands.length - 1],
-                    Math.max(starts[p], tile.from()),
-                    Math.min(starts[p + 1], tile.to()),
-                    state,
-                    out);
+            Arrays.fill(state, 0, p == 0 ? 0 : WIDTH, 0);
+            run(operands, tile.from(p), tile.to(p), state, 0, out);
         }
-        tile.carry(state);
-    }
-
-    /** The state is whether there was a value, its time, the mean, the variance, and 1 less the weights' squares. */
-    private void run(Lane values, Lane times, int from, int to, long[] state, Lane out) {
-        boolean started = state[0] != 0;
-        long time = state[1];
-        double mean = Lane.toDouble(state[2]);
-        double variance = Lane.toDouble(state[3]);
-        double freedom = Lane.toDouble(state[4]);
-        for (int i = from; i < to; i++) {
-            if ((values.valid()[i] & times.valid()[i]) == 0) {
-                continue;
-            }
-            double value = Lane.toDouble(values.values()[i]);
-            double decay = halfLife == 0 ? 0 : decay(time, times.values()[i]);
-            double weight = !started ? 1 : halfLife == 0 ? alpha : -Math.expm1(decay);
-            double kept = !started ? 0 : halfLife == 0 ? 1 - alpha : Math.exp(decay);
-            // Both sums are about to shrink by the same factor, which after a long gap rounds to 0.
-            double spread = variance + weight * (value - mean) * (value - mean);
-            double room = kept * freedom + 2 * weight;
-            boolean defined = started && alpha < 1 && room > 0;
-            if (kept == 0) {
-                mean = value;
-                variance = Double.isFinite(value) ? 0 : Double.NaN;
-                freedom = 0;
-            } else if (weight > 0) {
-                variance = kept * spread;
-                mean = value == mean ? mean : kept * mean + weight * value;
-                freedom = kept * room;
-            }
-            started = true;
-            time = times.values()[i];
-            StepFold.set(out, i, !deviation || defined, deviation ? Math.sqrt(spread / room) : mean);
-        }
-        state[0] = started ? 1 : 0;
-        state[1] = time;
-        state[2] = Lane.toBits(mean);
-        state[3] = Lane.toBits(variance);
-        state[4] = Lane.toBits(freedom);
-    }
-
-    /** The logarithm of what is left of a weight from one time to the other. */
-    private double decay(long earlier, long later) {
-        return -Math.log(2) * Int128.unsignedToDouble(Math.max(earlier, later) - Math.min(earlier, later)) / halfLife;
+        tile.carry(Summary.of(state));
     }
 
     @Override
-    public Reach reach() {
-        return Reach.ROW;
+    public Summary start(int partitions) {
+        return new Summary(partitions, WIDTH);
+    }
+
+    @Override
+    public void advance(Lane[] operands, int[] partitions, int rows, Summary summary, Lane out, Scratch scratch) {
+        for (int i = 0; i < rows; i++) {
+            run(operands, i, i + 1, summary.words(), WIDTH * partitions[i], out);
+        }
+    }
+
+    /** Consecutive rows of one partition. */
+    private void run(Lane[] operands, int from, int to, long[] states, int at, Lane out) {
+        Lane values = operands[0];
+        Lane times = operands[operands.length - 1];
+        double mean = Lane.toDouble(states[at + MEAN]);
+        for (int i = from; i < to; i++) {
+            if ((values.valid()[i] & times.valid()[i]) == 0) {
+                out.valid()[i] = 0;
+                continue;
+            }
+            double weight = alpha;
+            double kept = 1 - alpha;
+            if (states[at] == 0) {
+                weight = 1;
+                kept = 0;
+            } else if (halfLife != 0) {
+                long elapsed =
+                        Math.max(states[at + TIME], times.values()[i]) - Math.min(states[at + TIME], times.values()[i]);
+                double decay = -Math.log(2) * Int128.unsignedToDouble(elapsed) / halfLife;
+                weight = -Math.expm1(decay);
+                kept = weight < 0.5 ? 1 - weight : Math.exp(decay);
+            }
+            if (deviation) {
+                mean = deviate(values, i, mean, weight, kept, states, at, out);
+            } else {
+                double value = Lane.toDouble(values.values()[i]);
+                mean = kept == 0 ? value : weight == 0 || value == mean ? mean : kept * mean + weight * value;
+                out.setDouble(i, true, mean);
+            }
+            states[at] = 1;
+            states[at + TIME] = times.values()[i];
+        }
+        states[at + MEAN] = Lane.toBits(mean);
+    }
+
+    /** Gives a row its deviation, and returns the new mean. */
+    private double deviate(
+            Lane values, int row, double mean, double weight, double kept, long[] states, int at, Lane out) {
+        double spread = Lane.toDouble(states[at + SPREAD]);
+        double freedom = Lane.toDouble(states[at + FREEDOM]);
+        double newMean = mean;
+        if (weight > 0) {
+            long low = values.values()[row];
+            long high = axis.kind() == Kind.DECIMAL ? values.high()[row] : 0;
+            double distance = axis.distance(high, low, states[at + LAST_HIGH], states[at + LAST]) * MAGNIFIED;
+            double gap = distance - mean;
+            double keptBefore = Lane.toDouble(states[at + KEPT]);
+            spread = hypotenuse(keptBefore == 0 ? 0 : Math.sqrt(keptBefore) * spread, Math.sqrt(weight) * gap);
+            freedom = states[at] == 0 || alpha == 1 ? 0 : kept * keptBefore * freedom + 2 * weight;
+            if (kept == 0 || Double.isFinite(gap)) {
+                newMean = kept == 0 ? axis.distance(high, low, high, low) : -kept * gap;
+                states[at + LAST] = low;
+                states[at + LAST_HIGH] = high;
+            } else {
+                newMean = mean + distance; // An infinite mean stays so.
+            }
+            states[at + SPREAD] = Lane.toBits(spread);
+            states[at + FREEDOM] = Lane.toBits(freedom);
+            states[at + KEPT] = Lane.toBits(kept);
+        }
+        out.setDouble(row, freedom > 0, spread / Math.sqrt(freedom) / (MAGNIFIED * axis.unit()));
+        return newMean;
+    }
+
+    /** The library's is slow, and needed only where squares leave the range. */
+    private static double hypotenuse(double a, double b) {
+        double squares = a * a + b * b;
+        if (squares > 0x1p-900 && squares < 0x1p900) {
+            return Math.sqrt(squares);
+        }
+        return Double.isFinite(a) && Double.isFinite(b) ? Math.hypot(a, b) : Math.sqrt(squares);
+    }
+
+    @Override
+    public Requirement requirement() {
+        return Requirement.of(FrameRule.between(Edge.UNBOUNDED, Edge.CURRENT_ROW), Requirement.History.SUMMARY);
+    }
+
+    @Override
+    public Optional<Recurrence> recurrence() {
+        return Optional.of(this);
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.mullion.engine.column.ValueType;
 import dev.mullion.engine.order.SortCode;
 import dev.mullion.engine.scalar.Term;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * {@code min} and {@code max} of values that fit a long. A state is a count and the greatest code so far, where codes are
@@ -13,7 +14,7 @@ import java.util.List;
  *
  * @param flip turns a value, or a float's {@link SortCode}, into a signed number whose greatest is wanted
  */
-record Extreme(boolean isFloat, long flip) implements SlidingFold, GroupingFold {
+record Extreme(boolean isFloat, long flip) implements SlidingFold {
     static final List<WindowFunction> FUNCTIONS = List.of(
             WindowFunction.of("min", "x", "that of x", "The least value.", call -> bind(call, false)),
             WindowFunction.of(
@@ -41,6 +42,11 @@ record Extreme(boolean isFloat, long flip) implements SlidingFold, GroupingFold 
     }
 
     @Override
+    public boolean isExact() {
+        return true;
+    }
+
+    @Override
     public int width() {
         return 2;
     }
@@ -60,8 +66,8 @@ record Extreme(boolean isFloat, long flip) implements SlidingFold, GroupingFold 
     }
 
     @Override
-    public void combine(long[] states, int[] earlier, int[] later, int count, int base) {
-        for (int i = 0; i < count; i++) {
+    public void combine(long[] states, int[] earlier, int[] later, int from, int to, int base) {
+        for (int i = from; i < to; i++) {
             int a = 2 * earlier[i];
             int b = 2 * later[i];
             states[2 * (base + i)] = states[a] + states[b];
@@ -71,40 +77,48 @@ record Extreme(boolean isFloat, long flip) implements SlidingFold, GroupingFold 
     }
 
     @Override
-    public void finish(long[] states, int[] at, int count, Lane out) {
+    public void finish(long[] states, int[] at, int from, int to, Lane out) {
         long[] values = out.values();
         byte[] valid = out.valid();
-        for (int i = 0; i < count; i++) {
+        for (int i = from; i < to; i++) {
             values[i] = value(states[2 * at[i] + 1] ^ Long.MIN_VALUE);
             valid[i] = (byte) (-states[2 * at[i]] >>> 63);
         }
     }
 
     @Override
-    public void slide(Lane operand, int first, int count, long[] states, int least, Lane out) {
+    public void slide(Lane operand, int pivot, int end, boolean alsoRowBefore, long[] tails, int least, Lane out) {
         long[] values = operand.values();
         byte[] given = operand.valid();
         long[] results = out.values();
         byte[] valid = out.valid();
+        if (alsoRowBefore) {
+            results[pivot - 1] = value(tails[1] ^ Long.MIN_VALUE);
+            valid[pivot - 1] = (byte) (tails[0] >= least ? 1 : 0);
+        }
         int headCount = 0;
         long head = Long.MIN_VALUE;
-        for (int k = 0; k < count; k++) {
-            headCount += given[first + k];
-            head = Math.max(head, code(values[first + k], given[first + k]));
-            results[first + k] = value(Math.max(states[2 * k + 1] ^ Long.MIN_VALUE, head));
-            valid[first + k] = (byte) ((least - 1 - headCount - (int) states[2 * k]) >>> 31);
+        for (int k = 0, count = end - pivot; k < count; k++) {
+            headCount += given[pivot + k];
+            head = Math.max(head, code(values[pivot + k], given[pivot + k]));
+            results[pivot + k] = value(Math.max(tails[2 * k + 3] ^ Long.MIN_VALUE, head));
+            valid[pivot + k] = (byte) ((least - 1 - headCount - (int) tails[2 * k + 2]) >>> 31);
         }
     }
 
     @Override
-    public void add(Lane operand, int[] groups, int count, long[] states) {
-        long[] values = operand.values();
-        byte[] valid = operand.valid();
-        for (int i = 0; i < count; i++) {
-            int state = 2 * groups[i];
+    public void addEach(Lane[] operands, int[] targets, int rows, long[] states, long @Nullable [] after) {
+        long[] values = operands[0].values();
+        byte[] valid = operands[0].valid();
+        for (int i = 0; i < rows; i++) {
+            int state = 2 * targets[i];
             states[state] += valid[i];
             states[state + 1] =
                     Math.max(states[state + 1] ^ Long.MIN_VALUE, code(values[i], valid[i])) ^ Long.MIN_VALUE;
+            if (after != null) {
+                after[2 * i + 2] = states[state];
+                after[2 * i + 3] = states[state + 1];
+            }
         }
     }
 

@@ -1,76 +1,138 @@
 package dev.mullion.engine.function;
 
 import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.frame.FrameRule;
+import dev.mullion.engine.frame.Requirement;
+import dev.mullion.engine.frame.Spans;
+import dev.mullion.engine.frame.Summary;
+import dev.mullion.engine.frame.Tile;
+import dev.mullion.engine.runtime.RawMemory;
+import dev.mullion.engine.runtime.Scratch;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 
-/** A state is a count and a float64 total. */
-record FloatSum(boolean mean) implements SlidingFold, GroupingFold {
-    @Override
-    public int width() {
-        return 2;
-    }
+/**
+ * The exact total or mean of floats, rounded once. It does not depend on the order of addition, and so may subtract: a
+ * frame's total is a difference of {@link PrefixSums}. The few rows that those leave in doubt get an {@link ExactSum}
+ * that slides along. What is carried to the next part of a partition is a count and such a sum.
+ */
+record FloatSum(FrameRule frame, boolean mean, long minCount) implements Kernel {
+    /** The rows whose totals are rounded together, few enough to stay in the first-level cache. */
+    static final int BATCH = 512;
 
     @Override
-    public void scan(Lane[] operands, int first, int count, int step, long[] states, int seed, int base) {
-        long[] values = operands[0].values();
-        byte[] valid = operands[0].valid();
-        long n = states[2 * seed];
-        double total = Lane.toDouble(states[2 * seed + 1]);
-        for (int k = 0, row = first; k < count; k++, row += step) {
-            n += valid[row];
-            total += Lane.toDouble(values[row] & -valid[row]);
-            states[2 * (base + row)] = n;
-            states[2 * (base + row) + 1] = Lane.toBits(total);
+    public void evaluate(Tile tile, Lane[] operands, Lane out) {
+        FrameRule rule = tile.simplest(frame);
+        Summary carried = rule.startsUnbounded() ? tile.carried() : null;
+        ExactSum seed =
+                carried == null ? ExactSum.zero() : new ExactSum((long[]) Objects.requireNonNull(carried.object(0)));
+        PrefixSums sums = new PrefixSums(operands[0], tile, seed, carried == null ? 0 : carried.words()[0]);
+        if (rule.startsUnbounded() && tile.goesOn()) {
+            Summary next = Summary.of(sums.countBefore(tile.keepFrom()));
+            next.setObject(0, sums.totalBefore(tile.keepFrom()).words());
+            tile.carry(next);
+        }
+        if (tile.from() == tile.to()) {
+            return;
+        }
+
+        List<Spans> pieces = rule.countsRows() && sums.isExact()
+                ? List.of()
+                : tile.frames(rule, operands).pieces();
+        double[] high = tile.scratch().doubles(BATCH);
+        double[] low = tile.scratch().doubles(BATCH);
+        double[] counts = tile.scratch().doubles(BATCH);
+        double[] results = tile.scratch().doubles(BATCH);
+        SlidingSum exact = null;
+        for (int from = tile.from(), partition = 0, rows; from < tile.to(); from += rows) {
+            rows = Math.min(BATCH, tile.to() - from);
+            if (pieces.isEmpty()) {
+                partition = sums.ofRows(rule, partition, from, rows, high, low, counts);
+            } else {
+                sums.ofPieces(pieces, from, rows, high, low, counts);
+            }
+            round(high, low, counts, rows, results, tile.scratch());
+            write(results, counts, from, rows, out);
+            for (int i = 0; i < rows && !sums.isExact(); i++) {
+                double slack = out.valid()[from + i] == 0 ? 0 : sums.slack(pieces, from + i);
+                if (slack > 0) {
+                    double divisor = mean ? counts[i] : 1;
+                    double result = Quotients.ifCertain(high[i], low[i], slack, divisor);
+                    if (Double.isNaN(result)) {
+                        exact = exact == null ? new SlidingSum(operands[0], pieces, tile.first(), seed) : exact;
+                        result = exact.of(from + i).dividedBy((long) divisor);
+                    }
+                    out.setDouble(from + i, true, result);
+                }
+            }
         }
     }
 
-    @Override
-    public void combine(long[] states, int[] earlier, int[] later, int count, int base) {
-        for (int i = 0; i < count; i++) {
-            int a = 2 * earlier[i];
-            int b = 2 * later[i];
-            states[2 * (base + i)] = states[a] + states[b];
-            states[2 * (base + i) + 1] = Lane.toBits(Lane.toDouble(states[a + 1]) + Lane.toDouble(states[b + 1]));
+    /**
+     * The steps of {@link Quotients#ifCertain}, in loops that the compiler turns into vector instructions. On a grid no
+     * remainder is rounded. A quotient by way of the reciprocal is corrected as Markstein does, so that ties stay exact.
+     */
+    private void round(double[] high, double[] low, double[] counts, int rows, double[] results, Scratch scratch) {
+        if (!mean) {
+            for (int i = 0; i < rows; i++) {
+                results[i] = high[i] + low[i];
+            }
+            return;
+        }
+        Scratch.Mark mark = scratch.mark();
+        double[] reciprocals = scratch.doubles(BATCH);
+        double[] rests = scratch.doubles(BATCH);
+        scratch.release(mark);
+        for (int i = 0; i < rows; i++) {
+            reciprocals[i] = 1 / counts[i];
+        }
+        for (int i = 0; i < rows; i++) {
+            double sum = high[i] + low[i];
+            rests[i] = low[i] - (sum - high[i]);
+            results[i] = sum;
+        }
+        for (int i = 0; i < rows; i++) {
+            double quotient = results[i] * reciprocals[i];
+            rests[i] -= Math.fma(quotient, counts[i], 0 - results[i]);
+            results[i] = quotient;
+        }
+        for (int i = 0; i < rows; i++) {
+            double correction = rests[i] * reciprocals[i];
+            results[i] += Math.fma(Math.fma(correction, 0 - counts[i], rests[i]), reciprocals[i], correction);
         }
     }
 
-    @Override
-    public void finish(long[] states, int[] at, int count, Lane out) {
-        long[] values = out.values();
+    private void write(double[] results, double[] counts, int from, int rows, Lane out) {
+        RawMemory.copyBits(results, out.values(), from, rows);
         byte[] valid = out.valid();
-        for (int i = 0; i < count; i++) {
-            int n = (int) states[2 * at[i]];
-            double total = Lane.toDouble(states[2 * at[i] + 1]);
-            values[i] = Double.doubleToLongBits(mean ? total / Lane.countAsDouble(n) : total);
-            valid[i] = (byte) (-n >>> 31);
+        Arrays.fill(valid, from, from + rows, (byte) 1);
+        double least = (double) Math.max(1, minCount);
+        for (int i = 0; i < rows; i++) {
+            if (counts[i] < least) {
+                valid[from + i] = 0;
+            }
         }
     }
 
     @Override
-    public void slide(Lane operand, int first, int count, long[] states, int least, Lane out) {
-        long[] values = operand.values();
-        byte[] given = operand.valid();
-        long[] results = out.values();
-        byte[] valid = out.valid();
-        int headCount = 0;
-        double head = 0;
-        for (int k = 0; k < count; k++) {
-            headCount += given[first + k];
-            head += Lane.toDouble(values[first + k] & -given[first + k]);
-            int n = (int) states[2 * k] + headCount;
-            double total = Lane.toDouble(states[2 * k + 1]) + head;
-            results[first + k] = Double.doubleToLongBits(mean ? total / Lane.countAsDouble(n) : total);
-            valid[first + k] = (byte) ((least - 1 - n) >>> 31);
-        }
+    public Requirement requirement() {
+        return Requirement.of(frame, Requirement.History.SUMMARY);
     }
 
     @Override
-    public void add(Lane operand, int[] groups, int count, long[] states) {
-        long[] values = operand.values();
-        byte[] valid = operand.valid();
-        for (int i = 0; i < count; i++) {
-            int state = 2 * groups[i];
-            states[state] += valid[i];
-            states[state + 1] = Lane.toBits(Lane.toDouble(states[state + 1]) + Lane.toDouble(values[i] & -valid[i]));
-        }
+    public String algorithm() {
+        return "exact prefix sums";
+    }
+
+    @Override
+    public Optional<Recurrence> recurrence() {
+        return frame.isRunning() ? Optional.of(new RunningFloatSums(mean, minCount)) : Optional.empty();
+    }
+
+    @Override
+    public Optional<Totalizer> totalizer() {
+        return frame.isWholePartition() ? Optional.of(new RunningFloatSums(mean, minCount)) : Optional.empty();
     }
 }

@@ -1,80 +1,96 @@
 package dev.mullion.engine.function;
 
+import dev.mullion.engine.column.Kind;
 import dev.mullion.engine.column.Lane;
-import dev.mullion.engine.scalar.Int128;
+import org.jspecify.annotations.Nullable;
 
-/** A state is a count and the totals of the values' upper and lower 32 bits, neither of which can overflow. */
-record IntegerSum(boolean unsigned, Sum.Result result) implements GroupingFold {
-    private static final long LOWER = 0xFFFF_FFFFL;
+/** A state is a count and a total of 128 bits, low half first, which cannot overflow. */
+record IntegerSum(SumResult form) implements Fold {
+    @Override
+    public boolean isExact() {
+        return true;
+    }
 
     @Override
     public int width() {
         return 3;
     }
 
+    /** What a negative value has in its high half. */
+    private long signMask() {
+        return form.kind() == Kind.UNSIGNED ? 0 : -1;
+    }
+
     @Override
     public void scan(Lane[] operands, int first, int count, int step, long[] states, int seed, int base) {
         long[] values = operands[0].values();
         byte[] valid = operands[0].valid();
-        long upperMask = unsigned ? LOWER : -1;
+        long signMask = signMask();
         long n = states[3 * seed];
-        long upper = states[3 * seed + 1];
-        long lower = states[3 * seed + 2];
+        long low = states[3 * seed + 1];
+        long high = states[3 * seed + 2];
         for (int k = 0, row = first; k < count; k++, row += step) {
             long value = values[row] & -valid[row];
             n += valid[row];
-            upper += (value >> 32) & upperMask;
-            lower += value & LOWER;
+            high += ((value >> 63) & signMask) + carry(low, value);
+            low += value;
             states[3 * (base + row)] = n;
-            states[3 * (base + row) + 1] = upper;
-            states[3 * (base + row) + 2] = lower;
+            states[3 * (base + row) + 1] = low;
+            states[3 * (base + row) + 2] = high;
+        }
+    }
+
+    private static long carry(long a, long b) {
+        return ((a & b) | ((a | b) & ~(a + b))) >>> 63;
+    }
+
+    @Override
+    public void combine(long[] states, int[] earlier, int[] later, int from, int to, int base) {
+        for (int i = from; i < to; i++) {
+            int a = 3 * earlier[i];
+            int b = 3 * later[i];
+            states[3 * (base + i) + 2] = states[a + 2] + states[b + 2] + carry(states[a + 1], states[b + 1]);
+            states[3 * (base + i) + 1] = states[a + 1] + states[b + 1];
+            states[3 * (base + i)] = states[a] + states[b];
         }
     }
 
     @Override
-    public void combine(long[] states, int[] earlier, int[] later, int count, int base) {
-        for (int i = 0; i < count; i++) {
-            for (int word = 0; word < 3; word++) {
-                states[3 * (base + i) + word] = states[3 * earlier[i] + word] + states[3 * later[i] + word];
-            }
-        }
-    }
-
-    @Override
-    public void finish(long[] states, int[] at, int count, Lane out) {
+    public void finish(long[] states, int[] at, int from, int to, Lane out) {
         long[] values = out.values();
         byte[] valid = out.valid();
-        for (int i = 0; i < count; i++) {
+        long signMask = signMask();
+        boolean isTotal = form.result() == Sum.Result.TOTAL;
+        for (int i = from; i < to; i++) {
             int state = 3 * at[i];
-            long upper = states[state + 1] + (states[state + 2] >>> 32);
-            long high = upper >> 32;
-            long low = upper << 32 | (states[state + 2] & LOWER);
+            long low = states[state + 1];
             valid[i] = (byte) (-states[state] >>> 63);
-            if (result != Sum.Result.TOTAL) {
-                double total = high == low >> 63 ? (double) low : Int128.toDouble(high, low, 0);
-                values[i] = Lane.toBits(
-                        result == Sum.Result.MEAN ? total / Lane.countAsDouble((int) states[state]) : total);
-            } else if (high == (unsigned ? 0 : low >> 63)) {
-                values[i] = low;
-            } else {
-                out.fail(
-                        i,
-                        "overflow: the sum " + Int128.toBigDecimal(high, low, 0) + " does not fit "
-                                + (unsigned ? "uint64" : "int64") + "; cast the values to double or decimal(38, 0)");
+            values[i] = low;
+            if (isTotal ? states[state + 2] != ((low >> 63) & signMask) : states[state] > 0) {
+                form.write(states[state + 2], low, states[state], out, i);
             }
         }
     }
 
     @Override
-    public void add(Lane operand, int[] groups, int count, long[] states) {
-        long[] values = operand.values();
-        byte[] valid = operand.valid();
-        long upperMask = unsigned ? LOWER : -1;
-        for (int i = 0; i < count; i++) {
+    public void addEach(Lane[] operands, int[] targets, int rows, long[] states, long @Nullable [] after) {
+        long[] values = operands[0].values();
+        byte[] valid = operands[0].valid();
+        long signMask = signMask();
+        for (int i = 0; i < rows; i++) {
+            int state = 3 * targets[i];
             long value = values[i] & -valid[i];
-            states[3 * groups[i]] += valid[i];
-            states[3 * groups[i] + 1] += (value >> 32) & upperMask;
-            states[3 * groups[i] + 2] += value & LOWER;
+            long n = states[state] + valid[i];
+            long low = states[state + 1] + value;
+            long high = states[state + 2] + ((value >> 63) & signMask) + carry(states[state + 1], value);
+            states[state] = n;
+            states[state + 1] = low;
+            states[state + 2] = high;
+            if (after != null) {
+                after[3 * i + 3] = n;
+                after[3 * i + 4] = low;
+                after[3 * i + 5] = high;
+            }
         }
     }
 }

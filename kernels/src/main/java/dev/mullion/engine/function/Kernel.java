@@ -1,15 +1,16 @@
 package dev.mullion.engine.function;
 
 import dev.mullion.engine.column.Lane;
-import dev.mullion.engine.frame.Reach;
+import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Tile;
+import java.util.Optional;
 
 /** The loops of a window function. Workers share it, so it keeps no state; as a record, equal calls are computed once. */
 public interface Kernel {
-    /** Sets the validity, and the value where valid, of the tile's rows in a freshly reset lane. */
+    /** Sets the validity, and the value where valid, of the tile's rows to be computed, in a freshly reset lane. */
     void evaluate(Tile tile, Lane[] operands, Lane out);
 
-    Reach reach();
+    Requirement requirement();
 
     /** A few words for {@code explain}. */
     String algorithm();
@@ -17,5 +18,15 @@ public interface Kernel {
     /** False spares the result its validity bytes. */
     default boolean mayGiveNull() {
         return true;
+    }
+
+    /** The same loop for rows that are not brought together, if each result follows from a few longs and its row. */
+    default Optional<Recurrence> recurrence() {
+        return Optional.empty();
+    }
+
+    /** The same for a call that is a {@linkplain Requirement#isTotal total}. */
+    default Optional<Totalizer> totalizer() {
+        return Optional.empty();
     }
 }

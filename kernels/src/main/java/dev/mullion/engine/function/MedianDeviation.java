@@ -5,7 +5,7 @@ import dev.mullion.engine.column.Lane;
 import dev.mullion.engine.column.ValueType;
 import dev.mullion.engine.frame.Changes;
 import dev.mullion.engine.frame.FrameRule;
-import dev.mullion.engine.frame.Reach;
+import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Tile;
 import dev.mullion.engine.runtime.Scratch;
 import java.util.Arrays;
@@ -31,14 +31,14 @@ record MedianDeviation(FrameRule frame, long minCount) implements Kernel {
         Changes changes = Changes.of(tile.frames(frame, operands), tile);
         Members members = new Members(sorted, operands[0], tile.scratch());
         double result = 0;
-        for (int i = 0, at = 0; i < tile.rows(); i++) {
+        for (int i = tile.from(), at = 0; i < tile.to(); i++) {
             boolean changed = at < changes.ends()[i];
             for (; at < changes.ends()[i]; at++) {
                 int leaves = changes.rows()[at] >> 31;
                 members.change(places[changes.rows()[at] ^ leaves], leaves | 1);
             }
             result = changed && members.size > 0 ? members.deviation() : result;
-            StepFold.set(out, i, members.size > 0 && members.size >= minCount, result);
+            out.setDouble(i, members.size > 0 && members.size >= minCount, result);
         }
     }
 
@@ -104,8 +104,8 @@ record MedianDeviation(FrameRule frame, long minCount) implements Kernel {
     }
 
     @Override
-    public Reach reach() {
-        return frame.reach();
+    public Requirement requirement() {
+        return Requirement.of(frame);
     }
 
     @Override

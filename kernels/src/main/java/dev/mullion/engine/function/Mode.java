@@ -4,14 +4,14 @@ import dev.mullion.engine.column.Kind;
 import dev.mullion.engine.column.Lane;
 import dev.mullion.engine.frame.Changes;
 import dev.mullion.engine.frame.FrameRule;
-import dev.mullion.engine.frame.Reach;
+import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Tile;
 import dev.mullion.engine.scalar.Term;
 import java.util.Arrays;
 import java.util.List;
 
 /** The commonest value. A tournament tree over the ids holds the best count, and with it the least id, at its root. */
-record Mode(FrameRule frame, Kind kind, boolean wide, long minCount) implements Kernel {
+record Mode(FrameRule frame, Kind kind, Kind moved, long minCount) implements Kernel {
     static final List<WindowFunction> FUNCTIONS = List.of(WindowFunction.of(
             "mode", "x", "that of x", "The commonest value, and the least of them on a tie.", Mode::bind));
 
@@ -20,10 +20,7 @@ record Mode(FrameRule frame, Kind kind, boolean wide, long minCount) implements 
         return CallSite.pick(
                 call.argument(0),
                 moved -> call.onFrames(
-                        new Mode(call.frame(), key.kind(), moved.kind() == Kind.DECIMAL, call.minCount()),
-                        moved.type(),
-                        key,
-                        moved));
+                        new Mode(call.frame(), key.kind(), moved.kind(), call.minCount()), moved.type(), key, moved));
     }
 
     @Override
@@ -37,7 +34,7 @@ record Mode(FrameRule frame, Kind kind, boolean wide, long minCount) implements 
         int[] latestRow = tile.scratch().ints(leaves);
         int[] picks = tile.scratch().ints(tile.rows());
         int size = 0;
-        for (int i = 0, at = 0; i < tile.rows(); i++) {
+        for (int i = tile.from(), at = 0; i < tile.to(); i++) {
             for (; at < changes.ends()[i]; at++) {
                 int change = changes.rows()[at];
                 int id = ids[change < 0 ? ~change : change];
@@ -49,7 +46,11 @@ record Mode(FrameRule frame, Kind kind, boolean wide, long minCount) implements 
             }
             picks[i] = size > 0 && size >= minCount ? latestRow[Integer.MAX_VALUE - (int) tree[1]] : Picks.NONE;
         }
-        Picks.copy(picks, tile.rows(), operands[1], wide, out);
+        Picks.copy(picks, tile, operands[1], moved == Kind.DECIMAL, out);
+        for (int i = tile.from(); moved == Kind.FLOAT && i < tile.to(); i++) {
+            // Which of 0 and -0 entered last would depend on where the tile starts.
+            out.values()[i] = Double.doubleToLongBits(Lane.toDouble(out.values()[i]) + 0.0);
+        }
     }
 
     private static void recount(long[] tree, int leaf, int id, int by) {
@@ -61,8 +62,8 @@ record Mode(FrameRule frame, Kind kind, boolean wide, long minCount) implements 
     }
 
     @Override
-    public Reach reach() {
-        return frame.reach();
+    public Requirement requirement() {
+        return Requirement.of(frame);
     }
 
     @Override

@@ -4,11 +4,10 @@ import dev.mullion.engine.column.Kind;
 import dev.mullion.engine.column.Lane;
 import dev.mullion.engine.frame.Edge;
 import dev.mullion.engine.frame.FrameRule;
-import dev.mullion.engine.frame.Reach;
+import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Spans;
 import dev.mullion.engine.frame.Tile;
 import dev.mullion.engine.scalar.Term;
-import dev.mullion.model.tree.FrameSpec;
 import java.util.Arrays;
 import java.util.List;
 
@@ -63,15 +62,20 @@ record NthValue(FrameRule frame, int skipped, boolean fromLast, boolean skipsNul
 
     private static Term fill(CallSite call, boolean forward) {
         int limit = Shift.saturate(call.integer(1, "limit", Long.MAX_VALUE, 0));
-        FrameRule frame = new FrameRule(
-                new Edge.Rows(forward ? -limit : 0),
-                new Edge.Rows(forward ? 0 : limit),
-                false,
-                FrameSpec.Exclusion.NO_OTHERS);
+        Edge far = limit == Integer.MAX_VALUE ? Edge.UNBOUNDED : new Edge.Rows(forward ? -limit : limit);
+        FrameRule frame = forward ? FrameRule.between(far, Edge.CURRENT_ROW) : FrameRule.between(Edge.CURRENT_ROW, far);
         return CallSite.pick(
                 call.argument(0),
                 moved -> call.evaluate(
                         new NthValue(frame, 0, forward, true, moved.kind() == Kind.DECIMAL), moved.type(), moved));
+    }
+
+    /** {@code lag} and {@code lead} with {@code IGNORE NULLS}, whose offset, never 0, counts only rows with a value. */
+    static NthValue overNulls(int offset, boolean wide) {
+        FrameRule frame = offset < 0
+                ? FrameRule.between(Edge.UNBOUNDED, new Edge.Rows(-1))
+                : FrameRule.between(new Edge.Rows(1), Edge.UNBOUNDED);
+        return new NthValue(frame, Math.abs(offset) - 1, offset < 0, true, wide);
     }
 
     private static Term bind(CallSite call, boolean fromLast) {
@@ -94,7 +98,7 @@ record NthValue(FrameRule frame, int skipped, boolean fromLast, boolean skipsNul
         Arrays.fill(toSkip, 0, rows, skipped);
         for (int k = 0; k < pieces.size(); k++) {
             Spans piece = pieces.get(fromLast ? pieces.size() - 1 - k : k);
-            for (int i = 0; i < rows; i++) {
+            for (int i = tile.from(), to = tile.to(); i < to; i++) {
                 int start = valid == null ? piece.starts()[i] : valid.before()[piece.starts()[i]];
                 int end = valid == null ? piece.ends()[i] : valid.before()[piece.ends()[i]];
                 int skip = toSkip[i];
@@ -105,12 +109,25 @@ record NthValue(FrameRule frame, int skipped, boolean fromLast, boolean skipsNul
                 toSkip[i] = skip - (end - start);
             }
         }
-        Picks.copy(picks, rows, operands[0], wide, out);
+        Picks.copy(picks, tile, operands[0], wide, out);
     }
 
     @Override
-    public Reach reach() {
-        return frame.reach();
+    public Requirement requirement() {
+        Requirement onFrame = Requirement.of(frame, (Requirement.Sample) this::chooseCandidates);
+        boolean endsAtValue = skipsNulls && !fromLast && frame.countsRows() && !frame.startsUnbounded();
+        return endsAtValue && skipped < Integer.MAX_VALUE ? onFrame.orValuesAhead(skipped + 1) : onFrame;
+    }
+
+    /** Of the rows that are in every later frame, only the first or last few can be picked. */
+    private void chooseCandidates(Tile tile, Lane[] operands, int end, boolean[] chosen) {
+        for (int k = 0, found = 0; k < end && found <= skipped; k++) {
+            int row = fromLast ? end - 1 - k : k;
+            if (!skipsNulls || operands[0].valid()[row] != 0) {
+                chosen[row] = true;
+                found++;
+            }
+        }
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.mullion.engine.function;
 
 import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.frame.Tile;
 
 /** The last step of a kernel that chooses a row of the tile for each row. */
 final class Picks {
@@ -9,20 +10,20 @@ final class Picks {
 
     private Picks() {}
 
-    static void copy(int[] picks, int rows, Lane source, boolean wide, Lane out) {
+    static void copy(int[] picks, Tile tile, Lane source, boolean wide, Lane out) {
         byte[] sourceValid = source.valid();
         byte[] valid = out.valid();
-        for (int i = 0; i < rows; i++) {
+        for (int i = tile.from(), to = tile.to(); i < to; i++) {
             valid[i] = (byte) (sourceValid[Math.max(0, picks[i])] & (~picks[i] >>> 31));
         }
-        copy(picks, rows, source.values(), out.values());
+        copy(picks, tile, source.values(), out.values());
         if (wide) {
-            copy(picks, rows, source.high(), out.high());
+            copy(picks, tile, source.high(), out.high());
         }
     }
 
-    private static void copy(int[] picks, int rows, long[] source, long[] target) {
-        for (int i = 0; i < rows; i++) {
+    private static void copy(int[] picks, Tile tile, long[] source, long[] target) {
+        for (int i = tile.from(), to = tile.to(); i < to; i++) {
             target[i] = source[Math.max(0, picks[i])];
         }
     }

@@ -43,6 +43,6 @@ record Product() implements StepFold {
     @Override
     public void result(long[] states, int state, Lane out, int row) {
         int exponent = (int) Math.max(-BEYOND_ANY_DOUBLE, Math.min(BEYOND_ANY_DOUBLE, states[state + 2]));
-        StepFold.set(out, row, true, Math.scalb(Lane.toDouble(states[state + 1]), exponent));
+        out.setDouble(row, true, Math.scalb(Lane.toDouble(states[state + 1]), exponent));
     }
 }

@@ -5,7 +5,7 @@ import dev.mullion.engine.column.Lane;
 import dev.mullion.engine.column.ValueType;
 import dev.mullion.engine.frame.Changes;
 import dev.mullion.engine.frame.FrameRule;
-import dev.mullion.engine.frame.Reach;
+import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Tile;
 import dev.mullion.engine.scalar.Constants;
 import dev.mullion.engine.scalar.Term;
@@ -88,7 +88,7 @@ record Quantile(FrameRule frame, BigDecimal fraction, boolean discrete, Kind kin
         int cursor = 0;
         int below = 0;
         Target target = new Target();
-        for (int i = 0, at = 0; i < rows; i++) {
+        for (int i = tile.from(), at = 0, to = tile.to(); i < to; i++) {
             for (int end = changes.ends()[i]; at < end; at++) {
                 int leaves = changed[at] >> 31;
                 int place = places[changed[at] ^ leaves];
@@ -125,7 +125,7 @@ record Quantile(FrameRule frame, BigDecimal fraction, boolean discrete, Kind kin
             out.valid()[i] = (byte) (~picks[i] >>> 31);
         }
         if (discrete) {
-            Picks.copy(picks, rows, operands[1], wide, out);
+            Picks.copy(picks, tile, operands[1], wide, out);
         }
     }
 
@@ -168,8 +168,8 @@ record Quantile(FrameRule frame, BigDecimal fraction, boolean discrete, Kind kin
     }
 
     @Override
-    public Reach reach() {
-        return frame.reach();
+    public Requirement requirement() {
+        return Requirement.of(frame);
     }
 
     @Override

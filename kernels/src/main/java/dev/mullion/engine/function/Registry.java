@@ -12,7 +12,7 @@ public final class Registry {
                     Ranking.FUNCTIONS,
                     Shift.FUNCTIONS,
                     NthValue.FUNCTIONS,
-                    Change.FUNCTIONS,
+                    Delta.FUNCTIONS,
                     Count.FUNCTIONS,
                     Sum.FUNCTIONS,
                     Extreme.FUNCTIONS,
@@ -20,7 +20,7 @@ public final class Registry {
                     Mode.FUNCTIONS,
                     Product.FUNCTIONS,
                     Variance.FUNCTIONS,
-                    Shape.FUNCTIONS,
+                    HigherMoments.FUNCTIONS,
                     Quantile.FUNCTIONS,
                     MedianDeviation.FUNCTIONS,
                     Covariance.FUNCTIONS,
@@ -31,7 +31,7 @@ public final class Registry {
 
     /** What the other dialects are made of. These are no promise, and so are not in the manual. */
     private static final List<WindowFunction> FOR_DIALECTS = Stream.of(
-                    ScaledSum.FUNCTIONS, DecayedSum.FUNCTIONS, Bootstrap.FUNCTIONS)
+                    Sum.UNLISTED, DecayedSum.FUNCTIONS, Bootstrap.FUNCTIONS)
             .flatMap(List::stream)
             .toList();
 

@@ -3,7 +3,8 @@ package dev.mullion.engine.function;
 import dev.mullion.engine.column.Kind;
 import dev.mullion.engine.column.Lane;
 import dev.mullion.engine.column.ValueType;
-import dev.mullion.engine.frame.Reach;
+import dev.mullion.engine.frame.FrameRule;
+import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Tile;
 import dev.mullion.engine.scalar.Casts;
 import dev.mullion.engine.scalar.CommonType;
@@ -12,6 +13,7 @@ import dev.mullion.engine.scalar.Scalars;
 import dev.mullion.engine.scalar.Term;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * {@code lag} and {@code lead}: the whole tile is copied over by the offset, and then each partition's edge is mended.
@@ -51,15 +53,15 @@ record Shift(int offset, boolean wide) implements Kernel {
         return Scalars.apply("case", List.of(isInside, shifted(call, value, offset, false), outside));
     }
 
-    static Term shifted(CallSite call, Term value, int offset, boolean skipsNulls) {
+    private static Term shifted(CallSite call, Term value, int offset, boolean skipsNulls) {
         return CallSite.pick(value, moved -> {
             boolean wide = moved.kind() == Kind.DECIMAL;
             return call.evaluate(
-                    skipsNulls ? new ShiftOverNulls(offset, wide) : new Shift(offset, wide), moved.type(), moved);
+                    skipsNulls ? NthValue.overNulls(offset, wide) : new Shift(offset, wide), moved.type(), moved);
         });
     }
 
-    /** No partition is longer than this, so a larger offset means the same. */
+    /** No more rows than this can be held, so a larger offset means the same. */
     static int saturate(long offset) {
         return (int) Math.max(-Integer.MAX_VALUE, Math.min(Integer.MAX_VALUE, offset));
     }
@@ -82,8 +84,13 @@ record Shift(int offset, boolean wide) implements Kernel {
     }
 
     @Override
-    public Reach reach() {
-        return Reach.rows(offset, offset);
+    public Requirement requirement() {
+        return Requirement.of(FrameRule.rows(offset, offset));
+    }
+
+    @Override
+    public Optional<Recurrence> recurrence() {
+        return offset < 0 && offset >= -Lag.LONGEST ? Optional.of(new Lag(-offset, wide)) : Optional.empty();
     }
 
     @Override

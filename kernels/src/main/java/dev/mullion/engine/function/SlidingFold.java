@@ -5,8 +5,10 @@ import dev.mullion.engine.column.Lane;
 /** A {@link Fold} with one fused loop for frames of the last so many rows, which are the commonest. */
 interface SlidingFold extends Fold {
     /**
-     * Gives each row {@code first + k} of a block the result of the state {@code k} followed by the block's rows up to it.
-     * It is null if that has fewer than {@code least} values, which is at least 1.
+     * Gives each row {@code pivot + k} before {@code end} the result of the state {@code k + 1} followed by the rows from
+     * the pivot up to it. It is null if that has fewer than {@code least} values, which is at least 1.
+     *
+     * @param alsoRowBefore whether the row before the pivot gets the result of the state 0 alone
      */
-    void slide(Lane operand, int first, int count, long[] states, int least, Lane out);
+    void slide(Lane operand, int pivot, int end, boolean alsoRowBefore, long[] tails, int least, Lane out);
 }

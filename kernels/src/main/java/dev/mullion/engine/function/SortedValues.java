@@ -2,6 +2,7 @@ package dev.mullion.engine.function;
 
 import dev.mullion.engine.column.Kind;
 import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Tile;
 import dev.mullion.engine.order.RadixSort;
 import dev.mullion.engine.order.SortCode;
@@ -81,11 +82,30 @@ record SortedValues(int[] rows, int[] firstPlaces, int count, long[] codes, long
             for (int place = firstPlaces[p], id = place, previous = place;
                     place < firstPlaces[p + 1];
                     previous = place++) {
-                id += codes[place] != codes[previous] || (highs != null && highs[place] != highs[previous]) ? 1 : 0;
+                id += differ(previous, place) ? 1 : 0;
                 ids[rows[place]] = id;
             }
         }
         return ids;
+    }
+
+    /** Remembers earlier rows by the first with each value of an operand. */
+    static Requirement.Sample firstOfEach(int operand, Kind kind) {
+        return (tile, operands, end, chosen) ->
+                of(operands[operand], kind, tile).chooseFirsts(end, chosen);
+    }
+
+    /** Flags the first row with each value, if it comes before the end. */
+    void chooseFirsts(int end, boolean[] chosen) {
+        for (int place = 0; place < count; place++) {
+            if (rows[place] < end && (place == 0 || differ(place - 1, place))) {
+                chosen[rows[place]] = true;
+            }
+        }
+    }
+
+    private boolean differ(int a, int b) {
+        return codes[a] != codes[b] || (highs != null && highs[a] != highs[b]);
     }
 
     private static int[] none(Tile tile) {

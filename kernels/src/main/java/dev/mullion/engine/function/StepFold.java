@@ -13,9 +13,20 @@ interface StepFold extends Fold {
     /** Gives a row, which is valid until this says otherwise, the result of a state that is not empty. */
     void result(long[] states, int state, Lane out, int row);
 
+    /** One operand or two. */
+    default int arity() {
+        return 1;
+    }
+
+    /** True has a scan merge each row as the later state, whatever its direction. */
+    default boolean commutes() {
+        return false;
+    }
+
     @Override
     default void scan(Lane[] operands, int first, int count, int step, long[] states, int seed, int base) {
         int width = width();
+        boolean appends = step > 0 || commutes();
         byte[] valid = operands[0].valid();
         byte[] alsoValid = operands[arity() - 1].valid();
         for (int k = 0, row = first, previous = width * seed; k < count; k++, row += step) {
@@ -24,14 +35,14 @@ interface StepFold extends Fold {
             if (states[state] != 0) {
                 lift(operands, row, states, state);
             }
-            join(states, step > 0 ? previous : state, step > 0 ? state : previous, state, width);
+            join(states, appends ? previous : state, appends ? state : previous, state, width);
             previous = state;
         }
     }
 
     @Override
-    default void combine(long[] states, int[] earlier, int[] later, int count, int base) {
-        for (int i = 0, width = width(); i < count; i++) {
+    default void combine(long[] states, int[] earlier, int[] later, int from, int to, int base) {
+        for (int i = from, width = width(); i < to; i++) {
             join(states, width * earlier[i], width * later[i], width * (base + i), width);
         }
     }
@@ -47,24 +58,13 @@ interface StepFold extends Fold {
     }
 
     @Override
-    default void finish(long[] states, int[] at, int count, Lane out) {
+    default void finish(long[] states, int[] at, int from, int to, Lane out) {
         byte[] valid = out.valid();
-        for (int i = 0, width = width(); i < count; i++) {
+        for (int i = from, width = width(); i < to; i++) {
             valid[i] = (byte) (-states[width * at[i]] >>> 63);
             if (valid[i] != 0) {
                 result(states, width * at[i], out, i);
             }
         }
-    }
-
-    /** One operand or two. */
-    default int arity() {
-        return 1;
-    }
-
-    /** Sets a float64 result, which is null unless it is defined. */
-    static void set(Lane out, int row, boolean defined, double value) {
-        out.values()[row] = Double.doubleToLongBits(value);
-        out.valid()[row] = (byte) (defined ? 1 : 0);
     }
 }

@@ -9,21 +9,16 @@ import dev.mullion.engine.scalar.Scalars;
 import dev.mullion.engine.scalar.Term;
 import java.util.List;
 
-/** {@code sum} and {@code avg}, which choose a fold by the type of their argument. */
+/** {@code sum} and {@code avg}, which are the exact value rounded once. They choose a kernel by their argument's type. */
 final class Sum {
     static final List<WindowFunction> FUNCTIONS = List.of(
             WindowFunction.of(
                     "sum",
                     "x",
                     "float64, int64, uint64 or decimal, as x",
-                    "The total: exact for all but floats, and an error if it does not fit.",
+                    "The exact total: rounded once for floats, and else an error if it does not fit.",
                     Sum::sum),
-            WindowFunction.of(
-                            "avg",
-                            "x",
-                            "float64",
-                            "The arithmetic mean.",
-                            call -> bind(call, summand(call), Result.MEAN))
+            WindowFunction.of("avg", "x", "float64", "The exact mean, rounded once.", Sum::mean)
                     .alias("mean"),
             WindowFunction.of(
                             "weighted_avg",
@@ -32,6 +27,11 @@ final class Sum {
                             "sum(x * weight) / sum(weight), over the rows that have both.",
                             Sum::weightedMean)
                     .alias("wavg"));
+
+    /** Names that requests may use for the total and the mean as float64. */
+    static final List<WindowFunction> UNLISTED = List.of(
+            WindowFunction.of("scaled_sum", "x", "float64", "", call -> bind(call, summand(call), Result.FLOAT_TOTAL)),
+            WindowFunction.of("scaled_avg", "x", "float64", "", Sum::mean));
 
     /** What a total is turned into. */
     enum Result {
@@ -43,38 +43,45 @@ final class Sum {
     private Sum() {}
 
     private static Term sum(CallSite call) {
-        if (call.wantsFloat64()) {
-            return bind(call, summand(call), Result.FLOAT_TOTAL);
-        }
-        return bind(call, call.argument(0).kind() == Kind.DURATION ? call.argument(0) : summand(call), Result.TOTAL);
+        return bind(call, summand(call), call.wantsFloat64() ? Result.FLOAT_TOTAL : Result.TOTAL);
+    }
+
+    private static Term mean(CallSite call) {
+        return bind(call, summand(call), Result.MEAN);
     }
 
     private static Term summand(CallSite call) {
-        return call.argument(0).kind() == Kind.BOOLEAN ? Casts.to(call.argument(0), ValueType.INT64) : call.number(0);
+        return call.argument(0).kind() == Kind.BOOLEAN
+                ? Casts.to(call.argument(0), ValueType.INT64)
+                : call.unrounded(0);
     }
 
     private static Term bind(CallSite call, Term value, Result result) {
         Kind kind = value.kind();
-        Fold fold = kind == Kind.FLOAT
-                ? new FloatSum(result == Result.MEAN)
-                : kind == Kind.DECIMAL
-                        ? new DecimalSum(value.type().scale(), result)
-                        : new IntegerSum(kind == Kind.UNSIGNED, result);
         ValueType type = switch (result == Result.TOTAL ? kind : Kind.FLOAT) {
             case FLOAT -> ValueType.FLOAT64;
             case INTEGER -> ValueType.INT64;
             case DECIMAL -> ValueType.decimal(Int128.PRECISION, value.type().scale());
             default -> ValueType.of(value.type().arrow());
         };
-        FoldKernel all = new FoldKernel(fold, call.frame(), call.minCount());
-        return call.onFrames(call.isDistinct() ? new DistinctFold(all, kind) : all, type, value);
+        SumResult form = new SumResult(kind, CallSite.scaleOf(value), result);
+        if (call.isDistinct()) {
+            return call.onFrames(new DistinctSum(call.frame(), form, call.minCount()), type, value);
+        }
+        if (kind == Kind.FLOAT) {
+            return floats(call, value, result == Result.MEAN);
+        }
+        return call.aggregate(kind == Kind.DECIMAL ? new DecimalSum(form) : new IntegerSum(form), type, value);
+    }
+
+    private static Term floats(CallSite call, Term value, boolean mean) {
+        return call.onFrames(new FloatSum(call.frame(), mean, call.minCount()), ValueType.FLOAT64, value);
     }
 
     private static Term weightedMean(CallSite call) {
         Term value = call.float64(0);
         Term weight = Scalars.apply("case", Scalars.apply("is_null", value), Constants.of(null), call.float64(1));
-        Term products =
-                call.aggregate(new FloatSum(false), ValueType.FLOAT64, Scalars.apply("*", value, call.float64(1)));
-        return Scalars.apply("/", products, call.aggregate(new FloatSum(false), ValueType.FLOAT64, weight));
+        return Scalars.apply(
+                "/", floats(call, Scalars.apply("*", value, call.float64(1)), false), floats(call, weight, false));
     }
 }

@@ -3,7 +3,7 @@ package dev.mullion.engine.function;
 import dev.mullion.engine.column.Lane;
 import dev.mullion.engine.column.ValueType;
 import dev.mullion.engine.frame.FrameRule;
-import dev.mullion.engine.frame.Reach;
+import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Tile;
 import dev.mullion.engine.scalar.Term;
 import dev.mullion.model.Aggregate;
@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Runs an {@link Aggregate} as a {@link Fold} whose states are objects, which never leave their tile. */
+/** Runs an {@link Aggregate} as a {@link Fold} whose states are objects. */
 public record UserAggregate<S>(Aggregate<S> aggregate, FrameRule frame, long minCount) implements Kernel {
     public static WindowFunction function(String name, Aggregate<?> aggregate) {
         String parameters = IntStream.rangeClosed(1, aggregate.arity())
@@ -37,14 +37,17 @@ public record UserAggregate<S>(Aggregate<S> aggregate, FrameRule frame, long min
     }
 
     @Override
-    public Reach reach() {
-        return frame.reach();
+    public Requirement requirement() {
+        return Requirement.of(frame, Requirement.History.SUMMARY);
     }
 
     @Override
     public String algorithm() {
         return new FoldKernel(new States(), frame, minCount).algorithm();
     }
+
+    /** A state between two tiles. Whatever its class, nothing but the aggregate may look inside. */
+    private record Held(Object state) {}
 
     /** The longs hold the counts alone, and a state with a count has its object at the same index. */
     private final class States implements Fold {
@@ -61,11 +64,26 @@ public record UserAggregate<S>(Aggregate<S> aggregate, FrameRule frame, long min
         }
 
         private void set(long[] counts, int index, long count, S state) {
+            put(index, state);
+            counts[index] = count;
+        }
+
+        private void put(int index, S state) {
             while (objects.size() <= index) {
                 objects.add(empty);
             }
             objects.set(index, state);
-            counts[index] = count;
+        }
+
+        @Override
+        public Object object(long[] states, int index) {
+            return new Held(get(states, index));
+        }
+
+        @Override
+        @SuppressWarnings("unchecked")
+        public void setObject(int index, Object object) {
+            put(index, (S) ((Held) object).state());
         }
 
         @Override
@@ -90,8 +108,8 @@ public record UserAggregate<S>(Aggregate<S> aggregate, FrameRule frame, long min
         }
 
         @Override
-        public void combine(long[] states, int[] earlier, int[] later, int count, int base) {
-            for (int i = 0; i < count; i++) {
+        public void combine(long[] states, int[] earlier, int[] later, int from, int to, int base) {
+            for (int i = from; i < to; i++) {
                 S a = get(states, earlier[i]);
                 S b = get(states, later[i]);
                 set(
@@ -103,11 +121,11 @@ public record UserAggregate<S>(Aggregate<S> aggregate, FrameRule frame, long min
         }
 
         @Override
-        public void finish(long[] states, int[] at, int count, Lane out) {
+        public void finish(long[] states, int[] at, int from, int to, Lane out) {
             Double result = null;
-            for (int i = 0; i < count; i++) {
-                result = i > 0 && at[i] == at[i - 1] ? result : aggregate.finish(get(states, at[i]));
-                StepFold.set(out, i, result != null, result == null ? 0 : result);
+            for (int i = from; i < to; i++) {
+                result = i > from && at[i] == at[i - 1] ? result : aggregate.finish(get(states, at[i]));
+                out.setDouble(i, result != null, result == null ? 0 : result);
             }
         }
     }

@@ -1,149 +1,85 @@
 package dev.mullion.engine.function;
 
-import static dev.mullion.engine.column.Lane.countAsDouble;
-
 import dev.mullion.engine.column.Lane;
 import dev.mullion.engine.column.ValueType;
-import dev.mullion.engine.scalar.Scalars;
 import dev.mullion.engine.scalar.Term;
 import java.util.List;
+import java.util.Locale;
 
-/**
- * A state is a count, a mean and the sum of squared deviations from it, updated as Welford does and combined as Chan,
- * Golub and LeVeque do. Equal values leave that sum at exactly 0.
- *
- * @param correction what is taken from the count before dividing by it: 1 for a sample, 0 for a population
- */
-record Variance(int correction, boolean root) implements SlidingFold, GroupingFold {
+/** The variance and its relatives. A state is a count and an {@link Axis}. */
+record Variance(Statistic statistic, Axis axis) implements StepFold {
     static final List<WindowFunction> FUNCTIONS = List.of(
-            of("var_samp", 1, false, "The sample variance; null for one value.").alias("variance"),
-            of("var_pop", 0, false, "The population variance."),
-            of("stddev_samp", 1, true, "The sample standard deviation; null for one value.")
+            of(Statistic.VAR_SAMP, "The sample variance; null for one value.").alias("variance"),
+            of(Statistic.VAR_POP, "The population variance."),
+            of(Statistic.STDDEV_SAMP, "The sample standard deviation; null for one value.")
                     .alias("stddev"),
-            of("stddev_pop", 0, true, "The population standard deviation."),
-            WindowFunction.of(
-                    "sem",
-                    "x",
-                    "float64",
-                    "The standard error of the mean: stddev_samp / sqrt(count).",
-                    Variance::standardError));
+            of(Statistic.STDDEV_POP, "The population standard deviation."),
+            of(Statistic.SEM, "The standard error of the mean: stddev_samp / sqrt(count)."));
 
-    private static Term standardError(CallSite call) {
-        Term count = call.aggregate(new Count(), ValueType.INT64, call.float64(0));
-        return Scalars.apply(
-                "/",
-                call.aggregate(new Variance(1, true), ValueType.FLOAT64, call.float64(0)),
-                Scalars.apply("sqrt", count));
+    static final int WIDTH = 1 + Axis.WIDTH;
+
+    enum Statistic {
+        VAR_SAMP,
+        VAR_POP,
+        STDDEV_SAMP,
+        STDDEV_POP,
+        SEM
     }
 
-    private static WindowFunction of(String name, int correction, boolean root, String summary) {
-        return WindowFunction.of(
-                name,
-                "x",
-                "float64",
-                summary,
-                call -> call.aggregate(new Variance(correction, root), ValueType.FLOAT64, call.float64(0)));
+    private static WindowFunction of(Statistic statistic, String summary) {
+        return WindowFunction.of(statistic.name().toLowerCase(Locale.ROOT), "x", "float64", summary, call -> {
+            Term value = call.unrounded(0);
+            return call.aggregate(new Variance(statistic, Axis.of(value)), ValueType.FLOAT64, value);
+        });
     }
 
     @Override
     public int width() {
-        return 3;
+        return WIDTH;
     }
 
     @Override
-    public void scan(Lane[] operands, int first, int count, int step, long[] states, int seed, int base) {
-        long[] values = operands[0].values();
-        byte[] valid = operands[0].valid();
-        int n = (int) states[3 * seed];
-        double mean = Lane.toDouble(states[3 * seed + 1]);
-        double squares = Lane.toDouble(states[3 * seed + 2]);
-        for (int k = 0, row = first; k < count; k++, row += step) {
-            if (valid[row] != 0) {
-                double value = Lane.toDouble(values[row]);
-                double deviation = value - mean;
-                mean += deviation * (1 / countAsDouble(++n));
-                squares += deviation * (value - mean);
-            }
-            states[3 * (base + row)] = n;
-            states[3 * (base + row) + 1] = Lane.toBits(mean);
-            states[3 * (base + row) + 2] = Lane.toBits(squares);
-        }
+    public boolean commutes() {
+        return true;
     }
 
     @Override
-    public void combine(long[] states, int[] earlier, int[] later, int count, int base) {
-        for (int i = 0; i < count; i++) {
-            int a = 3 * earlier[i];
-            int b = 3 * later[i];
-            int target = 3 * (base + i);
-            int countA = (int) states[a];
-            int countB = (int) states[b];
-            if (countA == 0 || countB == 0) {
-                int other = countA == 0 ? b : a;
-                states[target + 1] = states[other + 1];
-                states[target + 2] = states[other + 2];
-            } else {
-                double meanA = Lane.toDouble(states[a + 1]);
-                double gap = Lane.toDouble(states[b + 1]) - meanA;
-                double shift = gap * (countAsDouble(countB) / countAsDouble(countA + countB));
-                states[target + 2] = Lane.toBits(Lane.toDouble(states[a + 2])
-                        + Lane.toDouble(states[b + 2])
-                        + gap * shift * countAsDouble(countA));
-                states[target + 1] = Lane.toBits(meanA + shift);
-            }
-            states[target] = (long) countA + countB;
-        }
+    public void lift(Lane[] operands, int row, long[] states, int target) {
+        axis.lift(operands[0], row, states, target + 1);
     }
 
     @Override
-    public void finish(long[] states, int[] at, int count, Lane out) {
-        long[] values = out.values();
-        byte[] valid = out.valid();
-        for (int i = 0; i < count; i++) {
-            int divisor = (int) states[3 * at[i]] - correction;
-            values[i] = result(Lane.toDouble(states[3 * at[i] + 2]), divisor);
-            valid[i] = (byte) (-divisor >>> 31);
-        }
+    public void merge(long[] states, int a, int b, int target) {
+        int exponent = Axis.commonExponent(states, a + 1, b + 1);
+        double gap = axis.gap(states, a + 1, b + 1, exponent);
+        double shift = gap * (Lane.countAsDouble(states[b]) / Lane.countAsDouble(states[a] + states[b]));
+        Axis.merge(states, a + 1, b + 1, target + 1, exponent, gap, shift, Lane.countAsDouble(states[a]));
     }
 
     @Override
-    public void slide(Lane operand, int first, int count, long[] states, int least, Lane out) {
-        long[] values = operand.values();
-        byte[] given = operand.valid();
-        long[] results = out.values();
-        byte[] valid = out.valid();
-        int tooFew = Math.max(least - 1, correction);
-        int n = 0;
-        double mean = 0;
-        double squares = 0;
-        for (int k = 0; k < count; k++) {
-            if (given[first + k] != 0) {
-                double value = Lane.toDouble(values[first + k]);
-                double deviation = value - mean;
-                mean += deviation * (1 / countAsDouble(++n));
-                squares += deviation * (value - mean);
-            }
-            int tail = (int) states[3 * k];
-            double all = Lane.toDouble(states[3 * k + 2]) + squares;
-            if (tail != 0 && n != 0) {
-                double gap = mean - Lane.toDouble(states[3 * k + 1]);
-                all += gap * (gap * (countAsDouble(n) / countAsDouble(tail + n))) * countAsDouble(tail);
-            }
-            results[first + k] = result(all, tail + n - correction);
-            valid[first + k] = (byte) ((tooFew - tail - n) >>> 31);
-        }
+    public void result(long[] states, int state, Lane out, int row) {
+        double result = resultOf(Lane.toDouble(states[state + 1 + Axis.SQUARES]), states[state]);
+        int exponent = (int) states[state + 1 + Axis.EXPONENT] * (isRoot() ? 1 : 2);
+        out.setDouble(row, states[state] > correction(), Axis.scaled(result, exponent));
+    }
+
+    /** What is taken from the count before dividing by it. */
+    int correction() {
+        return statistic == Statistic.VAR_POP || statistic == Statistic.STDDEV_POP ? 0 : 1;
+    }
+
+    private boolean isRoot() {
+        return statistic != Statistic.VAR_SAMP && statistic != Statistic.VAR_POP;
+    }
+
+    double resultOf(double squares, long count) {
+        double divisor = Lane.countAsDouble(count - correction()) * (axis.unit() * axis.unit());
+        double variance = squares / (statistic == Statistic.SEM ? divisor * Lane.countAsDouble(count) : divisor);
+        return isRoot() ? Math.sqrt(variance) : variance;
     }
 
     @Override
-    public void add(Lane operand, int[] groups, int count, long[] states) {
-        Lane[] operands = {operand};
-        for (int i = 0; i < count; i++) {
-            scan(operands, i, 1, 1, states, groups[i], groups[i] - i);
-        }
-    }
-
-    private long result(double squares, int divisor) {
-        double variance = Math.abs(squares) / countAsDouble(divisor);
-        return Double.doubleToLongBits(root ? Math.sqrt(variance) : variance);
+    public Fold specializedFor(Lane[] operands, int rows) {
+        return UnscaledVariance.suits(axis.kind(), operands[0], rows) ? new UnscaledVariance(this) : this;
     }
 }

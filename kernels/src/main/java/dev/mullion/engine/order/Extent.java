@@ -22,8 +22,23 @@ record Extent(long min, long max) {
         return new Extent(extent[0], extent[1]);
     }
 
+    private static Extent of(int[] words, int count) {
+        int min = Integer.MAX_VALUE;
+        int max = Integer.MIN_VALUE;
+        for (int i = 0; i < count; i++) {
+            min = Math.min(min, words[i]);
+            max = Math.max(max, words[i]);
+        }
+        return new Extent(min, max);
+    }
+
     static Extent of(KeyWord word, int rows, Context context) {
         return find(rows, context, (from, count, scratch) -> {
+            if (word instanceof NarrowKey narrow) {
+                int[] ints = scratch.ints(count);
+                narrow.ints().read(from, count, ints);
+                return of(ints, count);
+            }
             long[] words = scratch.longs(count);
             word.read(from, count, words, scratch);
             return of(words, count);

@@ -71,8 +71,15 @@ public final class Grouping {
         return extents.size() == keys.size();
     }
 
-    /** Numbers some rows, and returns their key words, borrowed from the scratch. */
+    /** Numbers some rows. Unless the grouping is exact, it returns their key words, borrowed from the scratch. */
     public long[][] read(int from, int count, int[] into, Scratch scratch) {
+        if (isExact() && keys.size() == 1 && keys.get(0) instanceof NarrowKey narrow) {
+            narrow.ints().read(from, count, into);
+            for (int i = 0, min = (int) extents.get(0).min(); i < count; i++) {
+                into[i] -= min;
+            }
+            return new long[0][];
+        }
         long[][] words = new long[keys.size()][];
         for (int k = 0; k < words.length; k++) {
             words[k] = scratch.longs(count);

@@ -11,7 +11,6 @@ import dev.mullion.engine.runtime.Context;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 
 /** Turns key columns into {@link KeyWord}s, which may be read until this is closed. */
 public final class KeyEncoder implements AutoCloseable {
@@ -30,15 +29,11 @@ public final class KeyEncoder implements AutoCloseable {
 
     /** Words that are equal where the values are. Their order has no meaning. */
     public List<KeyWord> partitionWords(Column column) {
-        if (isNumberedByRow(column)) {
+        if (column.type().kind().isBytes() && column.type().dictionary() == null) {
             Block ids = distinct(column).ids();
-            return List.of((from, count, into, scratch) -> {
-                for (int i = 0; i < count; i++) {
-                    into[i] = ids.getInt(from + i);
-                }
-            });
+            return List.of(new NarrowKey((from, count, into) -> ids.read(from, into, 0, count)));
         }
-        return sortWords(column, false, false);
+        return column.holdsInts() ? List.of(new NarrowKey(column::readInts)) : sortWords(column, false, false);
     }
 
     public List<KeyWord> sortWords(Column column, boolean descending, boolean nullsFirst) {
@@ -110,7 +105,8 @@ public final class KeyEncoder implements AutoCloseable {
 
     /** Reads a column of a type that {@link #isRanked} as integers in the order of its values. */
     public LaneReader ranks(Column column) {
-        if (isNumberedByRow(column)) {
+        Column dictionary = column.dictionary();
+        if (dictionary == null) {
             DistinctValues distinct = distinct(column);
             Block ids = distinct.ids();
             int[] ranks = TextRanks.of(distinct, context);
@@ -124,7 +120,6 @@ public final class KeyEncoder implements AutoCloseable {
                 }
             };
         }
-        Column dictionary = Objects.requireNonNull(column.dictionary());
         if (Objects.requireNonNull(column.type().dictionary()).isOrdered() || dictionary.rows() == 0) {
             return column::readIndices;
         }
@@ -139,13 +134,6 @@ public final class KeyEncoder implements AutoCloseable {
                 values[i] = ranks[(int) values[i] & -valid[i]];
             }
         };
-    }
-
-    /** Text is numbered through its dictionary only where that has no more entries than the column has rows. */
-    private static boolean isNumberedByRow(Column column) {
-        DictionaryEncoding encoding = column.type().dictionary();
-        return column.type().kind().isBytes()
-                && (encoding == null || (!encoding.isOrdered() && column.hasFewerRowsThanEntries()));
     }
 
     private DistinctValues distinct(Column column) {

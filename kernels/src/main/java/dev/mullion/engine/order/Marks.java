@@ -19,18 +19,9 @@ public final class Marks {
 
     /** The first row in the range that has the bit, or the end of the range. */
     static int next(Block marks, byte bit, int from, int to) {
-        return next(marks, 0, bit, from, to);
-    }
-
-    /** Whether every row in the range has the bit. */
-    static boolean all(Block marks, byte bit, int from, int to) {
-        return next(marks, -1, bit, from, to) == to;
-    }
-
-    private static int next(Block marks, long flipped, byte bit, int from, int to) {
         long mask = bit * EACH_BYTE;
         for (long word = (long) from >>> 3; word << 3 < to; word++) {
-            long found = (marks.getLong(word) ^ flipped) & mask;
+            long found = marks.getLong(word) & mask;
             if (found != 0 && word << 3 < from) {
                 found &= -1L << (from << 3);
             }

@@ -10,11 +10,13 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Tests whether rows are in order already. It stops at the first row that is not, so shuffled input costs nothing. */
-final class OrderCheck {
+public final class OrderCheck {
     private OrderCheck() {}
 
-    /** @param marks where the {@link Marks} of the rows go; of no use if they are out of order */
-    static boolean isOrdered(
+    /** Whether the rows ascend by the partition keys and then the sort keys.
+     *
+     * @param marks where the {@link Marks} of the rows go; of no use if they are out of order */
+    public static boolean isOrdered(
             List<KeyWord> partition, List<KeyWord> sort, int rows, @Nullable Block marks, Context context) {
         AtomicBoolean ordered = new AtomicBoolean(true);
         context.workers().forRanges(rows, context.sizes().morsel(), (morselFrom, morselTo, scratch) -> {

@@ -24,9 +24,6 @@ public final class Ordering implements AutoCloseable {
     /** Absent if nobody asks for peers and every partition starts a bucket. */
     private final @Nullable Block marks;
 
-    /** Null until it is asked for. */
-    private volatile @Nullable Boolean hasTies;
-
     /** Absent if every row is in its bucket already. */
     private final @Nullable Distribution distribution;
 
@@ -90,23 +87,9 @@ public final class Ordering implements AutoCloseable {
         return Math.min(to, bucketStart(bucket));
     }
 
-    /** Whether any row is a peer of another. Like the next, it needs the marks of peers. */
-    public boolean hasTies() {
-        Boolean known = hasTies;
-        if (known == null) {
-            known = hasTies(0, rows());
-            hasTies = known;
-        }
-        return known;
-    }
-
-    /** Whether a position in the range is a peer of the one before. */
-    public boolean hasTies(int from, int to) {
-        return from < to && !Marks.all(Objects.requireNonNull(marks), Marks.PEERS, from, to);
-    }
-
-    public void readMarks(int from, int count, byte[] into) {
-        Objects.requireNonNull(marks).read(from, into, 0, count);
+    /** It needs an ordering that was built with the marks of peers. */
+    public void readMarks(int from, int count, byte[] into, int at) {
+        Objects.requireNonNull(marks).read(from, into, at, count);
     }
 
     /** Whether columns must go through {@link #distribute} before {@link #load}. */
@@ -178,8 +161,17 @@ public final class Ordering implements AutoCloseable {
         void write(int to, int count, Lane from, int at);
     }
 
-    /** Writes the positions of whole buckets, found from {@code at} on in a lane. {@link #restore} comes last. */
+    /** The last position up to this one at which a {@link #save} can start or end. Rows that move do so by the bucket. */
+    public int savable(int position) {
+        return isInputOrder() ? position : bucketStart(bucketOf(position));
+    }
+
+    /** Writes some positions, found from {@code at} on in a lane. {@link #restore} comes last. */
     public void save(Lane lane, boolean wide, int at, int from, int to, Sink sink, Scratch scratch) {
+        if (isInputOrder()) {
+            sink.write(from, to - from, lane, at);
+            return;
+        }
         for (int bucket = bucketOf(from); bucket < bucketCount() && bucketStart(bucket) < to; bucket++) {
             int start = bucketStart(bucket);
             int count = bucketStart(bucket + 1) - start;

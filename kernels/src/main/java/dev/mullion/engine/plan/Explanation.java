@@ -43,7 +43,7 @@ public final class Explanation {
             calls += stage instanceof Stage.Windowed windowed ? windowed.calls().size() : 0;
         }
         text.append(counted(calls, "window call"))
-                .append(" on ")
+                .append(" on at most ")
                 .append(counted(orderings, "ordering"))
                 .append('\n');
         plan.warnings()
@@ -53,18 +53,13 @@ public final class Explanation {
 
     private void describe(Stage stage) {
         if (stage instanceof Stage.Windowed windowed) {
-            boolean reused = current.containsKey(windowed.window());
-            int number = current.computeIfAbsent(windowed.window(), window -> ++orderings);
-            text.append(reused ? "reuse ordering " : "build ordering ")
-                    .append(number)
-                    .append(" (")
-                    .append(keys(windowed.window()))
-                    .append(")\n");
+            drivers(windowed);
             for (Stage.Assignment assignment : windowed.assignments()) {
                 String calls = new Stage.Windowed(windowed.window(), List.of(assignment))
                         .calls().stream()
                                 .map(call ->
-                                        call.function() + " by " + call.kernel().algorithm())
+                                        call.function() + " by " + call.kernel().algorithm() + " (needs "
+                                                + call.kernel().requirement().describe() + ")")
                                 .collect(Collectors.joining(", "));
                 text.append("  ")
                         .append(name(assignment.slot()))
@@ -81,6 +76,28 @@ public final class Explanation {
             current.clear();
             text.append(selection(stage)).append('\n');
         }
+    }
+
+    /** Which {@link Driver} runs depends on the rows, so this gives each with its condition. */
+    private void drivers(Stage.Windowed stage) {
+        Arrangement window = stage.window();
+        if (window.slots().isEmpty()) {
+            text.append("all rows, in input order\n  driver: sorted tiles of the rows where they lie, sorting nothing");
+        } else {
+            boolean reused = current.containsKey(window);
+            int number = current.computeIfAbsent(window, key -> ++orderings);
+            text.append(keys(window)).append("\n  driver: ");
+            if (Driver.canRunOnArrival(stage)) {
+                text.append("one pass, sorting nothing, if ")
+                        .append(window.order().isEmpty() ? "" : "the rows arrive in order and ")
+                        .append("the partition keys have a narrow range; else ");
+            }
+            text.append("sorted tiles, which ")
+                    .append(reused ? "reuse" : "build")
+                    .append(" ordering ")
+                    .append(number);
+        }
+        text.append("; sorted pages for a partition past the memory limit\n");
     }
 
     private String selection(Stage stage) {
@@ -101,9 +118,9 @@ public final class Explanation {
                 .map(key ->
                         name(key.slot()) + (key.descending() ? " DESC" : "") + (key.nullsFirst() ? " NULLS FIRST" : ""))
                 .collect(Collectors.joining(", "));
-        String keys = (partition.isEmpty() ? "" : "PARTITION BY " + partition)
-                + (order.isEmpty() ? "" : " ORDER BY " + order);
-        return keys.isEmpty() ? "all rows, in input order" : keys.strip();
+        return ((partition.isEmpty() ? "" : "PARTITION BY " + partition)
+                        + (order.isEmpty() ? "" : " ORDER BY " + order))
+                .strip();
     }
 
     private String name(int slot) {

@@ -1,30 +1,41 @@
 package dev.mullion.engine.plan;
 
+import dev.mullion.engine.function.Registry;
+import dev.mullion.model.tree.Query;
 import java.util.Objects;
-import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** Lets Mullion's other modules see the stages of a {@code WindowPlan}, without making them part of the public API. */
+/** Lets Mullion's other modules plan the request of a {@code WindowPlan}, without making that part of the public API. */
 public final class PlanAccess {
-    private static volatile @Nullable BiFunction<Object, Schema, Plan> binder;
-    private static volatile @Nullable BiFunction<Object, Schema, ColumnUse> analyzer;
+    private static final DictionaryProvider NONE = new DictionaryProvider.MapDictionaryProvider();
+
+    private static volatile @Nullable Function<Object, Query> queryOf;
 
     private PlanAccess() {}
 
     /** Called when {@code WindowPlan} is initialized, and so before there is one to bind. */
-    public static void install(BiFunction<Object, Schema, Plan> bind, BiFunction<Object, Schema, ColumnUse> analyze) {
-        binder = bind;
-        analyzer = analyze;
+    public static void install(Function<Object, Query> function) {
+        queryOf = function;
     }
 
     /** Binds a {@code WindowPlan} to a schema without dictionaries. */
     public static Plan bind(Object windowPlan, Schema schema) {
-        return Objects.requireNonNull(binder).apply(windowPlan, schema);
+        return bind(windowPlan, schema, NONE);
+    }
+
+    public static Plan bind(Object windowPlan, Schema schema, DictionaryProvider dictionaries) {
+        return new Planner(schema, dictionaries, Registry.byName()).plan(query(windowPlan));
     }
 
     /** What a {@code WindowPlan} does with the columns of a schema without dictionaries, even one that it does not fit. */
     public static ColumnUse columnUse(Object windowPlan, Schema schema) {
-        return Objects.requireNonNull(analyzer).apply(windowPlan, schema);
+        return new Planner(schema, NONE, Registry.byName()).columnUse(query(windowPlan));
+    }
+
+    private static Query query(Object windowPlan) {
+        return Objects.requireNonNull(queryOf).apply(windowPlan);
     }
 }

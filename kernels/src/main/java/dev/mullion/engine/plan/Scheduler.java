@@ -65,7 +65,7 @@ final class Scheduler {
         }
         if (term.kind() == Kind.OPAQUE && term.operation() instanceof Operation.Constant) {
             throw new RequestException(
-                    "an interval of months or years cannot be a column; add it to a date or timestamp");
+                    "an interval of months, years or calendar days cannot be a column; add it to a date or timestamp");
         }
         WindowKeys keys = term.operation() instanceof Lookup
                 ? needsOf(term.operands().get(1)).window

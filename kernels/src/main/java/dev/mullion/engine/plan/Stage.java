@@ -1,6 +1,6 @@
 package dev.mullion.engine.plan;
 
-import dev.mullion.engine.frame.Reach;
+import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.function.WindowOperation;
 import dev.mullion.engine.scalar.Operation;
 import dev.mullion.engine.scalar.Term;
@@ -45,8 +45,12 @@ public sealed interface Stage {
                     .toList();
         }
 
-        public Reach reach() {
-            return calls().stream().map(call -> call.kernel().reach()).reduce(Reach.ROW, Reach::and);
+        public List<Requirement> requirements() {
+            return calls().stream().map(call -> call.kernel().requirement()).toList();
+        }
+
+        public boolean needsPeers() {
+            return requirements().stream().anyMatch(Requirement::needsPeers);
         }
     }
 

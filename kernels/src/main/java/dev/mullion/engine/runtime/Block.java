@@ -56,11 +56,12 @@ public final class Block implements AutoCloseable {
         RawMemory.write(at(index << 3, (long) count << 3), from, at, count);
     }
 
+    public void read(long index, int[] into, int at, int count) {
+        RawMemory.read(at(index << 2, (long) count << 2), into, at, count);
+    }
+
     public void write(long index, int[] from, int at, int count) {
-        long target = at(index << 2, (long) count << 2);
-        for (int i = 0; i < count; i++) {
-            MemoryUtil.putInt(target + ((long) i << 2), from[at + i]);
-        }
+        RawMemory.write(at(index << 2, (long) count << 2), from, at, count);
     }
 
     public int getUnsignedShort(long index) {

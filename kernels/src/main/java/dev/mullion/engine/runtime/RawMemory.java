@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 public final class RawMemory {
     private static final MethodHandle COPY;
     private static final long FIRST_LONG;
+    private static final long FIRST_INT;
+    private static final long FIRST_DOUBLE;
 
     static {
         try {
@@ -23,6 +25,8 @@ public final class RawMemory {
                     .findVirtual(type, "copyMemory", signature)
                     .bindTo(instance.get(null));
             FIRST_LONG = type.getField("ARRAY_LONG_BASE_OFFSET").getInt(null);
+            FIRST_INT = type.getField("ARRAY_INT_BASE_OFFSET").getInt(null);
+            FIRST_DOUBLE = type.getField("ARRAY_DOUBLE_BASE_OFFSET").getInt(null);
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("this JVM lacks sun.misc.Unsafe, which Arrow needs too", e);
         }
@@ -31,20 +35,38 @@ public final class RawMemory {
     private RawMemory() {}
 
     public static void read(long address, long[] into, int at, int count) {
-        copy(null, address, into, offset(into, at, count), count);
+        copy(null, address, into, offset(into, at, count), (long) Long.BYTES * count);
+    }
+
+    public static void read(long address, int[] into, int at, int count) {
+        copy(null, address, into, offset(into, at, count), (long) Integer.BYTES * count);
     }
 
     static void write(long address, long[] from, int at, int count) {
-        copy(from, offset(from, at, count), null, address, count);
+        copy(from, offset(from, at, count), null, address, (long) Long.BYTES * count);
+    }
+
+    static void write(long address, int[] from, int at, int count) {
+        copy(from, offset(from, at, count), null, address, (long) Integer.BYTES * count);
+    }
+
+    /** Copies the first doubles of an array as their bits. */
+    public static void copyBits(double[] from, long[] into, int at, int count) {
+        Objects.checkFromIndexSize(0, count, from.length);
+        copy(from, FIRST_DOUBLE, into, offset(into, at, count), (long) Long.BYTES * count);
     }
 
     private static long offset(long[] array, int at, int count) {
         return FIRST_LONG + (long) Long.BYTES * Objects.checkFromIndexSize(at, count, array.length);
     }
 
-    private static void copy(@Nullable Object source, long from, @Nullable Object target, long to, int longs) {
+    private static long offset(int[] array, int at, int count) {
+        return FIRST_INT + (long) Integer.BYTES * Objects.checkFromIndexSize(at, count, array.length);
+    }
+
+    private static void copy(@Nullable Object source, long from, @Nullable Object target, long to, long bytes) {
         try {
-            COPY.invokeExact(source, from, target, to, (long) Long.BYTES * longs);
+            COPY.invokeExact(source, from, target, to, bytes);
         } catch (RuntimeException | Error unchecked) {
             throw unchecked;
         } catch (Throwable undeclared) {

@@ -30,7 +30,9 @@ public final class RowFailure extends RuntimeException {
         this.code = code;
     }
 
-    /** @param rowInWhole from a row of the piece, both counted from 0 */
+    /** The same failure in a larger table.
+     *
+     * @param rowInWhole from a row of the piece, both counted from 0 */
     public RowFailure renumbered(LongUnaryOperator rowInWhole) {
         return new RowFailure(column, rowInWhole.applyAsLong(row), afterSelection, reason, code);
     }

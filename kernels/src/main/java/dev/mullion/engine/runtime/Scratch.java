@@ -12,17 +12,22 @@ import java.util.function.IntFunction;
  */
 public final class Scratch {
     /** The mark of a scratch with nothing on loan. */
-    public static final Mark EMPTY = new Mark(0, 0, 0);
+    public static final Mark EMPTY = new Mark(0, 0, 0, 0);
 
     private final Shelf<long[]> longs = new Shelf<>(long[]::new);
+    private final Shelf<double[]> doubles = new Shelf<>(double[]::new);
     private final Shelf<int[]> ints = new Shelf<>(int[]::new);
     private final Shelf<byte[]> bytes = new Shelf<>(byte[]::new);
 
     /** How many arrays of each kind were on loan. */
-    public record Mark(int longs, int ints, int bytes) {}
+    public record Mark(int longs, int doubles, int ints, int bytes) {}
 
     public long[] longs(long length) {
         return longs.lend(length);
+    }
+
+    public double[] doubles(long length) {
+        return doubles.lend(length);
     }
 
     public int[] ints(long length) {
@@ -34,11 +39,12 @@ public final class Scratch {
     }
 
     public Mark mark() {
-        return new Mark(longs.lent, ints.lent, bytes.lent);
+        return new Mark(longs.lent, doubles.lent, ints.lent, bytes.lent);
     }
 
     public void release(Mark mark) {
         longs.lent = mark.longs;
+        doubles.lent = mark.doubles;
         ints.lent = mark.ints;
         bytes.lent = mark.bytes;
     }

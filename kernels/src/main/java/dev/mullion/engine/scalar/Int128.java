@@ -18,7 +18,7 @@ public final class Int128 {
     private Int128() {}
 
     /** Ten to a power from 0 to 18. */
-    static long powerOfTen(int exponent) {
+    public static long powerOfTen(int exponent) {
         return POWERS_OF_TEN[exponent];
     }
 
@@ -36,6 +36,16 @@ public final class Int128 {
 
     public static double unsignedToDouble(long bits) {
         return bits >= 0 ? (double) bits : 2.0 * (double) (bits >>> 1 | (bits & 1));
+    }
+
+    /** The nearest double to the difference of two longs, which may take 65 bits. */
+    public static double subtractToDouble(long a, long b, boolean unsigned) {
+        long flip = unsigned ? Long.MIN_VALUE : 0;
+        long wrapped = a - b;
+        if (((a ^ b) & (a ^ flip ^ wrapped)) < 0) {
+            return (a ^ flip) < 0 ? -unsignedToDouble(-wrapped) : unsignedToDouble(wrapped);
+        }
+        return (double) wrapped;
     }
 
     /** The nearest double to a decimal. */

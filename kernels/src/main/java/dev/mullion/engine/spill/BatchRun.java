@@ -1,5 +1,6 @@
 package dev.mullion.engine.spill;
 
+import dev.mullion.engine.column.Batches;
 import dev.mullion.engine.column.Table;
 import dev.mullion.engine.column.TableReader;
 import dev.mullion.engine.exec.Sheet;
@@ -18,7 +19,6 @@ import java.util.LinkedHashSet;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.OutOfMemoryException;
 import org.apache.arrow.util.AutoCloseables;
@@ -118,11 +118,7 @@ public final class BatchRun implements TableReader.Source {
             SecondPass second = source == null || passes.passed().isEmpty()
                     ? null
                     : hold(new SecondPass(spill, hold(source.open()), schema, passes.passed(), first.inputSizes()));
-            BatchSizes sizes = computed.formerSizes();
-            Supplier<@Nullable Sheet> batches = sizes == null
-                    ? computed::next
-                    : hold(new BatchSplitter(spill, stages.results(), computed::next, sizes))::next;
-            return new Delivery(spill, passes, batches, computed.rows(), second);
+            return new Delivery(spill, passes, computed, second);
         }
     }
 
@@ -152,17 +148,14 @@ public final class BatchRun implements TableReader.Source {
         private final Spill spill;
         private final boolean numbersRows;
         private final Set<Integer> passed;
-        private final Supplier<@Nullable Sheet> batches;
-        private final long rows;
+        private final Computed computed;
         private final @Nullable SecondPass second;
         private final Meter meter = new Meter(options.progress(), Progress.Phase.WRITING);
         private long delivered;
 
-        Delivery(
-                Spill spill, Passes passes, Supplier<@Nullable Sheet> batches, long rows, @Nullable SecondPass second) {
+        Delivery(Spill spill, Passes passes, Computed computed, @Nullable SecondPass second) {
             this.spill = spill;
-            this.batches = batches;
-            this.rows = rows;
+            this.computed = computed;
             this.second = second;
             numbersRows = passes.numbersRows();
             passed = Set.copyOf(passes.passed());
@@ -170,18 +163,16 @@ public final class BatchRun implements TableReader.Source {
 
         @Nullable
         Table next() throws IOException {
-            meter.set(delivered, rows);
-            Sheet computed = batches.get();
-            if (computed == null) {
+            meter.set(delivered, computed.rows());
+            if (!computed.advance()) {
                 if (second != null) {
                     second.finish();
                 }
                 return null;
             }
-            try (computed;
-                    Sheet through = spill.sheet(computed.batches())) {
+            try (Sheet through = spill.sheet(Batches.of(computed.batchRows()))) {
                 if (second != null && numbersRows) {
-                    second.rows(Sheets.longs(computed, spill.positionSlot(), 0, computed.rows()), through);
+                    second.rows(computed.longs(spill.positionSlot()), through);
                 } else if (second != null) {
                     second.range(delivered, through);
                 }
@@ -189,10 +180,9 @@ public final class BatchRun implements TableReader.Source {
                 return spill.result(
                         through.rows(),
                         plan.results().stream()
-                                .map(slot -> (passed.contains(slot) ? through : computed)
-                                        .get(slot)
-                                        .chunks()
-                                        .get(0))
+                                .map(slot -> passed.contains(slot)
+                                        ? through.get(slot).chunks().get(0)
+                                        : computed.chunk(slot))
                                 .toList());
             }
         }

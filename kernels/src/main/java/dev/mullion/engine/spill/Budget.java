@@ -1,24 +1,22 @@
 package dev.mullion.engine.spill;
 
 import dev.mullion.engine.column.Kind;
-import dev.mullion.engine.frame.Reach;
 import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.plan.Stage;
+import dev.mullion.engine.runtime.ResultTooLarge;
 import dev.mullion.model.DataException;
 import dev.mullion.model.Options;
 import dev.mullion.model.tree.Limits;
 import java.util.List;
 import java.util.Locale;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.OutOfMemoryException;
 
 /**
  * What fits the memory limit, by estimate. An estimate only decides what is tried: the attempt runs under a hard limit,
  * and work that exceeds it is cut smaller.
  */
 final class Budget {
-    /** About the heap that one batch of one column takes beside its values: buffer objects, and their allocator's. */
-    static final int CHUNK_BYTES = 1 << 10;
-
     private static final long MEGABYTE = 1 << 20;
     private static final long LARGEST_PAGE = 64 * MEGABYTE;
     private static final int MOST_BUCKETS = 128;
@@ -39,16 +37,6 @@ final class Budget {
     /** A step on a page holds it about three times: as it was read, as it is written, and its scratch. */
     long pageBytes() {
         return Math.min(LARGEST_PAGE, limit / 8);
-    }
-
-    /** How many chunks a page may have. As with {@link #allowance}, the first megabyte is a fixed cost. */
-    long chunksPerPage() {
-        return Math.max(MEGABYTE, pageBytes()) / CHUNK_BYTES;
-    }
-
-    /** The heap of this many chunks that counts against the limit. */
-    long overhead(long chunks) {
-        return countsHeap ? Math.max(0, chunks * CHUNK_BYTES - MEGABYTE) : 0;
     }
 
     /** The off-heap memory that an attempt on these rows may take. Its fixed costs should never be what fails it. */
@@ -98,37 +86,70 @@ final class Budget {
         return stage instanceof Stage.Selection ? Long.BYTES : 0;
     }
 
-    /** Kernels hold all that a row's frame can reach on the heap, and all rows may be one partition. */
+    /** The window operator holds a few frames on the heap. Where the request does not bound them, all rows may be one. */
     private long heap(Plan plan, long rows) {
         long most = 0;
         for (Stage stage : plan.stages()) {
             if (countsHeap && stage instanceof Stage.Windowed windowed) {
-                Reach reach = windowed.reach();
-                long held = Math.min(rows, 10 * (reach.before() + reach.after()));
-                most = Math.max(most, held * LANE_BYTES * (windowed.reads().size() + 4L));
+                long frame = windowed.requirements().stream()
+                        .mapToLong(requirement -> requirement.mostRows().orElse(rows))
+                        .max()
+                        .orElse(0);
+                most = Math.max(most, Math.min(rows, 10 * frame) * heapPerRow(windowed));
             }
         }
         return most;
     }
 
-    /** The error for rows that are one partition and did not fit. */
-    DataException tooLarge(Plan plan, long rows, long bytes) {
-        if (rows > Limits.ROWS) {
-            return new DataException(String.format(
-                    Locale.ROOT, "one partition has %,d rows, more than the limit of %,d", rows, Limits.ROWS));
-        }
-        // An allocator may round each buffer up to twice its size, and the estimate may be what just failed.
-        long needed = Math.max(need(plan, rows, 2 * bytes) * 5 / 4, limit + Math.min(limit, Long.MAX_VALUE - limit));
-        String column = plan.slots().get(plan.results().get(0)).getName();
-        return new DataException(
+    static long heapPerRow(Stage.Windowed stage) {
+        return LANE_BYTES * (stage.reads().size() + 4L);
+    }
+
+    /** The off-heap memory for work on a page of this size, which is loaded whatever the limit, and on the rows kept. */
+    long allowanceBeside(long pageBytes) {
+        long allowance = Math.max(MEGABYTE, limit) + 2 * pageBytes;
+        return allowance < 0 ? Long.MAX_VALUE : allowance;
+    }
+
+    /** The most rows that may be kept from one page to the next. */
+    long mostRows(long bytesPerRow) {
+        return Math.max(MEGABYTE, limit) / bytesPerRow;
+    }
+
+    /** The error for frames that need more of a partition at once than {@link #mostRows}. */
+    DataException holdsTooMany(String column, long held, long rows, long bytesPerRow) {
+        return refusal(
+                column,
                 String.format(
                         Locale.ROOT,
-                        "one partition of %,d rows needs about %,d MB of memory, and the limit is %,d MB;"
-                                + " raise the memory limit, or add a partition key",
-                        rows,
-                        needed / MEGABYTE + 1,
-                        (limit - 1) / MEGABYTE + 1),
-                "column \"" + column + "\"",
-                null);
+                        "its window must hold at least %,d rows at once, more than the memory limit of %,d MB allows;"
+                                + " narrow the frame, add a partition key, or raise the limit:"
+                                + " %,d MB hold all %,d rows of the partition",
+                        held,
+                        megabytes(limit),
+                        megabytes(rows * bytesPerRow),
+                        rows));
+    }
+
+    /** The error for one page whose results did not fit. */
+    DataException tooLarge(String column, OutOfMemoryException lack) {
+        String cause = lack instanceof ResultTooLarge
+                ? lack.getMessage()
+                : "the results of one batch take more; use smaller batches";
+        return refusal(
+                column,
+                String.format(
+                        Locale.ROOT,
+                        "the memory limit is %,d MB, and %s, or raise the limit",
+                        megabytes(limit),
+                        cause));
+    }
+
+    private static long megabytes(long bytes) {
+        return (bytes - 1) / MEGABYTE + 1;
+    }
+
+    private static DataException refusal(String column, String reason) {
+        return new DataException(reason, "column \"" + column + "\"", null);
     }
 }

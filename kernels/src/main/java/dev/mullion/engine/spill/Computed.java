@@ -1,25 +1,22 @@
 package dev.mullion.engine.spill;
 
-import dev.mullion.engine.column.Batches;
+import dev.mullion.engine.column.Chunk;
 import dev.mullion.engine.exec.Execution;
 import dev.mullion.engine.exec.Sheet;
 import dev.mullion.engine.plan.Plan;
-import dev.mullion.engine.plan.Stage;
 import dev.mullion.engine.runtime.Context;
-import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Objects;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.OutOfMemoryException;
 import org.jspecify.annotations.Nullable;
 
-/** The results of a plan's stages, in memory or on disk, handed out a batch at a time. */
+/** The results of a plan's stages, in memory or on disk, handed out a sheet at a time. */
 final class Computed implements AutoCloseable {
     private final Spill spill;
     private final Plan plan;
     private @Nullable BufferAllocator bounded;
     private @Nullable Sheet sheet;
     private @Nullable DiskTable table;
-    private @Nullable BatchBoundaries boundaries;
     private int pagesRead;
     private int batch = -1;
     private long rows;
@@ -31,8 +28,7 @@ final class Computed implements AutoCloseable {
 
     void compute(FirstPass input, Meter meter) {
         if (!input.isInMemory() || !computeInMemory(input, meter)) {
-            boundaries = input.boundaries();
-            table = DiskRun.run(spill, plan, input.toDisk(), boundaries, meter);
+            table = DiskRun.run(spill, plan, input.toDisk(), meter);
             rows = table.rows();
         }
         meter.set(1);
@@ -41,13 +37,8 @@ final class Computed implements AutoCloseable {
     private boolean computeInMemory(FirstPass input, Meter meter) {
         bounded = spill.bounded(input.allowance());
         sheet = input.sheet();
-        boundaries = input.boundaries();
         try (Context context = spill.context(bounded)) {
-            if (boundaries == null) {
-                Execution.run(plan, sheet, context, meter::set);
-            } else {
-                runFollowing(boundaries, sheet, context, meter);
-            }
+            Execution.run(plan, sheet, context, meter::set);
             rows = sheet.rows();
             return true;
         } catch (OutOfMemoryException e) {
@@ -56,65 +47,40 @@ final class Computed implements AutoCloseable {
         }
     }
 
-    /** Stops before each filter, whose condition tells what is left of each batch. */
-    private void runFollowing(BatchBoundaries followed, Sheet all, Context context, Meter meter) {
-        List<Stage> stages = plan.stages();
-        int[] lastUses = plan.lastUses();
-        double count = Math.max(1, stages.size());
-        for (int from = 0, to = 0; to <= stages.size(); to++) {
-            Stage next = to < stages.size() ? stages.get(to) : null;
-            if (next == null || next instanceof Stage.Filter) {
-                int end = to;
-                List<Integer> needed = IntStream.range(0, lastUses.length)
-                        .filter(slot -> lastUses[slot] >= end)
-                        .boxed()
-                        .toList();
-                Execution.run(
-                        spill.plan(stages.subList(from, to), needed),
-                        all,
-                        context,
-                        meter.part(from / count, to / count)::set);
-                from = to;
-            }
-            if (next instanceof Stage.Filter filter) {
-                BatchBoundaries.Filtering filtering = followed.filter();
-                filtering.add(all.get(filter.condition()));
-                filtering.finish();
-            } else if (next instanceof Stage.Limit limit) {
-                followed.limit(limit);
-            }
-        }
-    }
-
     long rows() {
         return rows;
     }
 
-    /** The batches that the result must have, or null if it has them. */
-    @Nullable
-    BatchSizes formerSizes() {
-        return boundaries == null ? null : boundaries.sizes();
-    }
-
-    /** The next batch as a sheet that the caller must close before asking again, or null after the last. */
-    @Nullable
-    Sheet next() {
+    /** Moves to the next batch, if there is one. */
+    boolean advance() {
         batch++;
         while (sheet == null || batch >= sheet.batches().count()) {
             close();
             if (table == null || pagesRead == table.pages().size()) {
-                return null;
+                return false;
             }
             try (Context context = spill.context()) {
-                sheet = table.read(table.pages().get(pagesRead++), plan.results(), context);
+                sheet = table.read(
+                        table.pages().get(pagesRead++),
+                        plan.results().stream().distinct().toList(),
+                        context);
             }
             batch = 0;
         }
-        Sheet one = spill.sheet(Batches.of(sheet.batches().size(batch)));
-        for (int slot : plan.results()) {
-            spill.fill(one, slot, List.of(sheet.get(slot).chunks().get(batch)));
-        }
-        return one;
+        return true;
+    }
+
+    int batchRows() {
+        return Objects.requireNonNull(sheet).batches().size(batch);
+    }
+
+    Chunk chunk(int slot) {
+        return Objects.requireNonNull(sheet).get(slot).chunks().get(batch);
+    }
+
+    /** The batch's values of an int64 slot. */
+    long[] longs(int slot) {
+        return Objects.requireNonNull(sheet).longs(slot, sheet.batches().start(batch), batchRows());
     }
 
     /** Frees what is in memory. */

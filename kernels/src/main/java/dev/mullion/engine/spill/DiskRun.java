@@ -11,28 +11,24 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.IntPredicate;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Runs the stages of a plan on a table on disk, with the results and the batches that they give in memory. */
 final class DiskRun {
     private final Spill spill;
     private final List<Stage> stages;
     private final int[] lastUses;
-    private final @Nullable BatchBoundaries boundaries;
     private DiskTable table;
 
-    private DiskRun(Spill spill, Plan plan, DiskTable table, @Nullable BatchBoundaries boundaries) {
-        this.boundaries = boundaries;
+    private DiskRun(Spill spill, Plan plan, DiskTable table) {
         this.spill = spill;
         this.table = table;
         stages = plan.stages();
         lastUses = plan.lastUses();
     }
 
-    /** Takes over the input, and returns a table with the plan's results. The boundaries follow its rows. */
-    static DiskTable run(Spill spill, Plan plan, DiskTable input, @Nullable BatchBoundaries boundaries, Meter meter) {
-        DiskRun run = new DiskRun(spill, plan, input, boundaries);
+    /** Takes over the input, and returns a table with the plan's results. */
+    static DiskTable run(Spill spill, Plan plan, DiskTable input, Meter meter) {
+        DiskRun run = new DiskRun(spill, plan, input);
         double count = run.stages.size();
         for (int from = 0, to; from < count; from = to) {
             to = run.endOfStep(from);
@@ -80,9 +76,9 @@ final class DiskRun {
 
     private void compute(int from, int to, IntPredicate isNeeded, Meter meter) {
         List<Stage> step = stages.subList(from, to);
-        Set<Integer> read =
-                step.stream().flatMap(stage -> stage.reads().stream()).collect(Collectors.toSet());
-        List<Integer> reads = table.slots().stream().filter(read::contains).toList();
+        List<Integer> reads = table.slots().stream()
+                .filter(slot -> step.stream().anyMatch(stage -> stage.reads().contains(slot)))
+                .toList();
         List<Integer> results = step.stream()
                 .flatMap(stage -> Budget.assignments(stage).stream())
                 .map(Stage.Assignment::slot)
@@ -113,26 +109,15 @@ final class DiskRun {
         Tape tape = spill.newTape(kept);
         if (selection instanceof Stage.Limit limit) {
             limit(limit, kept, tape);
-            if (boundaries != null) {
-                boundaries.limit(limit);
-            }
             return new DiskTable(spill, tape, tape.rows() == 0 ? List.of(0) : tape.batchSizes());
         }
         List<Integer> sizes = new ArrayList<>();
         Plan plan = spill.plan(List.of(selection), kept);
-        int condition = ((Stage.Filter) selection).condition();
-        BatchBoundaries.Filtering filtering = boundaries == null ? null : boundaries.filter();
         table.forEachPage(table.slots(), meter, (page, sheet, context) -> {
-            if (filtering != null) {
-                filtering.add(sheet.get(condition));
-            }
             Execution.run(plan, sheet, context, done -> {});
-            Sheets.sizes(sheet.batches()).forEach(sizes::add);
+            sheet.batches().sizes().forEach(sizes::add);
             tape.append(sheet);
         });
-        if (filtering != null) {
-            filtering.finish();
-        }
         return new DiskTable(spill, tape, sizes);
     }
 

@@ -29,12 +29,19 @@ final class DiskSort {
         List<Integer> sizes = new ArrayList<>();
         long left = sort.sorted.rows();
         for (Page page : table.pages()) {
-            for (int size : Sheets.sizes(page.batches()).toArray()) {
+            for (int size : page.batches().sizes().toArray()) {
                 sizes.add((int) Math.min(size, left));
                 left -= Math.min(size, left);
             }
         }
         return new DiskTable(spill, sort.sorted, sizes);
+    }
+
+    /** The kept slots in order. It may close the table. */
+    static Tape toTape(Spill spill, Stage.Sort stage, DiskTable table, List<Integer> kept, Meter meter) {
+        DiskSort sort = new DiskSort(spill, stage, kept, Long.MAX_VALUE);
+        sort.append(table, meter);
+        return sort.sorted;
     }
 
     private void append(DiskTable table, Meter meter) {
@@ -48,7 +55,7 @@ final class DiskSort {
         } else if (!spill.budget().fits(plan, table.rows(), bytes) || !spill.attempt(plan, table, sorted, slots)) {
             try (Scatter scatter = scatter(table, spill.budget().buckets(plan, table.rows(), bytes), meter)) {
                 table.close();
-                scatter.forEachCoalescedBucket(meter.part(0.5, 1), (bucket, rows, part) -> append(rows, part));
+                scatter.forEachBucket(meter.part(0.5, 1), (bucket, rows, part) -> append(rows, part));
             }
         }
     }

@@ -29,19 +29,14 @@ final class DiskTable implements AutoCloseable {
         int first = 0;
         long weight = 0;
         long row = 0;
-        long loaded = 0;
-        long mostLoaded = spill.batchesPerPage(tape.slots());
         for (int batch = 0; batch < batchSizes.size(); batch++) {
             int size = batchSizes.get(batch);
             long added = tape.bytes(row, size) + size * spill.extraPerRow();
-            int stored = Math.max(1, tape.batchCount(row, size));
-            if (batch > first && (weight + added > spill.budget().pageBytes() || loaded + stored > mostLoaded)) {
+            if (batch > first && weight + added > spill.budget().pageBytes()) {
                 addPage(batchSizes.subList(first, batch));
                 first = batch;
                 weight = 0;
-                loaded = 0;
             }
-            loaded += stored;
             weight += added;
             row += size;
         }
@@ -70,10 +65,9 @@ final class DiskTable implements AutoCloseable {
     }
 
     long bytes(Collection<Integer> of) {
-        Set<Integer> wanted = new HashSet<>(of);
         return strips.stream()
                 .mapToLong(strip -> strip.slots().stream()
-                        .filter(wanted::contains)
+                        .filter(of::contains)
                         .mapToLong(strip::bytes)
                         .sum())
                 .sum();

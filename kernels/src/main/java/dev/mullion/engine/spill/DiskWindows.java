@@ -1,11 +1,15 @@
 package dev.mullion.engine.spill;
 
 import dev.mullion.engine.plan.Plan;
+import dev.mullion.engine.plan.Stage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;
 
-/** Runs windowed stages that share their partition keys on groups of whole partitions that fit in memory. */
+/**
+ * Runs windowed stages that share their partition keys: on groups of whole partitions that fit in memory, and page by page
+ * on a partition that does not.
+ */
 final class DiskWindows {
     /** A bucket that is too large most often has one heavy partition, which many buckets set apart soonest. */
     private static final int FEWEST_BUCKETS_AGAIN = 16;
@@ -27,24 +31,31 @@ final class DiskWindows {
     /** Adds the results to the table. Slots that are not needed afterwards are dropped as soon as they can be. */
     void run(DiskTable table, IntPredicate isNeeded, Meter meter) {
         Tape results = spill.newTape(plan.results());
-        if (runWhole(table, keys.isEmpty(), results)) {
+        if (runInMemory(table, keys.isEmpty(), results)) {
             table.add(results);
-        } else {
-            results.close();
-            table.add(split(table, isNeeded, 0, meter));
+            return;
         }
+        results.close();
+        runInPieces(table, keys.isEmpty(), isNeeded, 0, meter);
     }
 
-    private boolean runWhole(DiskTable table, boolean isOnePartition, Tape results) {
-        long bytes = table.bytes(reads);
-        if ((isOnePartition || spill.budget().fits(plan, table.rows(), bytes))
-                && spill.attempt(plan, table, results, reads)) {
-            return true;
+    /** One partition is tried whatever the estimate, since the other way costs two sorts on disk. */
+    private boolean runInMemory(DiskTable table, boolean isOnePartition, Tape results) {
+        return table.rows() == 0
+                || ((isOnePartition || spill.budget().fits(plan, table.rows(), table.bytes(reads)))
+                        && spill.attempt(plan, table, results, reads));
+    }
+
+    private void runInPieces(DiskTable table, boolean isOnePartition, IntPredicate isNeeded, int depth, Meter meter) {
+        if (!isOnePartition) {
+            table.add(split(table, isNeeded, depth, meter));
+            return;
         }
-        if (isOnePartition || table.rows() == 0) {
-            throw spill.budget().tooLarge(plan, table.rows(), bytes);
+        double count = plan.stages().size();
+        for (int i = 0; i < count; i++) {
+            DiskPartition.run(
+                    spill, (Stage.Windowed) plan.stages().get(i), table, meter.part(i / count, (i + 1) / count));
         }
-        return false;
     }
 
     private Strip split(DiskTable table, IntPredicate isNeeded, int depth, Meter meter) {
@@ -57,8 +68,8 @@ final class DiskWindows {
             scatter.forEachBucket(meter.part(SHARE_OF_SCATTER, 1), (bucket, rows, part) -> {
                 Tape tape = new Tape(spill, file, plan.results());
                 results.add(tape);
-                if (rows.rows() > 0 && !runWhole(rows, hash.isOnePartition(bucket), tape)) {
-                    rows.add(split(rows, slot -> false, depth + 1, part));
+                if (!runInMemory(rows, hash.isOnePartition(bucket), tape)) {
+                    runInPieces(rows, hash.isOnePartition(bucket), slot -> false, depth + 1, part);
                     rows.forEachPage(plan.results(), part.part(1, 1), (page, sheet, context) -> tape.append(sheet));
                 }
             });

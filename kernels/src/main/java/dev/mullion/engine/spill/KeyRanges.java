@@ -48,7 +48,7 @@ final class KeyRanges implements Scatter.Router, AutoCloseable {
                     .map(range -> range * sample.rows() / ranges)
                     .toArray();
             splitters = spill.sheet(Batches.of(rows.length));
-            Sheets.rows(sample, keysAndPosition, rows, splitters, context);
+            sample.copyRows(keysAndPosition, rows, splitters, context);
         }
     }
 
@@ -60,7 +60,7 @@ final class KeyRanges implements Scatter.Router, AutoCloseable {
                                 Math.floorMod(-page.firstRow(), stride), row -> row < page.rows(), row -> row + stride)
                         .mapToInt(Math::toIntExact)
                         .toArray();
-                Sheets.rows(sheet, keys, rows, pile.add(Batches.of(rows.length)), context);
+                sheet.copyRows(keys, rows, pile.add(Batches.of(rows.length)), context);
             });
             return pile.join();
         }
@@ -82,7 +82,7 @@ final class KeyRanges implements Scatter.Router, AutoCloseable {
             keysAndPosition.forEach(slot -> marks.lend(slot, splitters.get(slot)));
             try (Sheet mixed = pile.join()) {
                 Execution.run(spill.plan(sort, List.of(spill.positionSlot())), mixed, context, done -> {});
-                long[] positions = Sheets.longs(mixed, spill.positionSlot(), 0, mixed.rows());
+                long[] positions = mixed.longs(spill.positionSlot(), 0, mixed.rows());
                 byte[] route = new byte[page.rows()];
                 for (int i = 0, bucket = 0; i < mixed.rows(); i++) {
                     if (positions[i] % 2 == 0) {

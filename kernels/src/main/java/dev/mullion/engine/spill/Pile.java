@@ -25,9 +25,8 @@ final class Pile implements AutoCloseable {
 
     /** All rows as a sheet of the caller's, which leaves this pile empty. */
     Sheet join() {
-        Sheet all = spill.sheet(Batches.of(sheets.stream()
-                .flatMapToInt(sheet -> Sheets.sizes(sheet.batches()))
-                .toArray()));
+        Sheet all = spill.sheet(Batches.of(
+                sheets.stream().flatMapToInt(sheet -> sheet.batches().sizes()).toArray()));
         for (int slot : slots) {
             spill.fill(
                     all,

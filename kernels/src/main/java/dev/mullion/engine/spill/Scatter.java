@@ -6,10 +6,8 @@ import dev.mullion.engine.runtime.Context;
 import dev.mullion.engine.runtime.RowFailure;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
@@ -59,18 +57,10 @@ final class Scatter implements AutoCloseable {
         for (int row = 0; row < route.length; row++) {
             rows[next[route[row]]++] = row;
         }
-        // One bucket at a time, as a wide page would otherwise become chunks by the hundred thousand.
-        for (int bucket = 0; bucket < sizes.length; bucket++) {
-            if (sizes[bucket] > 0) {
-                try (Sheet dealt = spill.sheet(Batches.of(sizes[bucket]))) {
-                    Sheets.rows(
-                            page,
-                            slots,
-                            Arrays.copyOfRange(rows, segments.start(bucket), next[bucket]),
-                            dealt,
-                            context);
-                    buckets.get(bucket).append(dealt);
-                }
+        try (Sheet dealt = spill.sheet(segments)) {
+            page.copyRows(slots, rows, dealt, context);
+            for (int bucket = 0; bucket < sizes.length; bucket++) {
+                buckets.get(bucket).append(dealt, bucket);
             }
         }
         routes.write(ByteBuffer.wrap(route));
@@ -84,22 +74,13 @@ final class Scatter implements AutoCloseable {
 
     /** Lends each bucket, once, to a task. An error names its row by its number in the scattered table. */
     void forEachBucket(Meter meter, BucketTask task) {
-        forEachBucket(Tape::batchSizes, meter, task);
-    }
-
-    /** The same with small batches joined, for a task whose results will not be {@linkplain #gather(List) gathered}. */
-    void forEachCoalescedBucket(Meter meter, BucketTask task) {
-        forEachBucket(Tape::coalescedSizes, meter, task);
-    }
-
-    private void forEachBucket(Function<Tape, List<Integer>> batchSizes, Meter meter, BucketTask task) {
         double total = Math.max(1, pages.get(pages.size() - 1).endRow());
         long done = 0;
         for (int bucket = 0; bucket < buckets.size(); bucket++) {
             int index = bucket;
             Tape tape = buckets.get(bucket);
             Meter part = meter.part(done / total, (done + tape.rows()) / total);
-            try (DiskTable rows = new DiskTable(spill, tape, batchSizes.apply(tape))) {
+            try (DiskTable rows = new DiskTable(spill, tape, tape.batchSizes())) {
                 task.run(bucket, rows, part);
             } catch (RowFailure e) {
                 throw e.renumbered(row -> sourceRow(index, row));
@@ -174,7 +155,7 @@ final class Scatter implements AutoCloseable {
                 rows[row] = next[route[row]]++;
             }
             try (Sheet joined = segments.join()) {
-                Sheets.rows(joined, slots, rows, into, context);
+                joined.copyRows(slots, rows, into, context);
             }
         }
     }

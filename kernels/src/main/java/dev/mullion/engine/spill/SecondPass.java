@@ -7,8 +7,8 @@ import dev.mullion.engine.runtime.Context;
 import dev.mullion.model.DataException;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
-import java.util.PrimitiveIterator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Schema;
 
@@ -16,14 +16,14 @@ import org.apache.arrow.vector.types.pojo.Schema;
 final class SecondPass implements AutoCloseable {
     private final Spill spill;
     private final List<Integer> columns;
-    private final PrimitiveIterator.OfInt expectedSizes;
+    private final Iterator<Integer> expectedSizes;
     private final Context context;
     private final Intake intake;
     private Sheet batch;
     private long firstRow;
 
     /** @param sizes of the batches that the first pass met */
-    SecondPass(Spill spill, ArrowReader reader, Schema schema, List<Integer> columns, BatchSizes sizes)
+    SecondPass(Spill spill, ArrowReader reader, Schema schema, List<Integer> columns, List<Integer> sizes)
             throws IOException {
         if (!reader.getVectorSchemaRoot().getSchema().equals(schema)) {
             throw changed();
@@ -31,9 +31,10 @@ final class SecondPass implements AutoCloseable {
         this.spill = spill;
         this.columns = columns;
         expectedSizes = sizes.iterator();
-        batch = spill.noRows(columns);
+        batch = spill.sheet(Batches.of());
+        columns.forEach(slot -> spill.fill(batch, slot, List.of()));
         context = spill.context();
-        intake = new Intake(reader, spill.dictionaries(), context);
+        intake = new Intake(reader, context);
     }
 
     /** Fills a sheet with consecutive rows of one batch. */
@@ -41,7 +42,7 @@ final class SecondPass implements AutoCloseable {
         if (into.rows() > 0) {
             moveTo(first);
         }
-        Sheets.range(batch, columns, (int) (first - firstRow), into, context);
+        batch.copyRange(columns, (int) (first - firstRow), into, context);
     }
 
     /** Fills a sheet with the listed rows, which lie in one batch. */
@@ -54,7 +55,7 @@ final class SecondPass implements AutoCloseable {
             int[] own = Arrays.stream(rows, 0, count)
                     .mapToInt(row -> (int) (row - firstRow))
                     .toArray();
-            Sheets.rows(batch, columns, own, into, context);
+            batch.copyRows(columns, own, into, context);
         }
     }
 
@@ -68,7 +69,7 @@ final class SecondPass implements AutoCloseable {
         firstRow += batch.rows();
         batch.close();
         try (Intake.Batch next = intake.next()) {
-            if (next == null || next.rows() != expectedSizes.nextInt()) {
+            if (next == null || next.rows() != expectedSizes.next()) {
                 throw changed();
             }
             batch = spill.sheet(Batches.of(next.rows()));

@@ -14,7 +14,6 @@ import dev.mullion.model.Options;
 import dev.mullion.model.tree.Limits;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +31,6 @@ final class Spill implements AutoCloseable {
     private final SpillFile.Disk disk;
     private final Budget budget;
     private final long resultsPerRow;
-    private final int computedColumns;
     private final List<SpillFile> files = new ArrayList<>();
     private final Map<Long, Column> dictionaries = new HashMap<>();
 
@@ -42,12 +40,10 @@ final class Spill implements AutoCloseable {
         this.options = options;
         this.disk = disk;
         fields = new ArrayList<>(plan.slots());
+        fields.add(ValueType.INT64.toField("row number"));
         fields.add(ValueType.INT64.toField("position"));
         budget = new Budget(allocator, options);
         resultsPerRow = Budget.resultsPerRow(plan);
-        computedColumns = plan.stages().stream()
-                .mapToInt(stage -> Budget.assignments(stage).size())
-                .sum();
     }
 
     Budget budget() {
@@ -59,13 +55,13 @@ final class Spill implements AutoCloseable {
         return resultsPerRow + 3 * Long.BYTES;
     }
 
-    /** The chunks of one batch of these slots once it has its results, and one for the batch itself. */
-    int chunksPerBatch(Collection<Integer> slots) {
-        return slots.size() + computedColumns + 1;
+    List<Field> fields() {
+        return fields;
     }
 
-    long batchesPerPage(Collection<Integer> slots) {
-        return Math.max(1, budget.chunksPerPage() / chunksPerBatch(slots));
+    /** A slot after the plan's, by which rows that were sorted for a window find their way back. */
+    int rowNumberSlot() {
+        return fields.size() - 2;
     }
 
     Field field(int slot) {
@@ -87,10 +83,6 @@ final class Spill implements AutoCloseable {
         dictionaries.putAll(unified);
     }
 
-    Map<Long, Column> dictionaries() {
-        return Collections.unmodifiableMap(dictionaries);
-    }
-
     /** One batch of the result, as a table of the caller's. */
     Table result(int rows, List<Chunk> chunks) {
         dictionaries.values().forEach(Column::retain);
@@ -99,13 +91,6 @@ final class Spill implements AutoCloseable {
 
     Sheet sheet(Batches batches) {
         return new Sheet(fields, batches);
-    }
-
-    /** A sheet of no batches, with these slots filled. */
-    Sheet noRows(List<Integer> slots) {
-        Sheet sheet = sheet(Batches.of());
-        fill(sheet, slots, List.of());
-        return sheet;
     }
 
     void fill(Sheet sheet, int slot, List<Chunk> chunks) {

@@ -8,24 +8,15 @@ import dev.mullion.engine.runtime.Context;
 import dev.mullion.engine.runtime.Workers;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
 import org.apache.arrow.vector.types.pojo.Field;
 
 /** Rows in the order they were appended in. Any range can be read in any batches, and without a copy in the same ones. */
 final class Tape implements Strip {
-    /** Even batches with more columns than a page has room for must be joined, or each split would multiply them. */
-    private static final int FEWEST_COALESCED = 4;
-
     private final Spill spill;
     private final SpillFile file;
     private final List<Integer> slots;
     private final List<Field> fields;
-    private final Map<Integer, Integer> columnOfSlot = new HashMap<>();
     private final long[] bytes;
     private final List<Entry> entries = new ArrayList<>();
     private long rows;
@@ -40,9 +31,6 @@ final class Tape implements Strip {
         this.slots = List.copyOf(slots);
         fields = slots.stream().map(spill::field).toList();
         bytes = new long[slots.size()];
-        for (int column = 0; column < bytes.length; column++) {
-            columnOfSlot.putIfAbsent(this.slots.get(column), column);
-        }
     }
 
     @Override
@@ -56,7 +44,7 @@ final class Tape implements Strip {
 
     @Override
     public long bytes(int slot) {
-        return bytes[Objects.requireNonNull(columnOfSlot.get(slot))];
+        return bytes[slots.indexOf(slot)];
     }
 
     /** About how many bytes some rows take. */
@@ -74,40 +62,13 @@ final class Tape implements Strip {
         return entries.stream().map(Entry::rows).toList();
     }
 
-    /** The same, but with runs of small batches as one, for a table that is read from end to end. */
-    List<Integer> coalescedSizes() {
-        long longestRun = Math.max(FEWEST_COALESCED, spill.batchesPerPage(slots));
-        List<Integer> sizes = new ArrayList<>();
-        for (int from = 0, to; from < entries.size(); from = to) {
-            int count = entries.get(from).rows;
-            long weight = entries.get(from).bytes;
-            for (to = from + 1; to < entries.size() && to - from < longestRun; to++) {
-                Entry next = entries.get(to);
-                weight += next.bytes;
-                if (next.rows >= BatchCoalescer.ENOUGH_ROWS
-                        || count > BatchCoalescer.MOST_ROWS - next.rows
-                        || weight > spill.budget().pageBytes()) {
-                    break;
-                }
-                count += next.rows;
-            }
-            sizes.add(count);
-        }
-        return sizes;
-    }
-
-    /** How many stored batches some rows lie in. */
-    int batchCount(long first, int count) {
-        return overlapping(first, count).size();
-    }
-
     void append(Sheet sheet) {
         for (int batch = 0; batch < sheet.batches().count(); batch++) {
             append(sheet, batch);
         }
     }
 
-    private void append(Sheet sheet, int batch) {
+    void append(Sheet sheet, int batch) {
         int count = sheet.batches().size(batch);
         if (count == 0) {
             return;
@@ -132,26 +93,21 @@ final class Tape implements Strip {
     /** Fills slots of a sheet with as many rows as it has. */
     void read(long first, Collection<Integer> wanted, Sheet into, Context context) {
         List<Entry> found = overlapping(first, into.rows());
-        Set<Integer> isWanted = new HashSet<>(wanted);
-        List<Integer> own = slots.stream().filter(isWanted::contains).toList();
+        List<Integer> own = slots.stream().filter(wanted::contains).toList();
         List<Block> blocks = new ArrayList<>();
         try (Sheet stored =
                 spill.sheet(Batches.of(found.stream().mapToInt(Entry::rows).toArray()))) {
             List<List<Chunk>> batches = new ArrayList<>();
             for (Entry entry : found) {
                 Workers.checkInterrupt();
-                batches.add(entry.stored.read(
-                        file, fields, i -> isWanted.contains(slots.get(i)), context.memory(), blocks));
+                batches.add(
+                        entry.stored.read(file, fields, i -> wanted.contains(slots.get(i)), context.memory(), blocks));
             }
             spill.fill(stored, own, batches);
             int skipped = found.isEmpty() ? 0 : (int) (first - found.get(0).firstRow);
-            Sheets.range(stored, own, skipped, into, context);
+            stored.copyRange(own, skipped, into, context);
         } finally {
             blocks.forEach(Block::close);
-            if (found.size() > into.batches().count()) {
-                // Blocks that were copied from are too small to use again, and every allocation would search them.
-                context.memory().trim();
-            }
         }
     }
 

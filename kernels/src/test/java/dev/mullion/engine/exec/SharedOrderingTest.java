@@ -40,7 +40,9 @@ class SharedOrderingTest {
     void tenFunctionsOnOneWindowSortOnce() {
         assertThat(orderingsBuiltBy(TEN)).isEqualTo(1);
         assertThat(Mullion.sql(TEN).explain(SCHEMA))
-                .contains("Stage 1: build ordering 1 (PARTITION BY g ORDER BY t)", "10 window calls on 1 ordering\n")
+                .contains(
+                        "Stage 1: PARTITION BY g ORDER BY t\n  driver: sorted tiles, which build ordering 1",
+                        "10 window calls on at most 1 ordering\n")
                 .doesNotContain("Stage 2");
     }
 
@@ -49,7 +51,8 @@ class SharedOrderingTest {
         String chained =
                 "delta(x) OVER w AS d, avg(d) OVER (w ROWS 3 PRECEDING) AS e WINDOW w AS (PARTITION BY g % 3 ORDER BY t)";
         assertThat(orderingsBuiltBy(chained)).isEqualTo(1);
-        assertThat(Mullion.sql(chained).explain(SCHEMA)).contains("reuse ordering 1", "2 window calls on 1 ordering\n");
+        assertThat(Mullion.sql(chained).explain(SCHEMA))
+                .contains("reuse ordering 1", "2 window calls on at most 1 ordering\n");
     }
 
     @Test
@@ -60,6 +63,20 @@ class SharedOrderingTest {
                         orderingsBuiltBy(
                                 "SELECT a, rank() OVER (ORDER BY t) AS b FROM (SELECT t, rank() OVER (ORDER BY t) AS a FROM input) WHERE a > 5"))
                 .isEqualTo(2);
+    }
+
+    @Test
+    void totalsAndRecurrencesOnRowsInOrderSortNothing() {
+        String totals = "x / sum(x) OVER (PARTITION BY g) AS a, delta(x) OVER (PARTITION BY g) AS b";
+        assertThat(orderingsBuiltBy(totals)).isZero();
+        assertThat(Mullion.sql(totals).explain(SCHEMA))
+                .contains("one pass, sorting nothing, if the partition keys", "needs a total", "needs 1 row behind");
+
+        String delta = "delta(x) OVER (PARTITION BY g ORDER BY t) AS d";
+        assertThat(orderingsBuiltBy("SELECT " + delta + " FROM (SELECT * FROM input ORDER BY t)"))
+                .isZero();
+        assertThat(orderingsBuiltBy(delta)).isEqualTo(1);
+        assertThat(Mullion.sql(delta).explain(SCHEMA)).contains("if the rows arrive in order", "else sorted tiles");
     }
 
     private static int orderingsBuiltBy(String sql) {

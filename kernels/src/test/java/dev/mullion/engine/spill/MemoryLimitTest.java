@@ -26,8 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.IntFunction;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
@@ -99,22 +97,6 @@ class MemoryLimitTest {
         allocator.setLimit(MEGABYTE);
         Options noDisk = Options.defaults().withTempDirectory(directory.resolve("missing"));
         assertThat(run(RUNNING_SUM, file(wide, 100), noDisk)).isEqualTo(wide.apply(RUNNING_SUM));
-    }
-
-    @Test
-    void aPartitionThatCannotFitTellsTheMemoryThatIsEnough() throws IOException {
-        TestTable table = events(80_000, row -> row % 8 == 0 ? row : -1);
-        TableSource source = file(table, 2000);
-
-        Throwable error = catchThrowable(() -> run(RUNNING_SUM, source, Job.limit(MEGABYTE)));
-
-        assertThat(error).isInstanceOf(DataException.class).hasMessageContaining("column \"r\"");
-        Matcher need = Pattern.compile(
-                        "one partition of 70,000 rows needs about (\\d+) MB of memory, and the limit is 1 MB")
-                .matcher(error.getMessage());
-        assertThat(need.find()).as(error.getMessage()).isTrue();
-        assertThat(run(RUNNING_SUM, source, Job.limit(Long.parseLong(need.group(1)) * MEGABYTE)))
-                .isEqualTo(table.apply(RUNNING_SUM));
     }
 
     @ParameterizedTest

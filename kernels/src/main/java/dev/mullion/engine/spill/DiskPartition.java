@@ -1,0 +1,181 @@
+package dev.mullion.engine.spill;
+
+import dev.mullion.engine.column.Batches;
+import dev.mullion.engine.column.Gather;
+import dev.mullion.engine.exec.Sheet;
+import dev.mullion.engine.exec.SortedPages;
+import dev.mullion.engine.frame.Requirement;
+import dev.mullion.engine.plan.Arrangement;
+import dev.mullion.engine.plan.Stage;
+import dev.mullion.engine.runtime.Context;
+import dev.mullion.engine.runtime.RowFailure;
+import dev.mullion.model.tree.Limits;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.OutOfMemoryException;
+
+/**
+ * Runs a windowed stage on one partition that does not fit in memory. Unless its rows are in order, they are sorted on
+ * disk with their numbers, and the results are sorted back by those. In between they pass through {@link SortedPages}.
+ */
+final class DiskPartition {
+    private final Spill spill;
+    private final Stage.Windowed stage;
+    private final List<Integer> reads;
+    private final List<Integer> results;
+
+    /** The memory that a row takes while it is held. */
+    private final long bytesPerRow;
+
+    private DiskPartition(Spill spill, Stage.Windowed stage, DiskTable table) {
+        this.spill = spill;
+        this.stage = stage;
+        reads = SortedPages.reads(stage);
+        results = stage.assignments().stream().map(Stage.Assignment::slot).toList();
+        bytesPerRow = table.bytes(reads) / table.rows() + spill.extraPerRow() + Budget.heapPerRow(stage);
+    }
+
+    /** Adds the stage's results to a table that has rows. */
+    static void run(Spill spill, Stage.Windowed stage, DiskTable table, Meter meter) {
+        DiskPartition partition = new DiskPartition(spill, stage, table);
+        if (stage.requirements().stream().anyMatch(Requirement::holdsPartition)) {
+            partition.checkHeld(table.rows(), table);
+        }
+        table.add(
+                partition.isInOrder(table) ? partition.compute(table, meter) : partition.sortAndCompute(table, meter));
+    }
+
+    private boolean isInOrder(DiskTable table) {
+        List<Integer> keys = keys();
+        Sheet last = null;
+        try (Context context = spill.context()) {
+            for (Page page : keys.isEmpty() ? List.<Page>of() : table.pages()) {
+                try (Sheet own = table.read(page, keys, context);
+                        Sheet rows = Sheet.join(last == null ? List.of(own) : List.of(last, own), keys)) {
+                    if (!SortedPages.isInOrder(stage, rows, context)) {
+                        return false;
+                    }
+                    Optional.ofNullable(last).ifPresent(Sheet::close);
+                    last = spill.sheet(Batches.of(Math.min(1, rows.rows())));
+                    rows.copyRange(keys, rows.rows() - last.rows(), last, context);
+                } catch (RowFailure failure) {
+                    long first = page.firstRow() - (last == null ? 0 : last.rows());
+                    throw failure.renumbered(row -> first + row);
+                }
+            }
+            return true;
+        } finally {
+            Optional.ofNullable(last).ifPresent(Sheet::close);
+        }
+    }
+
+    private List<Integer> keys() {
+        return stage.window().order().stream()
+                .map(Arrangement.Key::slot)
+                .distinct()
+                .toList();
+    }
+
+    private Tape sortAndCompute(DiskTable table, Meter meter) {
+        int number = spill.rowNumberSlot();
+        Stage.Sort toWindow =
+                new Stage.Sort(new Arrangement(List.of(), stage.window().order()));
+        Stage.Sort back =
+                new Stage.Sort(new Arrangement(List.of(), List.of(new Arrangement.Key(number, false, false))));
+        try (DiskTable numbered = numbered(table, meter.part(0, 0.1));
+                DiskTable sorted = DiskSort.run(
+                        spill, toWindow, numbered, with(reads, number), Long.MAX_VALUE, meter.part(0.1, 0.5))) {
+            numbered.close();
+            try {
+                sorted.add(compute(sorted, meter.part(0.5, 0.6)));
+            } catch (RowFailure failure) {
+                throw failure.renumbered(place -> numberAt(sorted, place));
+            }
+            sorted.keepOnly(slot -> slot == number || results.contains(slot));
+            return DiskSort.toTape(spill, back, sorted, results, meter.part(0.6, 1));
+        }
+    }
+
+    /** A copy of what the stage reads, with the rows' numbers. */
+    private DiskTable numbered(DiskTable table, Meter meter) {
+        List<Integer> slots =
+                Stream.concat(reads.stream(), keys().stream()).distinct().toList();
+        Tape copy = spill.newTape(with(slots, spill.rowNumberSlot()));
+        table.forEachPage(slots, meter, (page, sheet, context) -> {
+            sheet.put(spill.rowNumberSlot(), Gather.sequence(page.firstRow(), 1, page.batches(), context));
+            copy.append(sheet);
+        });
+        return new DiskTable(spill, copy, copy.batchSizes());
+    }
+
+    private static List<Integer> with(List<Integer> slots, int another) {
+        return Stream.concat(slots.stream(), Stream.of(another)).toList();
+    }
+
+    private long numberAt(DiskTable sorted, long place) {
+        Page page = sorted.pages().stream()
+                .filter(each -> place < each.endRow())
+                .findFirst()
+                .orElseThrow();
+        try (Context context = spill.context();
+                Sheet sheet = sorted.read(page, List.of(spill.rowNumberSlot()), context)) {
+            return sheet.longs(spill.rowNumberSlot(), (int) (place - page.firstRow()), 1)[0];
+        }
+    }
+
+    /** The results of a table that is in the window's order. */
+    private Tape compute(DiskTable sorted, Meter meter) {
+        Tape tape = spill.newTape(results);
+
+        long longestPage = sorted.pages().stream().mapToLong(Page::rows).max().orElseThrow();
+        try (BufferAllocator bounded = spill.bounded(spill.budget().allowanceBeside(longestPage * bytesPerRow));
+                Context context = spill.context(bounded);
+                SortedPages pages = new SortedPages(stage, spill.fields(), sorted.rows())) {
+            if (pages.isSummarizing()) {
+                pass(sorted, pages, tape, context, meter.part(0, 0.4));
+            }
+            pass(sorted, pages, tape, context, meter.part(0.4, 1));
+        } catch (OutOfMemoryException lack) {
+            throw spill.budget().tooLarge(column(), lack);
+        }
+        return tape;
+    }
+
+    /** Kept rows are worked on again with each push, so a push has as many new ones, if the limit allows. */
+    private void pass(DiskTable sorted, SortedPages pages, Tape tape, Context context, Meter meter) {
+        long mostRows = spill.budget().mostRows(bytesPerRow);
+        for (Iterator<Page> next = sorted.pages().iterator(); next.hasNext(); ) {
+            checkHeld(pages.keptRows(), sorted);
+            try (Pile pile = new Pile(spill, reads)) {
+                long wanted = Math.max(Math.min(pages.keptRows(), mostRows - pages.keptRows()), pages.keptRows() / 8);
+                do {
+                    Page page = next.next();
+                    sorted.read(page, reads, pile, context);
+                    wanted -= page.rows();
+                    meter.set(page.endRow(), sorted.rows());
+                } while (wanted > 0 && next.hasNext());
+                try (Sheet rows = pile.join();
+                        Sheet done = pages.push(rows, context)) {
+                    tape.append(done);
+                }
+            }
+        }
+        try (Sheet done = pages.finish(context)) {
+            tape.append(done);
+        }
+    }
+
+    private void checkHeld(long rows, DiskTable partition) {
+        Limits.checkRows(rows);
+        if (rows > spill.budget().mostRows(bytesPerRow)) {
+            throw spill.budget().holdsTooMany(column(), rows, partition.rows(), bytesPerRow);
+        }
+    }
+
+    private String column() {
+        return spill.field(results.get(0)).getName();
+    }
+}
