@@ -41,10 +41,11 @@ public final class Mullion {
     }
 
     /**
-     * A root allocator of at most this many bytes, which the caller closes. Plans run on any allocator; this one does not
-     * round buffers up to a power of two, which can double the memory that a table takes.
+     * A root allocator of at most this many bytes, which the caller closes. Plans run on any allocator; this one does
+     * not round buffers up to a power of two, which can double the memory that a table takes.
      *
-     * @throws IllegalStateException with the fix, if Arrow is older than 18, or lacks its {@code --add-opens} flag or an allocator's jar
+     * @throws IllegalStateException with the fix, if Arrow is older than 18, or lacks its {@code --add-opens} flag or
+     *     an allocator's jar
      */
     public static BufferAllocator newAllocator(long limit) {
         return ArrowSetup.newAllocator(limit);

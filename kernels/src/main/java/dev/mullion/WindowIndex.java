@@ -3,10 +3,10 @@ package dev.mullion;
 import dev.mullion.engine.column.Table;
 import dev.mullion.engine.exec.Execution;
 import dev.mullion.engine.function.Registry;
-import dev.mullion.engine.order.Ordering;
-import dev.mullion.engine.plan.Arrangement;
+import dev.mullion.engine.order.SortIndex;
 import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.plan.Planner;
+import dev.mullion.engine.plan.WindowOrder;
 import dev.mullion.engine.runtime.ArrowSetup;
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.model.Call;
@@ -28,8 +28,9 @@ import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 
 /**
- * A table partitioned and sorted once, for any number of functions afterwards. It holds 1 to 9 bytes a row, and is valid
- * while its root is open and unchanged. Threads may evaluate on one index at the same time, but not while it is closed.
+ * A table partitioned and sorted once, for any number of functions afterwards. It holds 1 to 9 bytes a row, and is
+ * valid while its root is open and unchanged. Threads may evaluate on one index at the same time, but not while it is
+ * closed.
  */
 public final class WindowIndex implements AutoCloseable {
     private final WindowSpec window;
@@ -37,7 +38,7 @@ public final class WindowIndex implements AutoCloseable {
     private final DictionaryProvider dictionaries;
     private final Options options;
     private final Context context;
-    private final Ordering ordering;
+    private final SortIndex sortIndex;
     private volatile boolean closed;
 
     private WindowIndex(
@@ -48,8 +49,8 @@ public final class WindowIndex implements AutoCloseable {
         this.options = options;
         this.context = context;
         Planner planner = planner();
-        Arrangement arrangement = planner.arrange(window);
-        ordering = Execution.order(planner.planFor(arrangement.slots()), arrangement, table, context);
+        WindowOrder windowOrder = planner.arrange(window);
+        sortIndex = Execution.order(planner.planFor(windowOrder.slots()), windowOrder, table, context);
         context.memory().trim();
     }
 
@@ -103,7 +104,7 @@ public final class WindowIndex implements AutoCloseable {
             throw new IllegalStateException("the index is closed");
         }
         Planner planner = planner();
-        Map<Arrangement, Ordering> given = Map.of(planner.arrange(window), ordering);
+        Map<WindowOrder, SortIndex> given = Map.of(planner.arrange(window), sortIndex);
         Item output = new Item.Named(Node.of(value), ((CallSpec) call).function(), false);
         Plan plan = planner.plan(
                 new Query(List.of(new Step.Select(List.of(output), null, List.of(), 0, Step.Select.NO_LIMIT))));

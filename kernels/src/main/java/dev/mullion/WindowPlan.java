@@ -1,7 +1,7 @@
 package dev.mullion;
 
 import dev.mullion.engine.column.Table;
-import dev.mullion.engine.column.TableReader;
+import dev.mullion.engine.column.stream.TableReader;
 import dev.mullion.engine.exec.Execution;
 import dev.mullion.engine.function.Registry;
 import dev.mullion.engine.plan.Explanation;
@@ -39,10 +39,10 @@ import org.jspecify.annotations.Nullable;
  * A request, ready to run on any table that has the columns it names. A plan is immutable and thread-safe, and can be
  * serialized for the same version of Mullion.
  *
- * <p>Inputs are borrowed and stay as they were. A result shares their columns without copying, outlives them, and is the
- * caller's to close. A request that does not fit the input throws {@link dev.mullion.model.RequestException} before any data is read; bad
- * data throws {@link DataException}; and an interrupt of the calling thread throws {@link java.util.concurrent.CancellationException}. In each
- * case all that the run allocated is freed.
+ * <p>Inputs are borrowed and stay as they were. A result shares their columns without copying, outlives them, and is
+ * the caller's to close. A request that does not fit the input throws {@link dev.mullion.model.RequestException} before
+ * any data is read; bad data throws {@link DataException}; and an interrupt of the calling thread throws
+ * {@link java.util.concurrent.CancellationException}. In each case all that the run allocated is freed.
  */
 public final class WindowPlan implements Serializable {
     static final DictionaryProvider NO_DICTIONARIES = new DictionaryProvider.MapDictionaryProvider();
@@ -84,7 +84,10 @@ public final class WindowPlan implements Serializable {
                 new Request.Typed(Stream.of(outputs).map(Item.Named.class::cast).toList()));
     }
 
-    /** This plan with an aggregate of your own, which its SQL or {@link dev.mullion.model.Functions#call} can name. It hides a built-in one of that name. */
+    /**
+     * This plan with an aggregate of your own, which its SQL or {@link dev.mullion.model.Functions#call} can name. It
+     * hides a built-in one of that name.
+     */
     public WindowPlan withAggregate(String name, Aggregate<?> aggregate) {
         Map<String, Aggregate<?>> all = new HashMap<>(aggregates);
         all.put(name.toLowerCase(Locale.ROOT), aggregate);
@@ -102,8 +105,8 @@ public final class WindowPlan implements Serializable {
     }
 
     /**
-     * The positions, ascending, of the input columns that stand in an expression or a key. The others are only copied to the
-     * result or left out. A schema that does not fit is refused, as by {@link #outputSchema(Schema)}.
+     * The positions, ascending, of the input columns that stand in an expression or a key. The others are only copied
+     * to the result or left out. A schema that does not fit is refused, as by {@link #outputSchema(Schema)}.
      */
     public Set<Integer> inputColumns(Schema input) {
         return inputColumns(input, NO_DICTIONARIES);
@@ -167,8 +170,8 @@ public final class WindowPlan implements Serializable {
 
     /**
      * Runs the plan on a table in many batches. The result reads all of the input when its first batch is loaded, keeps
-     * the batches' boundaries, and does not close the input. Past the {@linkplain Options#withMemoryLimit memory limit} it
-     * works through temporary files.
+     * the batches' boundaries, and does not close the input. Past the {@linkplain Options#withMemoryLimit memory limit}
+     * it works through temporary files.
      */
     public ArrowReader apply(ArrowReader input, BufferAllocator allocator) {
         return apply(input, allocator, Options.defaults());
@@ -181,8 +184,8 @@ public final class WindowPlan implements Serializable {
     }
 
     /**
-     * Runs the plan on a table that can be read twice. The first pass keeps only the columns that the plan reads, and the
-     * second adds the results to the batches as they pass, so other columns cost no memory.
+     * Runs the plan on a table that can be read twice. The first pass keeps only the columns that the plan reads, and
+     * the second adds the results to the batches as they pass, so other columns cost no memory.
      */
     public ArrowReader apply(TableSource input, BufferAllocator allocator) throws IOException {
         return apply(input, allocator, Options.defaults());

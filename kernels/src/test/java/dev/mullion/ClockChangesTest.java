@@ -40,8 +40,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
- * Every calendar function around every change of the clocks in every zone, up to 2030. The start of a period is found the
- * slow way: as the first instant at which the clocks show a time in it.
+ * Every calendar function around every change of the clocks in every zone, up to 2030. The start of a period is found
+ * the slow way: as the first instant at which the clocks show a time in it.
  */
 class ClockChangesTest {
     private static final Instant LAST = Instant.parse("2030-01-01T00:00:00Z");
@@ -141,7 +141,9 @@ class ClockChangesTest {
         zones.forEach(ClockChangesTest::check);
     }
 
-    /** Both sides of each change, the end of what it skips or repeats, and times that a day or a month moves into that. */
+    /**
+     * Both sides of each change, the end of what it skips or repeats, and times that a day or a month moves into that.
+     */
     private static List<ZonedDateTime> around(ZoneId zone) {
         List<ZonedDateTime> times = new ArrayList<>();
         ZoneOffsetTransition change = zone.getRules().nextTransition(Instant.parse("1800-01-01T00:00:00Z"));

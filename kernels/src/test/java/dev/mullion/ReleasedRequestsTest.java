@@ -19,9 +19,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
 /**
- * What released requests mean, which no comparison of classes can see. A row of released.tsv has a dialect, a request, its
- * last output's name ("=" for the request's own text), and that output's type for each type of the column x ("x" for the
- * same). A "-" was refused, and is free to be accepted later. Add rows, but never change or remove one.
+ * What released requests mean, which no comparison of classes can see. A row of released.tsv has a dialect, a request,
+ * its last output's name ("=" for the request's own text), and that output's type for each type of the column x ("x"
+ * for the same). A "-" was refused, and is free to be accepted later. Add rows, but never change or remove one.
  */
 class ReleasedRequestsTest {
     private static final int FIRST_TYPE = 3;

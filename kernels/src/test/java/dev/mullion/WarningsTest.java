@@ -86,7 +86,9 @@ class WarningsTest {
         assertThat(TABLE.warnings(Mullion.sql(request))).isEmpty();
     }
 
-    /** The warning is right for every function if it comes just when a frame without the current row changes nothing. */
+    /**
+     * The warning is right for every function if it comes just when a frame without the current row changes nothing.
+     */
     @Test
     void aFunctionIsSaidToIgnoreItsFrameJustIfItDoes() {
         TestTable table = Tables.of("x float64", 3, 1, 4, 1, 5, 9, 2, 6)

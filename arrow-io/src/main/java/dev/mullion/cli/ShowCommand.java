@@ -2,7 +2,7 @@ package dev.mullion.cli;
 
 import dev.mullion.Mullion;
 import dev.mullion.WindowPlan;
-import dev.mullion.engine.column.TypeNames;
+import dev.mullion.engine.column.type.TypeNames;
 import dev.mullion.io.text.Cells;
 import java.io.IOException;
 import java.util.concurrent.Callable;

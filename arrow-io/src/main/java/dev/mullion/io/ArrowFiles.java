@@ -20,9 +20,10 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 /**
  * Opens and writes tables.
  *
- * <p>Input is an Arrow IPC file, an Arrow IPC stream or CSV, told apart by its first bytes. Every offset and index in it is
- * checked before a batch is handed out. Damaged or unreadable content throws {@link dev.mullion.model.DataException}, a failing device
- * {@link IOException}, and an interrupt {@link java.nio.channels.ClosedByInterruptException}.
+ * <p>Input is an Arrow IPC file, an Arrow IPC stream or CSV, told apart by its first bytes. Every offset and index in
+ * it is checked before a batch is handed out. Damaged or unreadable content throws
+ * {@link dev.mullion.model.DataException}, a failing device {@link IOException}, and an interrupt
+ * {@link java.nio.channels.ClosedByInterruptException}.
  */
 public final class ArrowFiles {
     private ArrowFiles() {}
@@ -72,9 +73,10 @@ public final class ArrowFiles {
     }
 
     /**
-     * Writes the reader's remaining batches in the format of the path's extension: {@code .arrow} or {@code .feather} for an
-     * Arrow file, {@code .arrows} for an Arrow stream, and {@code .csv} or {@code .tsv} for CSV. The file appears only when
-     * it is complete, so a failure leaves an older one as it was, and the path may be the one that is being read.
+     * Writes the reader's remaining batches in the format of the path's extension: {@code .arrow} or {@code .feather}
+     * for an Arrow file, {@code .arrows} for an Arrow stream, and {@code .csv} or {@code .tsv} for CSV. The file
+     * appears only when it is complete, so a failure leaves an older one as it was, and the path may be the one that is
+     * being read.
      */
     public static void write(ArrowReader table, Path path, BufferAllocator allocator, FileOptions options)
             throws IOException {

@@ -20,8 +20,8 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes the reader that an input's first bytes call for. The reader owns the channel, which a failure closes. An input that
- * is read again is not surveyed again, and repeats no warning.
+ * Makes the reader that an input's first bytes call for. The reader owns the channel, which a failure closes. An input
+ * that is read again is not surveyed again, and repeats no warning.
  */
 final class Decoder {
     private final String name;

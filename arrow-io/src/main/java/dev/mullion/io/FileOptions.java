@@ -41,7 +41,9 @@ public final class FileOptions {
         return with(copy -> copy.compression = compression);
     }
 
-    /** Where a piped input is kept if its format cannot be read in one pass; the system's temporary folder by default. */
+    /**
+     * Where a piped input is kept if its format cannot be read in one pass; the system's temporary folder by default.
+     */
     public FileOptions withTempDirectory(Path directory) {
         return with(copy -> copy.tempDirectory = directory);
     }
@@ -77,7 +79,9 @@ public final class FileOptions {
         return with(copy -> copy.skipRows = lines);
     }
 
-    /** A CSV column's type, such as {@code text}, {@code int32} or {@code decimal(9,2)}, in place of the inferred one. */
+    /**
+     * A CSV column's type, such as {@code text}, {@code int32} or {@code decimal(9,2)}, in place of the inferred one.
+     */
     public FileOptions withType(String column, String type) {
         return with(copy -> copy.types.put(column, ColumnTypes.checked(type)));
     }
@@ -88,16 +92,16 @@ public final class FileOptions {
     }
 
     /**
-     * The plan that the input is read for. A CSV column of doubtful type, such as dates that could have day or month first,
-     * is then refused only if the plan reads it, and otherwise passes through as text.
+     * The plan that the input is read for. A CSV column of doubtful type, such as dates that could have day or month
+     * first, is then refused only if the plan reads it, and otherwise passes through as text.
      */
     public FileOptions withPlan(WindowPlan plan) {
         return with(copy -> copy.plan = plan);
     }
 
     /**
-     * The file that the {@linkplain #withPlan plan}'s result is meant for. From CSV to CSV, a column of numbers or booleans that
-     * the plan does not read then passes through as text, and so comes out as it was typed.
+     * The file that the {@linkplain #withPlan plan}'s result is meant for. From CSV to CSV, a column of numbers or
+     * booleans that the plan does not read then passes through as text, and so comes out as it was typed.
      */
     public FileOptions withOutput(Path path) {
         return with(copy -> copy.csvOutput = Format.isCsvName(path));

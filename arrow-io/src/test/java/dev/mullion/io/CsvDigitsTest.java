@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mullion.Mullion;
 import dev.mullion.WindowPlan;
-import dev.mullion.engine.column.TypeNames;
+import dev.mullion.engine.column.type.TypeNames;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.apache.arrow.vector.ipc.ArrowReader;

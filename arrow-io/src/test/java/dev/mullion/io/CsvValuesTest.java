@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mullion.Mullion;
 import dev.mullion.WindowPlan;
-import dev.mullion.engine.column.TypeNames;
+import dev.mullion.engine.column.type.TypeNames;
 import dev.mullion.model.DataException;
 import dev.mullion.model.RequestException;
 import java.io.IOException;

@@ -44,14 +44,16 @@ public interface Frame extends Serializable {
         return new FrameSpec(Unit.RANGE, Bound.of(Interval.of(start)), Bound.of(Interval.of(end)));
     }
 
-    /** Months and years follow the calendar of the sort key's time zone. Days are 24 hours: see {@link #calendarRange}. */
+    /**
+     * Months and years follow the calendar of the sort key's time zone. Days are 24 hours: see {@link #calendarRange}.
+     */
     static Frame range(Period start, Period end) {
         return new FrameSpec(Unit.RANGE, Bound.of(Interval.of(start)), Bound.of(Interval.of(end)));
     }
 
     /**
-     * Offsets follow the calendar of the sort key's time zone, days too: they keep the time of day across a clock change,
-     * like SQL's {@code INTERVAL 1 CALENDAR DAY}.
+     * Offsets follow the calendar of the sort key's time zone, days too: they keep the time of day across a clock
+     * change, like SQL's {@code INTERVAL 1 CALENDAR DAY}.
      */
     static Frame calendarRange(Period start, Period end) {
         return new FrameSpec(Unit.RANGE, Bound.of(Interval.ofCalendar(start)), Bound.of(Interval.ofCalendar(end)));

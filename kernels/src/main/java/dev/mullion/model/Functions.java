@@ -81,7 +81,9 @@ public final class Functions {
         return new Node.Literal(null);
     }
 
-    /** An interval whose days keep the time of day across a clock change, like SQL's {@code INTERVAL 1 CALENDAR DAY}. */
+    /**
+     * An interval whose days keep the time of day across a clock change, like SQL's {@code INTERVAL 1 CALENDAR DAY}.
+     */
     public static Expr calendarInterval(Period value) {
         return new Node.Literal(Interval.ofCalendar(value));
     }

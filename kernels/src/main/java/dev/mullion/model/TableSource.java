@@ -13,8 +13,8 @@ public interface TableSource {
     ArrowReader open() throws IOException;
 
     /**
-     * A new reader of the same batches with only the columns at these positions, in the table's order. By default the others
-     * are read and left out; a source that can skip them should.
+     * A new reader of the same batches with only the columns at these positions, in the table's order. By default the
+     * others are read and left out; a source that can skip them should.
      *
      * @throws IndexOutOfBoundsException if the table has no column at one of the positions
      */

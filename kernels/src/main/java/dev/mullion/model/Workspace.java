@@ -3,9 +3,10 @@ package dev.mullion.model;
 import dev.mullion.model.tree.BufferPool;
 
 /**
- * Off-heap memory that is kept from one run to the next, since touching fresh pages is a large part of a run's time. Give
- * it to {@link Options#withWorkspace}. Scratch comes back to it when a run ends, and a result's memory when the result is
- * closed; until then they count against the run's allocator as usual. It holds at most twice what was ever in use at once.
+ * Off-heap memory that is kept from one run to the next, since touching fresh pages is a large part of a run's time.
+ * Give it to {@link Options#withWorkspace}. Scratch comes back to it when a run ends, and a result's memory when the
+ * result is closed; until then they count against the run's allocator as usual. It holds at most twice what was ever in
+ * use at once.
  *
  * <p>Any number of runs may share one, at the same time too.
  */

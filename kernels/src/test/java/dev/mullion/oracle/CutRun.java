@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mullion.WindowPlan;
 import dev.mullion.engine.column.Batches;
-import dev.mullion.engine.column.Chunk;
 import dev.mullion.engine.column.Column;
 import dev.mullion.engine.column.Table;
+import dev.mullion.engine.column.layout.Chunk;
 import dev.mullion.engine.exec.Execution;
-import dev.mullion.engine.exec.Sheet;
+import dev.mullion.engine.exec.SlotTable;
 import dev.mullion.engine.exec.SortedPages;
 import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.plan.PlanAccess;
@@ -45,25 +45,26 @@ record CutRun(Run run, IntSupplier pageRows, boolean writes) {
             Plan plan = PlanAccess.bind(request, root.getSchema(), dictionaries);
             try (Context context = Context.open(allocator, run.options());
                     Table input = Table.of(root, dictionaries);
-                    Sheet sheet = new Sheet(plan.slots(), input.batches())) {
+                    SlotTable slotTable = new SlotTable(plan.slots(), input.batches())) {
                 for (int slot = 0; slot < input.columns().size(); slot++) {
-                    sheet.lend(slot, input.columns().get(slot));
+                    slotTable.lend(slot, input.columns().get(slot));
                 }
                 List<Integer> all =
                         IntStream.range(0, plan.slots().size()).boxed().toList();
                 for (Stage stage : plan.stages()) {
                     if (stage instanceof Stage.Windowed windowed) {
-                        runInPages(windowed, plan, sheet, context);
+                        runInPages(windowed, plan, slotTable, context);
                     } else {
                         Execution.run(
                                 new Plan(plan.slots(), List.of(stage), all, plan.schema(), List.of()),
-                                sheet,
+                                slotTable,
                                 context,
                                 done -> {});
                     }
                 }
-                List<Column> columns = plan.results().stream().map(sheet::get).toList();
-                try (Table result = input.with(plan.schema(), columns, sheet.batches());
+                List<Column> columns =
+                        plan.results().stream().map(slotTable::get).toList();
+                try (Table result = input.with(plan.schema(), columns, slotTable.batches());
                         VectorSchemaRoot results = result.toRoot(allocator)) {
                     return Tables.read(results, dictionaries);
                 }
@@ -71,34 +72,34 @@ record CutRun(Run run, IntSupplier pageRows, boolean writes) {
         }));
     }
 
-    private void runInPages(Stage.Windowed stage, Plan plan, Sheet sheet, Context context) {
+    private void runInPages(Stage.Windowed stage, Plan plan, SlotTable slotTable, Context context) {
         List<Integer> results =
                 stage.assignments().stream().map(Stage.Assignment::slot).toList();
-        List<Sheet> given = new ArrayList<>();
-        try (SortedPages pages = new SortedPages(stage, plan.slots(), sheet.rows())) {
+        List<SlotTable> given = new ArrayList<>();
+        try (SortedPages pages = new SortedPages(stage, plan.slots(), slotTable.rows())) {
             for (int passes = pages.isSummarizing() ? 2 : 1; passes > 0; passes--) {
-                for (int from = 0, count; from < sheet.rows(); from += count) {
-                    count = Math.min(pageRows.getAsInt(), sheet.rows() - from);
-                    try (Sheet page = new Sheet(plan.slots(), Batches.of(count))) {
-                        sheet.copyRange(SortedPages.reads(stage), from, page, context);
+                for (int from = 0, count; from < slotTable.rows(); from += count) {
+                    count = Math.min(pageRows.getAsInt(), slotTable.rows() - from);
+                    try (SlotTable page = new SlotTable(plan.slots(), Batches.of(count))) {
+                        slotTable.copyRange(SortedPages.reads(stage), from, page, context);
                         given.add(pages.push(page, context));
                     }
                     stopAndGoOn(pages, SortedPages.reads(stage), plan, context);
                 }
                 given.add(pages.finish(context));
             }
-            try (Sheet all =
-                    Sheet.join(given.stream().filter(part -> part.rows() > 0).toList(), results)) {
-                assertThat(all.rows()).isEqualTo(sheet.rows());
-                all.copyRange(results, 0, sheet, context);
+            try (SlotTable all = SlotTable.join(
+                    given.stream().filter(part -> part.rows() > 0).toList(), results)) {
+                assertThat(all.rows()).isEqualTo(slotTable.rows());
+                all.copyRange(results, 0, slotTable, context);
             }
         } finally {
-            given.forEach(Sheet::close);
+            given.forEach(SlotTable::close);
         }
     }
 
     private void stopAndGoOn(SortedPages pages, List<Integer> slots, Plan plan, Context context) {
-        Sheet kept = new Sheet(plan.slots(), pages.kept().batches());
+        SlotTable kept = new SlotTable(plan.slots(), pages.kept().batches());
         try {
             for (int slot : slots) {
                 kept.put(slot, throughBytes(pages.kept().get(slot), context.allocator()));

@@ -5,8 +5,8 @@ import java.util.function.BinaryOperator;
 import java.util.function.IntFunction;
 
 /**
- * The sum or product of a term over any positions of a partition. It starts from the last answer, takes in the positions
- * that are new and takes out those that are gone, which in rationals leaves no trace.
+ * The sum or product of a term over any positions of a partition. It starts from the last answer, takes in the
+ * positions that are new and takes out those that are gone, which in rationals leaves no trace.
  */
 final class FrameTotal {
     private final IntFunction<Rational> term;

@@ -19,7 +19,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Ranges whose length is not an ordinary number, against the slow evaluator: calendar days, and infinite or huge ones. */
+/**
+ * Ranges whose length is not an ordinary number, against the slow evaluator: calendar days, and infinite or huge ones.
+ */
 class RangeOffsetsTest {
     private static final int ROUNDS = 12;
     private static final int ROWS = 60;

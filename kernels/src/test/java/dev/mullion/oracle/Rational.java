@@ -5,8 +5,8 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 
 /**
- * The number {@code numerator / denominator * 2^exponent}, of any magnitude. Fractions are not reduced, so that the terms
- * of a column keep one denominator and add quickly; equal numbers are therefore found by {@link #compareTo}.
+ * The number {@code numerator / denominator * 2^exponent}, of any magnitude. Fractions are not reduced, so that the
+ * terms of a column keep one denominator and add quickly; equal numbers are therefore found by {@link #compareTo}.
  */
 final class Rational implements Comparable<Rational> {
     static final Rational ZERO = of(0);

@@ -21,8 +21,8 @@ import java.util.stream.LongStream;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 
 /**
- * Every window function by its definition, a row at a time, sharing nothing with the engine. A result is an exact value,
- * or an {@link Estimate} where floats round.
+ * Every window function by its definition, a row at a time, sharing nothing with the engine. A result is an exact
+ * value, or an {@link Estimate} where floats round.
  */
 final class SlowEvaluator {
 

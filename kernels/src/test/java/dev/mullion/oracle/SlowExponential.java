@@ -7,10 +7,13 @@ import java.util.stream.IntStream;
 
 /**
  * The exponentially weighted mean and deviation of the values added so far, to {@link Rational#PRECISION} bits. A new
- * value leaves a share of their weight to those before it and takes the rest. A weight of 0 as a float64 forgets a value.
+ * value leaves a share of their weight to those before it and takes the rest. A weight of 0 as a float64 forgets a
+ * value.
  */
 final class SlowExponential {
-    /** The only excuse: a deviation of values beyond 1e300 may be NaN or infinite. If finite, it must still be right. */
+    /**
+     * The only excuse: a deviation of values beyond 1e300 may be NaN or infinite. If finite, it must still be right.
+     */
     record MayOverflow(Object otherwise) {}
 
     private static final Rational LARGEST_SAFE = Rational.exact(1e300);
@@ -38,7 +41,9 @@ final class SlowExponential {
     /** How many steps' roundings a mean in floats still carries. */
     private double memory;
 
-    /** The same recurrences in floats with every finite value as 0, so each is 0 until NaN or an infinity reaches it. */
+    /**
+     * The same recurrences in floats with every finite value as 0, so each is 0 until NaN or an infinity reaches it.
+     */
     private double nonFiniteMean;
 
     private double nonFiniteVariance;
@@ -57,8 +62,8 @@ final class SlowExponential {
     }
 
     /**
-     * Adds a value that is not null. The first must keep nothing. The variance and its correction shrink alike in a gap,
-     * so the deviation right after one is of the earlier values too, however little weight they are left with.
+     * Adds a value that is not null. The first must keep nothing. The variance and its correction shrink alike in a
+     * gap, so the deviation right after one is of the earlier values too, however little weight they are left with.
      */
     void add(Object value, Rational kept) {
         double nonFinite = SlowNumbers.nonFinitePart(value);

@@ -1,8 +1,8 @@
 package dev.mullion.oracle;
 
 /**
- * The statistics of central moments, from exact sums of powers by the textbook's formulas. Each is held to a share of its
- * exact value or, if it can cancel, of what it would be for perfectly correlated data of the same spread.
+ * The statistics of central moments, from exact sums of powers by the textbook's formulas. Each is held to a share of
+ * its exact value or, if it can cancel, of what it would be for perfectly correlated data of the same spread.
  */
 final class SlowMoments {
     static final double TOLERANCE = 1e-12;

@@ -86,7 +86,9 @@ public final class RandomColumns {
     public static final List<String> ALL =
             Stream.concat(KEYS.stream(), OPAQUE.stream()).distinct().toList();
 
-    /** Prefixes around the 8 and 12 bytes where sorts and views change method, and letters that UTF-16 orders otherwise. */
+    /**
+     * Prefixes around the 8 and 12 bytes where sorts and views change method, and letters that UTF-16 orders otherwise.
+     */
     private static final List<String> PREFIXES =
             List.of("", "", "a", "seven b", "a shared prefix of 27 bytes", "é", "\uff5e", "😀");
 

@@ -1,6 +1,6 @@
 package dev.mullion.testing;
 
-import dev.mullion.engine.column.TypeNames;
+import dev.mullion.engine.column.type.TypeNames;
 import java.util.List;
 import org.apache.arrow.vector.types.pojo.Field;
 

@@ -1,10 +1,10 @@
 package dev.mullion.spark;
 
-import dev.mullion.engine.column.Kind;
-import dev.mullion.engine.column.ValueType;
-import dev.mullion.engine.plan.Arrangement;
+import dev.mullion.engine.column.type.Kind;
+import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.plan.Stage;
+import dev.mullion.engine.plan.WindowOrder;
 import dev.mullion.model.RequestException;
 import dev.mullion.model.tree.Spelling;
 import dev.mullion.model.tree.Step;
@@ -18,13 +18,13 @@ import org.apache.spark.sql.types.StructField;
 final class BoundJob {
     private final Job job;
     private final Plan plan;
-    private final List<Leg> legs;
+    private final List<PlanFragment> fragments;
 
     BoundJob(Job job, Plan plan) {
         this.job = job;
         this.plan = plan;
         plan.stages().forEach(this::check);
-        legs = Route.of(
+        fragments = FragmentPlanner.of(
                 plan, job.options().inputOrder().stream().map(this::orderKey).toList());
     }
 
@@ -32,8 +32,8 @@ final class BoundJob {
         return plan;
     }
 
-    List<Leg> legs() {
-        return legs;
+    List<PlanFragment> fragments() {
+        return fragments;
     }
 
     /** The Arrow field of a slot's values as they go to and from Spark. */
@@ -55,7 +55,7 @@ final class BoundJob {
         return slot < job.input().size();
     }
 
-    private Arrangement.Key orderKey(String name) {
+    private WindowOrder.Key orderKey(String name) {
         List<String> names = List.of(job.input().fieldNames());
         int slot = names.indexOf(name);
         if (slot < 0) {
@@ -69,7 +69,7 @@ final class BoundJob {
                     + job.input().apply(slot).dataType().simpleString());
         }
         checkCollation(slot);
-        return new Arrangement.Key(slot, false, false);
+        return new WindowOrder.Key(slot, false, false);
     }
 
     private void check(Stage stage) {

@@ -6,8 +6,8 @@ import java.io.Serializable;
 import org.apache.spark.sql.types.StructType;
 
 /**
- * All that the driver knows of a run. Stages hold kernels and cannot be serialized, so each task binds the job again and
- * arrives at the same legs.
+ * All that the driver knows of a run. Stages hold kernels and cannot be serialized, so each task binds the job again
+ * and arrives at the same fragments.
  *
  * @param zone the session's time zone, whose calendar timestamps follow
  */

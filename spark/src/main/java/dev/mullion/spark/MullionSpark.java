@@ -1,7 +1,7 @@
 package dev.mullion.spark;
 
 import dev.mullion.WindowPlan;
-import dev.mullion.engine.plan.Arrangement;
+import dev.mullion.engine.plan.WindowOrder;
 import dev.mullion.model.RequestException;
 import dev.mullion.model.tree.Step;
 import java.util.List;
@@ -23,8 +23,8 @@ public final class MullionSpark {
     }
 
     /**
-     * The plan's result, whose rows are in no particular order unless the plan sorts them. No job runs until an action asks
-     * for it.
+     * The plan's result, whose rows are in no particular order unless the plan sorts them. No job runs until an action
+     * asks for it.
      *
      * @throws RequestException if the plan does not fit the input's schema, or the options do not allow it
      */
@@ -39,20 +39,20 @@ public final class MullionSpark {
         String zone = classic.sparkSession().sessionState().conf().sessionLocalTimeZone();
         Job job = new Job(plan, input.schema(), zone, options);
         BoundJob bound = job.bind();
-        List<Leg> legs = bound.legs();
+        List<PlanFragment> fragments = bound.fragments();
 
         // Columns go by their slots until the end, since Spark reads dots and case in a name differently.
         Dataset<Row> rows = input.toDF(IntStream.range(0, input.schema().size())
                 .mapToObj(MullionSpark::name)
                 .toArray(String[]::new));
-        for (int index = 0; index < legs.size(); index++) {
-            if (legs.get(index) instanceof Leg.Compute compute) {
+        for (int index = 0; index < fragments.size(); index++) {
+            if (fragments.get(index) instanceof PlanFragment.Compute compute) {
                 rows = RowMapping.apply(
                         shuffle(rows.select(columns(compute.inputs())), compute),
-                        new LegFunction(job, index),
+                        new FragmentFunction(job, index),
                         schemaOf(compute.outputs(), bound));
             } else {
-                rows = arrange(rows, (Leg.Arrange) legs.get(index));
+                rows = arrange(rows, (PlanFragment.Arrange) fragments.get(index));
             }
         }
         return rows.select(IntStream.range(0, bound.plan().results().size())
@@ -60,25 +60,26 @@ public final class MullionSpark {
                 .toArray(Column[]::new));
     }
 
-    /** The leg's inputs in the tasks that compute them, followed by the hash that {@link Runs} divides them by. */
-    private static Dataset<Row> shuffle(Dataset<Row> rows, Leg.Compute leg) {
-        Column[] keys = columns(leg.partitionKeys().orElse(List.of()));
+    /** The fragment's inputs in the tasks that compute them, followed by the hash that {@link Runs} divides them by. */
+    private static Dataset<Row> shuffle(Dataset<Row> rows, PlanFragment.Compute fragment) {
+        Column[] keys = columns(fragment.partitionKeys().orElse(List.of()));
         if (keys.length > 0) {
             // Not the shuffle's own hash, on which the rows of one task partly agree.
             return rows.repartition(keys).withColumn("hash", functions.xxhash64(keys));
         }
-        return (leg.hasWindow() ? rows.repartition(1) : rows).withColumn("hash", functions.lit(0L));
+        return (fragment.hasWindow() ? rows.repartition(1) : rows).withColumn("hash", functions.lit(0L));
     }
 
-    private static Dataset<Row> arrange(Dataset<Row> rows, Leg.Arrange leg) {
-        Dataset<Row> sorted = leg.order().isEmpty()
+    private static Dataset<Row> arrange(Dataset<Row> rows, PlanFragment.Arrange fragment) {
+        Dataset<Row> sorted = fragment.order().isEmpty()
                 ? rows
-                : rows.orderBy(leg.order().stream().map(MullionSpark::sortKey).toArray(Column[]::new));
-        Dataset<Row> rest = leg.offset() == 0 ? sorted : sorted.offset((int) leg.offset());
-        return leg.count() == Step.Select.NO_LIMIT ? rest : rest.limit((int) leg.count());
+                : rows.orderBy(
+                        fragment.order().stream().map(MullionSpark::sortKey).toArray(Column[]::new));
+        Dataset<Row> rest = fragment.offset() == 0 ? sorted : sorted.offset((int) fragment.offset());
+        return fragment.count() == Step.Select.NO_LIMIT ? rest : rest.limit((int) fragment.count());
     }
 
-    private static Column sortKey(Arrangement.Key key) {
+    private static Column sortKey(WindowOrder.Key key) {
         Column column = column(key.slot());
         if (key.descending()) {
             return key.nullsFirst() ? column.desc_nulls_first() : column.desc_nulls_last();

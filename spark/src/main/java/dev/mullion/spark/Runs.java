@@ -1,7 +1,7 @@
 package dev.mullion.spark;
 
 import dev.mullion.engine.column.Table;
-import dev.mullion.engine.column.TableReader;
+import dev.mullion.engine.column.stream.TableReader;
 import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.runtime.RowFailure;
 import dev.mullion.engine.spill.BatchRun;
@@ -19,9 +19,10 @@ import org.jspecify.annotations.Nullable;
 import scala.collection.Iterator;
 
 /**
- * Computes a leg on a task's rows, one {@link Run} after another, so that scratch and results exist for only a part of them
- * at a time. Rows go to runs by the hash of their partition keys, which follows their other fields. If they outgrow half
- * of the memory limit they all become one run, which the engine divides on disk. Without a window, each batch is a run.
+ * Computes a fragment on a task's rows, one {@link Run} after another, so that scratch and results exist for only a
+ * part of them at a time. Rows go to runs by the hash of their partition keys, which follows their other fields. If
+ * they outgrow half of the memory limit they all become one run, which the engine divides on disk. Without a window,
+ * each batch is a run.
  */
 final class Runs implements TableReader.Source {
     /** A power of two. */
@@ -30,7 +31,7 @@ final class Runs implements TableReader.Source {
     private static final long LARGEST_BATCH = 16 << 20;
 
     private final Iterator<Object> rows;
-    private final Leg.Compute leg;
+    private final PlanFragment.Compute fragment;
     private final Plan plan;
     private final BufferAllocator allocator;
     private final Options options;
@@ -41,9 +42,9 @@ final class Runs implements TableReader.Source {
 
     private @Nullable BatchRun computation;
 
-    Runs(Iterator<Object> rows, Leg.Compute leg, Plan plan, BufferAllocator allocator, Options options) {
+    Runs(Iterator<Object> rows, PlanFragment.Compute fragment, Plan plan, BufferAllocator allocator, Options options) {
         this.rows = rows;
-        this.leg = leg;
+        this.fragment = fragment;
         this.plan = plan;
         this.allocator = allocator;
         this.options = options;
@@ -73,10 +74,10 @@ final class Runs implements TableReader.Source {
     }
 
     private void gather() {
-        int hashField = leg.inputs().size();
+        int hashField = fragment.inputs().size();
         Schema schema = new Schema(plan.slots().subList(0, hashField));
         long batchBytes = Math.min(LARGEST_BATCH, memoryLimit / 4 / RUNS_PER_TASK);
-        Run[] byHash = new Run[leg.hasWindow() ? RUNS_PER_TASK : 1];
+        Run[] byHash = new Run[fragment.hasWindow() ? RUNS_PER_TASK : 1];
         Arrays.setAll(byHash, index -> new Run(schema, batchBytes, allocator));
         Collections.addAll(runs, byHash);
 
@@ -84,9 +85,9 @@ final class Runs implements TableReader.Source {
         while (!enough && rows.hasNext()) {
             InternalRow row = (InternalRow) rows.next();
             enough = byHash[(int) row.getLong(hashField) & (byHash.length - 1)].add(row)
-                    && (!leg.hasWindow() || allocator.getAllocatedMemory() > memoryLimit / 2);
+                    && (!fragment.hasWindow() || allocator.getAllocatedMemory() > memoryLimit / 2);
         }
-        if (enough && leg.hasWindow()) {
+        if (enough && fragment.hasWindow()) {
             runs.stream().skip(1).forEach(byHash[0]::absorb);
             byHash[0].continueWith(rows);
         }

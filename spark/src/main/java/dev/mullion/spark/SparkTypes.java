@@ -1,7 +1,7 @@
 package dev.mullion.spark;
 
-import dev.mullion.engine.column.Kind;
-import dev.mullion.engine.column.ValueType;
+import dev.mullion.engine.column.type.Kind;
+import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.model.RequestException;
 import java.util.HashMap;
 import java.util.List;
@@ -23,8 +23,8 @@ import org.apache.spark.sql.util.ArrowUtils;
 /** Spark's types as Arrow's, and back. */
 final class SparkTypes {
     /**
-     * Holds the Spark type of a column whose values can only be picked, since its Arrow type may not tell a user-defined type
-     * from a struct, for one. The engine hands extension metadata on to what is picked.
+     * Holds the Spark type of a column whose values can only be picked, since its Arrow type may not tell a
+     * user-defined type from a struct, for one. The engine hands extension metadata on to what is picked.
      */
     private static final String ORIGIN = "ARROW:extension:mullion.spark.type";
 
@@ -66,7 +66,10 @@ final class SparkTypes {
                 : ArrowUtils.fromArrowField(field);
     }
 
-    /** A computed field itself if Spark has its type, or else with the nearest type that holds its values in their order. */
+    /**
+     * A computed field itself if Spark has its type, or else with the nearest type that holds its values in their
+     * order.
+     */
     static Field exchanged(Field field) {
         ValueType type = ValueType.of(field, null);
         ValueType nearest = nearest(type)

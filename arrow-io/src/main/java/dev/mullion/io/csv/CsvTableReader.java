@@ -1,6 +1,6 @@
 package dev.mullion.io.csv;
 
-import dev.mullion.engine.column.TypeNames;
+import dev.mullion.engine.column.type.TypeNames;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.util.ArrayList;

@@ -6,7 +6,9 @@ import java.math.RoundingMode;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the first of a column's numbers that has more digits than a float64 holds, and a type that would hold them all. */
+/**
+ * Finds the first of a column's numbers that has more digits than a float64 holds, and a type that would hold them all.
+ */
 final class FloatLoss {
     private static final int EXACT_DIGITS = 15;
     private static final int DECIMAL_DIGITS = 38;

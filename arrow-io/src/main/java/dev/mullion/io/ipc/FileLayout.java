@@ -10,7 +10,9 @@ import org.apache.arrow.flatbuf.Block;
 import org.apache.arrow.flatbuf.Footer;
 import org.apache.arrow.vector.ipc.message.MessageSerializer;
 
-/** Checks that a file's footer accounts for its bytes. Of two files joined, the last one's footer lists only its own. */
+/**
+ * Checks that a file's footer accounts for its bytes. Of two files joined, the last one's footer lists only its own.
+ */
 final class FileLayout {
     /** Fewer bytes than this cannot hold a batch. They leave room for an end marker and for padding of any content. */
     private static final int SLACK = 64;

@@ -5,8 +5,8 @@ import java.util.Map;
 import org.apache.arrow.vector.types.pojo.Schema;
 
 /**
- * The metadata of a file's footer. Readers and streams have no place for it, so between files it travels in the schema's
- * metadata, under keys with a prefix.
+ * The metadata of a file's footer. Readers and streams have no place for it, so between files it travels in the
+ * schema's metadata, under keys with a prefix.
  */
 final class FooterMetadata {
     private static final String PREFIX = "mullion:footer:";

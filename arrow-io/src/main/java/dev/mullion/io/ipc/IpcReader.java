@@ -21,8 +21,8 @@ import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 
 /**
- * Reads an Arrow file, or streams of one schema joined end to end. As in Arrow's own readers, a dictionary's vector changes in
- * place between batches.
+ * Reads an Arrow file, or streams of one schema joined end to end. As in Arrow's own readers, a dictionary's vector
+ * changes in place between batches.
  */
 public final class IpcReader extends ArrowReader {
     private final Input input;

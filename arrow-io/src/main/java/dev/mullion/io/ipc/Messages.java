@@ -24,7 +24,9 @@ sealed interface Messages {
     /** Whether a stream ended with nothing to say that it is complete. */
     boolean endedUnmarked();
 
-    /** Messages one after another, to the end of the input. Where another stream starts, its schema is the next message. */
+    /**
+     * Messages one after another, to the end of the input. Where another stream starts, its schema is the next message.
+     */
     final class OfStream implements Messages {
         private final Input input;
         private boolean ended;

@@ -100,7 +100,9 @@ final class SqlExpressions extends ExpressionParser {
         return super.infix(left, precedence);
     }
 
-    /** Months and calendar days have no fixed length, so a varying number of them is no value, and only moves a date. */
+    /**
+     * Months and calendar days have no fixed length, so a varying number of them is no value, and only moves a date.
+     */
     @Override
     protected Node binary(String operator, Node left, Node right) {
         if ((operator.equals("+") || operator.equals("-"))

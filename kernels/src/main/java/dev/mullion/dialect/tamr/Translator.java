@@ -19,7 +19,9 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns Tamr's expressions into the model's from the leaves up, since their meaning depends on their operands' types. */
+/**
+ * Turns Tamr's expressions into the model's from the leaves up, since their meaning depends on their operands' types.
+ */
 final class Translator {
     static final List<String> FUNCTIONS = Stream.concat(
                     Calls.NAMES.stream(),

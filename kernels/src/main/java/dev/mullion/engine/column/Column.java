@@ -1,5 +1,15 @@
 package dev.mullion.engine.column;
 
+import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.lane.LaneReader;
+import dev.mullion.engine.column.layout.Bitmaps;
+import dev.mullion.engine.column.layout.ByteValues;
+import dev.mullion.engine.column.layout.Chunk;
+import dev.mullion.engine.column.layout.FixedValues;
+import dev.mullion.engine.column.layout.Layout;
+import dev.mullion.engine.column.layout.Nested;
+import dev.mullion.engine.column.type.Kind;
+import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.runtime.RawMemory;
 import dev.mullion.engine.runtime.RowFailure;
 import dev.mullion.model.RequestException;
@@ -165,7 +175,7 @@ public final class Column implements AutoCloseable {
     }
 
     /** Reads what the chunks hold: indices for a dictionary column, and addresses and lengths for bytes. */
-    void readStored(int from, int count, Lane into, int at) {
+    public void readStored(int from, int count, Lane into, int at) {
         readChunks(from, count, into, at, true);
     }
 

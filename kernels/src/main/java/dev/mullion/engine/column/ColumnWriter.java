@@ -1,5 +1,17 @@
 package dev.mullion.engine.column;
 
+import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.lane.LaneStore;
+import dev.mullion.engine.column.layout.Assembly;
+import dev.mullion.engine.column.layout.Bitmaps;
+import dev.mullion.engine.column.layout.ByteValues;
+import dev.mullion.engine.column.layout.Chunk;
+import dev.mullion.engine.column.layout.FixedValues;
+import dev.mullion.engine.column.layout.Layout;
+import dev.mullion.engine.column.layout.Nested;
+import dev.mullion.engine.column.take.Take;
+import dev.mullion.engine.column.type.Kind;
+import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.runtime.Block;
 import dev.mullion.engine.runtime.Context;
 import java.util.List;
@@ -10,8 +22,12 @@ import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.util.MemoryUtil;
 
 /**
- * Collects a result from lanes, in any order and from any worker, and then makes it a column. Eight-byte values are
- * handed over where they were written. The slots of null rows hold zeros.
+ * Makes an Arrow column from results that workers write in any order. Values of eight bytes are written straight into
+ * the buffer that the column will have. The slots of null rows hold zeros.
+ *
+ * <p>A worker that knows its rows' numbers calls {@link #write}. One whose rows were moved for sorting calls
+ * {@link #stage} with the places that they were moved to; later, whoever moves them back within the {@link #store}
+ * calls {@link #settle}.
  */
 public final class ColumnWriter implements AutoCloseable {
     private final ValueType type;
@@ -50,7 +66,7 @@ public final class ColumnWriter implements AutoCloseable {
         writeValidity(to, count, from.valid(), at);
     }
 
-    /** Writes rows to a passing place in the {@link #store}. Each must be moved to its own and then {@link #settle}d. */
+    /** Writes rows to places in the {@link #store} that are not yet their own, with their validity as a byte each. */
     public void stage(int to, int count, Lane from, int at) {
         if (type.kind().isBytes()) {
             writeBytes(to, count, from, at);
@@ -64,7 +80,7 @@ public final class ColumnWriter implements AutoCloseable {
         return store;
     }
 
-    /** Completes staged rows whose values have been moved to their final place in the store. */
+    /** Records the validity of staged rows, once their values have been moved to their own places in the store. */
     public void settle(int to, int count, byte[] valid) {
         writeValidity(to, count, valid, 0);
     }
@@ -92,7 +108,10 @@ public final class ColumnWriter implements AutoCloseable {
         }
     }
 
-    /** Others may be writing the word's other bits. Some must be the caller's, as a whole word is written without the lock. */
+    /**
+     * Others may be writing the word's other bits. Some must be the caller's, as a whole word is written without the
+     * lock.
+     */
     private synchronized void writeSharedWord(int to, int count, byte[] valid, int at) {
         long nulls = Bitmaps.unset(valid, at, count);
         long own = ((1L << count) - 1) << to;

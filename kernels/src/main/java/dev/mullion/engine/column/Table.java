@@ -1,5 +1,6 @@
 package dev.mullion.engine.column;
 
+import dev.mullion.engine.column.layout.Chunk;
 import dev.mullion.model.DataException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -47,7 +48,7 @@ public record Table(Schema schema, Batches batches, List<Column> columns, Map<Lo
         return new Table(schema, batches, columns, dictionaries);
     }
 
-    static List<Chunk> chunksOf(VectorSchemaRoot root) {
+    public static List<Chunk> chunksOf(VectorSchemaRoot root) {
         for (FieldVector vector : root.getFieldVectors()) {
             if (vector.getValueCount() != root.getRowCount()) {
                 throw new DataException("column \"" + vector.getName() + "\" has " + vector.getValueCount()
@@ -83,7 +84,7 @@ public record Table(Schema schema, Batches batches, List<Column> columns, Map<Lo
         }
     }
 
-    static VectorSchemaRoot emptyRoot(Schema schema, BufferAllocator allocator) {
+    public static VectorSchemaRoot emptyRoot(Schema schema, BufferAllocator allocator) {
         return new VectorSchemaRoot(
                 schema,
                 schema.getFields().stream()

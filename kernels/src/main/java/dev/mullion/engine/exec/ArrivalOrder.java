@@ -1,6 +1,6 @@
 package dev.mullion.engine.exec;
 
-import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.order.Grouping;
 import dev.mullion.engine.plan.Stage;
 import dev.mullion.engine.runtime.Context;
@@ -24,24 +24,24 @@ import java.util.Objects;
  */
 final class ArrivalOrder {
     private final Grouping grouping;
-    private final Sheet sheet;
+    private final SlotTable slotTable;
     private final Feeds feeds;
     private final Results results;
     private final Context context;
 
-    private ArrivalOrder(Grouping grouping, Sheet sheet, Feeds feeds, Results results, Context context) {
+    private ArrivalOrder(Grouping grouping, SlotTable slotTable, Feeds feeds, Results results, Context context) {
         this.grouping = grouping;
-        this.sheet = sheet;
+        this.slotTable = slotTable;
         this.feeds = feeds;
         this.results = results;
         this.context = context;
     }
 
     /** @param grouping with a group for each partition */
-    static void run(Stage.Windowed stage, Grouping grouping, Sheet sheet, Context context) {
-        try (Feeds feeds = new Feeds(sheet, context);
-                Results results = new Results(stage.assignments(), sheet, false, context)) {
-            ArrivalOrder driver = new ArrivalOrder(grouping, sheet, feeds, results, context);
+    static void run(Stage.Windowed stage, Grouping grouping, SlotTable slotTable, Context context) {
+        try (Feeds feeds = new Feeds(slotTable, context);
+                Results results = new Results(stage.assignments(), slotTable, false, context)) {
+            ArrivalOrder driver = new ArrivalOrder(grouping, slotTable, feeds, results, context);
             Totals totals =
                     WindowProgram.summarizing(stage).map(driver::summarize).orElseGet(Totals::new);
             driver.pass(WindowProgram.arriving(stage), totals);
@@ -56,10 +56,10 @@ final class ArrivalOrder {
         }
         int step = context.sizes().tile();
         int share = Math.max(
-                step, Workers.rangeCount(sheet.rows(), context.workers().threads()));
-        WindowState[] states = new WindowState[Workers.rangeCount(sheet.rows(), share)];
+                step, Workers.rangeCount(slotTable.rows(), context.workers().threads()));
+        WindowState[] states = new WindowState[Workers.rangeCount(slotTable.rows(), share)];
         Rows rows = new InPlace(feeds.of(program.inputs()));
-        context.workers().forRanges(sheet.rows(), share, (from, to, scratch) -> {
+        context.workers().forRanges(slotTable.rows(), share, (from, to, scratch) -> {
             WindowOperator operator = new WindowOperator(program, context.allocator());
             Handoff<Continuation> state = Handoff.of(Continuation.initial(program));
             for (int at = from, count; at < to; at += count) {
@@ -76,13 +76,13 @@ final class ArrivalOrder {
 
     private WindowState pass(WindowProgram program, Totals totals) {
         int step = context.sizes().tile();
-        int tasks = Workers.rangeCount(sheet.rows(), step);
+        int tasks = Workers.rangeCount(slotTable.rows(), step);
         List<Handoff<Continuation>> states = Handoff.chain(Continuation.initial(program), tasks);
         Rows rows = new InPlace(feeds.of(program.inputs()));
         context.workers().forEach(tasks, () -> {
             WindowOperator operator = new WindowOperator(program, context.allocator());
             return (task, scratch) -> {
-                int count = Math.min(step, sheet.rows() - task * step);
+                int count = Math.min(step, slotTable.rows() - task * step);
                 push(operator, rows, task * step, count, totals, states.get(task), states.get(task + 1), scratch);
             };
         });
@@ -128,7 +128,7 @@ final class ArrivalOrder {
 
         @Override
         public RowFailure failure(int slot, int position, Lane.Fault fault) {
-            return sheet.failure(slot, position, fault);
+            return slotTable.failure(slot, position, fault);
         }
     }
 }

@@ -1,45 +1,47 @@
 package dev.mullion.engine.exec;
 
 import dev.mullion.engine.order.KeyEncoder;
-import dev.mullion.engine.order.KeyWord;
+import dev.mullion.engine.order.NormalizedKey;
 import dev.mullion.engine.order.OrderCheck;
-import dev.mullion.engine.order.Ordering;
-import dev.mullion.engine.order.OrderingBuilder;
-import dev.mullion.engine.plan.Arrangement;
+import dev.mullion.engine.order.SortIndex;
+import dev.mullion.engine.order.SortIndexBuilder;
+import dev.mullion.engine.plan.WindowOrder;
 import dev.mullion.engine.runtime.Context;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A window's keys as {@link KeyWord}s, each list made when it is first asked for and valid until this is closed. */
+/**
+ * A window's keys as {@link NormalizedKey}s, each list made when it is first asked for and valid until this is closed.
+ */
 final class EncodedKeys implements AutoCloseable {
-    private final Arrangement window;
-    private final Sheet sheet;
+    private final WindowOrder window;
+    private final SlotTable slotTable;
     private final Context context;
     private final KeyEncoder encoder;
-    private @Nullable List<KeyWord> partition;
-    private @Nullable List<KeyWord> sort;
+    private @Nullable List<NormalizedKey> partition;
+    private @Nullable List<NormalizedKey> sort;
 
-    EncodedKeys(Arrangement window, Sheet sheet, Context context) {
+    EncodedKeys(WindowOrder window, SlotTable slotTable, Context context) {
         this.window = window;
-        this.sheet = sheet;
+        this.slotTable = slotTable;
         this.context = context;
         encoder = new KeyEncoder(context);
     }
 
-    List<KeyWord> partition() {
+    List<NormalizedKey> partition() {
         if (partition == null) {
             partition = window.partition().stream()
-                    .flatMap(slot -> encoder.partitionWords(sheet.get(slot)).stream())
+                    .flatMap(slot -> encoder.partitionWords(slotTable.get(slot)).stream())
                     .toList();
         }
         return partition;
     }
 
-    private List<KeyWord> sort() {
+    private List<NormalizedKey> sort() {
         if (sort == null) {
             sort = window.order().stream()
                     .flatMap(key ->
-                            encoder.sortWords(sheet.get(key.slot()), key.descending(), key.nullsFirst()).stream())
+                            encoder.sortWords(slotTable.get(key.slot()), key.descending(), key.nullsFirst()).stream())
                     .toList();
         }
         return sort;
@@ -47,12 +49,12 @@ final class EncodedKeys implements AutoCloseable {
 
     /** Whether the rows are in the order of the sort keys. */
     boolean areSorted() {
-        return sort().isEmpty() || OrderCheck.isOrdered(List.of(), sort(), sheet.rows(), null, context);
+        return sort().isEmpty() || OrderCheck.isOrdered(List.of(), sort(), slotTable.rows(), null, context);
     }
 
-    /** See {@link OrderingBuilder}. */
-    Ordering order(boolean marksPeers, @Nullable Ordering sibling) {
-        return new OrderingBuilder(partition(), sort(), marksPeers, sheet.rows(), context).build(sibling);
+    /** See {@link SortIndexBuilder}. */
+    SortIndex order(boolean marksPeers, @Nullable SortIndex sibling) {
+        return new SortIndexBuilder(partition(), sort(), marksPeers, slotTable.rows(), context).build(sibling);
     }
 
     @Override

@@ -1,10 +1,10 @@
 package dev.mullion.engine.exec;
 
 import dev.mullion.engine.column.Table;
-import dev.mullion.engine.order.Ordering;
-import dev.mullion.engine.plan.Arrangement;
+import dev.mullion.engine.order.SortIndex;
 import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.plan.Stage;
+import dev.mullion.engine.plan.WindowOrder;
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.model.Options;
 import dev.mullion.model.Progress;
@@ -17,24 +17,24 @@ public final class Execution implements AutoCloseable {
     private final Plan plan;
     private final Table input;
     private final Context context;
-    private final Sheet sheet;
-    private final Orderings orderings;
+    private final SlotTable slotTable;
+    private final SortIndexes sortIndexes;
 
-    /** @param given orderings of the input that the caller has already */
-    public Execution(Plan plan, Table input, Map<Arrangement, Ordering> given, Context context) {
+    /** @param given sort indexes of the input that the caller has already */
+    public Execution(Plan plan, Table input, Map<WindowOrder, SortIndex> given, Context context) {
         this.plan = plan;
         this.input = input;
         this.context = context;
-        sheet = new Sheet(plan.slots(), input.batches());
-        orderings = new Orderings(plan.stages(), given);
+        slotTable = new SlotTable(plan.slots(), input.batches());
+        sortIndexes = new SortIndexes(plan.stages(), given);
         for (int slot = 0; slot < input.columns().size(); slot++) {
-            sheet.lend(slot, input.columns().get(slot));
+            slotTable.lend(slot, input.columns().get(slot));
         }
     }
 
     /** Runs a plan, and returns a table that is the caller's to close. */
     public static Table run(
-            Plan plan, Table input, Map<Arrangement, Ordering> given, BufferAllocator allocator, Options options) {
+            Plan plan, Table input, Map<WindowOrder, SortIndex> given, BufferAllocator allocator, Options options) {
         try (Context context = Context.open(allocator, options);
                 Execution execution = new Execution(plan, input, given, context)) {
             return context.explainingExhaustion(() -> {
@@ -44,58 +44,59 @@ public final class Execution implements AutoCloseable {
         }
     }
 
-    /** Orders a table by a window whose keys are the plan's results. The ordering lives in the context. */
-    public static Ordering order(Plan keys, Arrangement window, Table input, Context context) {
+    /** Orders a table by a window whose keys are the plan's results. The sort index lives in the context. */
+    public static SortIndex order(Plan keys, WindowOrder window, Table input, Context context) {
         try (Execution execution = new Execution(keys, input, Map.of(), context)) {
             return context.explainingExhaustion(() -> {
                 execution.runStages(done -> {});
-                return Orderings.build(window, true, execution.sheet, context);
+                return SortIndexes.build(window, true, execution.slotTable, context);
             });
         }
     }
 
-    /** Runs a plan on a sheet that has the slots it needs, and leaves the results there. */
-    public static void run(Plan plan, Sheet sheet, Context context, DoubleConsumer progress) {
-        try (Orderings orderings = new Orderings(plan.stages(), Map.of())) {
-            runStages(plan, sheet, orderings, context, progress);
+    /** Runs a plan on a slot table that has the slots it needs, and leaves the results there. */
+    public static void run(Plan plan, SlotTable slotTable, Context context, DoubleConsumer progress) {
+        try (SortIndexes sortIndexes = new SortIndexes(plan.stages(), Map.of())) {
+            runStages(plan, slotTable, sortIndexes, context, progress);
         }
     }
 
     void runStages(DoubleConsumer progress) {
-        runStages(plan, sheet, orderings, context, progress);
+        runStages(plan, slotTable, sortIndexes, context, progress);
     }
 
     private static void runStages(
-            Plan plan, Sheet sheet, Orderings orderings, Context context, DoubleConsumer progress) {
+            Plan plan, SlotTable slotTable, SortIndexes sortIndexes, Context context, DoubleConsumer progress) {
         int[] lastUses = plan.lastUses();
         for (int i = 0; i < plan.stages().size(); i++) {
             progress.accept((double) i / plan.stages().size());
             int index = i;
             Stage stage = plan.stages().get(index);
             if (stage instanceof Stage.Windowed windowed) {
-                WindowRun.run(windowed, orderings, sheet, context);
+                WindowRun.run(windowed, sortIndexes, slotTable, context);
             } else if (stage instanceof Stage.Project project) {
-                ProjectPass.run(project, sheet, context);
+                ProjectPass.run(project, slotTable, context);
             } else {
-                SelectionPass.run((Stage.Selection) stage, sheet, slot -> lastUses[slot] > index, context);
+                SelectionPass.run((Stage.Selection) stage, slotTable, slot -> lastUses[slot] > index, context);
             }
-            orderings.leave(index);
-            stage.reads().stream().filter(slot -> lastUses[slot] == index).forEach(sheet::drop);
+            sortIndexes.leave(index);
+            stage.reads().stream().filter(slot -> lastUses[slot] == index).forEach(slotTable::drop);
         }
         progress.accept(1);
     }
 
     private Table result() {
-        return input.with(plan.schema(), plan.results().stream().map(sheet::get).toList(), sheet.batches());
+        return input.with(
+                plan.schema(), plan.results().stream().map(slotTable::get).toList(), slotTable.batches());
     }
 
-    int orderingsBuilt() {
-        return orderings.built();
+    int sortIndexesBuilt() {
+        return sortIndexes.built();
     }
 
     @Override
     public void close() {
-        orderings.close();
-        sheet.close();
+        sortIndexes.close();
+        slotTable.close();
     }
 }

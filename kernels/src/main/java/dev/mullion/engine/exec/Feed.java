@@ -1,6 +1,6 @@
 package dev.mullion.engine.exec;
 
-import dev.mullion.engine.column.LaneReader;
+import dev.mullion.engine.column.lane.LaneReader;
 
 /**
  * Where a program's input comes from.

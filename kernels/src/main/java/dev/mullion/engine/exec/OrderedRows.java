@@ -1,59 +1,59 @@
 package dev.mullion.engine.exec;
 
 import dev.mullion.engine.column.ColumnWriter;
-import dev.mullion.engine.column.Lane;
-import dev.mullion.engine.order.Ordering;
+import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.order.SortIndex;
 import dev.mullion.engine.runtime.RowFailure;
 import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.window.Rows;
 import java.util.List;
 
-/** One worker's view of a sheet's rows in the order of a window, and of the columns that take their results. */
+/** One worker's view of a slot table's rows in the order of a window, and of the columns that take their results. */
 final class OrderedRows implements Rows.Sorted {
-    private final Ordering ordering;
+    private final SortIndex sortIndex;
     private final List<Feed> inputs;
-    private final Sheet sheet;
+    private final SlotTable slotTable;
     private final Results results;
     private final Scratch scratch = new Scratch();
 
-    /** @param inputs distributed, if the ordering is */
-    OrderedRows(Ordering ordering, List<Feed> inputs, Sheet sheet, Results results) {
-        this.ordering = ordering;
+    /** @param inputs distributed, if the sort index is */
+    OrderedRows(SortIndex sortIndex, List<Feed> inputs, SlotTable slotTable, Results results) {
+        this.sortIndex = sortIndex;
         this.inputs = inputs;
-        this.sheet = sheet;
+        this.slotTable = slotTable;
         this.results = results;
     }
 
     @Override
     public void load(int input, int from, int to, Lane into) {
         Feed feed = inputs.get(input);
-        ordering.load(feed.reader(), feed.wide(), from, to, into, scratch);
+        sortIndex.load(feed.reader(), feed.wide(), from, to, into, scratch);
     }
 
     @Override
     public void save(int output, int from, int to, Lane result, int at) {
         ColumnWriter writer = results.writers().get(output);
-        Ordering.Sink sink = ordering.isDistributed() ? writer::stage : writer::write;
-        ordering.save(result, results.isWide(output), at, from, to, sink, scratch);
+        SortIndex.Sink sink = sortIndex.isDistributed() ? writer::stage : writer::write;
+        sortIndex.save(result, results.isWide(output), at, from, to, sink, scratch);
     }
 
     @Override
     public RowFailure failure(int slot, int position, Lane.Fault fault) {
-        return sheet.failure(slot, ordering.inputRow(position), fault);
+        return slotTable.failure(slot, sortIndex.inputRow(position), fault);
     }
 
     @Override
     public int nextPartition(int from, int to) {
-        return ordering.nextPartition(from, to);
+        return sortIndex.nextPartition(from, to);
     }
 
     @Override
     public void readMarks(int from, int to, byte[] into, int at) {
-        ordering.readMarks(from, to - from, into, at);
+        sortIndex.readMarks(from, to - from, into, at);
     }
 
     @Override
     public int savable(int position) {
-        return ordering.savable(position);
+        return sortIndex.savable(position);
     }
 }

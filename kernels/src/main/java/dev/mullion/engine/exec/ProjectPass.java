@@ -1,7 +1,7 @@
 package dev.mullion.engine.exec;
 
 import dev.mullion.engine.column.Column;
-import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.plan.Stage;
 import dev.mullion.engine.plan.Stage.Assignment;
 import dev.mullion.engine.runtime.Context;
@@ -17,41 +17,41 @@ import java.util.List;
 final class ProjectPass {
     private ProjectPass() {}
 
-    static void run(Stage.Project stage, Sheet sheet, Context context) {
+    static void run(Stage.Project stage, SlotTable slotTable, Context context) {
         List<Assignment> inLanes = new ArrayList<>();
         for (Assignment assignment : stage.assignments()) {
-            if (assignment.term().operation() instanceof Operation.Columnwise whole) {
-                List<Column> operands = assignment.term().operands().stream()
-                        .map(operand -> sheet.get(((Operation.Input) operand.operation()).slot()))
+            if (assignment.expr().operation() instanceof Operation.Columnwise whole) {
+                List<Column> operands = assignment.expr().operands().stream()
+                        .map(operand -> slotTable.get(((Operation.Input) operand.operation()).slot()))
                         .toList();
-                sheet.put(assignment.slot(), whole.kernel().apply(operands, sheet.batches(), context));
+                slotTable.put(assignment.slot(), whole.kernel().apply(operands, slotTable.batches(), context));
             } else {
                 inLanes.add(assignment);
             }
         }
         if (!inLanes.isEmpty()) {
-            runInLanes(inLanes, sheet, context);
+            runInLanes(inLanes, slotTable, context);
         }
     }
 
-    private static void runInLanes(List<Assignment> assignments, Sheet sheet, Context context) {
+    private static void runInLanes(List<Assignment> assignments, SlotTable slotTable, Context context) {
         Program program = new Program(assignments);
         int step = context.sizes().tile();
-        try (Feeds feeds = new Feeds(sheet, context);
-                Results results = new Results(assignments, sheet, false, context)) {
+        try (Feeds feeds = new Feeds(slotTable, context);
+                Results results = new Results(assignments, slotTable, false, context)) {
             List<Feed> inputs = feeds.of(program.inputs());
-            context.workers().forEach(Workers.rangeCount(sheet.rows(), step), () -> {
+            context.workers().forEach(Workers.rangeCount(slotTable.rows(), step), () -> {
                 Evaluator evaluator = new Evaluator(program);
                 return (index, scratch) -> {
-                    int count = Math.min(step, sheet.rows() - index * step);
-                    evaluator.run(count, new Range(index * step, count, inputs, sheet, results));
+                    int count = Math.min(step, slotTable.rows() - index * step);
+                    evaluator.run(count, new Range(index * step, count, inputs, slotTable, results));
                 };
             });
             results.finish();
         }
     }
 
-    private record Range(int from, int count, List<Feed> inputs, Sheet sheet, Results results)
+    private record Range(int from, int count, List<Feed> inputs, SlotTable slotTable, Results results)
             implements Evaluator.Port {
         @Override
         public void load(int input, Lane into) {
@@ -65,7 +65,7 @@ final class ProjectPass {
 
         @Override
         public RowFailure failure(int slot, int row, Lane.Fault fault) {
-            return sheet.failure(slot, from + row, fault);
+            return slotTable.failure(slot, from + row, fault);
         }
     }
 }

@@ -2,12 +2,12 @@ package dev.mullion.engine.exec;
 
 import dev.mullion.engine.column.Batches;
 import dev.mullion.engine.column.Column;
-import dev.mullion.engine.column.Lane;
-import dev.mullion.engine.column.LaneReader;
-import dev.mullion.engine.column.LaneStore;
-import dev.mullion.engine.order.Ordering;
-import dev.mullion.engine.plan.Arrangement;
+import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.lane.LaneReader;
+import dev.mullion.engine.column.lane.LaneStore;
+import dev.mullion.engine.order.SortIndex;
 import dev.mullion.engine.plan.Stage;
+import dev.mullion.engine.plan.WindowOrder;
 import dev.mullion.engine.runtime.Block;
 import dev.mullion.engine.runtime.Context;
 import java.util.function.IntPredicate;
@@ -17,17 +17,17 @@ import java.util.stream.IntStream;
 final class SelectionPass {
     private SelectionPass() {}
 
-    static void run(Stage.Selection stage, Sheet sheet, IntPredicate isNeeded, Context context) {
-        try (LaneStore rows = LaneStore.allocate(context.memory(), sheet.rows(), false, false)) {
-            Batches batches = sheet.batches();
+    static void run(Stage.Selection stage, SlotTable slotTable, IntPredicate isNeeded, Context context) {
+        try (LaneStore rows = LaneStore.allocate(context.memory(), slotTable.rows(), false, false)) {
+            Batches batches = slotTable.batches();
             if (stage instanceof Stage.Filter filter) {
-                batches = filter(sheet.get(filter.condition()), rows.values(), context);
+                batches = filter(slotTable.get(filter.condition()), rows.values(), context);
             } else if (stage instanceof Stage.Sort sort) {
-                sort(sort.order(), sheet, rows, context);
+                sort(sort.order(), slotTable, rows, context);
             } else {
                 batches = limit((Stage.Limit) stage, batches, rows.values());
             }
-            sheet.select(rows.values(), batches, isNeeded, context);
+            slotTable.select(rows.values(), batches, isNeeded, context);
         }
     }
 
@@ -54,24 +54,24 @@ final class SelectionPass {
         return Batches.of(sizes);
     }
 
-    private static void sort(Arrangement order, Sheet sheet, LaneStore rows, Context context) {
+    private static void sort(WindowOrder order, SlotTable slotTable, LaneStore rows, Context context) {
         LaneReader rowNumbers = (from, count, into, at) -> {
             long[] values = into.values();
             for (int i = 0; i < count; i++) {
                 values[at + i] = (long) from + i;
             }
         };
-        try (Ordering ordering = Orderings.build(order, false, sheet, context);
-                LaneStore distributed = LaneStore.allocate(context.memory(), sheet.rows(), false, false)) {
-            if (ordering.isDistributed()) {
-                ordering.distribute(rowNumbers, distributed, context);
+        try (SortIndex sortIndex = SortIndexes.build(order, false, slotTable, context);
+                LaneStore distributed = LaneStore.allocate(context.memory(), slotTable.rows(), false, false)) {
+            if (sortIndex.isDistributed()) {
+                sortIndex.distribute(rowNumbers, distributed, context);
             }
-            LaneReader source = ordering.isDistributed() ? distributed::read : rowNumbers;
-            context.workers().forEach(ordering.bucketCount(), (bucket, scratch) -> {
-                int from = ordering.bucketStart(bucket);
-                int to = ordering.bucketStart(bucket + 1);
+            LaneReader source = sortIndex.isDistributed() ? distributed::read : rowNumbers;
+            context.workers().forEach(sortIndex.bucketCount(), (bucket, scratch) -> {
+                int from = sortIndex.bucketStart(bucket);
+                int to = sortIndex.bucketStart(bucket + 1);
                 Lane lane = Lane.borrow(scratch, to - from);
-                ordering.load(source, false, from, to, lane, scratch);
+                sortIndex.load(source, false, from, to, lane, scratch);
                 rows.write(from, to - from, lane, 0);
             });
         }

@@ -1,10 +1,10 @@
 package dev.mullion.engine.exec;
 
 import dev.mullion.engine.column.Batches;
-import dev.mullion.engine.order.Ordering;
-import dev.mullion.engine.plan.Arrangement;
+import dev.mullion.engine.order.SortIndex;
 import dev.mullion.engine.plan.Stage;
 import dev.mullion.engine.plan.Stage.Assignment;
+import dev.mullion.engine.plan.WindowOrder;
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.engine.runtime.Handoff;
 import dev.mullion.engine.runtime.RowFailure;
@@ -26,9 +26,9 @@ import org.apache.arrow.vector.types.pojo.Field;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The driver for one partition that comes in sorted pages, of which none is held longer than its rows are needed. Between
- * two pages there is only a {@link WindowState} and its kept rows as columns. They go in front of the next page, so that
- * values of any type can be picked and compared across pages.
+ * The driver for one partition that comes in sorted pages, of which none is held longer than its rows are needed.
+ * Between two pages there is only a {@link WindowState} and its kept rows as columns. They go in front of the next
+ * page, so that values of any type can be picked and compared across pages.
  *
  * <p>If the stage has totals, all pages are pushed twice: first while this {@link #isSummarizing}.
  */
@@ -41,10 +41,10 @@ public final class SortedPages implements AutoCloseable {
     private WindowProgram program;
     private boolean summarizing;
     private WindowState state;
-    private @Nullable Sheet kept;
+    private @Nullable SlotTable kept;
 
     /** The rows that totals were picked from. */
-    private @Nullable Sheet picked;
+    private @Nullable SlotTable picked;
 
     /**
      * @param fields those of all slots
@@ -71,7 +71,7 @@ public final class SortedPages implements AutoCloseable {
     }
 
     /** Whether rows that have the stage's sort keys are in their order. */
-    public static boolean isInOrder(Stage.Windowed stage, Sheet rows, Context context) {
+    public static boolean isInOrder(Stage.Windowed stage, SlotTable rows, Context context) {
         try (EncodedKeys keys = new EncodedKeys(stage.window(), rows, context)) {
             return keys.areSorted();
         }
@@ -87,20 +87,20 @@ public final class SortedPages implements AutoCloseable {
     }
 
     /**
-     * Goes on with a page, which stays the caller's. Returns the caller's sheet of the next results that are final, of
-     * which there are none while summarizing. A failure names its row by its place in the partition.
+     * Goes on with a page, which stays the caller's. Returns the caller's slot table of the next results that are
+     * final, of which there are none while summarizing. A failure names its row by its place in the partition.
      */
-    public Sheet push(Sheet page, Context context) {
-        try (Sheet rows = Sheet.join(kept == null ? List.of(page) : List.of(kept, page), slots)) {
-            return page.rows() == 0 ? new Sheet(fields, Batches.of()) : run(rows, Part.Then.PAUSE, context);
+    public SlotTable push(SlotTable page, Context context) {
+        try (SlotTable rows = SlotTable.join(kept == null ? List.of(page) : List.of(kept, page), slots)) {
+            return page.rows() == 0 ? new SlotTable(fields, Batches.of()) : run(rows, Part.Then.PAUSE, context);
         }
     }
 
     /** Ends the partition, which must have had a row. Returns the results that were waiting, as {@link #push} does. */
-    public Sheet finish(Context context) {
-        Sheet rows = Objects.requireNonNull(kept);
-        try (Sheet own = Sheet.join(List.of(rows), slots)) {
-            Sheet last = own.rows() == 0 ? new Sheet(fields, Batches.of()) : run(own, Part.Then.END, context);
+    public SlotTable finish(Context context) {
+        SlotTable rows = Objects.requireNonNull(kept);
+        try (SlotTable own = SlotTable.join(List.of(rows), slots)) {
+            SlotTable last = own.rows() == 0 ? new SlotTable(fields, Batches.of()) : run(own, Part.Then.END, context);
             if (summarizing) {
                 picked = rows;
                 kept = null;
@@ -112,21 +112,21 @@ public final class SortedPages implements AutoCloseable {
         }
     }
 
-    private Sheet run(Sheet rows, Part.Then then, Context context) {
+    private SlotTable run(SlotTable rows, Part.Then then, Context context) {
         int from = state.waitingFrom();
         long done = state.done();
         List<Assignment> assignments = summarizing ? List.of() : stage.assignments();
-        Arrangement order =
-                new Arrangement(List.of(), program.needsPeers() ? stage.window().order() : List.of());
-        try (Ordering ordering = Orderings.build(order, program.needsPeers(), rows, context);
+        WindowOrder order =
+                new WindowOrder(List.of(), program.needsPeers() ? stage.window().order() : List.of());
+        try (SortIndex sortIndex = SortIndexes.build(order, program.needsPeers(), rows, context);
                 Feeds feeds = new Feeds(rows, context);
                 Results results = new Results(assignments, rows, false, context)) {
-            Rows.Sorted ordered = new OrderedRows(ordering, feeds.of(program.inputs()), rows, results);
+            Rows.Sorted ordered = new OrderedRows(sortIndex, feeds.of(program.inputs()), rows, results);
             int[] bounds = bounds(keptRows(), rows.rows(), context.sizes().tile());
             List<Handoff<Continuation>> states = Handoff.chain(
                     new WindowOperator(program, context.allocator()).resume(state, ordered, keptRows()),
                     bounds.length - 1);
-            new SortedTiles(ordering, rows, feeds, results, context)
+            new SortedTiles(sortIndex, rows, feeds, results, context)
                     .run(program, SortedTiles.parts(bounds, then, size, totals, states));
             int to = rows.rows();
             if (then == Part.Then.PAUSE) {
@@ -134,7 +134,7 @@ public final class SortedPages implements AutoCloseable {
                 to = from + (int) (state.done() - done);
             }
             return summarizing || from == to
-                    ? new Sheet(fields, Batches.of())
+                    ? new SlotTable(fields, Batches.of())
                     : given(results, rows, from, to, context);
         } catch (RowFailure failure) {
             throw failure.renumbered(row -> done + row - from);
@@ -148,17 +148,17 @@ public final class SortedPages implements AutoCloseable {
                 .toArray();
     }
 
-    private void keep(Continuation continuation, Sheet rows, Context context) {
+    private void keep(Continuation continuation, SlotTable rows, Context context) {
         int[] positions = continuation.keptPositions(rows.rows());
-        Sheet next = new Sheet(fields, Batches.of(positions.length));
+        SlotTable next = new SlotTable(fields, Batches.of(positions.length));
         rows.copyRows(slots, positions, next, context);
         restore(continuation.stop(), next);
     }
 
-    private Sheet given(Results results, Sheet rows, int from, int to, Context context) {
+    private SlotTable given(Results results, SlotTable rows, int from, int to, Context context) {
         results.keepOnly(from, to);
         results.finish(call -> totals.has(call) ? Objects.requireNonNull(picked) : rows);
-        Sheet given = new Sheet(fields, Batches.of(to - from));
+        SlotTable given = new SlotTable(fields, Batches.of(to - from));
         rows.copyRange(stage.assignments().stream().map(Assignment::slot).toList(), from, given, context);
         return given;
     }
@@ -169,12 +169,12 @@ public final class SortedPages implements AutoCloseable {
     }
 
     /** The kept rows, after the first page. */
-    public Sheet kept() {
+    public SlotTable kept() {
         return Objects.requireNonNull(kept);
     }
 
     /** Goes on from another state, and takes over its kept rows. */
-    public void restore(WindowState other, Sheet rows) {
+    public void restore(WindowState other, SlotTable rows) {
         if (kept != null) {
             kept.close();
         }
@@ -184,6 +184,6 @@ public final class SortedPages implements AutoCloseable {
 
     @Override
     public void close() {
-        Stream.of(kept, picked).filter(Objects::nonNull).forEach(Sheet::close);
+        Stream.of(kept, picked).filter(Objects::nonNull).forEach(SlotTable::close);
     }
 }

@@ -1,13 +1,13 @@
 package dev.mullion.engine.exec;
 
-import dev.mullion.engine.column.LaneStore;
-import dev.mullion.engine.order.Marks;
-import dev.mullion.engine.order.Ordering;
+import dev.mullion.engine.column.lane.LaneStore;
+import dev.mullion.engine.order.BoundaryMask;
+import dev.mullion.engine.order.SortIndex;
 import dev.mullion.engine.plan.Stage;
 import dev.mullion.engine.runtime.Block;
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.engine.runtime.Handoff;
-import dev.mullion.engine.scalar.Term;
+import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.window.Continuation;
 import dev.mullion.engine.window.Part;
 import dev.mullion.engine.window.Rows;
@@ -20,12 +20,12 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The driver for a table in memory. It moves the columns that a stage reads to the buckets of an {@link Ordering}, gives
- * the window operator a tile's worth of buckets at a time, and returns the results to input order.
+ * The driver for a table in memory. It moves the columns that a stage reads to the buckets of a {@link SortIndex},
+ * gives the window operator a tile's worth of buckets at a time, and returns the results to input order.
  */
 final class SortedTiles {
-    private final Ordering ordering;
-    private final Sheet sheet;
+    private final SortIndex sortIndex;
+    private final SlotTable slotTable;
     private final Feeds feeds;
     private final Results results;
     private final Context context;
@@ -44,20 +44,20 @@ final class SortedTiles {
         }
     }
 
-    SortedTiles(Ordering ordering, Sheet sheet, Feeds feeds, Results results, Context context) {
-        this.ordering = ordering;
-        this.sheet = sheet;
+    SortedTiles(SortIndex sortIndex, SlotTable slotTable, Feeds feeds, Results results, Context context) {
+        this.sortIndex = sortIndex;
+        this.slotTable = slotTable;
         this.feeds = feeds;
         this.results = results;
         this.context = context;
     }
 
-    static void run(Stage.Windowed stage, Ordering ordering, Sheet sheet, Context context) {
-        try (Feeds feeds = new Feeds(sheet, context);
-                Results results = new Results(stage.assignments(), sheet, ordering.isDistributed(), context)) {
-            SortedTiles driver = new SortedTiles(ordering, sheet, feeds, results, context);
+    static void run(Stage.Windowed stage, SortIndex sortIndex, SlotTable slotTable, Context context) {
+        try (Feeds feeds = new Feeds(slotTable, context);
+                Results results = new Results(stage.assignments(), slotTable, sortIndex.isDistributed(), context)) {
+            SortedTiles driver = new SortedTiles(sortIndex, slotTable, feeds, results, context);
             WindowProgram program = WindowProgram.sorted(stage);
-            List<Block> borrowed = ordering.isDistributed() ? driver.distribute(program.inputs()) : List.of();
+            List<Block> borrowed = sortIndex.isDistributed() ? driver.distribute(program.inputs()) : List.of();
             List<Large> large = new ArrayList<>();
             List<Task> tasks = driver.cut(program, large);
             if (!large.isEmpty()) {
@@ -70,7 +70,7 @@ final class SortedTiles {
             }
             driver.run(program, tasks);
             borrowed.forEach(Block::close);
-            ordering.restore(results.writers(), context);
+            sortIndex.restore(results.writers(), context);
             results.finish();
         }
     }
@@ -91,7 +91,7 @@ final class SortedTiles {
         List<Feed> inputs = feeds.of(program.inputs());
         context.workers().forEach(tasks.size(), () -> {
             WindowOperator operator = new WindowOperator(program, context.allocator());
-            Rows.Sorted rows = new OrderedRows(ordering, inputs, sheet, results);
+            Rows.Sorted rows = new OrderedRows(sortIndex, inputs, slotTable, results);
             return (task, scratch) -> tasks.get(task).run(operator, rows);
         });
     }
@@ -100,13 +100,13 @@ final class SortedTiles {
     private List<Task> cut(WindowProgram program, List<Large> large) {
         List<Task> tasks = new ArrayList<>();
         int gathered = 0;
-        for (int first = 0, last; first < ordering.bucketCount(); first = last) {
+        for (int first = 0, last; first < sortIndex.bucketCount(); first = last) {
             last = first + 1;
-            while (!ordering.startsWith(last, Marks.PARTITION)) {
+            while (!sortIndex.startsWith(last, BoundaryMask.PARTITION)) {
                 last++;
             }
-            int start = ordering.bucketStart(first);
-            int end = ordering.bucketStart(last);
+            int start = sortIndex.bucketStart(first);
+            int end = sortIndex.bucketStart(last);
             boolean isLarge = last - first > 1;
             if (start > gathered && (isLarge || end - gathered > context.sizes().tile())) {
                 tasks.add(whole(gathered, start));
@@ -114,7 +114,7 @@ final class SortedTiles {
             }
             if (isLarge) {
                 int[] bounds = IntStream.rangeClosed(first, last)
-                        .map(ordering::bucketStart)
+                        .map(sortIndex::bucketStart)
                         .toArray();
                 Large partition = new Large(bounds, new Totals());
                 large.add(partition);
@@ -122,8 +122,8 @@ final class SortedTiles {
                 gathered = end;
             }
         }
-        if (gathered < ordering.rows()) {
-            tasks.add(whole(gathered, ordering.rows()));
+        if (gathered < sortIndex.rows()) {
+            tasks.add(whole(gathered, sortIndex.rows()));
         }
         return tasks;
     }
@@ -133,10 +133,11 @@ final class SortedTiles {
     }
 
     /**
-     * Replaces each input by a distributed copy. A row is loaded before any of its results is saved, so a copy lies in the
-     * store of a result where there is one, and touches no memory of its own. Returns the blocks that the others took.
+     * Replaces each input by a distributed copy. A row is loaded before any of its results is saved, so a copy lies in
+     * the store of a result where there is one, and touches no memory of its own. Returns the blocks that the others
+     * took.
      */
-    private List<Block> distribute(List<Term> inputs) {
+    private List<Block> distribute(List<BoundExpr> inputs) {
         List<Block> borrowed = new ArrayList<>();
         for (int i = 0; i < inputs.size(); i++) {
             Feed feed = feeds.of(inputs.get(i));
@@ -146,7 +147,7 @@ final class SortedTiles {
                     orNew(host == null ? null : host.values(), Long.BYTES, borrowed),
                     feed.wide() ? orNew(host == null ? null : host.high(), Long.BYTES, borrowed) : null,
                     feed.nullable() ? orNew(host == null ? null : host.valid(), 1, borrowed) : null);
-            ordering.distribute(feed.reader(), store, context);
+            sortIndex.distribute(feed.reader(), store, context);
             feeds.redirect(inputs.get(i), store::read);
         }
         return borrowed;
@@ -156,7 +157,7 @@ final class SortedTiles {
         if (shared != null) {
             return shared;
         }
-        Block block = context.memory().bytes(bytesPerRow * ordering.rows());
+        Block block = context.memory().bytes(bytesPerRow * sortIndex.rows());
         borrowed.add(block);
         return block;
     }

@@ -1,46 +1,46 @@
 package dev.mullion.engine.exec;
 
 import dev.mullion.engine.order.Grouping;
-import dev.mullion.engine.order.Ordering;
-import dev.mullion.engine.plan.Arrangement;
+import dev.mullion.engine.order.SortIndex;
 import dev.mullion.engine.plan.Driver;
 import dev.mullion.engine.plan.Stage;
+import dev.mullion.engine.plan.WindowOrder;
 import dev.mullion.engine.runtime.Context;
 import java.util.Optional;
 
 /** Runs a {@link Stage.Windowed} in memory, by the {@link Driver} that suits its rows. */
 final class WindowRun implements Driver.Input {
-    private final Arrangement window;
-    private final Orderings orderings;
+    private final WindowOrder window;
+    private final SortIndexes sortIndexes;
     private final EncodedKeys keys;
     private final int rows;
     private final Context context;
     private Optional<Grouping> grouping = Optional.empty();
 
-    private WindowRun(Arrangement window, Orderings orderings, EncodedKeys keys, int rows, Context context) {
+    private WindowRun(WindowOrder window, SortIndexes sortIndexes, EncodedKeys keys, int rows, Context context) {
         this.window = window;
-        this.orderings = orderings;
+        this.sortIndexes = sortIndexes;
         this.keys = keys;
         this.rows = rows;
         this.context = context;
     }
 
-    static void run(Stage.Windowed stage, Orderings orderings, Sheet sheet, Context context) {
-        Ordering ordering;
-        try (EncodedKeys keys = new EncodedKeys(stage.window(), sheet, context)) {
-            WindowRun input = new WindowRun(stage.window(), orderings, keys, sheet.rows(), context);
+    static void run(Stage.Windowed stage, SortIndexes sortIndexes, SlotTable slotTable, Context context) {
+        SortIndex sortIndex;
+        try (EncodedKeys keys = new EncodedKeys(stage.window(), slotTable, context)) {
+            WindowRun input = new WindowRun(stage.window(), sortIndexes, keys, slotTable.rows(), context);
             if (Driver.choose(stage, input) == Driver.ARRIVAL_ORDER) {
-                ArrivalOrder.run(stage, input.grouping.orElseThrow(), sheet, context);
+                ArrivalOrder.run(stage, input.grouping.orElseThrow(), slotTable, context);
                 return;
             }
-            ordering = orderings.of(stage.window(), keys);
+            sortIndex = sortIndexes.of(stage.window(), keys);
         }
-        SortedTiles.run(stage, ordering, sheet, context);
+        SortedTiles.run(stage, sortIndex, slotTable, context);
     }
 
     @Override
     public boolean isCheapToSort() {
-        return rows <= context.sizes().tile() || orderings.has(window);
+        return rows <= context.sizes().tile() || sortIndexes.has(window);
     }
 
     @Override

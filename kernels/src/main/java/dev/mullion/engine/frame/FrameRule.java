@@ -1,6 +1,6 @@
 package dev.mullion.engine.frame;
 
-import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.model.tree.FrameSpec.Exclusion;
 import org.jspecify.annotations.Nullable;
 
@@ -9,19 +9,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param widened whether a frame that has rows grows to the peers of its first and last
  */
-public record FrameRule(Edge start, Edge end, boolean widened, Exclusion exclusion) {
-    public static final FrameRule PARTITION = between(Edge.UNBOUNDED, Edge.UNBOUNDED);
+public record FrameRule(FrameBound start, FrameBound end, boolean widened, Exclusion exclusion) {
+    public static final FrameRule PARTITION = between(FrameBound.UNBOUNDED, FrameBound.UNBOUNDED);
 
-    public static FrameRule between(Edge start, Edge end) {
+    public static FrameRule between(FrameBound start, FrameBound end) {
         return new FrameRule(start, end, false, Exclusion.NO_OTHERS);
     }
 
     public static FrameRule rows(int first, int last) {
-        return between(new Edge.Rows(first), new Edge.Rows(last));
+        return between(new FrameBound.Rows(first), new FrameBound.Rows(last));
     }
 
     public boolean readsKey() {
-        return start instanceof RangeEdge || end instanceof RangeEdge;
+        return start instanceof RangeBound || end instanceof RangeBound;
     }
 
     /** The sort key among a call's operands, where it comes last if this frame reads it. */
@@ -31,7 +31,7 @@ public record FrameRule(Edge start, Edge end, boolean widened, Exclusion exclusi
     }
 
     public boolean readsPeers() {
-        return widened || start instanceof Edge.Groups || end instanceof Edge.Groups || excludesPeers();
+        return widened || start instanceof FrameBound.Groups || end instanceof FrameBound.Groups || excludesPeers();
     }
 
     boolean excludesPeers() {
@@ -39,21 +39,24 @@ public record FrameRule(Edge start, Edge end, boolean widened, Exclusion exclusi
     }
 
     public boolean startsUnbounded() {
-        return start instanceof Edge.Unbounded;
+        return start instanceof FrameBound.Unbounded;
     }
 
     public boolean isWholePartition() {
-        return startsUnbounded() && end instanceof Edge.Unbounded && exclusion == Exclusion.NO_OTHERS;
+        return startsUnbounded() && end instanceof FrameBound.Unbounded && exclusion == Exclusion.NO_OTHERS;
     }
 
     /** Whether the frame is all rows up to the current one. */
     public boolean isRunning() {
-        return countsRows() && startsUnbounded() && end.equals(Edge.CURRENT_ROW);
+        return countsRows() && startsUnbounded() && end.equals(FrameBound.CURRENT_ROW);
     }
 
     /** Whether the frame is the current row and a fixed number before it. */
     public boolean isTrailing() {
-        return countsRows() && start instanceof Edge.Rows first && first.offset() <= 0 && end.equals(Edge.CURRENT_ROW);
+        return countsRows()
+                && start instanceof FrameBound.Rows first
+                && first.offset() <= 0
+                && end.equals(FrameBound.CURRENT_ROW);
     }
 
     /** Whether the frame is one range, which follows from the row's number alone. */
@@ -63,11 +66,11 @@ public record FrameRule(Edge start, Edge end, boolean widened, Exclusion exclusi
 
     /** If this {@link #countsRows}: the distance from a row to its frame's first, beyond any tile if unbounded. */
     public long firstOffset() {
-        return start instanceof Edge.Rows rows ? rows.offset() : Integer.MIN_VALUE;
+        return start instanceof FrameBound.Rows rows ? rows.offset() : Integer.MIN_VALUE;
     }
 
     public long lastOffset() {
-        return end instanceof Edge.Rows rows ? rows.offset() : Integer.MAX_VALUE;
+        return end instanceof FrameBound.Rows rows ? rows.offset() : Integer.MAX_VALUE;
     }
 
     /** The same frame, where no row has a peer. Its pieces stay the same, so that floats combine in the same order. */
@@ -75,7 +78,7 @@ public record FrameRule(Edge start, Edge end, boolean widened, Exclusion exclusi
         return new FrameRule(withoutTies(start), withoutTies(end), false, exclusion);
     }
 
-    private static Edge withoutTies(Edge edge) {
-        return edge instanceof Edge.Groups groups ? new Edge.Rows(groups.offset()) : edge;
+    private static FrameBound withoutTies(FrameBound edge) {
+        return edge instanceof FrameBound.Groups groups ? new FrameBound.Rows(groups.offset()) : edge;
     }
 }

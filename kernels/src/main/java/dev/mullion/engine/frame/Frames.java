@@ -1,6 +1,6 @@
 package dev.mullion.engine.frame;
 
-import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.runtime.Scratch;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +10,7 @@ public final class Frames {
     private final FrameRule rule;
     private final Tile tile;
     private final Scratch scratch;
-    private final List<Spans> pieces;
+    private final List<FrameRanges> pieces;
 
     Frames(FrameRule rule, Tile tile, @Nullable Lane key, Scratch scratch) {
         this.rule = rule;
@@ -27,15 +27,15 @@ public final class Frames {
         for (int i = 0; i < rows; i++) {
             ends[i] = Math.max(starts[i], ends[i]);
         }
-        Spans whole = new Spans(starts, ends);
+        FrameRanges whole = new FrameRanges(starts, ends);
         if (rule.widened()) {
             widen(whole);
         }
         pieces = switch (rule.exclusion()) {
             case NO_OTHERS -> List.of(whole);
             case CURRENT_ROW -> around(whole, eachRow(), false);
-            case GROUP -> around(whole, new Spans(tile.peerStarts(), tile.peerEnds()), false);
-            case TIES -> around(whole, new Spans(tile.peerStarts(), tile.peerEnds()), true);
+            case GROUP -> around(whole, new FrameRanges(tile.peerStarts(), tile.peerEnds()), false);
+            case TIES -> around(whole, new FrameRanges(tile.peerStarts(), tile.peerEnds()), true);
         };
     }
 
@@ -44,13 +44,13 @@ public final class Frames {
     }
 
     /** The ranges that make up each frame, in row order. They do not overlap, and any may be empty. */
-    public List<Spans> pieces() {
+    public List<FrameRanges> pieces() {
         return pieces;
     }
 
     /** Whether a row has the same frame as the one before. */
     public boolean repeats(int row) {
-        for (Spans piece : pieces) {
+        for (FrameRanges piece : pieces) {
             if (piece.starts()[row] != piece.starts()[row - 1] || piece.ends()[row] != piece.ends()[row - 1]) {
                 return false;
             }
@@ -58,7 +58,7 @@ public final class Frames {
         return true;
     }
 
-    private void widen(Spans frames) {
+    private void widen(FrameRanges frames) {
         int[] peerStarts = tile.peerStarts();
         int[] peerEnds = tile.peerEnds();
         int[] starts = frames.starts();
@@ -71,8 +71,8 @@ public final class Frames {
         }
     }
 
-    private Spans eachRow() {
-        Spans each = new Spans(scratch.ints(tile.rows()), scratch.ints(tile.rows()));
+    private FrameRanges eachRow() {
+        FrameRanges each = new FrameRanges(scratch.ints(tile.rows()), scratch.ints(tile.rows()));
         for (int i = 0, rows = tile.rows(); i < rows; i++) {
             each.starts()[i] = i;
             each.ends()[i] = i + 1;
@@ -80,17 +80,17 @@ public final class Frames {
         return each;
     }
 
-    private List<Spans> around(Spans whole, Spans hole, boolean keepsRow) {
-        Spans before = new Spans(whole.starts(), clamp(hole.starts(), whole));
-        Spans after = new Spans(clamp(hole.ends(), whole), whole.ends());
+    private List<FrameRanges> around(FrameRanges whole, FrameRanges hole, boolean keepsRow) {
+        FrameRanges before = new FrameRanges(whole.starts(), clamp(hole.starts(), whole));
+        FrameRanges after = new FrameRanges(clamp(hole.ends(), whole), whole.ends());
         if (!keepsRow) {
             return List.of(before, after);
         }
-        Spans row = eachRow();
-        return List.of(before, new Spans(clamp(row.starts(), whole), clamp(row.ends(), whole)), after);
+        FrameRanges row = eachRow();
+        return List.of(before, new FrameRanges(clamp(row.starts(), whole), clamp(row.ends(), whole)), after);
     }
 
-    private int[] clamp(int[] edges, Spans limits) {
+    private int[] clamp(int[] edges, FrameRanges limits) {
         int[] starts = limits.starts();
         int[] ends = limits.ends();
         int[] clamped = scratch.ints(tile.rows());

@@ -1,6 +1,6 @@
 package dev.mullion.engine.frame;
 
-import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.column.lane.Lane;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -29,7 +29,9 @@ public record Requirement(FrameRule frame, History history, int valuesAhead, boo
 
     private record Summarized() implements History {}
 
-    /** A few of the rows, without whose neighbours the kernel still gives the same results. It suits values of any type. */
+    /**
+     * A few of the rows, without whose neighbours the kernel still gives the same results. It suits values of any type.
+     */
     @FunctionalInterface
     public non-sealed interface Sample extends History {
         /** Flags the rows before {@code end} that later results may depend on. */
@@ -57,7 +59,9 @@ public record Requirement(FrameRule frame, History history, int valuesAhead, boo
         return new Requirement(frame, history, valuesAhead, needsPeers, true);
     }
 
-    /** Whether the call has one result for a whole partition, which a pass before the others can find in little memory. */
+    /**
+     * Whether the call has one result for a whole partition, which a pass before the others can find in little memory.
+     */
     public boolean isTotal() {
         return frame.isWholePartition() && !(history instanceof AllRows);
     }
@@ -101,13 +105,14 @@ public record Requirement(FrameRule frame, History history, int valuesAhead, boo
         if (history instanceof AllRows) {
             return tile.first();
         }
-        int settled = frame.end() instanceof Edge.Unbounded ? row : frame.end().earliest(tile, key, row);
+        int settled =
+                frame.end() instanceof FrameBound.Unbounded ? row : frame.end().earliest(tile, key, row);
         return frame.excludesPeers() ? Math.min(settled, tile.peerStart(Math.min(row, last))) : settled;
     }
 
     /** Whether some frame needs all rows of the partition at once. */
     public boolean holdsPartition() {
-        boolean toEnd = frame.end() instanceof Edge.Unbounded;
+        boolean toEnd = frame.end() instanceof FrameBound.Unbounded;
         return !isTotal() && ((frame.startsUnbounded() && history instanceof AllRows) || (toEnd && valuesAhead == 0));
     }
 
@@ -115,8 +120,8 @@ public record Requirement(FrameRule frame, History history, int valuesAhead, boo
     public OptionalLong mostRows() {
         boolean bounded = !frame.readsKey()
                 && !frame.readsPeers()
-                && (frame.startsUnbounded() ? history instanceof Summarized : frame.start() instanceof Edge.Rows)
-                && (frame.end() instanceof Edge.Rows || isTotal());
+                && (frame.startsUnbounded() ? history instanceof Summarized : frame.start() instanceof FrameBound.Rows)
+                && (frame.end() instanceof FrameBound.Rows || isTotal());
         long behind = frame.startsUnbounded() ? frame.lastOffset() : frame.firstOffset();
         return bounded
                 ? OptionalLong.of(isTotal() ? 0 : Math.max(0, -behind) + Math.max(0, frame.lastOffset()))

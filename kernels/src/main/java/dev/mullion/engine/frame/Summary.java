@@ -8,8 +8,9 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one call remembers of the rows that have gone by, for each of some partitions: a few longs, which start as zeros,
- * and an object for what they cannot hold. An object is a {@code long[]} or the immutable state of a user's aggregate.
+ * What one call remembers of the rows that have gone by, for each of some partitions: a few longs, which start as
+ * zeros, and an object for what they cannot hold. An object is a {@code long[]} or the immutable state of a user's
+ * aggregate.
  */
 public final class Summary {
     private final long[] words;

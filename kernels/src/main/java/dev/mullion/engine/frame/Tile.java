@@ -1,7 +1,7 @@
 package dev.mullion.engine.frame;
 
-import dev.mullion.engine.column.Lane;
-import dev.mullion.engine.order.Marks;
+import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.order.BoundaryMask;
 import dev.mullion.engine.runtime.Handoff;
 import dev.mullion.engine.runtime.Scratch;
 import org.apache.arrow.memory.BufferAllocator;
@@ -156,14 +156,19 @@ public final class Tile {
         return later != null;
     }
 
-    /** Hands a summary to the next part. Another worker may be waiting for it, so a kernel does this as early as it can. */
+    /**
+     * Hands a summary to the next part. Another worker may be waiting for it, so a kernel does this as early as it can.
+     */
     public void carry(Summary summary) {
         if (later != null) {
             later.give(summary);
         }
     }
 
-    /** The {@link Marks} of the rows. Like all that concerns peers, it is for calls that {@link Requirement#needsPeers}. */
+    /**
+     * The {@link BoundaryMask} of the rows. Like all that concerns peers, it is for calls that
+     * {@link Requirement#needsPeers}.
+     */
     public byte[] marks() {
         return marks;
     }
@@ -171,7 +176,7 @@ public final class Tile {
     /** A row's first peer among the consecutive rows. */
     int peerStart(int row) {
         int start = row;
-        while (start > first && (marks[start] & Marks.PEERS) == 0) {
+        while (start > first && (marks[start] & BoundaryMask.PEERS) == 0) {
             start--;
         }
         return start;
@@ -183,7 +188,7 @@ public final class Tile {
             byte[] marked = marks;
             int[] starts = peerScratch.ints(rows());
             for (int i = 0, rows = rows(), start = 0; i < rows; i++) {
-                start = Math.max(start, i & -(marked[i] & Marks.PEERS));
+                start = Math.max(start, i & -(marked[i] & BoundaryMask.PEERS));
                 starts[i] = start;
             }
             peerStarts = starts;
@@ -198,7 +203,7 @@ public final class Tile {
             int[] ends = peerScratch.ints(rows());
             for (int end = rows(), i = end - 1; i >= 0; i--) {
                 ends[i] = end;
-                end += (i - end) & -(marked[i] & Marks.PEERS);
+                end += (i - end) & -(marked[i] & BoundaryMask.PEERS);
             }
             peerEnds = ends;
         }
@@ -210,7 +215,7 @@ public final class Tile {
         if (!rule.readsPeers()) {
             return rule;
         }
-        int untied = Marks.PEERS;
+        int untied = BoundaryMask.PEERS;
         for (int i = 0, rows = rows(); i < rows; i++) {
             untied &= marks[i];
         }

@@ -5,8 +5,9 @@ package dev.mullion.engine.frame;
  * scan backwards and one forwards from the pivot then give every frame of the block with one more step and no
  * subtraction: the two-stacks queue, laid flat.
  *
- * <p>A pivot stays until a frame no longer touches it, and then moves to that frame's end. So it depends only on the rows
- * so far, and a part of a partition that is told the last pivot combines floats in the same order as the whole would.
+ * <p>A pivot stays until a frame no longer touches it, and then moves to that frame's end. So it depends only on the
+ * rows so far, and a part of a partition that is told the last pivot combines floats in the same order as the whole
+ * would.
  */
 public final class TwoStackBlocks {
     /** The ints that describe a block. */
@@ -22,7 +23,7 @@ public final class TwoStackBlocks {
      * @param carriedPivot that of the row before the first to be computed; 0 at a partition's start
      * @param origin what stands for a pivot in {@link #tails} and {@link #heads}
      */
-    public TwoStackBlocks(Spans frames, Tile tile, int carriedPivot, int origin) {
+    public TwoStackBlocks(FrameRanges frames, Tile tile, int carriedPivot, int origin) {
         blocks = tile.scratch().ints(FIELDS * (tile.to() - tile.from() + tile.partitions() + 1L));
         tails = tile.scratch().ints(tile.rows());
         heads = tile.scratch().ints(tile.rows());
@@ -32,7 +33,7 @@ public final class TwoStackBlocks {
         blocks[FIELDS * count] = tile.to();
     }
 
-    private void cut(Spans frames, int from, int to, int firstPivot, int origin) {
+    private void cut(FrameRanges frames, int from, int to, int firstPivot, int origin) {
         int[] starts = frames.starts();
         int[] ends = frames.ends();
         int pivot = firstPivot;

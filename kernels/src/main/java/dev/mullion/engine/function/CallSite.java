@@ -1,15 +1,17 @@
 package dev.mullion.engine.function;
 
-import dev.mullion.engine.column.Kind;
-import dev.mullion.engine.column.ValueType;
+import dev.mullion.engine.column.type.Kind;
+import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.frame.FrameRule;
 import dev.mullion.engine.function.WindowOperation.Lookup;
 import dev.mullion.engine.function.WindowOperation.View;
+import dev.mullion.engine.function.aggregate.Accumulator;
+import dev.mullion.engine.function.aggregate.AggregateKernel;
 import dev.mullion.engine.order.KeyEncoder;
-import dev.mullion.engine.scalar.Casts;
+import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Constants;
 import dev.mullion.engine.scalar.Scalars;
-import dev.mullion.engine.scalar.Term;
+import dev.mullion.engine.scalar.cast.Casts;
 import dev.mullion.model.RequestException;
 import dev.mullion.model.tree.CallSpec;
 import java.util.EnumSet;
@@ -21,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One call of a window function, as the function's binder sees it: checked access to the arguments, and ways to make
- * the resulting {@link Term}. A modifier that the binder never asks about is refused as one that the function lacks.
+ * the resulting {@link BoundExpr}. A modifier that the binder never asks about is refused as one that the function
+ * lacks.
  */
 public final class CallSite {
     private enum Modifier {
@@ -38,14 +41,15 @@ public final class CallSite {
     }
 
     private final CallSpec spec;
-    private final List<Term> arguments;
-    private final @Nullable Term filter;
+    private final List<BoundExpr> arguments;
+    private final @Nullable BoundExpr filter;
     private final WindowKeys window;
     private final FrameRule frame;
     private final Set<Modifier> unused = EnumSet.noneOf(Modifier.class);
     private boolean readsFrame;
 
-    public CallSite(CallSpec spec, List<Term> arguments, @Nullable Term filter, WindowKeys window, FrameRule frame) {
+    public CallSite(
+            CallSpec spec, List<BoundExpr> arguments, @Nullable BoundExpr filter, WindowKeys window, FrameRule frame) {
         this.spec = spec;
         this.arguments = arguments;
         this.filter = filter;
@@ -63,19 +67,19 @@ public final class CallSite {
         }
     }
 
-    int argumentCount() {
+    public int argumentCount() {
         return arguments.size();
     }
 
-    Term argument(int index) {
+    public BoundExpr argument(int index) {
         return arguments.get(index);
     }
 
-    WindowKeys window() {
+    public WindowKeys window() {
         return window;
     }
 
-    FrameRule frame() {
+    public FrameRule frame() {
         readsFrame = true;
         return frame;
     }
@@ -86,34 +90,36 @@ public final class CallSite {
     }
 
     @Nullable
-    Term filter() {
+    BoundExpr filter() {
         unused.remove(Modifier.FILTER);
         return filter;
     }
 
-    boolean isDistinct() {
+    public boolean isDistinct() {
         unused.remove(Modifier.DISTINCT);
         return spec.isDistinct();
     }
 
-    boolean ignoresNulls() {
+    public boolean ignoresNulls() {
         unused.remove(Modifier.IGNORE_NULLS);
         return spec.ignoresNulls();
     }
 
-    long minCount() {
+    public long minCount() {
         unused.remove(Modifier.MIN_COUNT);
         return spec.minCount();
     }
 
     /** Whether the result will be turned into a float64, which a binder may do itself to avoid an overflow. */
-    boolean wantsFloat64() {
+    public boolean wantsFloat64() {
         return spec.toFloat64();
     }
 
-    /** An argument that arithmetic can be done on. Durations become seconds; so do dates, days, if a float64 is wanted. */
-    Term number(int index) {
-        Term argument = argument(index);
+    /**
+     * An argument that arithmetic can be done on. Durations become seconds; so do dates, days, if a float64 is wanted.
+     */
+    public BoundExpr number(int index) {
+        BoundExpr argument = argument(index);
         Kind kind = argument.kind();
         if (kind == Kind.NULL || kind == Kind.DURATION || (kind.isTemporal() && wantsFloat64())) {
             return Scalars.apply("as_float64", List.of(argument));
@@ -124,35 +130,37 @@ public final class CallSite {
         return argument;
     }
 
-    /** As {@link #number}, but a duration stays in ticks. With {@link #scaleOf}, that is the number as it was stored. */
-    Term unrounded(int index) {
+    /**
+     * As {@link #number}, but a duration stays in ticks. With {@link #scaleOf}, that is the number as it was stored.
+     */
+    public BoundExpr unrounded(int index) {
         return argument(index).kind() == Kind.DURATION ? argument(index) : number(index);
     }
 
     /** The decimal places by which a lane's integers must be shifted to give the number, or a duration's seconds. */
-    static int scaleOf(Term value) {
+    public static int scaleOf(BoundExpr value) {
         return value.kind() == Kind.DURATION
                 ? 9 - (int) Math.round(Math.log10((double) value.type().nanosPerTick()))
                 : value.type().scale();
     }
 
-    Term float64(int index) {
+    public BoundExpr float64(int index) {
         return Casts.toFloat64(number(index));
     }
 
     /** An argument as values of a fixed kind that compare as it does. */
-    Term comparable(int index) {
+    public BoundExpr comparable(int index) {
         return comparable(argument(index), index);
     }
 
     /** As {@link #comparable}, but a list is admitted too, in a form whose order has no meaning. */
-    Term identity(int index) {
+    public BoundExpr identity(int index) {
         return comparable(Scalars.apply("list_key", argument(index)), index);
     }
 
-    private Term comparable(Term argument, int index) {
+    private BoundExpr comparable(BoundExpr argument, int index) {
         if (KeyEncoder.isRanked(argument.type())) {
-            return new Term(View.RANKS, List.of(argument), ValueType.INT64);
+            return new BoundExpr(View.RANKS, List.of(argument), ValueType.INT64);
         }
         if (argument.kind() == Kind.OPAQUE) {
             throw wrongType(index, "a value that can be compared");
@@ -161,11 +169,11 @@ public final class CallSite {
     }
 
     /** A constant integer argument, or the default if it was left out. */
-    long integer(int index, String name, long orElse, long least) {
+    public long integer(int index, String name, long orElse, long least) {
         if (index >= arguments.size()) {
             return orElse;
         }
-        Term argument = argument(index);
+        BoundExpr argument = argument(index);
         if (!Constants.isConstant(argument) || !(Constants.valueOf(argument) instanceof Long value)) {
             throw refusal("needs a constant integer as its " + name);
         }
@@ -176,7 +184,7 @@ public final class CallSite {
     }
 
     /** A constant number. */
-    double real(int index, String name) {
+    public double real(int index, String name) {
         if (!(Constants.valueOf(argument(index)) instanceof Number value)) {
             throw refusal("needs a constant number as its " + name);
         }
@@ -184,59 +192,60 @@ public final class CallSite {
     }
 
     /** The operand with null on the rows that the call's {@code FILTER} rejects. */
-    Term filtered(Term operand) {
-        Term condition = filter();
+    public BoundExpr filtered(BoundExpr operand) {
+        BoundExpr condition = filter();
         return condition == null ? operand : Scalars.apply("case", List.of(condition, operand, Constants.of(null)));
     }
 
     /** The value itself if a lane can hold it, or else its row number. */
-    static Term movable(Term value) {
-        return isInline(value) ? value : new Term(View.ROW_NUMBERS, List.of(value), ValueType.INT64);
+    public static BoundExpr movable(BoundExpr value) {
+        return isInline(value) ? value : new BoundExpr(View.ROW_NUMBERS, List.of(value), ValueType.INT64);
     }
 
-    static boolean isInline(Term value) {
+    public static boolean isInline(BoundExpr value) {
         return value.kind().isFixed() && value.type().dictionary() == null;
     }
 
     /** Values of any type, moved by a kernel that is given them as {@link #movable} and returns them so. */
-    static Term pick(Term value, UnaryOperator<Term> move) {
-        Term moved = move.apply(movable(value));
-        return isInline(value) ? moved : new Term(Lookup.VALUES, List.of(value, moved), value.type());
+    public static BoundExpr pick(BoundExpr value, UnaryOperator<BoundExpr> move) {
+        BoundExpr moved = move.apply(movable(value));
+        return isInline(value) ? moved : new BoundExpr(Lookup.VALUES, List.of(value, moved), value.type());
     }
 
     /** The result of a kernel that ignores the frame. */
-    Term evaluate(Kernel kernel, ValueType type, Term... operands) {
-        return new Term(new WindowOperation.Evaluate(spec.function(), kernel, window), List.of(operands), type);
+    public BoundExpr evaluate(Kernel kernel, ValueType type, BoundExpr... operands) {
+        return new BoundExpr(new WindowOperation.Evaluate(spec.function(), kernel, window), List.of(operands), type);
     }
 
     /** The result of a kernel that asks its tile for {@link #frame}. */
-    Term evaluateOnFrames(Kernel kernel, ValueType type, Term... operands) {
-        Stream<Term> key = frame().readsKey() ? Stream.of(window.order().get(0).key()) : Stream.empty();
-        return evaluate(kernel, type, Stream.concat(Stream.of(operands), key).toArray(Term[]::new));
+    public BoundExpr evaluateOnFrames(Kernel kernel, ValueType type, BoundExpr... operands) {
+        Stream<BoundExpr> key =
+                frame().readsKey() ? Stream.of(window.order().get(0).key()) : Stream.empty();
+        return evaluate(kernel, type, Stream.concat(Stream.of(operands), key).toArray(BoundExpr[]::new));
     }
 
     /** The result of an aggregate on each frame, with the call's filter and minimum count. */
-    Term aggregate(Fold fold, ValueType type, Term... operands) {
-        return onFrames(new FoldKernel(fold, frame, minCount()), type, operands);
+    public BoundExpr aggregate(Accumulator accumulator, ValueType type, BoundExpr... operands) {
+        return onFrames(new AggregateKernel(accumulator, frame, minCount()), type, operands);
     }
 
     /** The result of an aggregate's own kernel, which skips nulls and so applies the call's filter. */
-    Term onFrames(Kernel kernel, ValueType type, Term... operands) {
+    public BoundExpr onFrames(Kernel kernel, ValueType type, BoundExpr... operands) {
         unused.remove(Modifier.IGNORE_NULLS);
         return evaluateOnFrames(
-                kernel, type, Stream.of(operands).map(this::filtered).toArray(Term[]::new));
+                kernel, type, Stream.of(operands).map(this::filtered).toArray(BoundExpr[]::new));
     }
 
-    RequestException wrongType(int index, String wanted) {
+    public RequestException wrongType(int index, String wanted) {
         String which = arguments.size() == 1 ? "" : " as argument " + (index + 1);
         return refusal("needs " + wanted + which + ", not " + argument(index).type());
     }
 
-    RequestException refusal(String complaint) {
+    public RequestException refusal(String complaint) {
         return new RequestException(spec.function() + " " + complaint);
     }
 
-    Term complete(Term result) {
+    BoundExpr complete(BoundExpr result) {
         if (!unused.isEmpty()) {
             throw refusal("does not take " + unused.iterator().next().words);
         }

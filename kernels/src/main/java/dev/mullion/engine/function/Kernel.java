@@ -1,11 +1,13 @@
 package dev.mullion.engine.function;
 
-import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Tile;
 import java.util.Optional;
 
-/** The loops of a window function. Workers share it, so it keeps no state; as a record, equal calls are computed once. */
+/**
+ * The loops of a window function. Workers share it, so it keeps no state; as a record, equal calls are computed once.
+ */
 public interface Kernel {
     /** Sets the validity, and the value where valid, of the tile's rows to be computed, in a freshly reset lane. */
     void evaluate(Tile tile, Lane[] operands, Lane out);

@@ -1,16 +1,16 @@
 package dev.mullion.engine.function;
 
-import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.frame.Tile;
 
 /** The last step of a kernel that chooses a row of the tile for each row. */
-final class Picks {
+public final class Picks {
     /** No row was chosen, and the result is null. */
-    static final int NONE = -1;
+    public static final int NONE = -1;
 
     private Picks() {}
 
-    static void copy(int[] picks, Tile tile, Lane source, boolean wide, Lane out) {
+    public static void copy(int[] picks, Tile tile, Lane source, boolean wide, Lane out) {
         byte[] sourceValid = source.valid();
         byte[] valid = out.valid();
         for (int i = tile.from(), to = tile.to(); i < to; i++) {

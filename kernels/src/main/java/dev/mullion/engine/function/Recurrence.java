@@ -1,6 +1,6 @@
 package dev.mullion.engine.function;
 
-import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.frame.Summary;
 import dev.mullion.engine.runtime.Scratch;
 

@@ -1,5 +1,24 @@
 package dev.mullion.engine.function;
 
+import dev.mullion.engine.function.aggregate.ArgExtreme;
+import dev.mullion.engine.function.aggregate.Count;
+import dev.mullion.engine.function.aggregate.DecayedSum;
+import dev.mullion.engine.function.aggregate.Extreme;
+import dev.mullion.engine.function.aggregate.Product;
+import dev.mullion.engine.function.holistic.Bootstrap;
+import dev.mullion.engine.function.holistic.ListOfValues;
+import dev.mullion.engine.function.holistic.MedianDeviation;
+import dev.mullion.engine.function.holistic.Mode;
+import dev.mullion.engine.function.holistic.Quantile;
+import dev.mullion.engine.function.moment.Covariance;
+import dev.mullion.engine.function.moment.Exponential;
+import dev.mullion.engine.function.moment.HigherMoments;
+import dev.mullion.engine.function.moment.Variance;
+import dev.mullion.engine.function.position.Delta;
+import dev.mullion.engine.function.position.NthValue;
+import dev.mullion.engine.function.position.Ranking;
+import dev.mullion.engine.function.position.Shift;
+import dev.mullion.engine.function.sum.Sum;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;

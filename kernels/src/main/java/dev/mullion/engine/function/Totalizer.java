@@ -1,9 +1,11 @@
 package dev.mullion.engine.function;
 
-import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.frame.Summary;
 
-/** Finds a call's total for many partitions from their rows as they arrive, with the same bits as its {@link Kernel}. */
+/**
+ * Finds a call's total for many partitions from their rows as they arrive, with the same bits as its {@link Kernel}.
+ */
 public interface Totalizer {
     /** The summary of so many partitions that have had no row. */
     Summary start(int partitions);

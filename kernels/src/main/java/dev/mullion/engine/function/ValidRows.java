@@ -1,6 +1,6 @@
 package dev.mullion.engine.function;
 
-import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.frame.Tile;
 
 /**
@@ -9,8 +9,8 @@ import dev.mullion.engine.frame.Tile;
  * @param rows those rows, in order
  * @param before for each row, and for the end of the tile, how many of them come before it
  */
-record ValidRows(int[] rows, int[] before) {
-    static ValidRows of(Lane lane, Tile tile) {
+public record ValidRows(int[] rows, int[] before) {
+    public static ValidRows of(Lane lane, Tile tile) {
         int count = tile.rows();
         int[] rows = tile.scratch().ints(count);
         int[] before = tile.scratch().ints(count + 1L);

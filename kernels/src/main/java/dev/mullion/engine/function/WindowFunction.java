@@ -1,6 +1,6 @@
 package dev.mullion.engine.function;
 
-import dev.mullion.engine.scalar.Term;
+import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.model.FunctionInfo;
 import dev.mullion.model.RequestException;
 import java.util.List;
@@ -18,18 +18,18 @@ public record WindowFunction(
         String parameters,
         String result,
         String summary,
-        Function<CallSite, Term> binder)
+        Function<CallSite, BoundExpr> binder)
         implements FunctionInfo {
-    static WindowFunction of(
-            String name, String parameters, String result, String summary, Function<CallSite, Term> binder) {
+    public static WindowFunction of(
+            String name, String parameters, String result, String summary, Function<CallSite, BoundExpr> binder) {
         return new WindowFunction(name, List.of(), parameters, result, summary, binder);
     }
 
-    WindowFunction alias(String... names) {
+    public WindowFunction alias(String... names) {
         return new WindowFunction(name, List.of(names), parameters, result, summary, binder);
     }
 
-    public Term bind(CallSite call) {
+    public BoundExpr bind(CallSite call) {
         List<String> each = parameters.isEmpty() ? List.of() : List.of(parameters.split(",", -1));
         long required =
                 each.stream().filter(parameter -> !parameter.contains("=")).count();

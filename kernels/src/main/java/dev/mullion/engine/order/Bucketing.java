@@ -21,14 +21,14 @@ final class Bucketing {
     /** A smaller share of the rows is too rare in the sample to be told from chance. */
     private static final int SMALLEST_SHARE = 256;
 
-    private static final KeyWord ROW_NUMBER = (from, count, into, scratch) -> {
+    private static final NormalizedKey ROW_NUMBER = (from, count, into, scratch) -> {
         for (int i = 0; i < count; i++) {
             into[i] = (long) from + i;
         }
     };
 
     private final Grouping grouping;
-    private final KeyWord cutWord;
+    private final NormalizedKey cutWord;
     private final @Nullable Large[] largeOfGroup;
     private final BitSet continuations = new BitSet();
     private int buckets;
@@ -44,7 +44,7 @@ final class Bucketing {
         }
     }
 
-    Bucketing(List<KeyWord> partition, List<KeyWord> sort, int rows, Context context) {
+    Bucketing(List<NormalizedKey> partition, List<NormalizedKey> sort, int rows, Context context) {
         Sample sample = new Sample(rows, context);
         grouping = Grouping.of(partition, sample, rows, context);
         cutWord = sort.isEmpty() ? ROW_NUMBER : sort.get(0);

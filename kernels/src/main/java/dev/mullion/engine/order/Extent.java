@@ -32,7 +32,7 @@ record Extent(long min, long max) {
         return new Extent(min, max);
     }
 
-    static Extent of(KeyWord word, int rows, Context context) {
+    static Extent of(NormalizedKey word, int rows, Context context) {
         return find(rows, context, (from, count, scratch) -> {
             if (word instanceof NarrowKey narrow) {
                 int[] ints = scratch.ints(count);

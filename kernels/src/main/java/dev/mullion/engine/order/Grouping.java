@@ -8,23 +8,23 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Numbers rows by their partition keys, from 0 to a small count. Keys with a narrow range are their own numbers, so that
- * a group is one partition; others are hashed, and a group holds many.
+ * Numbers rows by their partition keys, from 0 to a small count. Keys with a narrow range are their own numbers, so
+ * that a group is one partition; others are hashed, and a group holds many.
  */
 public final class Grouping {
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
-    private final List<KeyWord> keys;
+    private final List<NormalizedKey> keys;
     private final List<Extent> extents;
     private final int groups;
 
-    private Grouping(List<KeyWord> keys, List<Extent> extents, int groups) {
+    private Grouping(List<NormalizedKey> keys, List<Extent> extents, int groups) {
         this.keys = keys;
         this.extents = extents;
         this.groups = groups;
     }
 
-    static Grouping of(List<KeyWord> keys, Sample sample, int rows, Context context) {
+    static Grouping of(List<NormalizedKey> keys, Sample sample, int rows, Context context) {
         int limit = context.sizes().buckets();
         return exact(keys, sample, limit, rows, context)
                 .orElseGet(() -> new Grouping(
@@ -34,12 +34,13 @@ public final class Grouping {
     }
 
     /** A grouping with a group for each partition, if that takes no more than the limit. */
-    public static Optional<Grouping> exact(List<KeyWord> keys, int limit, int rows, Context context) {
+    public static Optional<Grouping> exact(List<NormalizedKey> keys, int limit, int rows, Context context) {
         return exact(keys, new Sample(rows, context), limit, rows, context);
     }
 
     /** The sample spares wide keys the pass that finds their range. */
-    private static Optional<Grouping> exact(List<KeyWord> keys, Sample sample, int limit, int rows, Context context) {
+    private static Optional<Grouping> exact(
+            List<NormalizedKey> keys, Sample sample, int limit, int rows, Context context) {
         if (combinations(
                         keys.stream()
                                 .map(key -> Extent.of(sample.of(key), sample.size()))

@@ -1,7 +1,7 @@
 package dev.mullion.engine.order;
 
-import dev.mullion.engine.column.Bitmaps;
-import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.layout.Bitmaps;
 import dev.mullion.engine.runtime.Block;
 import dev.mullion.engine.runtime.Memory;
 import java.util.Arrays;
@@ -57,7 +57,9 @@ final class Indices implements AutoCloseable {
         }
     }
 
-    /** Copies consecutive rows of a lane, from {@code at} on, to the places that some rows name, without their validity. */
+    /**
+     * Copies consecutive rows of a lane, from {@code at} on, to the places that some rows name, without their validity.
+     */
     void scatterValues(long from, int count, Lane source, int at, Lane into, boolean wide) {
         scatter(from, count, source.values(), at, into.values());
         if (wide) {

@@ -1,18 +1,18 @@
 package dev.mullion.engine.order;
 
 import dev.mullion.engine.column.Column;
-import dev.mullion.engine.column.DistinctValues;
-import dev.mullion.engine.column.Kind;
-import dev.mullion.engine.column.Lane;
-import dev.mullion.engine.column.LaneReader;
-import dev.mullion.engine.column.ValueType;
+import dev.mullion.engine.column.dictionary.DistinctValues;
+import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.lane.LaneReader;
+import dev.mullion.engine.column.type.Kind;
+import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.runtime.Block;
 import dev.mullion.engine.runtime.Context;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
-/** Turns key columns into {@link KeyWord}s, which may be read until this is closed. */
+/** Turns key columns into {@link NormalizedKey}s, which may be read until this is closed. */
 public final class KeyEncoder implements AutoCloseable {
     private final Context context;
     private final List<DistinctValues> held = new ArrayList<>();
@@ -28,7 +28,7 @@ public final class KeyEncoder implements AutoCloseable {
     }
 
     /** Words that are equal where the values are. Their order has no meaning. */
-    public List<KeyWord> partitionWords(Column column) {
+    public List<NormalizedKey> partitionWords(Column column) {
         if (column.type().kind().isBytes() && column.type().dictionary() == null) {
             Block ids = distinct(column).ids();
             return List.of(new NarrowKey((from, count, into) -> ids.read(from, into, 0, count)));
@@ -36,7 +36,7 @@ public final class KeyEncoder implements AutoCloseable {
         return column.holdsInts() ? List.of(new NarrowKey(column::readInts)) : sortWords(column, false, false);
     }
 
-    public List<KeyWord> sortWords(Column column, boolean descending, boolean nullsFirst) {
+    public List<NormalizedKey> sortWords(Column column, boolean descending, boolean nullsFirst) {
         boolean ranked = isRanked(column.type());
         Kind kind = ranked ? Kind.INTEGER : column.type().kind();
         LaneReader values = ranked ? ranks(column) : column::read;
@@ -51,15 +51,17 @@ public final class KeyEncoder implements AutoCloseable {
             values.read(from, count, into, 0);
             SortCode.encode(Kind.INTEGER, descending, into.high(), count, into.values());
         };
-        List<KeyWord> words = new ArrayList<>(placeNulls(kind == Kind.DECIMAL ? high : low, column, nullsFirst));
+        List<NormalizedKey> words = new ArrayList<>(placeNulls(kind == Kind.DECIMAL ? high : low, column, nullsFirst));
         if (kind == Kind.DECIMAL) {
             words.add(withNullsAs(0, low));
         }
         return words;
     }
 
-    /** Gives nulls the word just outside those of the values, which keeps the range tight, or else a word of their own. */
-    private List<KeyWord> placeNulls(LaneReader codes, Column column, boolean nullsFirst) {
+    /**
+     * Gives nulls the word just outside those of the values, which keeps the range tight, or else a word of their own.
+     */
+    private List<NormalizedKey> placeNulls(LaneReader codes, Column column, boolean nullsFirst) {
         if (!column.mayHaveNulls()) {
             return List.of(
                     (from, count, into, scratch) -> codes.read(from, count, Lane.over(into, scratch.bytes(count)), 0));
@@ -72,7 +74,7 @@ public final class KeyEncoder implements AutoCloseable {
         if (nullsFirst ? extent.min() != Long.MIN_VALUE : extent.max() != Long.MAX_VALUE) {
             return List.of(withNullsAs(nullsFirst ? extent.min() - 1 : extent.max() + 1, codes));
         }
-        KeyWord isLate = (from, count, into, scratch) -> {
+        NormalizedKey isLate = (from, count, into, scratch) -> {
             byte[] valid = scratch.bytes(count);
             codes.read(from, count, Lane.over(into, valid), 0);
             for (int i = 0; i < count; i++) {
@@ -93,7 +95,7 @@ public final class KeyEncoder implements AutoCloseable {
         return kept;
     }
 
-    private static KeyWord withNullsAs(long nullWord, LaneReader codes) {
+    private static NormalizedKey withNullsAs(long nullWord, LaneReader codes) {
         return (from, count, into, scratch) -> {
             byte[] valid = scratch.bytes(count);
             codes.read(from, count, Lane.over(into, valid), 0);

@@ -3,7 +3,7 @@ package dev.mullion.engine.order;
 import dev.mullion.engine.runtime.Scratch;
 
 /** A key whose words are ints as they lie in memory, so that they can be copied and worked on many at a time. */
-record NarrowKey(Reader ints) implements KeyWord {
+record NarrowKey(Reader ints) implements NormalizedKey {
     @FunctionalInterface
     interface Reader {
         void read(int from, int count, int[] into);

@@ -15,9 +15,9 @@ public final class OrderCheck {
 
     /** Whether the rows ascend by the partition keys and then the sort keys.
      *
-     * @param marks where the {@link Marks} of the rows go; of no use if they are out of order */
+     * @param marks where the {@link BoundaryMask} of the rows go; of no use if they are out of order */
     public static boolean isOrdered(
-            List<KeyWord> partition, List<KeyWord> sort, int rows, @Nullable Block marks, Context context) {
+            List<NormalizedKey> partition, List<NormalizedKey> sort, int rows, @Nullable Block marks, Context context) {
         AtomicBoolean ordered = new AtomicBoolean(true);
         context.workers().forRanges(rows, context.sizes().morsel(), (morselFrom, morselTo, scratch) -> {
             int step = Math.min(context.sizes().tile(), morselTo - morselFrom);
@@ -34,9 +34,9 @@ public final class OrderCheck {
                     continue;
                 }
                 Arrays.fill(found, 1, length, (byte) 0);
-                found[0] = Marks.BOTH;
-                if (!ascend(partition, from - overlap, length, Marks.BOTH, words, found, scratch)
-                        || !ascend(sort, from - overlap, length, Marks.PEERS, words, found, scratch)) {
+                found[0] = BoundaryMask.BOTH;
+                if (!ascend(partition, from - overlap, length, BoundaryMask.BOTH, words, found, scratch)
+                        || !ascend(sort, from - overlap, length, BoundaryMask.PEERS, words, found, scratch)) {
                     ordered.set(false);
                 } else if (marks != null) {
                     marks.write(from, found, overlap, count);
@@ -46,7 +46,7 @@ public final class OrderCheck {
         return ordered.get();
     }
 
-    private static boolean ascends(KeyWord key, int from, int count, long[] words, Scratch scratch) {
+    private static boolean ascends(NormalizedKey key, int from, int count, long[] words, Scratch scratch) {
         Scratch.Mark borrowed = scratch.mark();
         key.read(from, count, words, scratch);
         scratch.release(borrowed);
@@ -55,8 +55,8 @@ public final class OrderCheck {
 
     /** Marks the rows at which these keys are the first to change, unless one of them falls there. */
     private static boolean ascend(
-            List<KeyWord> keys, int from, int count, byte mark, long[] words, byte[] marks, Scratch scratch) {
-        for (KeyWord key : keys) {
+            List<NormalizedKey> keys, int from, int count, byte mark, long[] words, byte[] marks, Scratch scratch) {
+        for (NormalizedKey key : keys) {
             Scratch.Mark borrowed = scratch.mark();
             key.read(from, count, words, scratch);
             scratch.release(borrowed);

@@ -4,8 +4,8 @@ import dev.mullion.engine.runtime.Scratch;
 import java.util.Arrays;
 
 /**
- * Sorts some rows by one word after another. Each word sorts only the runs that the words before it left tied, and marks
- * where it breaks them, so partitions and peer groups fall out of the sort.
+ * Sorts some rows by one word after another. Each word sorts only the runs that the words before it left tied, and
+ * marks where it breaks them, so partitions and peer groups fall out of the sort.
  */
 public final class RunSorter {
     private static final int UNLISTED = -1;
@@ -49,7 +49,7 @@ public final class RunSorter {
         for (int i = 1; i < count; i++) {
             long difference = keys[i] ^ keys[i - 1];
             int changes = (int) ((difference | -difference) >> 63);
-            marks[i] |= (byte) (mark & changes & ((marks[i] & Marks.PEERS) - 1));
+            marks[i] |= (byte) (mark & changes & ((marks[i] & BoundaryMask.PEERS) - 1));
         }
         runs = UNLISTED;
     }
@@ -59,7 +59,7 @@ public final class RunSorter {
             int found = Math.min(count, 1);
             for (int i = 1; i < count; i++) {
                 runStarts[found] = i;
-                found += marks[i] & Marks.PEERS;
+                found += marks[i] & BoundaryMask.PEERS;
             }
             runStarts[found] = count;
             runs = found;
@@ -83,14 +83,17 @@ public final class RunSorter {
         }
     }
 
-    /** For short runs, where insertion would mispredict a branch for every row: one sort, and then each row rejoins its run. */
+    /**
+     * For short runs, where insertion would mispredict a branch for every row: one sort, and then each row rejoins its
+     * run.
+     */
     private void sortAllAndRegroup(long[] words) {
         Scratch.Mark mark = scratch.mark();
         int[] runOfRow = scratch.ints(count);
         int[] rows = scratch.ints(count);
         int[] cursors = scratch.ints(runs);
         for (int i = 0, run = 0; i < count; i++) {
-            run += marks[i] & Marks.PEERS;
+            run += marks[i] & BoundaryMask.PEERS;
             runOfRow[order[i]] = run;
         }
         sort.sortInto(words, count, keys, rows);
@@ -109,7 +112,7 @@ public final class RunSorter {
         return order;
     }
 
-    /** The {@link Marks} of the sorted rows. The first row has none. */
+    /** The {@link BoundaryMask} of the sorted rows. The first row has none. */
     public byte[] marks() {
         return marks;
     }

@@ -14,7 +14,7 @@ final class Sample {
 
     private final int[] rows;
     private final Context context;
-    private final Map<KeyWord, long[]> drawn = new HashMap<>();
+    private final Map<NormalizedKey, long[]> drawn = new HashMap<>();
 
     Sample(int tableRows, Context context) {
         this.context = context;
@@ -30,11 +30,11 @@ final class Sample {
     }
 
     /** The key's words on the sampled rows. */
-    long[] of(KeyWord key) {
+    long[] of(NormalizedKey key) {
         return drawn.computeIfAbsent(key, this::draw);
     }
 
-    private long[] draw(KeyWord key) {
+    private long[] draw(NormalizedKey key) {
         long[] words = new long[rows.length];
         context.workers().forRanges(rows.length, 4 * FEWEST, (from, to, scratch) -> {
             long[] one = new long[1];

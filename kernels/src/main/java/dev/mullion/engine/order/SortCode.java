@@ -1,7 +1,7 @@
 package dev.mullion.engine.order;
 
-import dev.mullion.engine.column.Kind;
-import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.simd.Loops;
 
 /** Longs whose signed order is the order of the values that they stand for. */

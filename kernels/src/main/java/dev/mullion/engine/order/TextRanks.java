@@ -1,6 +1,6 @@
 package dev.mullion.engine.order;
 
-import dev.mullion.engine.column.DistinctValues;
+import dev.mullion.engine.column.dictionary.DistinctValues;
 import dev.mullion.engine.runtime.Context;
 import java.util.ArrayDeque;
 import java.util.Deque;

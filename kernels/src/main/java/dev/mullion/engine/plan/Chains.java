@@ -8,8 +8,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the expressions that are flat to their writer and deep only as a tree: {@code a + b - c + ...}, and in the typed
- * API {@code a.or(b).or(c)} or a {@code when} in the {@code otherwise} of another.
+ * Finds the expressions that are flat to their writer and deep only as a tree: {@code a + b - c + ...}, and in the
+ * typed API {@code a.or(b).or(c)} or a {@code when} in the {@code otherwise} of another.
  */
 final class Chains {
     private Chains() {}

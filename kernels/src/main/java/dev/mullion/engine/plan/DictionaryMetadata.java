@@ -8,8 +8,8 @@ import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
 
 /**
- * The field metadata that belongs to a dictionary's type, and so also to values picked from it: an extension type's, and
- * that by which Polars tells an Enum from a Categorical.
+ * The field metadata that belongs to a dictionary's type, and so also to values picked from it: an extension type's,
+ * and that by which Polars tells an Enum from a Categorical.
  */
 final class DictionaryMetadata {
     private static final Pattern TYPE_KEY =

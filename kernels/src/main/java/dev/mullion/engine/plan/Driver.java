@@ -14,7 +14,7 @@ public enum Driver {
     /** What is found out about the rows of a run. The questions are in the order of their cost. */
     public interface Input {
 
-        /** Whether the rows take no work to sort: they are few, or their ordering was built before. */
+        /** Whether the rows take no work to sort: they are few, or their sort index was built before. */
         boolean isCheapToSort();
 
         /** Whether the rows are in the order of the sort keys. */

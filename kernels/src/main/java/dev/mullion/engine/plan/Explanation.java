@@ -9,12 +9,15 @@ import java.util.stream.Collectors;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.types.pojo.Field;
 
-/** Writes a plan out for people: its output, its stages, the orderings that they share, and each function's algorithm. */
+/**
+ * Writes a plan out for people: its output, its stages, the sort indexes that they share, and each function's
+ * algorithm.
+ */
 public final class Explanation {
     private final Plan plan;
     private final StringBuilder text = new StringBuilder();
-    private final Map<Arrangement, Integer> current = new HashMap<>();
-    private int orderings;
+    private final Map<WindowOrder, Integer> current = new HashMap<>();
+    private int sortIndexes;
 
     private Explanation(Plan plan) {
         this.plan = plan;
@@ -44,7 +47,7 @@ public final class Explanation {
         }
         text.append(counted(calls, "window call"))
                 .append(" on at most ")
-                .append(counted(orderings, "ordering"))
+                .append(counted(sortIndexes, "ordering"))
                 .append('\n');
         plan.warnings()
                 .forEach(warning -> text.append("Warning: ").append(warning).append('\n'));
@@ -80,12 +83,12 @@ public final class Explanation {
 
     /** Which {@link Driver} runs depends on the rows, so this gives each with its condition. */
     private void drivers(Stage.Windowed stage) {
-        Arrangement window = stage.window();
+        WindowOrder window = stage.window();
         if (window.slots().isEmpty()) {
             text.append("all rows, in input order\n  driver: sorted tiles of the rows where they lie, sorting nothing");
         } else {
             boolean reused = current.containsKey(window);
-            int number = current.computeIfAbsent(window, key -> ++orderings);
+            int number = current.computeIfAbsent(window, key -> ++sortIndexes);
             text.append(keys(window)).append("\n  driver: ");
             if (Driver.canRunOnArrival(stage)) {
                 text.append("one pass, sorting nothing, if ")
@@ -112,7 +115,7 @@ public final class Explanation {
                 : "sort the result (" + keys(((Stage.Sort) stage).order()) + ")";
     }
 
-    private String keys(Arrangement window) {
+    private String keys(WindowOrder window) {
         String partition = window.partition().stream().map(this::name).collect(Collectors.joining(", "));
         String order = window.order().stream()
                 .map(key ->

@@ -1,14 +1,14 @@
 package dev.mullion.engine.plan;
 
-import dev.mullion.engine.column.Kind;
-import dev.mullion.engine.column.ValueType;
-import dev.mullion.engine.frame.Edge;
+import dev.mullion.engine.column.type.Kind;
+import dev.mullion.engine.column.type.ValueType;
+import dev.mullion.engine.frame.FrameBound;
 import dev.mullion.engine.frame.FrameRule;
-import dev.mullion.engine.frame.RangeEdge;
+import dev.mullion.engine.frame.RangeBound;
 import dev.mullion.engine.function.WindowKeys;
 import dev.mullion.engine.order.KeyEncoder;
+import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Constants;
-import dev.mullion.engine.scalar.Term;
 import dev.mullion.model.RequestException;
 import dev.mullion.model.tree.Bound;
 import dev.mullion.model.tree.FrameSpec;
@@ -22,39 +22,39 @@ import org.jspecify.annotations.Nullable;
 /** Checks a frame against its window, and puts its offsets in the units of the rows or the sort key. */
 final class FrameBinder {
     private static final FrameRule UP_TO_PEERS =
-            new FrameRule(new Edge.Unbounded(), Edge.PEERS, false, FrameSpec.Exclusion.NO_OTHERS);
+            new FrameRule(new FrameBound.Unbounded(), FrameBound.PEERS, false, FrameSpec.Exclusion.NO_OTHERS);
     private static final BigDecimal MOST_ROWS = BigDecimal.valueOf(Integer.MAX_VALUE);
 
     private FrameBinder() {}
 
-    static FrameRule bind(@Nullable FrameSpec spec, WindowKeys window, TermBinder binder) {
+    static FrameRule bind(@Nullable FrameSpec spec, WindowKeys window, ExprBinder binder) {
         if (spec == null) {
             return window.order().isEmpty() ? FrameRule.PARTITION : UP_TO_PEERS;
         }
-        Edge start = edge(spec.start(), spec.unit(), window, binder);
-        Edge end = edge(spec.end(), spec.unit(), window, binder);
+        FrameBound start = bound(spec.start(), spec.unit(), window, binder);
+        FrameBound end = bound(spec.end(), spec.unit(), window, binder);
         return new FrameRule(
                 byKey(start, end), byKey(end, start), spec.unit() == Unit.ROWS_WITH_PEERS, spec.exclusion());
     }
 
-    /** Beside an edge that reads the key anyway, the current row is a distance of 0, which spares finding the peers. */
-    private static Edge byKey(Edge edge, Edge other) {
-        return edge.equals(Edge.PEERS) && other instanceof RangeEdge range
-                ? new RangeEdge(range.type(), range.descending(), BigDecimal.ZERO, 0, 0)
-                : edge;
+    /** Beside a bound that reads the key anyway, the current row is a distance of 0, which spares finding the peers. */
+    private static FrameBound byKey(FrameBound bound, FrameBound other) {
+        return bound.equals(FrameBound.PEERS) && other instanceof RangeBound range
+                ? new RangeBound(range.type(), range.descending(), BigDecimal.ZERO, 0, 0)
+                : bound;
     }
 
-    private static Edge edge(Bound bound, Unit unit, WindowKeys window, TermBinder binder) {
+    private static FrameBound bound(Bound bound, Unit unit, WindowKeys window, ExprBinder binder) {
         boolean countsRows = unit == Unit.ROWS || unit == Unit.ROWS_WITH_PEERS;
         if (bound.offset() == null) {
             if (bound.kind() != Bound.Kind.CURRENT_ROW
                     || (!countsRows && window.order().isEmpty())) {
-                return new Edge.Unbounded();
+                return new FrameBound.Unbounded();
             }
-            return countsRows ? new Edge.Rows(0) : Edge.PEERS;
+            return countsRows ? new FrameBound.Rows(0) : FrameBound.PEERS;
         }
-        Term term = binder.bind(bound.offset());
-        Object offset = Constants.isConstant(term) ? Constants.valueOf(term) : null;
+        BoundExpr expr = binder.bind(bound.offset());
+        Object offset = Constants.isConstant(expr) ? Constants.valueOf(expr) : null;
         if (offset == null) {
             throw new RequestException("a frame's offset must be a constant, and not null");
         }
@@ -69,10 +69,10 @@ final class FrameBinder {
                     "a frame's offset must be a whole number, not " + offset + "; distances need RANGE");
         }
         int steps = sign * count.min(MOST_ROWS).intValue();
-        return countsRows ? new Edge.Rows(steps) : new Edge.Groups(steps);
+        return countsRows ? new FrameBound.Rows(steps) : new FrameBound.Groups(steps);
     }
 
-    private static Edge range(Object offset, int sign, WindowKeys window) {
+    private static FrameBound range(Object offset, int sign, WindowKeys window) {
         if (window.order().size() != 1) {
             throw new RequestException("RANGE with an offset needs exactly one ORDER BY key, not "
                     + window.order().size());
@@ -86,7 +86,7 @@ final class FrameBinder {
         BigDecimal direction = BigDecimal.valueOf(sign);
         if (type.kind().isNumber()) {
             BigDecimal distance = number(offset, "RANGE on a key of type " + type + " needs a number as its offset");
-            return new RangeEdge(
+            return new RangeBound(
                     type,
                     sort.descending(),
                     distance.scaleByPowerOfTen(type.scale()).multiply(direction),
@@ -112,7 +112,8 @@ final class FrameBinder {
                 .add(BigDecimal.valueOf((interval.calendarDays() - days) * 86_400))
                 .scaleByPowerOfTen(9);
         BigDecimal ticks = nanos.divide(BigDecimal.valueOf(type.nanosPerTick()), 20, RoundingMode.DOWN);
-        return new RangeEdge(type, sort.descending(), ticks.multiply(direction), sign * interval.months(), sign * days);
+        return new RangeBound(
+                type, sort.descending(), ticks.multiply(direction), sign * interval.months(), sign * days);
     }
 
     private static BigDecimal number(Object offset, String complaint) {
@@ -121,7 +122,7 @@ final class FrameBinder {
             if (value.isNaN()) {
                 throw new RequestException("a frame's offset cannot be NaN");
             }
-            number = value == Double.POSITIVE_INFINITY ? RangeEdge.INFINITE : BigDecimal.valueOf(Math.max(-1, value));
+            number = value == Double.POSITIVE_INFINITY ? RangeBound.INFINITE : BigDecimal.valueOf(Math.max(-1, value));
         } else if (offset instanceof Long value) {
             number = BigDecimal.valueOf(value);
         } else if (offset instanceof BigDecimal value) {

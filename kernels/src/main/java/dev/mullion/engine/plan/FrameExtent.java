@@ -1,10 +1,10 @@
 package dev.mullion.engine.plan;
 
-import dev.mullion.engine.column.Kind;
-import dev.mullion.engine.column.ValueType;
+import dev.mullion.engine.column.type.Kind;
+import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.function.WindowKeys;
+import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Constants;
-import dev.mullion.engine.scalar.Term;
 import dev.mullion.model.tree.Bound;
 import dev.mullion.model.tree.FrameSpec;
 import dev.mullion.model.tree.FrameSpec.Exclusion;
@@ -34,14 +34,14 @@ final class FrameExtent {
         }
     }
 
-    FrameExtent(FrameSpec frame, WindowKeys window, Function<Node, Term> binder) {
+    FrameExtent(FrameSpec frame, WindowKeys window, Function<Node, BoundExpr> binder) {
         this.frame = frame;
         this.window = window;
         start = offset(frame.start(), binder);
         end = offset(frame.end(), binder);
     }
 
-    private static Offset offset(Bound bound, Function<Node, Term> binder) {
+    private static Offset offset(Bound bound, Function<Node, BoundExpr> binder) {
         long sign = Integer.signum(bound.kind().compareTo(Bound.Kind.CURRENT_ROW));
         Object value =
                 bound.offset() == null ? Double.POSITIVE_INFINITY : Constants.valueOf(binder.apply(bound.offset()));

@@ -8,7 +8,9 @@ import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** Lets Mullion's other modules plan the request of a {@code WindowPlan}, without making that part of the public API. */
+/**
+ * Lets Mullion's other modules plan the request of a {@code WindowPlan}, without making that part of the public API.
+ */
 public final class PlanAccess {
     private static final DictionaryProvider NONE = new DictionaryProvider.MapDictionaryProvider();
 
@@ -30,7 +32,9 @@ public final class PlanAccess {
         return new Planner(schema, dictionaries, Registry.byName()).plan(query(windowPlan));
     }
 
-    /** What a {@code WindowPlan} does with the columns of a schema without dictionaries, even one that it does not fit. */
+    /**
+     * What a {@code WindowPlan} does with the columns of a schema without dictionaries, even one that it does not fit.
+     */
     public static ColumnUse columnUse(Object windowPlan, Schema schema) {
         return new Planner(schema, NONE, Registry.byName()).columnUse(query(windowPlan));
     }

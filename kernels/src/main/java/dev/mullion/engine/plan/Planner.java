@@ -1,16 +1,16 @@
 package dev.mullion.engine.plan;
 
-import dev.mullion.engine.column.Kind;
+import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.frame.FrameRule;
 import dev.mullion.engine.function.CallSite;
 import dev.mullion.engine.function.Registry;
-import dev.mullion.engine.function.UserAggregate;
 import dev.mullion.engine.function.WindowFunction;
 import dev.mullion.engine.function.WindowKeys;
+import dev.mullion.engine.function.aggregate.UserAggregate;
 import dev.mullion.engine.plan.Columns.Entry;
+import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Constants;
 import dev.mullion.engine.scalar.Scalars;
-import dev.mullion.engine.scalar.Term;
 import dev.mullion.model.RequestException;
 import dev.mullion.model.tree.CallSpec;
 import dev.mullion.model.tree.Item;
@@ -39,7 +39,7 @@ public final class Planner {
     private final Map<String, WindowFunction> functions;
     private final Slots slots;
     private final Scheduler scheduler;
-    private final Map<Term, Term> interned = new HashMap<>();
+    private final Map<BoundExpr, BoundExpr> interned = new HashMap<>();
     private final Traps traps = new Traps();
     private Columns columns = new Columns();
     private boolean sameRows = true;
@@ -57,7 +57,7 @@ public final class Planner {
     }
 
     /** Schedules a window's keys. Asked first, it gives the same slots whatever request follows. */
-    public Arrangement arrange(WindowSpec window) {
+    public WindowOrder arrange(WindowSpec window) {
         return scheduler.arrange(binder(columns).window(window), "a key");
     }
 
@@ -95,9 +95,9 @@ public final class Planner {
 
     private void add(Step step) {
         if (step instanceof Step.Where where) {
-            Term condition = new AliasScope(where.aliases()).binder.condition(where.condition(), "WHERE");
+            BoundExpr condition = new AliasScope(where.aliases()).binder.condition(where.condition(), "WHERE");
             if (scheduler.hasCall(condition)) {
-                throw TermBinder.refusal(
+                throw ExprBinder.refusal(
                         where.condition(), "WHERE runs before window functions; filter on them with QUALIFY");
             }
             selectRows(new Stage.Filter(scheduler.slotOf(condition, "WHERE")));
@@ -113,7 +113,7 @@ public final class Planner {
         Limits.checkOutputs((int)
                 select.items().stream().filter(Item.Named.class::isInstance).count());
         Columns outputs = new Columns();
-        TermBinder binder = binder(columns, outputs);
+        ExprBinder binder = binder(columns, outputs);
         for (Item item : select.items()) {
             if (item instanceof Item.Named named) {
                 addNamed(named, outputs, binder);
@@ -128,15 +128,15 @@ public final class Planner {
         }
         if (!select.orderBy().isEmpty()) {
             List<WindowKeys.Sort> keys = select.orderBy().stream()
-                    .map(sort -> TermBinder.sortKey(sort, sortValue(sort.key(), outputs, binder)))
+                    .map(sort -> ExprBinder.sortKey(sort, sortValue(sort.key(), outputs, binder)))
                     .toList();
             keys.forEach(sort -> slots.noteKey(sort.key()));
             selections.add(new Stage.Sort(scheduler.arrange(new WindowKeys(List.of(), keys), "ORDER BY")));
         }
         Step.Distinct distinct = select.distinct();
-        List<Term> distinctKeys = distinct == null
+        List<BoundExpr> distinctKeys = distinct == null
                 ? null
-                : TermBinder.at(distinct.place(), () -> distinctKeys(distinct.keys(), outputs, binder));
+                : ExprBinder.at(distinct.place(), () -> distinctKeys(distinct.keys(), outputs, binder));
         selections.forEach(this::selectRows);
         if (distinctKeys != null) {
             keepFirstOfEach(distinctKeys);
@@ -148,35 +148,35 @@ public final class Planner {
     }
 
     /** The keys as slots, which are filled before any row is dropped. */
-    private List<Term> distinctKeys(List<Node> keys, Columns outputs, TermBinder binder) {
-        List<Term> terms = keys.isEmpty()
+    private List<BoundExpr> distinctKeys(List<Node> keys, Columns outputs, ExprBinder binder) {
+        List<BoundExpr> exprs = keys.isEmpty()
                 ? outputs.entries().stream()
-                        .map(entry -> slots.term(entry.slot()))
+                        .map(entry -> slots.expr(entry.slot()))
                         .toList()
                 : keys.stream()
-                        .map(key -> slots.term(scheduler.slotOf(sortValue(key, outputs, binder), "DISTINCT")))
+                        .map(key -> slots.expr(scheduler.slotOf(sortValue(key, outputs, binder), "DISTINCT")))
                         .toList();
-        for (Term term : terms) {
-            if (term.kind() == Kind.OPAQUE) {
-                throw new RequestException("DISTINCT cannot compare values of type " + term.type()
+        for (BoundExpr expr : exprs) {
+            if (expr.kind() == Kind.OPAQUE) {
+                throw new RequestException("DISTINCT cannot compare values of type " + expr.type()
                         + "; name the keys in DISTINCT ON (...)");
             }
         }
-        return terms;
+        return exprs;
     }
 
-    private void keepFirstOfEach(List<Term> keys) {
+    private void keepFirstOfEach(List<BoundExpr> keys) {
         keys.forEach(slots::noteKey);
         CallSpec call = CallSpec.of("row_number");
-        Term number = Objects.requireNonNull(Registry.byName().get(call.function()))
+        BoundExpr number = Objects.requireNonNull(Registry.byName().get(call.function()))
                 .bind(new CallSite(call, List.of(), null, new WindowKeys(keys, List.of()), FrameRule.PARTITION));
         selectRows(new Stage.Filter(scheduler.slotOf(Scalars.apply("=", number, Constants.of(1L)), "DISTINCT")));
     }
 
-    private void addNamed(Item.Named named, Columns outputs, TermBinder binder) {
+    private void addNamed(Item.Named named, Columns outputs, ExprBinder binder) {
         traps.enterOutput(named.name());
         // A bare column is copied, not read.
-        int slot = TermBinder.at(
+        int slot = ExprBinder.at(
                 named.value(),
                 () -> Node.unlocated(named.value()) instanceof Node.ColumnRef bare
                         ? Columns.require(bare, columns, outputs).slot()
@@ -192,11 +192,11 @@ public final class Planner {
         } else if (named.overwrites()) {
             outputs.replace(taken, slot);
         } else {
-            throw TermBinder.refusal(named.value(), clash(name));
+            throw ExprBinder.refusal(named.value(), clash(name));
         }
     }
 
-    private void addStar(Item.Star star, List<Item> items, Columns outputs, TermBinder binder) {
+    private void addStar(Item.Star star, List<Item> items, Columns outputs, ExprBinder binder) {
         Set<String> excluded = new HashSet<>();
         for (Node reference : star.excluded()) {
             excluded.add(inputName((Node.ColumnRef) Node.unlocated(reference), reference));
@@ -206,7 +206,7 @@ public final class Planner {
             String name = inputName(new Node.ColumnRef(replacement.name(), false), replacement.value());
             if (replaced.put(name, scheduler.slotOf(binder.bind(replacement.value()), name)) != null
                     || excluded.contains(name)) {
-                throw TermBinder.refusal(
+                throw ExprBinder.refusal(
                         replacement.value(), "the column \"" + name + "\" is excluded or replaced more than once");
             }
         }
@@ -220,7 +220,7 @@ public final class Planner {
                                 item instanceof Item.Named named && named.name().equalsIgnoreCase(entry.name())
                                         ? Stream.of(named.value())
                                         : Stream.empty())
-                        .map(earlier -> TermBinder.refusal(earlier, clash(entry.name())))
+                        .map(earlier -> ExprBinder.refusal(earlier, clash(entry.name())))
                         .findFirst()
                         .orElseGet(() -> new RequestException(clash(entry.name())));
             }
@@ -233,7 +233,7 @@ public final class Planner {
         try {
             return Columns.require(reference, columns).name();
         } catch (RequestException e) {
-            throw TermBinder.refusal(where, e.reason());
+            throw ExprBinder.refusal(where, e.reason());
         }
     }
 
@@ -241,35 +241,37 @@ public final class Planner {
         return "the output already has a column named \"" + name + "\"; choose another name";
     }
 
-    private Term sortValue(Node key, Columns outputs, TermBinder binder) {
+    private BoundExpr sortValue(Node key, Columns outputs, ExprBinder binder) {
         Node bare = Node.unlocated(key);
         if (bare instanceof Node.Ordinal ordinal) {
             int count = outputs.entries().size();
             if (ordinal.position() < 1 || ordinal.position() > count) {
-                throw TermBinder.refusal(
+                throw ExprBinder.refusal(
                         key,
                         "the position " + ordinal.position() + " is not between 1 and the number of columns, " + count);
             }
-            return slots.term(
+            return slots.expr(
                     outputs.entries().get((int) ordinal.position() - 1).slot());
         }
         Optional<Entry> output =
                 bare instanceof Node.ColumnRef reference ? Columns.find(reference, outputs, columns) : Optional.empty();
-        return output.map(entry -> slots.term(entry.slot())).orElseGet(() -> binder.bind(key));
+        return output.map(entry -> slots.expr(entry.slot())).orElseGet(() -> binder.bind(key));
     }
 
-    private TermBinder binder(Columns... visible) {
-        return new TermBinder(
-                reference -> slots.term(Columns.require(reference, visible).slot()),
+    private ExprBinder binder(Columns... visible) {
+        return new ExprBinder(
+                reference -> slots.expr(Columns.require(reference, visible).slot()),
                 functions,
                 interned,
                 slots::noteKey,
                 traps);
     }
 
-    /** The columns, and behind them items that are not computed yet. An item sees the columns and the items before it. */
+    /**
+     * The columns, and behind them items that are not computed yet. An item sees the columns and the items before it.
+     */
     private final class AliasScope {
-        final TermBinder binder = new TermBinder(this::resolve, functions, interned, slots::noteKey, traps);
+        final ExprBinder binder = new ExprBinder(this::resolve, functions, interned, slots::noteKey, traps);
         private final List<Item.Named> items;
         private final Columns aliases = new Columns();
         private int visible;
@@ -281,24 +283,24 @@ public final class Planner {
             }
         }
 
-        private Term resolve(Node.ColumnRef reference) {
+        private BoundExpr resolve(Node.ColumnRef reference) {
             int outer = visible;
             Optional<Entry> alias = Columns.find(reference, columns).isPresent()
                     ? Optional.empty()
                     : Columns.find(reference, aliases).filter(entry -> entry.slot() < outer);
             if (alias.isEmpty()) {
-                return slots.term(Columns.require(reference, columns).slot());
+                return slots.expr(Columns.require(reference, columns).slot());
             }
             visible = alias.get().slot();
-            Term value = binder.bind(items.get(visible).value());
+            BoundExpr value = binder.bind(items.get(visible).value());
             visible = outer;
             return value;
         }
     }
 
     private final class CurrentScope implements Step.Scope {
-        private final TermBinder types = new TermBinder(
-                reference -> slots.term(Columns.require(reference, columns).slot()),
+        private final ExprBinder types = new ExprBinder(
+                reference -> slots.expr(Columns.require(reference, columns).slot()),
                 functions,
                 new HashMap<>(),
                 key -> {},

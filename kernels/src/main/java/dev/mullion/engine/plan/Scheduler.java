@@ -1,14 +1,14 @@
 package dev.mullion.engine.plan;
 
-import dev.mullion.engine.column.Kind;
+import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.function.WindowKeys;
 import dev.mullion.engine.function.WindowOperation;
 import dev.mullion.engine.function.WindowOperation.Evaluate;
 import dev.mullion.engine.function.WindowOperation.Lookup;
 import dev.mullion.engine.function.WindowOperation.View;
 import dev.mullion.engine.plan.Stage.Assignment;
+import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Operation;
-import dev.mullion.engine.scalar.Term;
 import dev.mullion.model.RequestException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -24,25 +24,25 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shares terms out among stages. All calls on one window that can be computed at the same time go into one stage, along
- * with the fixed-width arithmetic inside and around them, which thus runs while a tile is in the cache. Whatever else a
- * stage needs gets a slot of its own in an earlier one.
+ * Shares expressions out among stages. All calls on one window that can be computed at the same time go into one stage,
+ * along with the fixed-width arithmetic inside and around them, which thus runs while a tile is in the cache. Whatever
+ * else a stage needs gets a slot of its own in an earlier one.
  */
 final class Scheduler {
     private final Slots slots;
     private final List<Stage> stages = new ArrayList<>();
 
     /** The stages since the last selection, by the number of stages that must run before them. */
-    private final List<Map<Optional<Arrangement>, List<Assignment>>> levels = new ArrayList<>();
+    private final List<Map<Optional<WindowOrder>, List<Assignment>>> levels = new ArrayList<>();
 
     private final Map<Integer, Integer> levelOfSlot = new HashMap<>();
-    private final Map<Term, Integer> slotOfTerm = new HashMap<>();
-    private final Map<Term, Needs> needs = new HashMap<>();
-    private final Map<Term, Term> rewrittenForTiles = new HashMap<>();
-    private final Map<Term, Term> rewrittenForRows = new HashMap<>();
+    private final Map<BoundExpr, Integer> slotOfExpr = new HashMap<>();
+    private final Map<BoundExpr, Needs> needs = new HashMap<>();
+    private final Map<BoundExpr, BoundExpr> rewrittenForTiles = new HashMap<>();
+    private final Map<BoundExpr, BoundExpr> rewrittenForRows = new HashMap<>();
 
     /**
-     * What a term asks of its stage, leaving aside the insides of its calls.
+     * What an expression asks of its stage, leaving aside the insides of its calls.
      *
      * @param window that of one of its calls, if it has any
      * @param fitsTile whether all its values are fixed-width and all its calls share the window
@@ -54,28 +54,28 @@ final class Scheduler {
         this.slots = slots;
     }
 
-    /** The slot that will hold a term's values. Errors in computing them will carry the name. */
-    int slotOf(Term term, String name) {
-        if (term.operation() instanceof Operation.Input input) {
+    /** The slot that will hold an expression's values. Errors in computing them will carry the name. */
+    int slotOf(BoundExpr expr, String name) {
+        if (expr.operation() instanceof Operation.Input input) {
             return input.slot();
         }
-        Integer known = slotOfTerm.get(term);
+        Integer known = slotOfExpr.get(expr);
         if (known != null) {
             return known;
         }
-        if (term.kind() == Kind.OPAQUE && term.operation() instanceof Operation.Constant) {
+        if (expr.kind() == Kind.OPAQUE && expr.operation() instanceof Operation.Constant) {
             throw new RequestException(
                     "an interval of months, years or calendar days cannot be a column; add it to a date or timestamp");
         }
-        WindowKeys keys = term.operation() instanceof Lookup
-                ? needsOf(term.operands().get(1)).window
-                : needsOf(term).fitsTile ? needsOf(term).window : null;
-        Optional<Arrangement> window = Optional.ofNullable(keys).map(present -> arrange(present, name));
-        Term local = keys == null ? forRows(term, name) : forTiles(term, name);
-        Assignment assignment = new Assignment(slots.add(name, term.type()), local);
+        WindowKeys keys = expr.operation() instanceof Lookup
+                ? needsOf(expr.operands().get(1)).window
+                : needsOf(expr).fitsTile ? needsOf(expr).window : null;
+        Optional<WindowOrder> window = Optional.ofNullable(keys).map(present -> arrange(present, name));
+        BoundExpr local = keys == null ? forRows(expr, name) : forTiles(expr, name);
+        Assignment assignment = new Assignment(slots.add(name, expr.type()), local);
 
         Set<Integer> reads = Stage.slotsIn(List.of(assignment));
-        window.ifPresent(arrangement -> reads.addAll(arrangement.slots()));
+        window.ifPresent(windowOrder -> reads.addAll(windowOrder.slots()));
         int level = reads.stream()
                 .mapToInt(slot -> levelOfSlot.getOrDefault(slot, -1) + 1)
                 .max()
@@ -85,84 +85,85 @@ final class Scheduler {
         }
         levels.get(level).computeIfAbsent(window, key -> new ArrayList<>()).add(assignment);
         levelOfSlot.put(assignment.slot(), level);
-        slotOfTerm.put(term, assignment.slot());
+        slotOfExpr.put(expr, assignment.slot());
         return assignment.slot();
     }
 
-    Arrangement arrange(WindowKeys keys, String name) {
-        return new Arrangement(
+    WindowOrder arrange(WindowKeys keys, String name) {
+        return new WindowOrder(
                 keys.partition().stream()
                         .map(key -> slotOf(key, name))
                         .distinct()
                         .toList(),
                 keys.order().stream()
                         .map(sort ->
-                                new Arrangement.Key(slotOf(sort.key(), name), sort.descending(), sort.nullsFirst()))
+                                new WindowOrder.Key(slotOf(sort.key(), name), sort.descending(), sort.nullsFirst()))
                         .toList());
     }
 
-    boolean hasCall(Term term) {
-        return needsOf(term).hasCall;
+    boolean hasCall(BoundExpr expr) {
+        return needsOf(expr).hasCall;
     }
 
-    private Needs needsOf(Term term) {
-        Needs known = needs.get(term);
+    private Needs needsOf(BoundExpr expr) {
+        Needs known = needs.get(expr);
         if (known != null) {
             return known;
         }
-        Operation operation = term.operation();
+        Operation operation = expr.operation();
         WindowKeys window = operation instanceof Evaluate call ? call.window() : null;
         boolean fits = true;
         if (operation instanceof Operation.Columnwise) {
-            fits = term.kind().isFixed(); // It gets a slot of its own, and so is like an input.
+            fits = expr.kind().isFixed(); // It gets a slot of its own, and so is like an input.
         } else if (!(operation instanceof Evaluate
                 || operation instanceof View
                 || operation instanceof Operation.Constant)) {
-            fits = term.kind().isFixed() && !(operation instanceof Lookup);
-            for (Term operand : term.operands()) {
+            fits = expr.kind().isFixed() && !(operation instanceof Lookup);
+            for (BoundExpr operand : expr.operands()) {
                 Needs inner = needsOf(operand);
                 fits &= inner.fitsTile && (window == null || inner.window == null || window.equals(inner.window));
                 window = inner.window == null ? window : inner.window;
             }
         }
         Needs found = new Needs(
-                window, fits, window != null || term.operands().stream().anyMatch(this::hasCall));
-        needs.put(term, found);
+                window, fits, window != null || expr.operands().stream().anyMatch(this::hasCall));
+        needs.put(expr, found);
         return found;
     }
 
-    /** The term as a windowed stage computes it. */
-    private Term forTiles(Term term, String name) {
-        return rewrite(term, rewrittenForTiles, (operand, index) -> {
-            boolean needsSlot = term.operation() instanceof View
+    /** The expression as a windowed stage computes it. */
+    private BoundExpr forTiles(BoundExpr expr, String name) {
+        return rewrite(expr, rewrittenForTiles, (operand, index) -> {
+            boolean needsSlot = expr.operation() instanceof View
                     || operand.operation() instanceof Operation.Columnwise
-                    || (term.operation() instanceof Lookup && index == 0)
-                    || (term.operation() instanceof Evaluate && (hasCall(operand) || !needsOf(operand).fitsTile));
-            return needsSlot ? slots.term(slotOf(operand, name)) : forTiles(operand, name);
+                    || (expr.operation() instanceof Lookup && index == 0)
+                    || (expr.operation() instanceof Evaluate && (hasCall(operand) || !needsOf(operand).fitsTile));
+            return needsSlot ? slots.expr(slotOf(operand, name)) : forTiles(operand, name);
         });
     }
 
-    /** The term as a stage without a window computes it. */
-    private Term forRows(Term term, String name) {
+    /** The expression as a stage without a window computes it. */
+    private BoundExpr forRows(BoundExpr expr, String name) {
         return rewrite(
-                term,
+                expr,
                 rewrittenForRows,
                 (operand, index) -> operand.operation() instanceof WindowOperation
                                 || operand.operation() instanceof Operation.Columnwise
-                                || term.operation() instanceof Operation.Columnwise
-                        ? slots.term(slotOf(operand, name))
+                                || expr.operation() instanceof Operation.Columnwise
+                        ? slots.expr(slotOf(operand, name))
                         : forRows(operand, name));
     }
 
-    private static Term rewrite(Term term, Map<Term, Term> done, BiFunction<Term, Integer, Term> replace) {
-        Term result = done.get(term);
+    private static BoundExpr rewrite(
+            BoundExpr expr, Map<BoundExpr, BoundExpr> done, BiFunction<BoundExpr, Integer, BoundExpr> replace) {
+        BoundExpr result = done.get(expr);
         if (result == null) {
-            List<Term> operands = new ArrayList<>();
-            for (Term operand : term.operands()) {
+            List<BoundExpr> operands = new ArrayList<>();
+            for (BoundExpr operand : expr.operands()) {
                 operands.add(replace.apply(operand, operands.size()));
             }
-            result = term.withOperands(operands);
-            done.put(term, result);
+            result = expr.withOperands(operands);
+            done.put(expr, result);
         }
         return result;
     }
@@ -178,7 +179,7 @@ final class Scheduler {
                 window.isPresent() ? new Stage.Windowed(window.get(), assignments) : new Stage.Project(assignments))));
         levels.clear();
         levelOfSlot.clear();
-        slotOfTerm.clear();
+        slotOfExpr.clear();
         rewrittenForTiles.clear();
         rewrittenForRows.clear();
     }

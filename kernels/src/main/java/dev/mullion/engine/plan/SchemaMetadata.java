@@ -123,7 +123,10 @@ final class SchemaMetadata {
                 .disable(JsonWriteFeature.WRITE_NAN_AS_STRINGS)
                 .build();
 
-        /** Null if {@code prune} says that nothing true is left. What is no JSON object is not the producer's, and stays. */
+        /**
+         * Null if {@code prune} says that nothing true is left. What is no JSON object is not the producer's, and
+         * stays.
+         */
         static @Nullable String edit(String text, Predicate<ObjectNode> prune) {
             try {
                 if (!(MAPPER.readTree(text) instanceof ObjectNode original)) {

@@ -1,9 +1,9 @@
 package dev.mullion.engine.plan;
 
 import dev.mullion.engine.column.Column;
-import dev.mullion.engine.column.ValueType;
+import dev.mullion.engine.column.type.ValueType;
+import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Operation;
-import dev.mullion.engine.scalar.Term;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -49,15 +49,15 @@ final class Slots {
         return name.equals(field.getName()) ? field : new Field(name, field.getFieldType(), field.getChildren());
     }
 
-    /** The term that reads a slot. */
-    Term term(int slot) {
+    /** The expression that reads a slot. */
+    BoundExpr expr(int slot) {
         read.add(slot);
         ValueType type = types.computeIfAbsent(slot, at -> Column.typeOf(fields.get(at), dictionaries));
-        return new Term(new Operation.Input(slot), List.of(), type);
+        return new BoundExpr(new Operation.Input(slot), List.of(), type);
     }
 
-    /** Notes that rows are partitioned, sorted or told apart by a term. */
-    void noteKey(Term key) {
+    /** Notes that rows are partitioned, sorted or told apart by an expression. */
+    void noteKey(BoundExpr key) {
         if (key.operation() instanceof Operation.Input input) {
             keys.add(input.slot());
         }

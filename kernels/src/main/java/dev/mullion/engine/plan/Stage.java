@@ -2,8 +2,8 @@ package dev.mullion.engine.plan;
 
 import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.function.WindowOperation;
+import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Operation;
-import dev.mullion.engine.scalar.Term;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -12,8 +12,8 @@ import java.util.Set;
 public sealed interface Stage {
     Set<Integer> reads();
 
-    /** A slot and the term that fills it. */
-    record Assignment(int slot, Term term) {}
+    /** A slot and the expression that fills it. */
+    record Assignment(int slot, BoundExpr expr) {}
 
     /** Computes columns whose rows depend on the same row alone. */
     record Project(List<Assignment> assignments) implements Stage {
@@ -24,7 +24,7 @@ public sealed interface Stage {
     }
 
     /** Computes columns from calls on one window. It gives the same on any subset of whole partitions. */
-    record Windowed(Arrangement window, List<Assignment> assignments) implements Stage {
+    record Windowed(WindowOrder window, List<Assignment> assignments) implements Stage {
         @Override
         public Set<Integer> reads() {
             Set<Integer> slots = slotsIn(assignments);
@@ -32,16 +32,16 @@ public sealed interface Stage {
             return slots;
         }
 
-        /** The terms that run a kernel. */
-        public List<Term> callTerms() {
-            return termsIn(assignments).stream()
-                    .filter(term -> term.operation() instanceof WindowOperation.Evaluate)
+        /** The expressions that run a kernel. */
+        public List<BoundExpr> callExprs() {
+            return exprsIn(assignments).stream()
+                    .filter(expr -> expr.operation() instanceof WindowOperation.Evaluate)
                     .toList();
         }
 
         public List<WindowOperation.Evaluate> calls() {
-            return callTerms().stream()
-                    .map(term -> (WindowOperation.Evaluate) term.operation())
+            return callExprs().stream()
+                    .map(expr -> (WindowOperation.Evaluate) expr.operation())
                     .toList();
         }
 
@@ -54,7 +54,7 @@ public sealed interface Stage {
         }
     }
 
-    /** A stage that changes the rows of every slot, so that no ordering from before it holds afterwards. */
+    /** A stage that changes the rows of every slot, so that no sort index from before it holds afterwards. */
     sealed interface Selection extends Stage {}
 
     /** Keeps the rows where a boolean slot is true. */
@@ -65,8 +65,8 @@ public sealed interface Stage {
         }
     }
 
-    /** Sorts stably, by an arrangement without partition keys. */
-    record Sort(Arrangement order) implements Selection {
+    /** Sorts stably, by a window order without partition keys. */
+    record Sort(WindowOrder order) implements Selection {
         @Override
         public Set<Integer> reads() {
             return Set.copyOf(order.slots());
@@ -81,22 +81,22 @@ public sealed interface Stage {
         }
     }
 
-    private static Set<Term> termsIn(List<Assignment> assignments) {
-        Set<Term> found = new LinkedHashSet<>();
-        assignments.forEach(assignment -> collect(assignment.term, found));
+    private static Set<BoundExpr> exprsIn(List<Assignment> assignments) {
+        Set<BoundExpr> found = new LinkedHashSet<>();
+        assignments.forEach(assignment -> collect(assignment.expr, found));
         return found;
     }
 
-    private static void collect(Term term, Set<Term> found) {
-        if (found.add(term)) {
-            term.operands().forEach(operand -> collect(operand, found));
+    private static void collect(BoundExpr expr, Set<BoundExpr> found) {
+        if (found.add(expr)) {
+            expr.operands().forEach(operand -> collect(operand, found));
         }
     }
 
     static Set<Integer> slotsIn(List<Assignment> assignments) {
         Set<Integer> slots = new LinkedHashSet<>();
-        for (Term term : termsIn(assignments)) {
-            if (term.operation() instanceof Operation.Input input) {
+        for (BoundExpr expr : exprsIn(assignments)) {
+            if (expr.operation() instanceof Operation.Input input) {
                 slots.add(input.slot());
             }
         }

@@ -1,8 +1,8 @@
 package dev.mullion.engine.plan;
 
-import dev.mullion.engine.column.ValueType;
+import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.function.WindowKeys;
-import dev.mullion.engine.scalar.Term;
+import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.model.RequestException;
 import dev.mullion.model.tree.Bound;
 import dev.mullion.model.tree.Excerpt;
@@ -50,7 +50,9 @@ final class Traps {
         output = "output \"" + name + "\"";
     }
 
-    /** Binds what a dialect's translation made. Its user chose neither which calls get a frame nor how long a day is. */
+    /**
+     * Binds what a dialect's translation made. Its user chose neither which calls get a frame nor how long a day is.
+     */
     void translated(Runnable binding) {
         boolean outer = translating;
         translating = true;
@@ -63,7 +65,7 @@ final class Traps {
             FrameSpec frame,
             boolean isRead,
             WindowKeys window,
-            Function<Node, Term> binder,
+            Function<Node, BoundExpr> binder,
             @Nullable String place) {
         FrameExtent extent = new FrameExtent(frame, window, binder);
         if (!isRead) {
@@ -81,7 +83,7 @@ final class Traps {
         }
     }
 
-    void checkFunction(Node.Apply call, List<Term> operands, @Nullable String place) {
+    void checkFunction(Node.Apply call, List<BoundExpr> operands, @Nullable String place) {
         boolean addsDays = switch (call.function()) {
             case "+", "-", "date_add" -> true;
             case "time_bucket", "date_bin" -> operands.size() > 2;

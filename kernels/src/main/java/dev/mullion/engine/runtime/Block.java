@@ -4,8 +4,8 @@ import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.util.MemoryUtil;
 
 /**
- * A stretch of off-heap memory, read as an array of longs, ints or bytes. It starts with arbitrary contents, and indices
- * are checked only when assertions are on.
+ * A stretch of off-heap memory, read as an array of longs, ints or bytes. It starts with arbitrary contents, and
+ * indices are checked only when assertions are on.
  */
 public final class Block implements AutoCloseable {
     private final Memory owner;

@@ -20,7 +20,10 @@ public final class Handoff<T> {
         return handoff;
     }
 
-    /** What so many tasks pass from one to the next: task {@code i} takes the one at {@code i}, and gives the one after it. */
+    /**
+     * What so many tasks pass from one to the next: task {@code i} takes the one at {@code i}, and gives the one after
+     * it.
+     */
     public static <T> List<Handoff<T>> chain(T first, int tasks) {
         return Stream.concat(
                         Stream.of(of(first)), Stream.generate(Handoff<T>::new).limit(tasks))

@@ -7,7 +7,10 @@ import java.lang.reflect.Field;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Bulk copies between arrays and raw memory. Arrow has them for bytes alone, so these go to the same source that it does. */
+/**
+ * Bulk copies between arrays and raw memory. Arrow has them for bytes alone, so these go to the same source that it
+ * does.
+ */
 public final class RawMemory {
     private static final MethodHandle COPY;
     private static final long FIRST_LONG;

@@ -1,8 +1,10 @@
 package dev.mullion.engine.scalar;
 
-import dev.mullion.engine.column.Kind;
-import dev.mullion.engine.column.Lane;
-import dev.mullion.engine.column.ValueType;
+import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.type.Kind;
+import dev.mullion.engine.column.type.ValueType;
+import dev.mullion.engine.scalar.cast.Values;
+import dev.mullion.engine.scalar.number.Int128;
 import dev.mullion.model.RequestException;
 import dev.mullion.model.tree.Interval;
 import java.math.BigDecimal;
@@ -19,7 +21,7 @@ import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.jspecify.annotations.Nullable;
 
-/** Terms that have one value on every row. */
+/** Expressions that have one value on every row. */
 public final class Constants {
     private static final ValueType CALENDAR = ValueType.of(new ArrowType.Interval(IntervalUnit.MONTH_DAY_NANO));
 
@@ -29,7 +31,7 @@ public final class Constants {
     private Constants() {}
 
     /** A literal, with the type that its class and digits suggest. */
-    public static Term of(@Nullable Object value) {
+    public static BoundExpr of(@Nullable Object value) {
         if (value instanceof BigDecimal decimal
                 && Math.max(decimal.precision() - Math.min(0L, decimal.scale()), decimal.scale()) > Int128.PRECISION) {
             return of(decimal.doubleValue());
@@ -38,19 +40,19 @@ public final class Constants {
             // 1 DAY and 24 HOUR are one constant.
             return of(new Interval(interval.months(), interval.calendarDays(), interval.time(), false));
         }
-        Term term = typed(value, typeOf(value));
+        BoundExpr expr = typed(value, typeOf(value));
         try {
-            if (term.kind() != Kind.OPAQUE) {
-                fill(term, 1, Lane.withRoomFor(1));
+            if (expr.kind() != Kind.OPAQUE) {
+                fill(expr, 1, Lane.withRoomFor(1));
             }
-            return term;
+            return expr;
         } catch (ArithmeticException | DateTimeException e) {
             throw new RequestException("the constant " + value + " is out of range");
         }
     }
 
-    static Term typed(@Nullable Object value, ValueType type) {
-        return new Term(new Operation.Constant(value), List.of(), type);
+    public static BoundExpr typed(@Nullable Object value, ValueType type) {
+        return new BoundExpr(new Operation.Constant(value), List.of(), type);
     }
 
     private static ValueType typeOf(@Nullable Object value) {
@@ -86,24 +88,24 @@ public final class Constants {
         return nanos % 1000 == 0 ? TimeUnit.MICROSECOND : TimeUnit.NANOSECOND;
     }
 
-    public static boolean isConstant(Term term) {
-        return term.operation() instanceof Operation.Constant;
+    public static boolean isConstant(BoundExpr expr) {
+        return expr.operation() instanceof Operation.Constant;
     }
 
-    /** The value of a constant; null for any other term too. */
-    public static @Nullable Object valueOf(Term term) {
-        return term.operation() instanceof Operation.Constant constant ? constant.value() : null;
+    /** The value of a constant; null for any other expression too. */
+    public static @Nullable Object valueOf(BoundExpr expr) {
+        return expr.operation() instanceof Operation.Constant constant ? constant.value() : null;
     }
 
     /** The value of an argument that must be constant text. */
-    static String text(String function, Term argument) {
+    public static String text(String function, BoundExpr argument) {
         if (valueOf(argument) instanceof String text) {
             return text;
         }
         throw Kernels.wrongTypes(function, "constant text", List.of(argument));
     }
 
-    public static void fill(Term constant, int rows, Lane lane) {
+    public static void fill(BoundExpr constant, int rows, Lane lane) {
         Object value = valueOf(constant);
         Arrays.fill(lane.valid(), 0, rows, (byte) (value == null ? 0 : 1));
         if (value != null && constant.kind() != Kind.OPAQUE) {
@@ -115,34 +117,34 @@ public final class Constants {
         }
     }
 
-    private static long textLength(List<Term> constants) {
+    private static long textLength(List<BoundExpr> constants) {
         return constants.stream()
-                .mapToLong(term -> valueOf(term) instanceof String text ? text.length() : 0)
+                .mapToLong(expr -> valueOf(expr) instanceof String text ? text.length() : 0)
                 .sum();
     }
 
-    /** The term as a constant if its operands are, unless that fails: the rows that would fail may never come. */
-    static Term fold(Term term) {
-        if (!(term.operation() instanceof Operation.Elementwise scalar)
-                || term.kind() == Kind.BINARY
-                || !term.operands().stream().allMatch(Constants::isConstant)
-                || (term.kind() == Kind.TEXT && textLength(term.operands()) > LONGEST_FOLDED)) {
-            return term;
+    /** The expression as a constant if its operands are, unless that fails: the rows that would fail may never come. */
+    static BoundExpr fold(BoundExpr expr) {
+        if (!(expr.operation() instanceof Operation.Elementwise scalar)
+                || expr.kind() == Kind.BINARY
+                || !expr.operands().stream().allMatch(Constants::isConstant)
+                || (expr.kind() == Kind.TEXT && textLength(expr.operands()) > LONGEST_FOLDED)) {
+            return expr;
         }
         Lane[] operands = Stream.generate(() -> Lane.withRoomFor(1))
-                .limit(term.operands().size())
+                .limit(expr.operands().size())
                 .toArray(Lane[]::new);
         for (int i = 0; i < operands.length; i++) {
-            fill(term.operands().get(i), 1, operands[i]);
+            fill(expr.operands().get(i), 1, operands[i]);
         }
         Lane out = Lane.withRoomFor(1);
         scalar.kernel().apply(operands, 1, out);
         try {
             return out.hasFaults()
-                    ? term
-                    : typed(out.valid()[0] == 0 ? null : Values.get(term.type(), out, 0), term.type());
+                    ? expr
+                    : typed(out.valid()[0] == 0 ? null : Values.get(expr.type(), out, 0), expr.type());
         } catch (ArithmeticException | DateTimeException beyondTheCalendar) {
-            return term;
+            return expr;
         }
     }
 }

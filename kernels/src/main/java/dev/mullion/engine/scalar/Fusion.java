@@ -1,6 +1,6 @@
 package dev.mullion.engine.scalar;
 
-import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.column.lane.Lane;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -15,14 +15,14 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Many element-wise operations as one, whose operands are the columns and calls that they read. A sum or a {@code CASE} of
- * thousands of terms is thereby shallow to all that walks terms, and needs few lanes: the taller operand is computed
- * first (Sethi and Ullman, 1970), and a lane is reused after its last reader. Each operation keeps its own kernel, so
- * results and faults are those of the term as it was.
+ * Many element-wise operations as one, whose operands are the columns and calls that they read. A sum or a {@code CASE}
+ * of thousands of expressions is thereby shallow to all that walks expressions, and needs few lanes: the taller operand
+ * is computed first (Sethi and Ullman, 1970), and a lane is reused after its last reader. Each operation keeps its own
+ * kernel, so results and faults are those of the expression as it was.
  */
 public final class Fusion implements ScalarKernel {
     /** The most operands that one operation should have, since all their lanes are held at once. */
-    static final int WIDEST = 64;
+    public static final int WIDEST = 64;
 
     private static final AtomicLong NAMES = new AtomicLong();
 
@@ -30,8 +30,10 @@ public final class Fusion implements ScalarKernel {
     private final int[] laneOfStep;
     private final int lanes;
 
-    /** @param operands each the index of an earlier step, or the complement of that of the fused term's operand */
-    private record Step(Term term, int[] operands) {}
+    /**
+     * @param operands each the index of an earlier step, or the complement of that of the fused expression's operand
+     */
+    private record Step(BoundExpr expr, int[] operands) {}
 
     private Fusion(List<Step> steps) {
         this.steps = steps;
@@ -58,19 +60,19 @@ public final class Fusion implements ScalarKernel {
         lanes = count;
     }
 
-    /** A term with the same values. It is equal to no other, and is not fused again. */
-    public static Term of(Term root) {
+    /** An expression with the same values. It is equal to no other, and is not fused again. */
+    public static BoundExpr of(BoundExpr root) {
         if (!isFusable(root)) {
             return root;
         }
         Compiler compiler = new Compiler(root);
         Operation fused =
                 new Operation.Elementwise("fused " + NAMES.incrementAndGet(), new Fusion(compiler.steps), true);
-        return new Term(fused, List.copyOf(compiler.leaves.keySet()), root.type()).withLevels(root.levels());
+        return new BoundExpr(fused, List.copyOf(compiler.leaves.keySet()), root.type()).withLevels(root.levels());
     }
 
-    private static boolean isFusable(Term term) {
-        return term.operation() instanceof Operation.Elementwise operation && !(operation.kernel() instanceof Fusion);
+    private static boolean isFusable(BoundExpr expr) {
+        return expr.operation() instanceof Operation.Elementwise operation && !(operation.kernel() instanceof Fusion);
     }
 
     @Override
@@ -79,26 +81,26 @@ public final class Fusion implements ScalarKernel {
         for (int at = 0; at < steps.size(); at++) {
             Step step = steps.get(at);
             Lane result = at == steps.size() - 1 ? out : own[laneOfStep[at]].reset(rows);
-            if (step.term.operation() instanceof Operation.Elementwise operation) {
+            if (step.expr.operation() instanceof Operation.Elementwise operation) {
                 Lane[] in = new Lane[step.operands.length];
                 for (int k = 0; k < in.length; k++) {
                     in[k] = step.operands[k] < 0 ? given[~step.operands[k]] : own[laneOfStep[step.operands[k]]];
                 }
                 operation.run(in, rows, result);
             } else {
-                Constants.fill(step.term, rows, result);
+                Constants.fill(step.expr, rows, result);
             }
         }
     }
 
-    /** Lists the steps of a term of any depth, without recursion. */
+    /** Lists the steps of an expression of any depth, without recursion. */
     private static final class Compiler {
         final List<Step> steps = new ArrayList<>();
-        final Map<Term, Integer> leaves = new LinkedHashMap<>();
-        private final IdentityHashMap<Term, Integer> heights = new IdentityHashMap<>();
-        private final IdentityHashMap<Term, Integer> stepOfTerm = new IdentityHashMap<>();
+        final Map<BoundExpr, Integer> leaves = new LinkedHashMap<>();
+        private final IdentityHashMap<BoundExpr, Integer> heights = new IdentityHashMap<>();
+        private final IdentityHashMap<BoundExpr, Integer> stepOfExpr = new IdentityHashMap<>();
 
-        Compiler(Term root) {
+        Compiler(BoundExpr root) {
             measure(root);
             Deque<Visit> path = new ArrayDeque<>(List.of(new Visit(root)));
             while (!path.isEmpty()) {
@@ -111,8 +113,8 @@ public final class Fusion implements ScalarKernel {
                     }
                     continue;
                 }
-                Term operand = visit.term.operands().get(visit.order[visit.done]);
-                Integer known = stepOfTerm.get(operand);
+                BoundExpr operand = visit.expr.operands().get(visit.order[visit.done]);
+                Integer known = stepOfExpr.get(operand);
                 if (known != null) {
                     visit.take(known);
                 } else if (isFusable(operand) || Constants.isConstant(operand)) {
@@ -123,22 +125,24 @@ public final class Fusion implements ScalarKernel {
             }
         }
 
-        /** A constant or a small operation on leaves is computed again for each reader, which spares its lane meanwhile. */
+        /**
+         * A constant or a small operation on leaves is computed again for each reader, which spares its lane meanwhile.
+         */
         private int add(Visit visit) {
-            if (height(visit.term) > 1 || visit.operands.length > 2) {
-                stepOfTerm.put(visit.term, steps.size());
+            if (height(visit.expr) > 1 || visit.operands.length > 2) {
+                stepOfExpr.put(visit.expr, steps.size());
             }
-            steps.add(new Step(visit.term, visit.operands));
+            steps.add(new Step(visit.expr, visit.operands));
             return steps.size() - 1;
         }
 
-        private void measure(Term root) {
-            Deque<Term> pending = new ArrayDeque<>(List.of(root));
+        private void measure(BoundExpr root) {
+            Deque<BoundExpr> pending = new ArrayDeque<>(List.of(root));
             while (!pending.isEmpty()) {
-                Term term = pending.element();
+                BoundExpr expr = pending.element();
                 int waiting = pending.size();
                 int tallest = 0;
-                for (Term operand : term.operands()) {
+                for (BoundExpr operand : expr.operands()) {
                     if (isFusable(operand) && !heights.containsKey(operand)) {
                         pending.push(operand);
                     }
@@ -150,24 +154,24 @@ public final class Fusion implements ScalarKernel {
             }
         }
 
-        private int height(Term term) {
-            return Objects.requireNonNullElse(heights.get(term), 0);
+        private int height(BoundExpr expr) {
+            return Objects.requireNonNullElse(heights.get(expr), 0);
         }
 
-        /** A term whose operands are being listed, the tallest first. */
+        /** An expression whose operands are being listed, the tallest first. */
         private final class Visit {
-            final Term term;
+            final BoundExpr expr;
             final int[] order;
             final int[] operands;
             int done;
 
-            Visit(Term term) {
-                this.term = term;
-                operands = new int[term.operands().size()];
+            Visit(BoundExpr expr) {
+                this.expr = expr;
+                operands = new int[expr.operands().size()];
                 order = IntStream.range(0, operands.length)
                         .boxed()
                         .sorted(Comparator.comparingInt(
-                                k -> -height(term.operands().get(k))))
+                                k -> -height(expr.operands().get(k))))
                         .mapToInt(Integer::intValue)
                         .toArray();
             }

@@ -1,8 +1,10 @@
 package dev.mullion.engine.scalar;
 
-import dev.mullion.engine.column.Kind;
-import dev.mullion.engine.column.Lane;
-import dev.mullion.engine.column.ValueType;
+import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.type.Kind;
+import dev.mullion.engine.column.type.ValueType;
+import dev.mullion.engine.scalar.cast.Values;
+import dev.mullion.engine.scalar.text.Texts;
 import dev.mullion.model.RequestException;
 import java.time.DateTimeException;
 import java.util.List;
@@ -10,28 +12,28 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Ways to make the term of an element-wise function. */
-final class Kernels {
+/** Ways to make the expression of an element-wise function. */
+public final class Kernels {
     private Kernels() {}
 
     /** Computes one row whose operands are not null. For work that outweighs a call: text, calendars, huge numbers. */
     @FunctionalInterface
-    interface RowKernel {
+    public interface RowKernel {
         void apply(Lane[] operands, int row, Lane out);
     }
 
     /** A kernel that decides on nulls itself. */
-    static Term of(String name, ValueType type, List<Term> operands, ScalarKernel kernel) {
-        return Constants.fold(new Term(new Operation.Elementwise(name, kernel, false), operands, type));
+    public static BoundExpr of(String name, ValueType type, List<BoundExpr> operands, ScalarKernel kernel) {
+        return Constants.fold(new BoundExpr(new Operation.Elementwise(name, kernel, false), operands, type));
     }
 
     /** A kernel that decides on nulls and on its operands' faults itself. */
-    static Term conditional(String name, ValueType type, List<Term> operands, ScalarKernel kernel) {
-        return Constants.fold(new Term(new Operation.Elementwise(name, kernel, true), operands, type));
+    public static BoundExpr conditional(String name, ValueType type, List<BoundExpr> operands, ScalarKernel kernel) {
+        return Constants.fold(new BoundExpr(new Operation.Elementwise(name, kernel, true), operands, type));
     }
 
     /** A kernel whose result is null where any operand is. It finds the validity set. */
-    static Term strict(String name, ValueType type, List<Term> operands, ScalarKernel kernel) {
+    public static BoundExpr strict(String name, ValueType type, List<BoundExpr> operands, ScalarKernel kernel) {
         return of(name, type, operands, (in, rows, out) -> {
             byte[] valid = out.valid();
             System.arraycopy(in[0].valid(), 0, valid, 0, rows);
@@ -46,7 +48,7 @@ final class Kernels {
     }
 
     /** A strict function, row by row. An arithmetic or calendar exception makes the row an overflow. */
-    static Term rowwise(String name, ValueType type, List<Term> operands, RowKernel kernel) {
+    public static BoundExpr rowwise(String name, ValueType type, List<BoundExpr> operands, RowKernel kernel) {
         return strict(name, type, operands, (in, rows, out) -> {
             byte[] valid = out.valid();
             for (int row = 0; row < rows; row++) {
@@ -62,7 +64,7 @@ final class Kernels {
     }
 
     /** An associative function of any number of operands, as a tree of calls that each have few. */
-    static Term inGroups(List<Term> operands, Function<List<Term>, Term> function) {
+    public static BoundExpr inGroups(List<BoundExpr> operands, Function<List<BoundExpr>, BoundExpr> function) {
         if (operands.size() <= Fusion.WIDEST) {
             return function.apply(operands);
         }
@@ -73,7 +75,7 @@ final class Kernels {
     }
 
     /** Fails a row, unless it is null. */
-    static void overflow(String name, ValueType type, List<Term> operands, Lane[] in, int row, Lane out) {
+    public static void overflow(String name, ValueType type, List<BoundExpr> operands, Lane[] in, int row, Lane out) {
         if (out.valid()[row] != 0) {
             List<String> values = IntStream.range(0, in.length)
                     .mapToObj(k -> describe(operands.get(k).type(), in[k], row))
@@ -88,7 +90,7 @@ final class Kernels {
         }
     }
 
-    static String describe(ValueType type, Lane lane, int row) {
+    public static String describe(ValueType type, Lane lane, int row) {
         try {
             return type.kind() == Kind.OPAQUE ? type.toString() : Texts.quote(Values.get(type, lane, row));
         } catch (ArithmeticException | DateTimeException beyondTheCalendar) {
@@ -96,7 +98,7 @@ final class Kernels {
         }
     }
 
-    static RequestException wrongTypes(String name, String wanted, List<Term> operands) {
+    public static RequestException wrongTypes(String name, String wanted, List<BoundExpr> operands) {
         String given =
                 operands.stream().map(operand -> operand.type().toString()).collect(Collectors.joining(" and "));
         return new RequestException(

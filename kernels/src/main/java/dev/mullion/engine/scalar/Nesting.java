@@ -1,10 +1,13 @@
 package dev.mullion.engine.scalar;
 
 import dev.mullion.engine.column.ColumnKernel;
-import dev.mullion.engine.column.Kind;
-import dev.mullion.engine.column.ListColumn;
-import dev.mullion.engine.column.Reshape;
-import dev.mullion.engine.column.ValueType;
+import dev.mullion.engine.column.take.ListColumn;
+import dev.mullion.engine.column.take.Reshape;
+import dev.mullion.engine.column.type.Kind;
+import dev.mullion.engine.column.type.ValueType;
+import dev.mullion.engine.scalar.cast.Casts;
+import dev.mullion.engine.scalar.cast.CommonType;
+import dev.mullion.engine.scalar.logic.Comparisons;
 import dev.mullion.model.RequestException;
 import dev.mullion.model.tree.Spelling;
 import java.util.ArrayList;
@@ -16,23 +19,23 @@ import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
 
 /** The functions that build structs and lists, and reach into them. */
-final class Nesting {
+public final class Nesting {
     private Nesting() {}
 
-    static Term columnwise(String name, ValueType type, List<Term> operands, ColumnKernel kernel) {
-        return new Term(new Operation.Columnwise(name, kernel), operands, type);
+    public static BoundExpr columnwise(String name, ValueType type, List<BoundExpr> operands, ColumnKernel kernel) {
+        return new BoundExpr(new Operation.Columnwise(name, kernel), operands, type);
     }
 
     /** Constant names and values in turn. */
-    static Term struct(List<Term> given) {
+    static BoundExpr struct(List<BoundExpr> given) {
         if (given.size() % 2 == 1) {
             throw new RequestException("named_struct needs names and values in pairs");
         }
-        List<Term> members = new ArrayList<>();
+        List<BoundExpr> members = new ArrayList<>();
         List<Field> fields = new ArrayList<>();
         for (int k = 0; k < given.size(); k += 2) {
-            Term value = given.get(k + 1);
-            Term member = value.kind() == Kind.OPAQUE
+            BoundExpr value = given.get(k + 1);
+            BoundExpr member = value.kind() == Kind.OPAQUE
                     ? value
                     : Casts.to(value, value.type().decoded());
             members.add(member);
@@ -46,8 +49,8 @@ final class Nesting {
                 (in, batches, context) -> Reshape.struct(field, in, batches, context));
     }
 
-    static Term member(List<Term> operands) {
-        Term struct = operands.get(0);
+    static BoundExpr member(List<BoundExpr> operands) {
+        BoundExpr struct = operands.get(0);
         String name = Constants.text("struct_extract", operands.get(1));
         if (!(struct.type().arrow() instanceof ArrowType.Struct)
                 || struct.type().dictionary() != null) {
@@ -67,14 +70,14 @@ final class Nesting {
                 (in, batches, context) -> Reshape.member(in.get(0), index, context));
     }
 
-    static Term list(List<Term> given) {
+    static BoundExpr list(List<BoundExpr> given) {
         ValueType element = CommonType.of(given);
         return list(
                 ValueType.listOf(element),
-                given.stream().map(term -> Casts.to(term, element)).toList());
+                given.stream().map(expr -> Casts.to(expr, element)).toList());
     }
 
-    private static Term list(ValueType type, List<Term> elements) {
+    private static BoundExpr list(ValueType type, List<BoundExpr> elements) {
         return columnwise(
                 "list_value",
                 type,
@@ -83,8 +86,8 @@ final class Nesting {
     }
 
     /** An element by its constant position from 1. */
-    static Term element(List<Term> operands) {
-        Term list = operands.get(0);
+    static BoundExpr element(List<BoundExpr> operands) {
+        BoundExpr list = operands.get(0);
         ValueType type = elementType("list_extract", list);
         if (!(Constants.valueOf(operands.get(1)) instanceof Long position) || position < 1) {
             throw new RequestException("list_extract needs a constant position of at least 1");
@@ -96,12 +99,12 @@ final class Nesting {
         });
     }
 
-    static Term size(Term list) {
+    static BoundExpr size(BoundExpr list) {
         elementType("list_size", list);
         return reduce("list_size", ValueType.INT64, list, (elements, size, out, row) -> out.values()[row] = size);
     }
 
-    static Term reduce(String name, ValueType type, Term list, ListColumn.Reducer reducer) {
+    public static BoundExpr reduce(String name, ValueType type, BoundExpr list, ListColumn.Reducer reducer) {
         return columnwise(name, type, List.of(list), (in, batches, context) -> {
             try (ListColumn lists = new ListColumn(in.get(0))) {
                 return lists.reduce(type, reducer, context);
@@ -110,21 +113,22 @@ final class Nesting {
     }
 
     /** An index from 1, and the nested values that it chooses between. A null or an empty list fits any list type. */
-    static Term choose(List<Term> operands) {
-        List<Term> given = operands.subList(1, operands.size());
+    static BoundExpr choose(List<BoundExpr> operands) {
+        List<BoundExpr> given = operands.subList(1, operands.size());
         ValueType type = given.stream()
-                .filter(term -> term.kind() != Kind.NULL)
+                .filter(expr -> expr.kind() != Kind.NULL)
                 .min(Comparator.comparing(Nesting::isEmptyList))
                 .orElse(given.get(0))
                 .type();
-        List<Term> choices = new ArrayList<>();
-        List<Term> renumbered = new ArrayList<>(List.of(Constants.of(null)));
+        List<BoundExpr> choices = new ArrayList<>();
+        List<BoundExpr> renumbered = new ArrayList<>(List.of(Constants.of(null)));
         for (int k = 0; k < given.size(); k++) {
-            Term choice = given.get(k);
+            BoundExpr choice = given.get(k);
             if (choice.kind() != Kind.NULL) {
                 choices.add(
                         isEmptyList(choice) && type.arrow() instanceof ArrowType.List ? list(type, List.of()) : choice);
-                Term isChosen = Comparisons.bind(Comparisons.EQUAL, List.of(operands.get(0), Constants.of(k + 1L)));
+                BoundExpr isChosen =
+                        Comparisons.bind(Comparisons.EQUAL, List.of(operands.get(0), Constants.of(k + 1L)));
                 renumbered.addAll(renumbered.size() - 1, List.of(isChosen, Constants.of((long) choices.size())));
             }
         }
@@ -141,20 +145,20 @@ final class Nesting {
                 (in, batches, context) -> Reshape.choose(in.get(0), in.subList(1, in.size()), context));
     }
 
-    private static boolean isEmptyList(Term term) {
-        return term.operation() instanceof Operation.Columnwise whole
+    private static boolean isEmptyList(BoundExpr expr) {
+        return expr.operation() instanceof Operation.Columnwise whole
                 && whole.name().equals("list_value")
-                && term.operands().isEmpty();
+                && expr.operands().isEmpty();
     }
 
-    static ValueType elementType(String function, Term list) {
+    public static ValueType elementType(String function, BoundExpr list) {
         if (!ListColumn.isList(list.type())) {
             throw Kernels.wrongTypes(function, "a list", List.of(list));
         }
         return childType(list, 0);
     }
 
-    private static ValueType childType(Term parent, int index) {
+    private static ValueType childType(BoundExpr parent, int index) {
         Field child = parent.type().field().getChildren().get(index);
         if (child.getDictionary() != null) {
             throw new RequestException("the nested field \"" + child.getName()

@@ -1,10 +1,10 @@
 package dev.mullion.engine.scalar;
 
 import dev.mullion.engine.column.ColumnKernel;
-import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.column.lane.Lane;
 import org.jspecify.annotations.Nullable;
 
-/** What a {@link Term} does with its operands. Equal operations on equal operands are computed once. */
+/** What a {@link BoundExpr} does with its operands. Equal operations on equal operands are computed once. */
 public interface Operation {
     /** Reads a column of the running plan. */
     record Input(int slot) implements Operation {}

@@ -1,6 +1,6 @@
 package dev.mullion.engine.scalar;
 
-import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.column.lane.Lane;
 
 /** The loop of an element-wise function. It keeps no state, since all workers share it. */
 @FunctionalInterface

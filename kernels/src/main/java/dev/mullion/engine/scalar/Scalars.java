@@ -1,7 +1,25 @@
 package dev.mullion.engine.scalar;
 
-import dev.mullion.engine.column.ListColumn;
-import dev.mullion.engine.column.ValueType;
+import dev.mullion.engine.column.take.ListColumn;
+import dev.mullion.engine.column.type.ValueType;
+import dev.mullion.engine.scalar.cast.Casts;
+import dev.mullion.engine.scalar.cast.Readings;
+import dev.mullion.engine.scalar.cast.SurrogateKeys;
+import dev.mullion.engine.scalar.logic.Absence;
+import dev.mullion.engine.scalar.logic.Checks;
+import dev.mullion.engine.scalar.logic.Choices;
+import dev.mullion.engine.scalar.logic.Comparisons;
+import dev.mullion.engine.scalar.logic.Levels;
+import dev.mullion.engine.scalar.logic.Logic;
+import dev.mullion.engine.scalar.logic.Membership;
+import dev.mullion.engine.scalar.number.Arithmetic;
+import dev.mullion.engine.scalar.number.Numbers;
+import dev.mullion.engine.scalar.text.Strings;
+import dev.mullion.engine.scalar.text.Substrings;
+import dev.mullion.engine.scalar.time.Buckets;
+import dev.mullion.engine.scalar.time.Calendar;
+import dev.mullion.engine.scalar.time.TimeArithmetic;
+import dev.mullion.engine.scalar.time.TimestampFunctions;
 import dev.mullion.model.RequestException;
 import java.math.RoundingMode;
 import java.util.LinkedHashMap;
@@ -19,7 +37,7 @@ public final class Scalars {
     private static final int ANY = Integer.MAX_VALUE;
     private static final Map<String, Entry> BY_NAME = new LinkedHashMap<>();
 
-    private record Entry(int fewest, int most, Function<List<Term>, Term> binder) {}
+    private record Entry(int fewest, int most, Function<List<BoundExpr>, BoundExpr> binder) {}
 
     static {
         "+-*/%"
@@ -88,12 +106,12 @@ public final class Scalars {
 
         add("as_float64", Calendar::asFloat64);
         add("epoch", Calendar::epoch);
-        add("epoch_ms", Moments::epochMillis);
-        add("to_timestamp", Moments::fromSeconds);
-        add("make_date", 3, 3, Moments::makeDate);
+        add("epoch_ms", TimestampFunctions::epochMillis);
+        add("to_timestamp", TimestampFunctions::fromSeconds);
+        add("make_date", 3, 3, TimestampFunctions::makeDate);
         add("date", x -> Casts.to(x, ValueType.DATE32));
-        add("timezone", 2, 2, in -> Moments.inZone(in.get(0), in.get(1)));
-        add("strftime", 2, 2, in -> Moments.format(in.get(0), in.get(1)));
+        add("timezone", 2, 2, in -> TimestampFunctions.inZone(in.get(0), in.get(1)));
+        add("strftime", 2, 2, in -> TimestampFunctions.format(in.get(0), in.get(1)));
         add("date_add", 2, 2, in -> Arithmetic.bind('+', in));
         add(
                 "add_months",
@@ -149,9 +167,9 @@ public final class Scalars {
         add("nan_to_null", Absence::nanToNull);
         add("text_to_null", 2, 2, Absence::textToNull);
         add("is_blank", Absence::isBlank);
-        add("nan_lowest_key", KeyForms::nanLowest);
-        add("utf16_key", KeyForms::utf16);
-        add("list_key", KeyForms::list);
+        add("nan_lowest_key", SurrogateKeys::nanLowest);
+        add("utf16_key", SurrogateKeys::utf16);
+        add("list_key", SurrogateKeys::list);
         add("to_number", Readings::toNumber);
         add("read_year", Readings::year);
         add("read_time", Readings::time);
@@ -165,11 +183,11 @@ public final class Scalars {
 
     private Scalars() {}
 
-    private static void add(String names, UnaryOperator<Term> binder) {
+    private static void add(String names, UnaryOperator<BoundExpr> binder) {
         add(names, 1, 1, in -> binder.apply(in.get(0)));
     }
 
-    private static void add(String names, int fewest, int most, Function<List<Term>, Term> binder) {
+    private static void add(String names, int fewest, int most, Function<List<BoundExpr>, BoundExpr> binder) {
         Stream.of(names.split(" ", -1)).forEach(name -> BY_NAME.put(name, new Entry(fewest, most, binder)));
     }
 
@@ -186,11 +204,11 @@ public final class Scalars {
         return BY_NAME.containsKey(name);
     }
 
-    public static Term apply(String name, Term... operands) {
+    public static BoundExpr apply(String name, BoundExpr... operands) {
         return apply(name, List.of(operands));
     }
 
-    public static Term apply(String name, List<Term> operands) {
+    public static BoundExpr apply(String name, List<BoundExpr> operands) {
         Entry entry = Objects.requireNonNull(BY_NAME.get(name), name);
         if (operands.size() < entry.fewest || operands.size() > entry.most) {
             String wanted = entry.most == ANY
@@ -199,7 +217,7 @@ public final class Scalars {
             throw new RequestException(name + " takes " + wanted + (wanted.endsWith("1") ? " argument" : " arguments")
                     + ", not " + operands.size());
         }
-        Term result = entry.binder.apply(operands);
+        BoundExpr result = entry.binder.apply(operands);
         return operands.size() > Fusion.WIDEST ? Fusion.of(result) : result;
     }
 }

@@ -2,8 +2,8 @@ package dev.mullion.engine.spill;
 
 import dev.mullion.engine.column.Batches;
 import dev.mullion.engine.column.Table;
-import dev.mullion.engine.column.TableReader;
-import dev.mullion.engine.exec.Sheet;
+import dev.mullion.engine.column.stream.TableReader;
+import dev.mullion.engine.exec.SlotTable;
 import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.engine.runtime.RowFailure;
@@ -170,7 +170,7 @@ public final class BatchRun implements TableReader.Source {
                 }
                 return null;
             }
-            try (Sheet through = spill.sheet(Batches.of(computed.batchRows()))) {
+            try (SlotTable through = spill.slotTable(Batches.of(computed.batchRows()))) {
                 if (second != null && numbersRows) {
                     second.rows(computed.longs(spill.positionSlot()), through);
                 } else if (second != null) {

@@ -1,6 +1,6 @@
 package dev.mullion.engine.spill;
 
-import dev.mullion.engine.column.Kind;
+import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.plan.Stage;
 import dev.mullion.engine.runtime.ResultTooLarge;
@@ -66,7 +66,7 @@ final class Budget {
     static long resultsPerRow(Plan plan) {
         return plan.stages().stream()
                 .flatMap(stage -> assignments(stage).stream())
-                .map(assignment -> assignment.term().kind())
+                .map(assignment -> assignment.expr().kind())
                 .mapToLong(kind -> kind == Kind.DECIMAL ? 34 : kind.isFixed() ? LANE_BYTES + 1 : 64)
                 .sum();
     }
@@ -78,7 +78,7 @@ final class Budget {
         return stage instanceof Stage.Project project ? project.assignments() : List.of();
     }
 
-    /** An ordering takes about a long for each row, and each column that is distributed takes a lane. */
+    /** A sort index takes about a long for each row, and each column that is distributed takes a lane. */
     private static long scratchPerRow(Stage stage) {
         if (stage instanceof Stage.Windowed || stage instanceof Stage.Sort) {
             return LANE_BYTES * (stage.reads().size() + (stage instanceof Stage.Sort ? 3L : 1L));
@@ -86,7 +86,9 @@ final class Budget {
         return stage instanceof Stage.Selection ? Long.BYTES : 0;
     }
 
-    /** The window operator holds a few frames on the heap. Where the request does not bound them, all rows may be one. */
+    /**
+     * The window operator holds a few frames on the heap. Where the request does not bound them, all rows may be one.
+     */
     private long heap(Plan plan, long rows) {
         long most = 0;
         for (Stage stage : plan.stages()) {
@@ -105,7 +107,9 @@ final class Budget {
         return LANE_BYTES * (stage.reads().size() + 4L);
     }
 
-    /** The off-heap memory for work on a page of this size, which is loaded whatever the limit, and on the rows kept. */
+    /**
+     * The off-heap memory for work on a page of this size, which is loaded whatever the limit, and on the rows kept.
+     */
     long allowanceBeside(long pageBytes) {
         long allowance = Math.max(MEGABYTE, limit) + 2 * pageBytes;
         return allowance < 0 ? Long.MAX_VALUE : allowance;

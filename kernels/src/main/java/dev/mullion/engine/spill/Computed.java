@@ -1,8 +1,8 @@
 package dev.mullion.engine.spill;
 
-import dev.mullion.engine.column.Chunk;
+import dev.mullion.engine.column.layout.Chunk;
 import dev.mullion.engine.exec.Execution;
-import dev.mullion.engine.exec.Sheet;
+import dev.mullion.engine.exec.SlotTable;
 import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.runtime.Context;
 import java.util.Objects;
@@ -10,12 +10,12 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.OutOfMemoryException;
 import org.jspecify.annotations.Nullable;
 
-/** The results of a plan's stages, in memory or on disk, handed out a sheet at a time. */
+/** The results of a plan's stages, in memory or on disk, handed out a slot table at a time. */
 final class Computed implements AutoCloseable {
     private final Spill spill;
     private final Plan plan;
     private @Nullable BufferAllocator bounded;
-    private @Nullable Sheet sheet;
+    private @Nullable SlotTable slotTable;
     private @Nullable DiskTable table;
     private int pagesRead;
     private int batch = -1;
@@ -36,10 +36,10 @@ final class Computed implements AutoCloseable {
 
     private boolean computeInMemory(FirstPass input, Meter meter) {
         bounded = spill.bounded(input.allowance());
-        sheet = input.sheet();
+        slotTable = input.slotTable();
         try (Context context = spill.context(bounded)) {
-            Execution.run(plan, sheet, context, meter::set);
-            rows = sheet.rows();
+            Execution.run(plan, slotTable, context, meter::set);
+            rows = slotTable.rows();
             return true;
         } catch (OutOfMemoryException e) {
             close();
@@ -54,13 +54,13 @@ final class Computed implements AutoCloseable {
     /** Moves to the next batch, if there is one. */
     boolean advance() {
         batch++;
-        while (sheet == null || batch >= sheet.batches().count()) {
+        while (slotTable == null || batch >= slotTable.batches().count()) {
             close();
             if (table == null || pagesRead == table.pages().size()) {
                 return false;
             }
             try (Context context = spill.context()) {
-                sheet = table.read(
+                slotTable = table.read(
                         table.pages().get(pagesRead++),
                         plan.results().stream().distinct().toList(),
                         context);
@@ -71,24 +71,24 @@ final class Computed implements AutoCloseable {
     }
 
     int batchRows() {
-        return Objects.requireNonNull(sheet).batches().size(batch);
+        return Objects.requireNonNull(slotTable).batches().size(batch);
     }
 
     Chunk chunk(int slot) {
-        return Objects.requireNonNull(sheet).get(slot).chunks().get(batch);
+        return Objects.requireNonNull(slotTable).get(slot).chunks().get(batch);
     }
 
     /** The batch's values of an int64 slot. */
     long[] longs(int slot) {
-        return Objects.requireNonNull(sheet).longs(slot, sheet.batches().start(batch), batchRows());
+        return Objects.requireNonNull(slotTable).longs(slot, slotTable.batches().start(batch), batchRows());
     }
 
     /** Frees what is in memory. */
     @Override
     public void close() {
-        if (sheet != null) {
-            sheet.close();
-            sheet = null;
+        if (slotTable != null) {
+            slotTable.close();
+            slotTable = null;
         }
         if (bounded != null) {
             bounded.close();

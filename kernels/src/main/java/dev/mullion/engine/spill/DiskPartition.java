@@ -1,12 +1,12 @@
 package dev.mullion.engine.spill;
 
 import dev.mullion.engine.column.Batches;
-import dev.mullion.engine.column.Gather;
-import dev.mullion.engine.exec.Sheet;
+import dev.mullion.engine.column.take.Gather;
+import dev.mullion.engine.exec.SlotTable;
 import dev.mullion.engine.exec.SortedPages;
 import dev.mullion.engine.frame.Requirement;
-import dev.mullion.engine.plan.Arrangement;
 import dev.mullion.engine.plan.Stage;
+import dev.mullion.engine.plan.WindowOrder;
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.engine.runtime.RowFailure;
 import dev.mullion.model.tree.Limits;
@@ -50,16 +50,16 @@ final class DiskPartition {
 
     private boolean isInOrder(DiskTable table) {
         List<Integer> keys = keys();
-        Sheet last = null;
+        SlotTable last = null;
         try (Context context = spill.context()) {
             for (Page page : keys.isEmpty() ? List.<Page>of() : table.pages()) {
-                try (Sheet own = table.read(page, keys, context);
-                        Sheet rows = Sheet.join(last == null ? List.of(own) : List.of(last, own), keys)) {
+                try (SlotTable own = table.read(page, keys, context);
+                        SlotTable rows = SlotTable.join(last == null ? List.of(own) : List.of(last, own), keys)) {
                     if (!SortedPages.isInOrder(stage, rows, context)) {
                         return false;
                     }
-                    Optional.ofNullable(last).ifPresent(Sheet::close);
-                    last = spill.sheet(Batches.of(Math.min(1, rows.rows())));
+                    Optional.ofNullable(last).ifPresent(SlotTable::close);
+                    last = spill.slotTable(Batches.of(Math.min(1, rows.rows())));
                     rows.copyRange(keys, rows.rows() - last.rows(), last, context);
                 } catch (RowFailure failure) {
                     long first = page.firstRow() - (last == null ? 0 : last.rows());
@@ -68,23 +68,23 @@ final class DiskPartition {
             }
             return true;
         } finally {
-            Optional.ofNullable(last).ifPresent(Sheet::close);
+            Optional.ofNullable(last).ifPresent(SlotTable::close);
         }
     }
 
     private List<Integer> keys() {
         return stage.window().order().stream()
-                .map(Arrangement.Key::slot)
+                .map(WindowOrder.Key::slot)
                 .distinct()
                 .toList();
     }
 
-    private Tape sortAndCompute(DiskTable table, Meter meter) {
+    private SpilledRun sortAndCompute(DiskTable table, Meter meter) {
         int number = spill.rowNumberSlot();
         Stage.Sort toWindow =
-                new Stage.Sort(new Arrangement(List.of(), stage.window().order()));
+                new Stage.Sort(new WindowOrder(List.of(), stage.window().order()));
         Stage.Sort back =
-                new Stage.Sort(new Arrangement(List.of(), List.of(new Arrangement.Key(number, false, false))));
+                new Stage.Sort(new WindowOrder(List.of(), List.of(new WindowOrder.Key(number, false, false))));
         try (DiskTable numbered = numbered(table, meter.part(0, 0.1));
                 DiskTable sorted = DiskSort.run(
                         spill, toWindow, numbered, with(reads, number), Long.MAX_VALUE, meter.part(0.1, 0.5))) {
@@ -95,7 +95,7 @@ final class DiskPartition {
                 throw failure.renumbered(place -> numberAt(sorted, place));
             }
             sorted.keepOnly(slot -> slot == number || results.contains(slot));
-            return DiskSort.toTape(spill, back, sorted, results, meter.part(0.6, 1));
+            return DiskSort.toSpilledRun(spill, back, sorted, results, meter.part(0.6, 1));
         }
     }
 
@@ -103,10 +103,10 @@ final class DiskPartition {
     private DiskTable numbered(DiskTable table, Meter meter) {
         List<Integer> slots =
                 Stream.concat(reads.stream(), keys().stream()).distinct().toList();
-        Tape copy = spill.newTape(with(slots, spill.rowNumberSlot()));
-        table.forEachPage(slots, meter, (page, sheet, context) -> {
-            sheet.put(spill.rowNumberSlot(), Gather.sequence(page.firstRow(), 1, page.batches(), context));
-            copy.append(sheet);
+        SpilledRun copy = spill.newSpilledRun(with(slots, spill.rowNumberSlot()));
+        table.forEachPage(slots, meter, (page, slotTable, context) -> {
+            slotTable.put(spill.rowNumberSlot(), Gather.sequence(page.firstRow(), 1, page.batches(), context));
+            copy.append(slotTable);
         });
         return new DiskTable(spill, copy, copy.batchSizes());
     }
@@ -121,31 +121,31 @@ final class DiskPartition {
                 .findFirst()
                 .orElseThrow();
         try (Context context = spill.context();
-                Sheet sheet = sorted.read(page, List.of(spill.rowNumberSlot()), context)) {
-            return sheet.longs(spill.rowNumberSlot(), (int) (place - page.firstRow()), 1)[0];
+                SlotTable slotTable = sorted.read(page, List.of(spill.rowNumberSlot()), context)) {
+            return slotTable.longs(spill.rowNumberSlot(), (int) (place - page.firstRow()), 1)[0];
         }
     }
 
     /** The results of a table that is in the window's order. */
-    private Tape compute(DiskTable sorted, Meter meter) {
-        Tape tape = spill.newTape(results);
+    private SpilledRun compute(DiskTable sorted, Meter meter) {
+        SpilledRun spilled = spill.newSpilledRun(results);
 
         long longestPage = sorted.pages().stream().mapToLong(Page::rows).max().orElseThrow();
         try (BufferAllocator bounded = spill.bounded(spill.budget().allowanceBeside(longestPage * bytesPerRow));
                 Context context = spill.context(bounded);
                 SortedPages pages = new SortedPages(stage, spill.fields(), sorted.rows())) {
             if (pages.isSummarizing()) {
-                pass(sorted, pages, tape, context, meter.part(0, 0.4));
+                pass(sorted, pages, spilled, context, meter.part(0, 0.4));
             }
-            pass(sorted, pages, tape, context, meter.part(0.4, 1));
+            pass(sorted, pages, spilled, context, meter.part(0.4, 1));
         } catch (OutOfMemoryException lack) {
             throw spill.budget().tooLarge(column(), lack);
         }
-        return tape;
+        return spilled;
     }
 
     /** Kept rows are worked on again with each push, so a push has as many new ones, if the limit allows. */
-    private void pass(DiskTable sorted, SortedPages pages, Tape tape, Context context, Meter meter) {
+    private void pass(DiskTable sorted, SortedPages pages, SpilledRun spilled, Context context, Meter meter) {
         long mostRows = spill.budget().mostRows(bytesPerRow);
         for (Iterator<Page> next = sorted.pages().iterator(); next.hasNext(); ) {
             checkHeld(pages.keptRows(), sorted);
@@ -157,14 +157,14 @@ final class DiskPartition {
                     wanted -= page.rows();
                     meter.set(page.endRow(), sorted.rows());
                 } while (wanted > 0 && next.hasNext());
-                try (Sheet rows = pile.join();
-                        Sheet done = pages.push(rows, context)) {
-                    tape.append(done);
+                try (SlotTable rows = pile.join();
+                        SlotTable done = pages.push(rows, context)) {
+                    spilled.append(done);
                 }
             }
         }
-        try (Sheet done = pages.finish(context)) {
-            tape.append(done);
+        try (SlotTable done = pages.finish(context)) {
+            spilled.append(done);
         }
     }
 

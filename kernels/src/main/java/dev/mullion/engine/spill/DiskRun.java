@@ -1,7 +1,7 @@
 package dev.mullion.engine.spill;
 
 import dev.mullion.engine.exec.Execution;
-import dev.mullion.engine.exec.Sheet;
+import dev.mullion.engine.exec.SlotTable;
 import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.plan.Stage;
 import dev.mullion.engine.runtime.Context;
@@ -88,12 +88,12 @@ final class DiskRun {
         if (step.get(0) instanceof Stage.Windowed) {
             new DiskWindows(spill, plan, List.copyOf(partitionKeys(from)), reads).run(table, isNeeded, meter);
         } else {
-            Tape tape = spill.newTape(results);
-            table.forEachPage(reads, meter, (page, sheet, context) -> {
-                Execution.run(plan, sheet, context, done -> {});
-                tape.append(sheet);
+            SpilledRun spilled = spill.newSpilledRun(results);
+            table.forEachPage(reads, meter, (page, slotTable, context) -> {
+                Execution.run(plan, slotTable, context, done -> {});
+                spilled.append(slotTable);
             });
-            table.add(tape);
+            table.add(spilled);
         }
     }
 
@@ -106,31 +106,31 @@ final class DiskRun {
     }
 
     private DiskTable select(Stage.Selection selection, List<Integer> kept, Meter meter) {
-        Tape tape = spill.newTape(kept);
+        SpilledRun spilled = spill.newSpilledRun(kept);
         if (selection instanceof Stage.Limit limit) {
-            limit(limit, kept, tape);
-            return new DiskTable(spill, tape, tape.rows() == 0 ? List.of(0) : tape.batchSizes());
+            limit(limit, kept, spilled);
+            return new DiskTable(spill, spilled, spilled.rows() == 0 ? List.of(0) : spilled.batchSizes());
         }
         List<Integer> sizes = new ArrayList<>();
         Plan plan = spill.plan(List.of(selection), kept);
-        table.forEachPage(table.slots(), meter, (page, sheet, context) -> {
-            Execution.run(plan, sheet, context, done -> {});
-            sheet.batches().sizes().forEach(sizes::add);
-            tape.append(sheet);
+        table.forEachPage(table.slots(), meter, (page, slotTable, context) -> {
+            Execution.run(plan, slotTable, context, done -> {});
+            slotTable.batches().sizes().forEach(sizes::add);
+            spilled.append(slotTable);
         });
-        return new DiskTable(spill, tape, sizes);
+        return new DiskTable(spill, spilled, sizes);
     }
 
-    private void limit(Stage.Limit limit, List<Integer> kept, Tape into) {
+    private void limit(Stage.Limit limit, List<Integer> kept, SpilledRun into) {
         for (Page page : table.pages()) {
             long from = Math.max(limit.offset(), page.firstRow());
             long to = Math.min(endOf(limit), page.endRow());
             if (from < to) {
                 Stage own = new Stage.Limit(from - page.firstRow(), to - from);
                 try (Context context = spill.context();
-                        Sheet sheet = table.read(page, kept, context)) {
-                    Execution.run(spill.plan(List.of(own), kept), sheet, context, done -> {});
-                    into.append(sheet);
+                        SlotTable slotTable = table.read(page, kept, context)) {
+                    Execution.run(spill.plan(List.of(own), kept), slotTable, context, done -> {});
+                    into.append(slotTable);
                 }
             }
         }

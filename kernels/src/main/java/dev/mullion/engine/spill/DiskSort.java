@@ -1,25 +1,25 @@
 package dev.mullion.engine.spill;
 
-import dev.mullion.engine.plan.Arrangement;
 import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.plan.Stage;
+import dev.mullion.engine.plan.WindowOrder;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Sorts stably, by dealing rows out to ranges of the order until each range can be sorted in memory. */
 final class DiskSort {
     private final Spill spill;
-    private final Arrangement order;
+    private final WindowOrder order;
     private final Plan plan;
     private final long wanted;
-    private final Tape sorted;
+    private final SpilledRun sorted;
 
     private DiskSort(Spill spill, Stage.Sort stage, List<Integer> kept, long wanted) {
         this.spill = spill;
         this.wanted = wanted;
         order = stage.order();
         plan = spill.plan(List.of(stage), kept);
-        sorted = spill.newTape(kept);
+        sorted = spill.newSpilledRun(kept);
     }
 
     /** The kept slots in order, in batches of the same sizes. Rows after the first {@code wanted} may be missing. */
@@ -38,7 +38,7 @@ final class DiskSort {
     }
 
     /** The kept slots in order. It may close the table. */
-    static Tape toTape(Spill spill, Stage.Sort stage, DiskTable table, List<Integer> kept, Meter meter) {
+    static SpilledRun toSpilledRun(Spill spill, Stage.Sort stage, DiskTable table, List<Integer> kept, Meter meter) {
         DiskSort sort = new DiskSort(spill, stage, kept, Long.MAX_VALUE);
         sort.append(table, meter);
         return sort.sorted;
@@ -51,7 +51,7 @@ final class DiskSort {
             return;
         }
         if (table.rows() == 1) {
-            table.forEachPage(slots, meter, (page, sheet, context) -> sorted.append(sheet));
+            table.forEachPage(slots, meter, (page, slotTable, context) -> sorted.append(slotTable));
         } else if (!spill.budget().fits(plan, table.rows(), bytes) || !spill.attempt(plan, table, sorted, slots)) {
             try (Scatter scatter = scatter(table, spill.budget().buckets(plan, table.rows(), bytes), meter)) {
                 table.close();

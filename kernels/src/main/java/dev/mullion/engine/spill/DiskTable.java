@@ -1,7 +1,7 @@
 package dev.mullion.engine.spill;
 
 import dev.mullion.engine.column.Batches;
-import dev.mullion.engine.exec.Sheet;
+import dev.mullion.engine.exec.SlotTable;
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.engine.runtime.RowFailure;
 import dev.mullion.engine.runtime.Workers;
@@ -14,24 +14,24 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.IntPredicate;
 
-/** What a {@link Sheet} is in memory: the slots that are filled and still needed, all on the same rows. */
+/** What a {@link SlotTable} is in memory: the slots that are filled and still needed, all on the same rows. */
 final class DiskTable implements AutoCloseable {
     private final Spill spill;
     private final List<Page> pages = new ArrayList<>();
-    private final List<Strip> strips = new ArrayList<>();
+    private final List<ColumnGroup> groups = new ArrayList<>();
     private final Set<Integer> slots = new TreeSet<>();
     private long rows;
 
-    /** Takes over a tape, whose rows are cut into batches of these sizes. */
-    DiskTable(Spill spill, Tape tape, List<Integer> batchSizes) {
+    /** Takes over a spilled run, whose rows are cut into batches of these sizes. */
+    DiskTable(Spill spill, SpilledRun spilled, List<Integer> batchSizes) {
         this.spill = spill;
-        add(tape);
+        add(spilled);
         int first = 0;
         long weight = 0;
         long row = 0;
         for (int batch = 0; batch < batchSizes.size(); batch++) {
             int size = batchSizes.get(batch);
-            long added = tape.bytes(row, size) + size * spill.extraPerRow();
+            long added = spilled.bytes(row, size) + size * spill.extraPerRow();
             if (batch > first && weight + added > spill.budget().pageBytes()) {
                 addPage(batchSizes.subList(first, batch));
                 first = batch;
@@ -65,39 +65,39 @@ final class DiskTable implements AutoCloseable {
     }
 
     long bytes(Collection<Integer> of) {
-        return strips.stream()
-                .mapToLong(strip -> strip.slots().stream()
+        return groups.stream()
+                .mapToLong(group -> group.slots().stream()
                         .filter(of::contains)
-                        .mapToLong(strip::bytes)
+                        .mapToLong(group::bytes)
                         .sum())
                 .sum();
     }
 
-    void add(Strip strip) {
-        strips.add(strip);
-        slots.addAll(strip.slots());
+    void add(ColumnGroup group) {
+        groups.add(group);
+        slots.addAll(group.slots());
     }
 
-    /** Forgets the other slots, and frees the disk of the strips that have only those. */
+    /** Forgets the other slots, and frees the disk of the column groups that have only those. */
     void keepOnly(IntPredicate isNeeded) {
         slots.removeIf(slot -> !isNeeded.test(slot));
-        for (Strip strip : List.copyOf(strips)) {
-            if (Collections.disjoint(strip.slots(), slots)) {
-                strips.remove(strip);
-                strip.close();
+        for (ColumnGroup group : List.copyOf(groups)) {
+            if (Collections.disjoint(group.slots(), slots)) {
+                groups.remove(group);
+                group.close();
             }
         }
     }
 
-    /** Some slots of a page, as a sheet of the caller's. */
-    Sheet read(Page page, List<Integer> wanted, Context context) {
+    /** Some slots of a page, as a slot table of the caller's. */
+    SlotTable read(Page page, List<Integer> wanted, Context context) {
         try (Pile pile = new Pile(spill, wanted)) {
             read(page, wanted, pile, context);
             return pile.join();
         }
     }
 
-    Sheet readAll(List<Integer> wanted, Context context) {
+    SlotTable readAll(List<Integer> wanted, Context context) {
         try (Pile pile = new Pile(spill, wanted)) {
             pages.forEach(page -> read(page, wanted, pile, context));
             return pile.join();
@@ -106,27 +106,27 @@ final class DiskTable implements AutoCloseable {
 
     void read(Page page, List<Integer> wanted, Pile onto, Context context) {
         Workers.checkInterrupt();
-        Sheet sheet = onto.add(page.batches());
-        for (Strip strip : strips) {
+        SlotTable slotTable = onto.add(page.batches());
+        for (ColumnGroup group : groups) {
             Set<Integer> own = new HashSet<>(wanted);
-            own.retainAll(new HashSet<>(strip.slots()));
+            own.retainAll(new HashSet<>(group.slots()));
             if (!own.isEmpty()) {
-                strip.read(page, own, sheet, context);
+                group.read(page, own, slotTable, context);
             }
         }
     }
 
     /** What is done with one page after another. */
     interface PageTask {
-        void run(Page page, Sheet sheet, Context context);
+        void run(Page page, SlotTable slotTable, Context context);
     }
 
     /** Lends some slots of each page to a task. An error names its row by its number in this table. */
     void forEachPage(List<Integer> wanted, Meter meter, PageTask task) {
         for (Page page : pages) {
             try (Context context = spill.context();
-                    Sheet sheet = read(page, wanted, context)) {
-                task.run(page, sheet, context);
+                    SlotTable slotTable = read(page, wanted, context)) {
+                task.run(page, slotTable, context);
             } catch (RowFailure e) {
                 throw e.renumbered(row -> page.firstRow() + row);
             }

@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.function.IntPredicate;
 
 /**
- * Runs windowed stages that share their partition keys: on groups of whole partitions that fit in memory, and page by page
- * on a partition that does not.
+ * Runs windowed stages that share their partition keys: on groups of whole partitions that fit in memory, and page by
+ * page on a partition that does not.
  */
 final class DiskWindows {
     /** A bucket that is too large most often has one heavy partition, which many buckets set apart soonest. */
@@ -30,7 +30,7 @@ final class DiskWindows {
 
     /** Adds the results to the table. Slots that are not needed afterwards are dropped as soon as they can be. */
     void run(DiskTable table, IntPredicate isNeeded, Meter meter) {
-        Tape results = spill.newTape(plan.results());
+        SpilledRun results = spill.newSpilledRun(plan.results());
         if (runInMemory(table, keys.isEmpty(), results)) {
             table.add(results);
             return;
@@ -40,7 +40,7 @@ final class DiskWindows {
     }
 
     /** One partition is tried whatever the estimate, since the other way costs two sorts on disk. */
-    private boolean runInMemory(DiskTable table, boolean isOnePartition, Tape results) {
+    private boolean runInMemory(DiskTable table, boolean isOnePartition, SpilledRun results) {
         return table.rows() == 0
                 || ((isOnePartition || spill.budget().fits(plan, table.rows(), table.bytes(reads)))
                         && spill.attempt(plan, table, results, reads));
@@ -58,19 +58,20 @@ final class DiskWindows {
         }
     }
 
-    private Strip split(DiskTable table, IntPredicate isNeeded, int depth, Meter meter) {
+    private ColumnGroup split(DiskTable table, IntPredicate isNeeded, int depth, Meter meter) {
         int buckets = spill.budget().buckets(plan, table.rows(), table.bytes(reads));
         KeyHash hash = new KeyHash(keys, depth == 0 ? buckets : Math.max(FEWEST_BUCKETS_AGAIN, buckets), depth);
         Scatter scatter = new Scatter(spill, table, reads, hash, meter.part(0, SHARE_OF_SCATTER));
         table.keepOnly(isNeeded);
-        List<Tape> results = new ArrayList<>();
+        List<SpilledRun> results = new ArrayList<>();
         try (SpillFile file = spill.newFile()) {
             scatter.forEachBucket(meter.part(SHARE_OF_SCATTER, 1), (bucket, rows, part) -> {
-                Tape tape = new Tape(spill, file, plan.results());
-                results.add(tape);
-                if (!runInMemory(rows, hash.isOnePartition(bucket), tape)) {
+                SpilledRun spilled = new SpilledRun(spill, file, plan.results());
+                results.add(spilled);
+                if (!runInMemory(rows, hash.isOnePartition(bucket), spilled)) {
                     runInPieces(rows, hash.isOnePartition(bucket), slot -> false, depth + 1, part);
-                    rows.forEachPage(plan.results(), part.part(1, 1), (page, sheet, context) -> tape.append(sheet));
+                    rows.forEachPage(
+                            plan.results(), part.part(1, 1), (page, slotTable, context) -> spilled.append(slotTable));
                 }
             });
         }

@@ -1,9 +1,9 @@
 package dev.mullion.engine.spill;
 
 import dev.mullion.engine.column.Batches;
-import dev.mullion.engine.column.Gather;
-import dev.mullion.engine.column.Intake;
-import dev.mullion.engine.exec.Sheet;
+import dev.mullion.engine.column.stream.Intake;
+import dev.mullion.engine.column.take.Gather;
+import dev.mullion.engine.exec.SlotTable;
 import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.runtime.Context;
 import java.io.IOException;
@@ -25,12 +25,12 @@ final class FirstPass implements AutoCloseable {
     private final List<Integer> columns;
     private final boolean numbersRows;
     private final List<Integer> slots;
-    private final Deque<Sheet> held = new ArrayDeque<>();
+    private final Deque<SlotTable> held = new ArrayDeque<>();
     private final List<Integer> inputSizes = new ArrayList<>();
     private final List<Integer> storedSizes = new ArrayList<>();
     private long rows;
     private long heldBytes;
-    private @Nullable Tape tape;
+    private @Nullable SpilledRun spilled;
 
     /** @param numbersRows whether to fill the position slot with the rows' numbers */
     FirstPass(Spill spill, Plan plan, List<Integer> columns, boolean numbersRows) {
@@ -56,7 +56,7 @@ final class FirstPass implements AutoCloseable {
                 }
                 // The reader cannot be asked twice for a batch, so there must be room for the next one.
                 long reserve = Math.max(2 * incoming, spill.budget().limit() / 8);
-                if (tape != null
+                if (spilled != null
                         || heldBytes + reserve > spill.budget().limit()
                         || !spill.budget().fits(plan, rows, heldBytes)) {
                     store(context);
@@ -68,32 +68,32 @@ final class FirstPass implements AutoCloseable {
     }
 
     private void hold(Intake.Batch batch, Context context) {
-        Sheet sheet = spill.sheet(Batches.of(batch.rows()));
-        held.add(sheet);
-        spill.fill(sheet, columns, List.of(batch.chunks()));
+        SlotTable slotTable = spill.slotTable(Batches.of(batch.rows()));
+        held.add(slotTable);
+        spill.fill(slotTable, columns, List.of(batch.chunks()));
         if (numbersRows) {
-            sheet.put(spill.positionSlot(), Gather.sequence(rows, 1, sheet.batches(), context));
+            slotTable.put(spill.positionSlot(), Gather.sequence(rows, 1, slotTable.batches(), context));
         }
         inputSizes.add(batch.rows());
         rows += batch.rows();
         heldBytes += batch.footprint() + (numbersRows ? (long) Long.BYTES * batch.rows() : 0);
     }
 
-    private Tape store(Context context) {
-        if (tape == null) {
-            tape = spill.newTape(slots);
+    private SpilledRun store(Context context) {
+        if (spilled == null) {
+            spilled = spill.newSpilledRun(slots);
         }
         while (!held.isEmpty()) {
-            try (Sheet batch = held.remove()) {
-                store(batch, tape, context);
+            try (SlotTable batch = held.remove()) {
+                store(batch, spilled, context);
             }
         }
         heldBytes = 0;
-        return tape;
+        return spilled;
     }
 
     /** A batch is cut if it would take a large part of the limit with its results. */
-    private void store(Sheet batch, Tape onto, Context context) {
+    private void store(SlotTable batch, SpilledRun onto, Context context) {
         long bytes = slots.stream()
                 .mapToLong(slot -> batch.get(slot).chunks().get(0).size())
                 .sum();
@@ -103,7 +103,7 @@ final class FirstPass implements AutoCloseable {
                 : Math.max(LARGEST_UNCUT, spill.budget().pageBytes() / perRow);
         int first = 0;
         do {
-            try (Sheet piece = spill.sheet(Batches.of((int) Math.min(step, batch.rows() - first)))) {
+            try (SlotTable piece = spill.slotTable(Batches.of((int) Math.min(step, batch.rows() - first)))) {
                 batch.copyRange(slots, first, piece, context);
                 onto.append(piece);
                 storedSizes.add(piece.rows());
@@ -117,7 +117,7 @@ final class FirstPass implements AutoCloseable {
     }
 
     boolean isInMemory() {
-        return tape == null;
+        return spilled == null;
     }
 
     /** The off-heap memory that is left for a run on the rows in memory. */
@@ -125,11 +125,11 @@ final class FirstPass implements AutoCloseable {
         return Math.max(0, spill.budget().allowance(plan, rows) - heldBytes);
     }
 
-    /** All rows, if they are in memory, as a sheet of the caller's. They stay here too. */
-    Sheet sheet() {
+    /** All rows, if they are in memory, as a slot table of the caller's. They stay here too. */
+    SlotTable slotTable() {
         try (Pile pile = new Pile(spill, slots)) {
-            for (Sheet batch : held) {
-                Sheet shared = pile.add(batch.batches());
+            for (SlotTable batch : held) {
+                SlotTable shared = pile.add(batch.batches());
                 slots.forEach(slot -> shared.lend(slot, batch.get(slot)));
             }
             return pile.join();
@@ -145,7 +145,7 @@ final class FirstPass implements AutoCloseable {
 
     @Override
     public void close() {
-        held.forEach(Sheet::close);
+        held.forEach(SlotTable::close);
         held.clear();
     }
 }

@@ -1,9 +1,9 @@
 package dev.mullion.engine.spill;
 
 import dev.mullion.engine.column.Column;
-import dev.mullion.engine.column.Kind;
-import dev.mullion.engine.column.Lane;
-import dev.mullion.engine.exec.Sheet;
+import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.type.Kind;
+import dev.mullion.engine.exec.SlotTable;
 import dev.mullion.engine.order.SortCode;
 import dev.mullion.engine.runtime.Context;
 import java.lang.invoke.MethodHandles;
@@ -45,13 +45,13 @@ final class KeyHash implements Scatter.Router {
     }
 
     @Override
-    public byte[] route(Page page, Sheet sheet, Context context) {
-        byte[] route = new byte[sheet.rows()];
+    public byte[] route(Page page, SlotTable slotTable, Context context) {
+        byte[] route = new byte[slotTable.rows()];
         context.workers().forRanges(route.length, context.sizes().tile(), (from, to, scratch) -> {
             long[] hashes = scratch.longs(to - from);
             Arrays.fill(hashes, seed);
             for (int key : keys) {
-                add(sheet.get(key), from, to - from, Lane.borrow(scratch, to - from), hashes);
+                add(slotTable.get(key), from, to - from, Lane.borrow(scratch, to - from), hashes);
             }
             assign(hashes, from, to - from, route);
         });

@@ -1,38 +1,39 @@
 package dev.mullion.engine.spill;
 
 import dev.mullion.engine.column.Batches;
-import dev.mullion.engine.exec.Sheet;
+import dev.mullion.engine.exec.SlotTable;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Sheets with the same slots, to be joined end to end without a copy. */
+/** Slot tables with the same slots, to be joined end to end without a copy. */
 final class Pile implements AutoCloseable {
     private final Spill spill;
     private final List<Integer> slots;
-    private final List<Sheet> sheets = new ArrayList<>();
+    private final List<SlotTable> slotTables = new ArrayList<>();
 
     Pile(Spill spill, List<Integer> slots) {
         this.spill = spill;
         this.slots = slots;
     }
 
-    /** A sheet for the caller to fill, which stays this pile's. */
-    Sheet add(Batches batches) {
-        Sheet sheet = spill.sheet(batches);
-        sheets.add(sheet);
-        return sheet;
+    /** A slot table for the caller to fill, which stays this pile's. */
+    SlotTable add(Batches batches) {
+        SlotTable slotTable = spill.slotTable(batches);
+        slotTables.add(slotTable);
+        return slotTable;
     }
 
-    /** All rows as a sheet of the caller's, which leaves this pile empty. */
-    Sheet join() {
-        Sheet all = spill.sheet(Batches.of(
-                sheets.stream().flatMapToInt(sheet -> sheet.batches().sizes()).toArray()));
+    /** All rows as a slot table of the caller's, which leaves this pile empty. */
+    SlotTable join() {
+        SlotTable all = spill.slotTable(Batches.of(slotTables.stream()
+                .flatMapToInt(slotTable -> slotTable.batches().sizes())
+                .toArray()));
         for (int slot : slots) {
             spill.fill(
                     all,
                     slot,
-                    sheets.stream()
-                            .flatMap(sheet -> sheet.get(slot).chunks().stream())
+                    slotTables.stream()
+                            .flatMap(slotTable -> slotTable.get(slot).chunks().stream())
                             .toList());
         }
         close();
@@ -41,7 +42,7 @@ final class Pile implements AutoCloseable {
 
     @Override
     public void close() {
-        sheets.forEach(Sheet::close);
-        sheets.clear();
+        slotTables.forEach(SlotTable::close);
+        slotTables.clear();
     }
 }

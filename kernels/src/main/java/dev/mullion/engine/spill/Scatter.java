@@ -1,7 +1,7 @@
 package dev.mullion.engine.spill;
 
 import dev.mullion.engine.column.Batches;
-import dev.mullion.engine.exec.Sheet;
+import dev.mullion.engine.exec.SlotTable;
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.engine.runtime.RowFailure;
 import java.nio.ByteBuffer;
@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 final class Scatter implements AutoCloseable {
     private final Spill spill;
     private final List<Page> pages;
-    private final List<Tape> buckets = new ArrayList<>();
+    private final List<SpilledRun> buckets = new ArrayList<>();
     private final SpillFile routes;
 
     /** For each page and then the end, the rows that each bucket has before it. */
@@ -27,7 +27,7 @@ final class Scatter implements AutoCloseable {
     interface Router {
         int buckets();
 
-        byte[] route(Page page, Sheet sheet, Context context);
+        byte[] route(Page page, SlotTable slotTable, Context context);
     }
 
     Scatter(Spill spill, DiskTable table, List<Integer> slots, Router router, Meter meter) {
@@ -36,17 +36,17 @@ final class Scatter implements AutoCloseable {
         routes = spill.newFile();
         try (SpillFile file = spill.newFile()) {
             while (buckets.size() < router.buckets()) {
-                buckets.add(new Tape(spill, file, slots));
+                buckets.add(new SpilledRun(spill, file, slots));
             }
         }
         starts.add(new long[buckets.size()]);
         table.forEachPage(
                 slots,
                 meter,
-                (page, sheet, context) -> deal(sheet, slots, router.route(page, sheet, context), context));
+                (page, slotTable, context) -> deal(slotTable, slots, router.route(page, slotTable, context), context));
     }
 
-    private void deal(Sheet page, List<Integer> slots, byte[] route, Context context) {
+    private void deal(SlotTable page, List<Integer> slots, byte[] route, Context context) {
         int[] sizes = new int[buckets.size()];
         for (byte bucket : route) {
             sizes[bucket]++;
@@ -57,14 +57,14 @@ final class Scatter implements AutoCloseable {
         for (int row = 0; row < route.length; row++) {
             rows[next[route[row]]++] = row;
         }
-        try (Sheet dealt = spill.sheet(segments)) {
+        try (SlotTable dealt = spill.slotTable(segments)) {
             page.copyRows(slots, rows, dealt, context);
             for (int bucket = 0; bucket < sizes.length; bucket++) {
                 buckets.get(bucket).append(dealt, bucket);
             }
         }
         routes.write(ByteBuffer.wrap(route));
-        starts.add(buckets.stream().mapToLong(Tape::rows).toArray());
+        starts.add(buckets.stream().mapToLong(SpilledRun::rows).toArray());
     }
 
     /** What is done with one bucket after another. */
@@ -78,15 +78,15 @@ final class Scatter implements AutoCloseable {
         long done = 0;
         for (int bucket = 0; bucket < buckets.size(); bucket++) {
             int index = bucket;
-            Tape tape = buckets.get(bucket);
-            Meter part = meter.part(done / total, (done + tape.rows()) / total);
-            try (DiskTable rows = new DiskTable(spill, tape, tape.batchSizes())) {
+            SpilledRun spilled = buckets.get(bucket);
+            Meter part = meter.part(done / total, (done + spilled.rows()) / total);
+            try (DiskTable rows = new DiskTable(spill, spilled, spilled.batchSizes())) {
                 task.run(bucket, rows, part);
             } catch (RowFailure e) {
                 throw e.renumbered(row -> sourceRow(index, row));
             }
             part.set(1);
-            done += tape.rows();
+            done += spilled.rows();
         }
         buckets.clear();
     }
@@ -110,9 +110,12 @@ final class Scatter implements AutoCloseable {
         return routes.read(page.firstRow(), ByteBuffer.allocate(page.rows())).array();
     }
 
-    /** Results for the rows of each bucket as one strip in the table's order, which takes over them and this scatter. */
-    Strip gather(List<Tape> results) {
-        return new Strip() {
+    /**
+     * Results for the rows of each bucket as one column group in the table's order, which takes over them and this
+     * scatter.
+     */
+    ColumnGroup gather(List<SpilledRun> results) {
+        return new ColumnGroup() {
             @Override
             public List<Integer> slots() {
                 return results.get(0).slots();
@@ -120,23 +123,25 @@ final class Scatter implements AutoCloseable {
 
             @Override
             public long bytes(int slot) {
-                return results.stream().mapToLong(tape -> tape.bytes(slot)).sum();
+                return results.stream()
+                        .mapToLong(spilled -> spilled.bytes(slot))
+                        .sum();
             }
 
             @Override
-            public void read(Page page, Collection<Integer> wanted, Sheet into, Context context) {
+            public void read(Page page, Collection<Integer> wanted, SlotTable into, Context context) {
                 gather(results, page, List.copyOf(wanted), into, context);
             }
 
             @Override
             public void close() {
-                results.forEach(Tape::close);
+                results.forEach(SpilledRun::close);
                 Scatter.this.close();
             }
         };
     }
 
-    private void gather(List<Tape> results, Page page, List<Integer> slots, Sheet into, Context context) {
+    private void gather(List<SpilledRun> results, Page page, List<Integer> slots, SlotTable into, Context context) {
         long[] from = starts.get(page.index());
         long[] to = starts.get(page.index() + 1);
         int[] next = new int[results.size()];
@@ -154,7 +159,7 @@ final class Scatter implements AutoCloseable {
             for (int row = 0; row < route.length; row++) {
                 rows[row] = next[route[row]]++;
             }
-            try (Sheet joined = segments.join()) {
+            try (SlotTable joined = segments.join()) {
                 joined.copyRows(slots, rows, into, context);
             }
         }
@@ -162,7 +167,7 @@ final class Scatter implements AutoCloseable {
 
     @Override
     public void close() {
-        buckets.forEach(Tape::close);
+        buckets.forEach(SpilledRun::close);
         routes.close();
     }
 }

@@ -1,8 +1,8 @@
 package dev.mullion.engine.spill;
 
 import dev.mullion.engine.column.Batches;
-import dev.mullion.engine.column.Intake;
-import dev.mullion.engine.exec.Sheet;
+import dev.mullion.engine.column.stream.Intake;
+import dev.mullion.engine.exec.SlotTable;
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.model.DataException;
 import java.io.IOException;
@@ -19,7 +19,7 @@ final class SecondPass implements AutoCloseable {
     private final Iterator<Integer> expectedSizes;
     private final Context context;
     private final Intake intake;
-    private Sheet batch;
+    private SlotTable batch;
     private long firstRow;
 
     /** @param sizes of the batches that the first pass met */
@@ -31,22 +31,22 @@ final class SecondPass implements AutoCloseable {
         this.spill = spill;
         this.columns = columns;
         expectedSizes = sizes.iterator();
-        batch = spill.sheet(Batches.of());
+        batch = spill.slotTable(Batches.of());
         columns.forEach(slot -> spill.fill(batch, slot, List.of()));
         context = spill.context();
         intake = new Intake(reader, context);
     }
 
-    /** Fills a sheet with consecutive rows of one batch. */
-    void range(long first, Sheet into) throws IOException {
+    /** Fills a slot table with consecutive rows of one batch. */
+    void range(long first, SlotTable into) throws IOException {
         if (into.rows() > 0) {
             moveTo(first);
         }
         batch.copyRange(columns, (int) (first - firstRow), into, context);
     }
 
-    /** Fills a sheet with the listed rows, which lie in one batch. */
-    void rows(long[] rows, Sheet into) throws IOException {
+    /** Fills a slot table with the listed rows, which lie in one batch. */
+    void rows(long[] rows, SlotTable into) throws IOException {
         int count = into.rows();
         if (count == 0 || rows[count - 1] - rows[0] == count - 1) {
             range(count == 0 ? firstRow : rows[0], into);
@@ -72,7 +72,7 @@ final class SecondPass implements AutoCloseable {
             if (next == null || next.rows() != expectedSizes.next()) {
                 throw changed();
             }
-            batch = spill.sheet(Batches.of(next.rows()));
+            batch = spill.slotTable(Batches.of(next.rows()));
             spill.fill(
                     batch,
                     columns,

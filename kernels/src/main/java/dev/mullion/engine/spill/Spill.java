@@ -1,12 +1,12 @@
 package dev.mullion.engine.spill;
 
 import dev.mullion.engine.column.Batches;
-import dev.mullion.engine.column.Chunk;
 import dev.mullion.engine.column.Column;
 import dev.mullion.engine.column.Table;
-import dev.mullion.engine.column.ValueType;
+import dev.mullion.engine.column.layout.Chunk;
+import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.exec.Execution;
-import dev.mullion.engine.exec.Sheet;
+import dev.mullion.engine.exec.SlotTable;
 import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.plan.Stage;
 import dev.mullion.engine.runtime.Context;
@@ -89,22 +89,22 @@ final class Spill implements AutoCloseable {
         return Table.of(plan.schema(), Batches.of(rows), List.of(chunks), Map.copyOf(dictionaries));
     }
 
-    Sheet sheet(Batches batches) {
-        return new Sheet(fields, batches);
+    SlotTable slotTable(Batches batches) {
+        return new SlotTable(fields, batches);
     }
 
-    void fill(Sheet sheet, int slot, List<Chunk> chunks) {
+    void fill(SlotTable slotTable, int slot, List<Chunk> chunks) {
         DictionaryEncoding encoding = field(slot).getDictionary();
         Column dictionary = encoding == null ? null : dictionaries.get(encoding.getId());
-        sheet.put(slot, new Column(field(slot), chunks, sheet.batches(), dictionary));
+        slotTable.put(slot, new Column(field(slot), chunks, slotTable.batches(), dictionary));
     }
 
-    /** @param batches for each batch of the sheet, a chunk for each slot */
-    void fill(Sheet sheet, List<Integer> slots, List<List<Chunk>> batches) {
+    /** @param batches for each batch of the slot table, a chunk for each slot */
+    void fill(SlotTable slotTable, List<Integer> slots, List<List<Chunk>> batches) {
         for (int i = 0; i < slots.size(); i++) {
             int index = i;
             fill(
-                    sheet,
+                    slotTable,
                     slots.get(i),
                     batches.stream().map(batch -> batch.get(index)).toList());
         }
@@ -125,16 +125,16 @@ final class Spill implements AutoCloseable {
     }
 
     /** Loads a whole table, runs a plan on it and appends the results, unless that takes more memory than there is. */
-    boolean attempt(Plan part, DiskTable table, Tape results, List<Integer> reads) {
+    boolean attempt(Plan part, DiskTable table, SpilledRun results, List<Integer> reads) {
         long allowance = budget.allowance(part, table.rows());
         if (table.rows() > Limits.ROWS || table.bytes(reads) > allowance) {
             return false;
         }
         try (BufferAllocator bounded = bounded(allowance);
                 Context context = context(bounded);
-                Sheet sheet = table.readAll(reads, context)) {
-            Execution.run(part, sheet, context, done -> {});
-            results.append(sheet);
+                SlotTable slotTable = table.readAll(reads, context)) {
+            Execution.run(part, slotTable, context, done -> {});
+            results.append(slotTable);
             return true;
         } catch (OutOfMemoryException e) {
             return false;
@@ -148,10 +148,10 @@ final class Spill implements AutoCloseable {
         return file;
     }
 
-    /** A tape in a file of its own. */
-    Tape newTape(Collection<Integer> slots) {
+    /** A spilled run that has its own file. */
+    SpilledRun newSpilledRun(Collection<Integer> slots) {
         try (SpillFile file = newFile()) {
-            return new Tape(this, file, slots);
+            return new SpilledRun(this, file, slots);
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.mullion.engine.spill;
 
-import dev.mullion.engine.column.Chunk;
-import dev.mullion.engine.column.ValueType;
+import dev.mullion.engine.column.layout.Chunk;
+import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.runtime.Block;
 import dev.mullion.engine.runtime.Memory;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.mullion.engine.window;
 
-import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.function.WindowOperation;
 import dev.mullion.engine.runtime.RowFailure;
 import dev.mullion.engine.scalar.Constants;
@@ -57,7 +57,7 @@ public final class Evaluator {
     void run(int firstInstruction, int endInstruction, int rows, int from, int to, Port port) {
         for (int i = firstInstruction; i < endInstruction; i++) {
             Instruction instruction = program.instructions().get(i);
-            Operation operation = instruction.term().operation();
+            Operation operation = instruction.expr().operation();
             Lane out = lanes[instruction.lane()].reset(rows);
             if (instruction.input() >= 0) {
                 port.load(instruction.input(), out);
@@ -69,7 +69,7 @@ public final class Evaluator {
                 }
                 port.call(i, operands[i], out);
             } else {
-                Constants.fill(instruction.term(), rows, out);
+                Constants.fill(instruction.expr(), rows, out);
             }
             for (int output : instruction.outputs()) {
                 raiseFault(out, from, to, output, port);

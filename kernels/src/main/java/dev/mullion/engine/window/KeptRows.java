@@ -1,9 +1,9 @@
 package dev.mullion.engine.window;
 
-import dev.mullion.engine.column.Kind;
-import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.runtime.Scratch;
-import dev.mullion.engine.scalar.Term;
+import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.model.tree.Limits;
 import java.util.Arrays;
 import java.util.List;
@@ -14,14 +14,14 @@ import java.util.stream.Stream;
  * sampled from further back, and then all rows up to the latest.
  */
 final class KeptRows {
-    private final List<Term> inputs;
+    private final List<BoundExpr> inputs;
     private final Lane[] lanes;
     private final int[] sampledPositions;
     private byte[] marks = {};
     private int count;
 
     /** Starts without rows. The first to be added are the sampled ones, which have these positions. */
-    KeptRows(List<Term> inputs, int[] sampledPositions) {
+    KeptRows(List<BoundExpr> inputs, int[] sampledPositions) {
         this.inputs = inputs;
         this.sampledPositions = sampledPositions;
         lanes = Stream.generate(Lane::new).limit(inputs.size()).toArray(Lane[]::new);
@@ -35,7 +35,9 @@ final class KeptRows {
         return sampledPositions.length;
     }
 
-    /** The position of a row of a tile that starts with these rows, where the row {@code latest} has the position given. */
+    /**
+     * The position of a row of a tile that starts with these rows, where the row {@code latest} has the position given.
+     */
     int position(int row, int latest, int latestPosition) {
         return row < sampled() ? sampledPositions[row] : latestPosition - (latest - row);
     }

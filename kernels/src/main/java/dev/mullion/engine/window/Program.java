@@ -3,8 +3,8 @@ package dev.mullion.engine.window;
 import dev.mullion.engine.function.WindowOperation.Lookup;
 import dev.mullion.engine.function.WindowOperation.View;
 import dev.mullion.engine.plan.Stage.Assignment;
+import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Operation;
-import dev.mullion.engine.scalar.Term;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -17,103 +17,107 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** A stage's terms as a flat list of instructions, each computed once, on as few lanes as their lifetimes allow. */
+/**
+ * A stage's expressions as a flat list of instructions, each computed once, on as few lanes as their lifetimes allow.
+ */
 public final class Program {
     private final List<Assignment> assignments;
-    private final Set<Term> given;
+    private final Set<BoundExpr> given;
     private final List<Instruction> instructions = new ArrayList<>();
-    private final List<Term> inputs = new ArrayList<>();
+    private final List<BoundExpr> inputs = new ArrayList<>();
     private final int prologue;
     private int lanes;
 
     /**
-     * @param input the index among {@link #inputs} if the term is read from a column, or else -1
-     * @param owner the first assignment that needs the term
+     * @param input the index among {@link #inputs} if the expression is read from a column, or else -1
+     * @param owner the first assignment that needs the expression
      * @param outputs the assignments whose result it is
      */
-    record Instruction(Term term, int input, int[] operandLanes, int lane, int owner, List<Integer> outputs) {}
+    record Instruction(BoundExpr expr, int input, int[] operandLanes, int lane, int owner, List<Integer> outputs) {}
 
     public Program(List<Assignment> assignments) {
-        this(assignments, Set.of(), term -> false);
+        this(assignments, Set.of(), expr -> false);
     }
 
     /**
      * @param given calls whose results are known, so that their operands are left out
-     * @param isEarly the terms to compute first, inputs before others, all of which are at hand when the prologue ends
+     * @param isEarly the expressions to compute first, inputs before others, all of which are at hand when the prologue
+     *     ends
      */
-    Program(List<Assignment> assignments, Set<Term> given, Predicate<Term> isEarly) {
+    Program(List<Assignment> assignments, Set<BoundExpr> given, Predicate<BoundExpr> isEarly) {
         this.assignments = assignments;
         this.given = given;
-        Map<Term, Integer> owners = new LinkedHashMap<>();
-        Map<Term, List<Integer>> outputs = new HashMap<>();
+        Map<BoundExpr, Integer> owners = new LinkedHashMap<>();
+        Map<BoundExpr, List<Integer>> outputs = new HashMap<>();
         for (int i = 0; i < assignments.size(); i++) {
-            Term result = computed(assignments.get(i));
+            BoundExpr result = computed(assignments.get(i));
             list(result, i, owners);
-            outputs.computeIfAbsent(result, term -> new ArrayList<>()).add(i);
+            outputs.computeIfAbsent(result, expr -> new ArrayList<>()).add(i);
         }
-        List<Term> early = owners.keySet().stream()
+        List<BoundExpr> early = owners.keySet().stream()
                 .filter(isEarly)
-                .sorted(Comparator.comparing(term -> !isInput(term)))
+                .sorted(Comparator.comparing(expr -> !isInput(expr)))
                 .toList();
-        Map<Term, Integer> ordered = new LinkedHashMap<>();
-        early.forEach(term -> list(term, 0, ordered));
+        Map<BoundExpr, Integer> ordered = new LinkedHashMap<>();
+        early.forEach(expr -> list(expr, 0, ordered));
         prologue = ordered.size();
         ordered.putAll(owners);
 
-        List<Term> terms = List.copyOf(ordered.keySet());
-        Map<Term, Integer> lastUse = new HashMap<>();
-        for (int i = 0; i < terms.size(); i++) {
-            lastUse.put(terms.get(i), i);
-            for (Term operand : operandsOf(terms.get(i))) {
+        List<BoundExpr> exprs = List.copyOf(ordered.keySet());
+        Map<BoundExpr, Integer> lastUse = new HashMap<>();
+        for (int i = 0; i < exprs.size(); i++) {
+            lastUse.put(exprs.get(i), i);
+            for (BoundExpr operand : operandsOf(exprs.get(i))) {
                 lastUse.put(operand, i);
             }
         }
-        early.forEach(term -> lastUse.merge(term, prologue - 1, Math::max));
+        early.forEach(expr -> lastUse.merge(expr, prologue - 1, Math::max));
         allot(ordered, outputs, lastUse);
     }
 
-    private void allot(Map<Term, Integer> owners, Map<Term, List<Integer>> outputs, Map<Term, Integer> lastUse) {
-        Map<Term, Integer> laneOf = new HashMap<>();
+    private void allot(
+            Map<BoundExpr, Integer> owners, Map<BoundExpr, List<Integer>> outputs, Map<BoundExpr, Integer> lastUse) {
+        Map<BoundExpr, Integer> laneOf = new HashMap<>();
         Map<Integer, List<Integer>> freedAfter = new HashMap<>();
         Deque<Integer> free = new ArrayDeque<>();
-        owners.forEach((term, owner) -> {
+        owners.forEach((expr, owner) -> {
             int lane = free.isEmpty() ? lanes++ : free.pop();
-            laneOf.put(term, lane);
+            laneOf.put(expr, lane);
             freedAfter
-                    .computeIfAbsent(lastUse.get(term), index -> new ArrayList<>())
+                    .computeIfAbsent(lastUse.get(expr), index -> new ArrayList<>())
                     .add(lane);
             freedAfter.getOrDefault(instructions.size(), List.of()).forEach(free::push);
-            int[] operandLanes = operandsOf(term).stream()
+            int[] operandLanes = operandsOf(expr).stream()
                     .mapToInt(operand -> Objects.requireNonNull(laneOf.get(operand)))
                     .toArray();
-            int input = isInput(term) ? inputs.size() : -1;
+            int input = isInput(expr) ? inputs.size() : -1;
             instructions.add(
-                    new Instruction(term, input, operandLanes, lane, owner, outputs.getOrDefault(term, List.of())));
-            if (isInput(term)) {
-                inputs.add(term);
+                    new Instruction(expr, input, operandLanes, lane, owner, outputs.getOrDefault(expr, List.of())));
+            if (isInput(expr)) {
+                inputs.add(expr);
             }
         });
     }
 
     /** The part of an assignment that is computed in lanes. A lookup follows on the whole column. */
-    public static Term computed(Assignment assignment) {
-        Term term = assignment.term();
-        return term.operation() instanceof Lookup ? term.operands().get(1) : term;
+    public static BoundExpr computed(Assignment assignment) {
+        BoundExpr expr = assignment.expr();
+        return expr.operation() instanceof Lookup ? expr.operands().get(1) : expr;
     }
 
-    private void list(Term term, int owner, Map<Term, Integer> owners) {
-        if (!owners.containsKey(term)) {
-            operandsOf(term).forEach(operand -> list(operand, owner, owners));
-            owners.put(term, owner);
+    private void list(BoundExpr expr, int owner, Map<BoundExpr, Integer> owners) {
+        if (!owners.containsKey(expr)) {
+            operandsOf(expr).forEach(operand -> list(operand, owner, owners));
+            owners.put(expr, owner);
         }
     }
 
-    static boolean isInput(Term term) {
-        return term.operation() instanceof Operation.Input || term.operation() instanceof View;
+    static boolean isInput(BoundExpr expr) {
+        return expr.operation() instanceof Operation.Input || expr.operation() instanceof View;
     }
 
-    private List<Term> operandsOf(Term term) {
-        return isInput(term) || given.contains(term) ? List.of() : term.operands();
+    private List<BoundExpr> operandsOf(BoundExpr expr) {
+        return isInput(expr) || given.contains(expr) ? List.of() : expr.operands();
     }
 
     List<Assignment> assignments() {
@@ -124,13 +128,13 @@ public final class Program {
         return instructions;
     }
 
-    /** The number of instructions that the early terms take. */
+    /** The number of instructions that the early expressions take. */
     int prologue() {
         return prologue;
     }
 
-    /** The terms that are read from columns. */
-    public List<Term> inputs() {
+    /** The expressions that are read from columns. */
+    public List<BoundExpr> inputs() {
         return inputs;
     }
 

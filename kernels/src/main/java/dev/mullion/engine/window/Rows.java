@@ -1,6 +1,6 @@
 package dev.mullion.engine.window;
 
-import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.runtime.RowFailure;
 
 /** A driver's rows, as the {@link WindowOperator} reads and writes them. A position is a row's place in their order. */

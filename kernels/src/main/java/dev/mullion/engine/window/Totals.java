@@ -1,11 +1,11 @@
 package dev.mullion.engine.window;
 
-import dev.mullion.engine.column.Kind;
-import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Summary;
 import dev.mullion.engine.function.Totalizer;
-import dev.mullion.engine.scalar.Term;
+import dev.mullion.engine.scalar.BoundExpr;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +13,7 @@ import java.util.Objects;
 
 /** For each call that is a {@linkplain Requirement#isTotal total}, its result in each of some partitions. */
 public final class Totals {
-    private final Map<Term, Lane> results = new HashMap<>();
+    private final Map<BoundExpr, Lane> results = new HashMap<>();
 
     /** The results of a summary pass over arriving rows, from the states of one range of them after another. */
     public static Totals of(WindowProgram program, List<WindowState> ranges) {
@@ -25,13 +25,13 @@ public final class Totals {
                     .toList();
             Summary all = summaries.get(0);
             summaries.subList(1, summaries.size()).forEach(later -> totalizer.merge(all, later));
-            totalizer.finish(all, totals.reserve(call.term(), all.partitions()));
+            totalizer.finish(all, totals.reserve(call.expr(), all.partitions()));
         }
         return totals;
     }
 
     /** Room for a call's results, a row for each partition. */
-    Lane reserve(Term call, int partitions) {
+    Lane reserve(BoundExpr call, int partitions) {
         Lane lane = Lane.withRoomFor(partitions);
         if (call.kind() == Kind.DECIMAL) {
             lane.high(); // Made now, since workers will share the lane.
@@ -40,12 +40,12 @@ public final class Totals {
         return lane;
     }
 
-    public boolean has(Term call) {
+    public boolean has(BoundExpr call) {
         return results.containsKey(call);
     }
 
     /** Gives each row the result of its partition, or its fault. */
-    void spread(Term call, int[] partitions, int rows, Lane out) {
+    void spread(BoundExpr call, int[] partitions, int rows, Lane out) {
         Lane totals = Objects.requireNonNull(results.get(call));
         out.gather(totals, partitions, rows, call.kind() == Kind.DECIMAL);
         for (int row = 0; totals.hasFaults() && row < rows; row++) {

@@ -1,12 +1,12 @@
 package dev.mullion.engine.window;
 
-import dev.mullion.engine.column.Lane;
+import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Summary;
 import dev.mullion.engine.frame.Tile;
 import dev.mullion.engine.function.Recurrence;
 import dev.mullion.engine.function.Totalizer;
-import dev.mullion.engine.order.Marks;
+import dev.mullion.engine.order.BoundaryMask;
 import dev.mullion.engine.runtime.Handoff;
 import dev.mullion.engine.runtime.RowFailure;
 import dev.mullion.engine.runtime.Scratch;
@@ -21,9 +21,9 @@ import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 
 /**
- * Computes the calls of one window, and the arithmetic around them, on the rows that a driver gives it. It can stop after
- * any row of a partition and go on from a {@link WindowState}, with the same bits as if it had not. It knows of a call
- * only its {@link Requirement}. Each worker has its own.
+ * Computes the calls of one window, and the arithmetic around them, on the rows that a driver gives it. It can stop
+ * after any row of a partition and go on from a {@link WindowState}, with the same bits as if it had not. It knows of a
+ * call only its {@link Requirement}. Each worker has its own.
  */
 public final class WindowOperator {
     private final WindowProgram program;
@@ -71,7 +71,7 @@ public final class WindowOperator {
             }
             byte[] marks = marks(rows, part.from(), part.to(), kept.count());
             kept.prependTo(inputs, marks, count);
-            marks[0] |= Marks.PEERS;
+            marks[0] |= BoundaryMask.PEERS;
             tile.holdPart(total, marks, kept.sampled(), before.waitingFrom, before.done, part.size());
             PartStep step = new PartStep(rows, part, before, summaries);
             step.run(inputs.length, program.program().prologue());
@@ -98,8 +98,8 @@ public final class WindowOperator {
     }
 
     /**
-     * Goes on with rows of many partitions, in the order of their arrival, which for each partition is its own. Every call
-     * must have a {@link Recurrence}, or be one of the totals.
+     * Goes on with rows of many partitions, in the order of their arrival, which for each partition is its own. Every
+     * call must have a {@link Recurrence}, or be one of the totals.
      */
     public void push(Rows rows, Arrivals arrivals) {
         List<Handoff<Summary>> summaries = newSummaries();
@@ -139,8 +139,8 @@ public final class WindowOperator {
     }
 
     /**
-     * Finds the tile's final rows and those to keep, and hands on the state. Returns false if there is nothing to compute.
-     * A summary pass gives no row but the partition's last, and so leaves one waiting.
+     * Finds the tile's final rows and those to keep, and hands on the state. Returns false if there is nothing to
+     * compute. A summary pass gives no row but the partition's last, and so leaves one waiting.
      */
     private boolean cut(
             Rows.Sorted rows, Part part, Continuation before, Lane[] inputs, List<Handoff<Summary>> summaries) {
@@ -261,7 +261,7 @@ public final class WindowOperator {
             if (call.requirement().isTotal() && !program.summarizes()) {
                 int[] firstPartition = tile.scratch().ints(tile.rows());
                 Arrays.fill(firstPartition, 0, tile.rows(), 0);
-                part.totals().spread(call.term(), firstPartition, tile.rows(), out);
+                part.totals().spread(call.expr(), firstPartition, tile.rows(), out);
             } else if (tile.from() < tile.to() || call.requirement().history().equals(Requirement.History.SUMMARY)) {
                 call.kernel().evaluate(tile, operands, out);
             }
@@ -270,7 +270,7 @@ public final class WindowOperator {
             Arrays.fill(out.valid(), 0, tile.from(), (byte) 0);
             Arrays.fill(out.valid(), tile.to(), tile.rows(), (byte) 0);
             if (program.summarizes() && part.then() == Part.Then.END) {
-                Lane total = part.totals().reserve(call.term(), 1);
+                Lane total = part.totals().reserve(call.expr(), 1);
                 total.copy(0, 1, out, tile.from(), call.isWide());
                 Optional.ofNullable(out.fault(tile.from())).ifPresent(fault -> total.fail(0, fault));
             }
@@ -307,9 +307,9 @@ public final class WindowOperator {
         public void call(int instruction, Lane[] operands, Lane out) {
             Call call = program.callAt(instruction);
             int count = arrivals.to() - arrivals.from();
-            if (arrivals.totals().has(call.term())) {
+            if (arrivals.totals().has(call.expr())) {
                 after.get(call.index()).give(null);
-                arrivals.totals().spread(call.term(), arrivals.partitionOfRow(), count, out);
+                arrivals.totals().spread(call.expr(), arrivals.partitionOfRow(), count, out);
                 return;
             }
             Summary summary = before.summaries.get(call.index()).take();

@@ -1,13 +1,13 @@
 package dev.mullion.engine.window;
 
-import dev.mullion.engine.column.Kind;
+import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.function.Kernel;
 import dev.mullion.engine.function.Totalizer;
 import dev.mullion.engine.function.WindowOperation;
 import dev.mullion.engine.plan.Stage;
 import dev.mullion.engine.plan.Stage.Assignment;
-import dev.mullion.engine.scalar.Term;
+import dev.mullion.engine.scalar.BoundExpr;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -27,9 +27,9 @@ public final class WindowProgram {
     private final @Nullable Call[] callAt;
 
     /** @param index its place among the program's calls, and that of its summary in a {@link WindowState} */
-    record Call(int index, int instruction, Term term, Kernel kernel, Requirement requirement) {
+    record Call(int index, int instruction, BoundExpr expr, Kernel kernel, Requirement requirement) {
         boolean isWide() {
-            return term.kind() == Kind.DECIMAL;
+            return expr.kind() == Kind.DECIMAL;
         }
     }
 
@@ -38,10 +38,10 @@ public final class WindowProgram {
         this.summarizes = summarizes;
         callAt = new Call[program.instructions().size()];
         for (int i = 0; i < callAt.length; i++) {
-            Term term = program.instructions().get(i).term();
-            if (term.operation() instanceof WindowOperation.Evaluate call) {
+            BoundExpr expr = program.instructions().get(i).expr();
+            if (expr.operation() instanceof WindowOperation.Evaluate call) {
                 Call found = new Call(
-                        calls.size(), i, term, call.kernel(), call.kernel().requirement());
+                        calls.size(), i, expr, call.kernel(), call.kernel().requirement());
                 calls.add(found);
                 callAt[i] = found;
             }
@@ -55,8 +55,8 @@ public final class WindowProgram {
 
     /** For rows of all partitions as they arrive. It reads nothing for the sake of totals, which are known by then. */
     public static WindowProgram arriving(Stage.Windowed stage) {
-        Set<Term> totals = totalsOf(stage).stream().map(Assignment::term).collect(Collectors.toSet());
-        return new WindowProgram(new Program(stage.assignments(), totals, term -> false), false);
+        Set<BoundExpr> totals = totalsOf(stage).stream().map(Assignment::expr).collect(Collectors.toSet());
+        return new WindowProgram(new Program(stage.assignments(), totals, expr -> false), false);
     }
 
     /** The pass that finds the stage's {@linkplain Requirement#isTotal totals}, if it has any. */
@@ -68,9 +68,9 @@ public final class WindowProgram {
 
     /** Each total, with the slot that its errors name. */
     private static List<Assignment> totalsOf(Stage.Windowed stage) {
-        Map<Term, Assignment> totals = new LinkedHashMap<>();
+        Map<BoundExpr, Assignment> totals = new LinkedHashMap<>();
         for (Assignment assignment : stage.assignments()) {
-            for (Term call : new Stage.Windowed(stage.window(), List.of(assignment)).callTerms()) {
+            for (BoundExpr call : new Stage.Windowed(stage.window(), List.of(assignment)).callExprs()) {
                 if (requirementOf(call).isTotal()) {
                     totals.putIfAbsent(call, new Assignment(assignment.slot(), call));
                 }
@@ -79,10 +79,12 @@ public final class WindowProgram {
         return List.copyOf(totals.values());
     }
 
-    /** Rows are kept as inputs, and what decides which to keep is computed next, so the state can be handed on early. */
+    /**
+     * Rows are kept as inputs, and what decides which to keep is computed next, so the state can be handed on early.
+     */
     private static Program withPrologue(Stage.Windowed stage) {
-        Set<Term> deciding = new HashSet<>();
-        for (Term call : stage.callTerms()) {
+        Set<BoundExpr> deciding = new HashSet<>();
+        for (BoundExpr call : stage.callExprs()) {
             Requirement requirement = requirementOf(call);
             if (requirement.readsValues()) {
                 deciding.addAll(call.operands());
@@ -90,10 +92,10 @@ public final class WindowProgram {
                 deciding.add(call.operands().get(call.operands().size() - 1));
             }
         }
-        return new Program(stage.assignments(), Set.of(), term -> Program.isInput(term) || deciding.contains(term));
+        return new Program(stage.assignments(), Set.of(), expr -> Program.isInput(expr) || deciding.contains(expr));
     }
 
-    private static Requirement requirementOf(Term call) {
+    private static Requirement requirementOf(BoundExpr call) {
         return ((WindowOperation.Evaluate) call.operation()).kernel().requirement();
     }
 
@@ -101,8 +103,8 @@ public final class WindowProgram {
         return program;
     }
 
-    /** The terms that are read from columns. */
-    public List<Term> inputs() {
+    /** The expressions that are read from columns. */
+    public List<BoundExpr> inputs() {
         return program.inputs();
     }
 

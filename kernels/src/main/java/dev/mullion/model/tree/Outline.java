@@ -13,8 +13,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes out and compares the outputs of a typed request. The methods of records would not do: they recurse as deep as a
- * sum is long, and visit a node once for every path that leads to it.
+ * Writes out and compares the outputs of a typed request. The methods of records would not do: they recurse as deep as
+ * a sum is long, and visit a node once for every path that leads to it.
  */
 public final class Outline {
     private static final int LONGEST_TEXT = 10_000;

@@ -2,6 +2,8 @@ package dev.mullion.engine.column;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
+import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.model.Options;
 import java.util.SplittableRandom;

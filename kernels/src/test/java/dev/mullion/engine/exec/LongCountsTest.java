@@ -50,9 +50,9 @@ class LongCountsTest {
             int result = stage.assignments().get(0).slot();
             try (Context context = Context.open(allocator, Options.defaults());
                     Table input = Table.of(root, dictionaries);
-                    Sheet all = new Sheet(plan.slots(), input.batches());
-                    Sheet first = new Sheet(plan.slots(), Batches.of(1));
-                    Sheet last = new Sheet(plan.slots(), Batches.of(2));
+                    SlotTable all = new SlotTable(plan.slots(), input.batches());
+                    SlotTable first = new SlotTable(plan.slots(), Batches.of(1));
+                    SlotTable last = new SlotTable(plan.slots(), Batches.of(2));
                     SortedPages pages = new SortedPages(stage, plan.slots(), BEFORE + 2)) {
                 all.lend(0, input.columns().get(0));
                 all.copyRange(List.of(0), 0, first, context);
@@ -64,8 +64,8 @@ class LongCountsTest {
                 }
                 pages.restore(
                         new WindowState(BEFORE, 0, 0, state.summaries()),
-                        Sheet.join(List.of(pages.kept()), SortedPages.reads(stage)));
-                try (Sheet done = pages.push(last, context);
+                        SlotTable.join(List.of(pages.kept()), SortedPages.reads(stage)));
+                try (SlotTable done = pages.push(last, context);
                         FieldVector vector =
                                 done.get(result).share(0, plan.slots().get(result), allocator)) {
                     return List.of(vector.getObject(0), vector.getObject(1));

@@ -3,7 +3,7 @@ package dev.mullion.engine.spill;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mullion.dialect.sql.SqlParser;
-import dev.mullion.engine.column.TableReader;
+import dev.mullion.engine.column.stream.TableReader;
 import dev.mullion.engine.function.Registry;
 import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.plan.Planner;

@@ -1,0 +1,120 @@
+package dev.mullion.engine.column.layout;
+
+import dev.mullion.engine.runtime.Block;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.util.MemoryUtil;
+import org.apache.arrow.vector.BaseFixedWidthVector;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VariableWidthFieldVector;
+import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
+
+/**
+ * One batch of one column as Arrow lays it out, whatever its type. A chunk only points at its buffers: who keeps it
+ * must {@link #retain} it.
+ */
+public record Chunk(int rows, int nulls, List<ArrowBuf> buffers, List<Chunk> children) {
+    public static Chunk of(FieldVector vector) {
+        List<Chunk> children = new ArrayList<>();
+        for (FieldVector child : vector.getChildrenFromFields()) {
+            children.add(of(child));
+        }
+        return new Chunk(vector.getValueCount(), nullCount(vector), vector.getFieldBuffers(), children);
+    }
+
+    /** Arrow's own count checks every read, which shows in a short run on a wide table. */
+    private static int nullCount(FieldVector vector) {
+        int rows = vector.getValueCount();
+        boolean hasBitmap = vector instanceof BaseFixedWidthVector || vector instanceof VariableWidthFieldVector;
+        return hasBitmap && vector.getValidityBuffer().capacity() * Byte.SIZE >= rows
+                ? rows - Bitmaps.count(vector.getValidityBuffer().memoryAddress(), rows)
+                : vector.getNullCount();
+    }
+
+    public long address(int buffer) {
+        return buffers.get(buffer).memoryAddress();
+    }
+
+    public Chunk retain() {
+        forEachBuffer(buffer -> buffer.getReferenceManager().retain());
+        return this;
+    }
+
+    public void release() {
+        forEachBuffer(ArrowBuf::close);
+    }
+
+    /** The bytes in use. */
+    public long size() {
+        return buffers.stream().mapToLong(ArrowBuf::writerIndex).sum()
+                + children.stream().mapToLong(Chunk::size).sum();
+    }
+
+    public void forEachBuffer(Consumer<ArrowBuf> action) {
+        buffers.forEach(action);
+        children.forEach(child -> child.forEachBuffer(action));
+    }
+
+    /** Makes a vector share these buffers. Those of another root allocator cannot be shared, and are copied. */
+    public void loadInto(FieldVector vector) {
+        BufferAllocator allocator = vector.getAllocator();
+        List<ArrowBuf> held = new ArrayList<>();
+        try {
+            for (ArrowBuf buffer : buffers) {
+                held.add(share(buffer, allocator));
+            }
+            vector.loadFieldBuffers(new ArrowFieldNode(rows, nulls), held);
+        } finally {
+            held.forEach(ArrowBuf::close);
+        }
+        List<FieldVector> targets = vector.getChildrenFromFields();
+        for (int i = 0; i < children.size(); i++) {
+            children.get(i).loadInto(targets.get(i));
+        }
+    }
+
+    private static ArrowBuf share(ArrowBuf buffer, BufferAllocator allocator) {
+        if (buffer.capacity() == 0) {
+            return allocator.getEmpty();
+        }
+        if (buffer.getReferenceManager().getAllocator().getRoot().equals(allocator.getRoot())) {
+            buffer.getReferenceManager().retain();
+            return buffer;
+        }
+        ArrowBuf copy = allocator.buffer(buffer.writerIndex());
+        copy.setBytes(0, buffer, 0, buffer.writerIndex());
+        return copy.writerIndex(buffer.writerIndex());
+    }
+
+    /** A copy, which stays the same when the original's buffers are written to. */
+    public Chunk copy(Assembly assembly) {
+        List<ArrowBuf> copies = new ArrayList<>();
+        for (ArrowBuf buffer : buffers) {
+            Block block = assembly.bytes(buffer.writerIndex());
+            MemoryUtil.copyMemory(buffer.memoryAddress(), block.address(), buffer.writerIndex());
+            copies.add(block.whole());
+        }
+        return new Chunk(
+                rows,
+                nulls,
+                copies,
+                children.stream().map(child -> child.copy(assembly)).toList());
+    }
+
+    public boolean hasSameBytes(Chunk other) {
+        return rows == other.rows
+                && buffers.size() == other.buffers.size()
+                && IntStream.range(0, buffers.size()).allMatch(i -> isSame(buffers.get(i), other.buffers.get(i)))
+                && IntStream.range(0, children.size())
+                        .allMatch(i -> children.get(i).hasSameBytes(other.children.get(i)));
+    }
+
+    private static boolean isSame(ArrowBuf a, ArrowBuf b) {
+        return a.writerIndex() == b.writerIndex()
+                && ByteValues.areEqual(a.memoryAddress(), b.memoryAddress(), a.writerIndex());
+    }
+}

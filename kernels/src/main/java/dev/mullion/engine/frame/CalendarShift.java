@@ -1,0 +1,73 @@
+package dev.mullion.engine.frame;
+
+import dev.mullion.engine.column.type.ValueType;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+
+/**
+ * Moves dates or timestamps by calendar months and days in their time zone, clamping to the month's end and saturating
+ * at the type's limits. Sorted keys come many to a day, so the shift of a day without a clock change is worked out
+ * once.
+ */
+final class CalendarShift {
+    private final long nanosPerTick;
+    private final ZoneId zone;
+    private final long months;
+    private final long days;
+
+    private long sameFrom;
+    private long sameTo;
+    private long shift;
+
+    /** The months and the days do not differ in sign. */
+    CalendarShift(ValueType type, long months, long days) {
+        this.nanosPerTick = type.nanosPerTick();
+        this.zone = type.zone();
+        this.months = months;
+        this.days = days;
+    }
+
+    long apply(long ticks) {
+        try {
+            if (ticks < sameFrom || ticks >= sameTo) {
+                learn(ticks);
+            }
+            return Math.addExact(ticks, shift);
+        } catch (DateTimeException | ArithmeticException beyondCalendar) {
+            return months < 0 || days < 0 ? Long.MIN_VALUE : Long.MAX_VALUE;
+        }
+    }
+
+    private void learn(long ticks) {
+        long seconds = nanosPerTick == ValueType.NANOS_PER_DAY
+                ? Math.multiplyExact(ticks, 86_400L)
+                : Math.floorDiv(ticks, ValueType.NANOS_PER_SECOND / nanosPerTick);
+        ZonedDateTime time = Instant.ofEpochSecond(seconds).atZone(zone);
+        ZonedDateTime moved =
+                ZonedDateTime.ofLocal(time.toLocalDateTime().plusMonths(months).plusDays(days), zone, time.getOffset());
+        long learned = toTicks(moved.toEpochSecond() - seconds);
+        long dayStart = seconds - time.toLocalTime().toSecondOfDay();
+        boolean steady = isSteady(time) && isSteady(moved);
+        shift = learned;
+        sameFrom = ticks;
+        sameTo = ticks;
+        if (steady
+                && ticks > Long.MIN_VALUE + ValueType.NANOS_PER_DAY
+                && ticks < Long.MAX_VALUE - ValueType.NANOS_PER_DAY) {
+            sameFrom = toTicks(dayStart);
+            sameTo = toTicks(dayStart + 86_400);
+        }
+    }
+
+    private boolean isSteady(ZonedDateTime time) {
+        return time.minusHours(26).getOffset().equals(time.plusHours(26).getOffset());
+    }
+
+    private long toTicks(long seconds) {
+        return nanosPerTick == ValueType.NANOS_PER_DAY
+                ? seconds / 86_400
+                : Math.multiplyExact(seconds, ValueType.NANOS_PER_SECOND / nanosPerTick);
+    }
+}

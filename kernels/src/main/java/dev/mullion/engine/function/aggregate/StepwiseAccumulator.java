@@ -1,0 +1,73 @@
+package dev.mullion.engine.function.aggregate;
+
+import dev.mullion.engine.column.lane.Lane;
+
+/**
+ * An {@link Accumulator} written one state at a time, for aggregates whose arithmetic outweighs a call. States are
+ * given by offset.
+ */
+public interface StepwiseAccumulator extends Accumulator {
+    /** Writes the state of one row, on which no operand is null, apart from its count. */
+    void lift(Lane[] operands, int row, long[] states, int target);
+
+    /** Combines two states that are not empty, apart from their counts. The target may be either of them. */
+    void merge(long[] states, int earlier, int later, int target);
+
+    /** Gives a row, which is valid until this says otherwise, the result of a state that is not empty. */
+    void result(long[] states, int state, Lane out, int row);
+
+    /** One operand or two. */
+    default int arity() {
+        return 1;
+    }
+
+    /** True has a scan merge each row as the later state, whatever its direction. */
+    default boolean commutes() {
+        return false;
+    }
+
+    @Override
+    default void scan(Lane[] operands, int first, int count, int step, long[] states, int seed, int base) {
+        int width = width();
+        boolean appends = step > 0 || commutes();
+        byte[] valid = operands[0].valid();
+        byte[] alsoValid = operands[arity() - 1].valid();
+        for (int k = 0, row = first, previous = width * seed; k < count; k++, row += step) {
+            int state = width * (base + row);
+            states[state] = valid[row] & alsoValid[row];
+            if (states[state] != 0) {
+                lift(operands, row, states, state);
+            }
+            join(states, appends ? previous : state, appends ? state : previous, state, width);
+            previous = state;
+        }
+    }
+
+    @Override
+    default void combine(long[] states, int[] earlier, int[] later, int from, int to, int base) {
+        for (int i = from, width = width(); i < to; i++) {
+            join(states, width * earlier[i], width * later[i], width * (base + i), width);
+        }
+    }
+
+    private void join(long[] states, int earlier, int later, int target, int width) {
+        long count = states[earlier] + states[later];
+        if (states[earlier] == 0 || states[later] == 0) {
+            System.arraycopy(states, states[earlier] == 0 ? later : earlier, states, target, width);
+        } else {
+            merge(states, earlier, later, target);
+            states[target] = count;
+        }
+    }
+
+    @Override
+    default void finish(long[] states, int[] at, int from, int to, Lane out) {
+        byte[] valid = out.valid();
+        for (int i = from, width = width(); i < to; i++) {
+            valid[i] = (byte) (-states[width * at[i]] >>> 63);
+            if (valid[i] != 0) {
+                result(states, width * at[i], out, i);
+            }
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package dev.mullion.engine.function.holistic;
+
+import dev.mullion.engine.runtime.Scratch;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A set of small integers in which a member's neighbours are found in O(log n): each word has a bit in the level above.
+ */
+final class BitTree {
+    private final long[] words;
+    private final @Nullable BitTree above;
+
+    BitTree(int size, Scratch scratch) {
+        int count = (size >>> 6) + 1;
+        words = scratch.longs(count);
+        Arrays.fill(words, 0, count, 0);
+        above = count == 1 ? null : new BitTree(count, scratch);
+    }
+
+    void add(int member) {
+        words[member >>> 6] |= 1L << member;
+        if (above != null) {
+            above.words[member >>> 12] |= 1L << (member >>> 6);
+            if (above.above != null) {
+                above.above.add(member >>> 12);
+            }
+        }
+    }
+
+    /** Leaves the levels above as they are; a search clears the bits that it finds to be stale. */
+    void remove(int member) {
+        words[member >>> 6] &= ~(1L << member);
+    }
+
+    /** The least member from this number on, or -1. */
+    int ceiling(int from) {
+        int word = from >>> 6;
+        long found = words[word] & (-1L << from);
+        while (found == 0) {
+            word = above == null ? -1 : above.ceiling(prune(word) + 1);
+            if (word < 0) {
+                return -1;
+            }
+            found = words[word];
+        }
+        return (word << 6) + Long.numberOfTrailingZeros(found);
+    }
+
+    /** The greatest member up to this number, or -1. */
+    int floor(int from) {
+        int word = from >>> 6;
+        long found = words[word] & (-1L >>> ~from);
+        while (found == 0) {
+            word = above == null || word == 0 ? -1 : above.floor(prune(word) - 1);
+            if (word < 0) {
+                return -1;
+            }
+            found = words[word];
+        }
+        return (word << 6) + 63 - Long.numberOfLeadingZeros(found);
+    }
+
+    private int prune(int word) {
+        if (words[word] == 0 && above != null) {
+            above.remove(word);
+        }
+        return word;
+    }
+}

@@ -1,0 +1,77 @@
+package dev.mullion.engine.function.holistic;
+
+import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.type.Kind;
+import dev.mullion.engine.frame.FrameChanges;
+import dev.mullion.engine.frame.FrameRule;
+import dev.mullion.engine.frame.Requirement;
+import dev.mullion.engine.frame.Tile;
+import dev.mullion.engine.function.CallSite;
+import dev.mullion.engine.function.Kernel;
+import dev.mullion.engine.function.Picks;
+import dev.mullion.engine.function.WindowFunction;
+import dev.mullion.engine.scalar.BoundExpr;
+import java.util.Arrays;
+import java.util.List;
+
+/** The commonest value. A tournament tree over the ids holds the best count, and with it the least id, at its root. */
+public record Mode(FrameRule frame, Kind kind, Kind moved, long minCount) implements Kernel {
+    public static final List<WindowFunction> FUNCTIONS = List.of(WindowFunction.of(
+            "mode", "x", "that of x", "The commonest value, and the least of them on a tie.", Mode::bind));
+
+    private static BoundExpr bind(CallSite call) {
+        BoundExpr key = call.identity(0);
+        return CallSite.pick(
+                call.argument(0),
+                moved -> call.onFrames(
+                        new Mode(call.frame(), key.kind(), moved.kind(), call.minCount()), moved.type(), key, moved));
+    }
+
+    @Override
+    public void evaluate(Tile tile, Lane[] operands, Lane out) {
+        SortedValues sorted = SortedValues.of(operands[0], kind, tile);
+        int[] ids = sorted.ids(tile);
+        FrameChanges changes = FrameChanges.of(tile.frames(frame, operands), tile);
+        int leaves = sorted.count();
+        long[] tree = tile.scratch().longs(2L * leaves + 2);
+        Arrays.fill(tree, 0, 2 * leaves + 2, 0);
+        int[] latestRow = tile.scratch().ints(leaves);
+        int[] picks = tile.scratch().ints(tile.rows());
+        int size = 0;
+        for (int i = tile.from(), at = 0; i < tile.to(); i++) {
+            for (; at < changes.ends()[i]; at++) {
+                int change = changes.rows()[at];
+                int id = ids[change < 0 ? ~change : change];
+                if (id != SortedValues.NONE) {
+                    size += change < 0 ? -1 : 1;
+                    latestRow[id] = change < 0 ? latestRow[id] : change;
+                    recount(tree, leaves + id, id, change < 0 ? -1 : 1);
+                }
+            }
+            picks[i] = size > 0 && size >= minCount ? latestRow[Integer.MAX_VALUE - (int) tree[1]] : Picks.NONE;
+        }
+        Picks.copy(picks, tile, operands[1], moved == Kind.DECIMAL, out);
+        for (int i = tile.from(); moved == Kind.FLOAT && i < tile.to(); i++) {
+            // Which of 0 and -0 entered last would depend on where the tile starts.
+            out.values()[i] = Double.doubleToLongBits(Lane.toDouble(out.values()[i]) + 0.0);
+        }
+    }
+
+    private static void recount(long[] tree, int leaf, int id, int by) {
+        long best = ((tree[leaf] >>> 32) + by) << 32 | (Integer.MAX_VALUE - id);
+        for (int node = leaf; node > 0 && tree[node] != best; node /= 2) {
+            tree[node] = best;
+            best = Math.max(best, tree[node ^ 1]);
+        }
+    }
+
+    @Override
+    public Requirement requirement() {
+        return Requirement.of(frame);
+    }
+
+    @Override
+    public String algorithm() {
+        return "tournament of counts";
+    }
+}

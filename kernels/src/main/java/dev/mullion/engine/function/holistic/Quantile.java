@@ -1,0 +1,183 @@
+package dev.mullion.engine.function.holistic;
+
+import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.type.Kind;
+import dev.mullion.engine.column.type.ValueType;
+import dev.mullion.engine.frame.FrameChanges;
+import dev.mullion.engine.frame.FrameRule;
+import dev.mullion.engine.frame.Requirement;
+import dev.mullion.engine.frame.Tile;
+import dev.mullion.engine.function.CallSite;
+import dev.mullion.engine.function.Kernel;
+import dev.mullion.engine.function.Picks;
+import dev.mullion.engine.function.WindowFunction;
+import dev.mullion.engine.scalar.BoundExpr;
+import dev.mullion.engine.scalar.Constants;
+import java.math.BigDecimal;
+import java.util.List;
+
+/**
+ * Quantiles. The tile's values are sorted once, a frame is a set of places in that order, and a cursor follows the
+ * wanted one by at most a step for each row that enters or leaves.
+ *
+ * @param discrete true picks a row, which the second operand holds; false interpolates between doubles
+ */
+public record Quantile(FrameRule frame, BigDecimal fraction, boolean discrete, Kind kind, boolean wide, long minCount)
+        implements Kernel {
+    public static final List<WindowFunction> FUNCTIONS = List.of(
+            WindowFunction.of(
+                    "median",
+                    "x",
+                    "float64",
+                    "The middle value, or the mean of the middle two.",
+                    call -> continuous(call, new BigDecimal("0.5"))),
+            WindowFunction.of(
+                    "quantile_cont",
+                    "x, fraction",
+                    "float64",
+                    "The quantile, interpolated between its two neighbours.",
+                    call -> continuous(call, fraction(call))),
+            WindowFunction.of(
+                            "quantile_disc",
+                            "x, fraction",
+                            "that of x",
+                            "The least value with at least that fraction of all at or below it.",
+                            Quantile::discrete)
+                    .alias("quantile"));
+
+    private static BigDecimal fraction(CallSite call) {
+        if (!(Constants.valueOf(call.argument(1)) instanceof Number number
+                && number.doubleValue() >= 0
+                && number.doubleValue() <= 1)) {
+            throw call.refusal("needs a constant fraction from 0 to 1");
+        }
+        return new BigDecimal(number.toString());
+    }
+
+    private static BoundExpr continuous(CallSite call, BigDecimal fraction) {
+        return call.onFrames(
+                new Quantile(call.frame(), fraction, false, Kind.FLOAT, false, call.minCount()),
+                ValueType.FLOAT64,
+                call.float64(0));
+    }
+
+    private static BoundExpr discrete(CallSite call) {
+        BoundExpr key = call.comparable(0);
+        return CallSite.pick(
+                call.argument(0),
+                moved -> call.onFrames(
+                        new Quantile(
+                                call.frame(),
+                                fraction(call),
+                                true,
+                                key.kind(),
+                                moved.kind() == Kind.DECIMAL,
+                                call.minCount()),
+                        moved.type(),
+                        key,
+                        moved));
+    }
+
+    @Override
+    public void evaluate(Tile tile, Lane[] operands, Lane out) {
+        int rows = tile.rows();
+        SortedValues sorted = SortedValues.of(operands[0], kind, tile);
+        int[] places = sorted.places(tile);
+        FrameChanges changes = FrameChanges.of(tile.frames(frame, operands), tile);
+        int[] changed = changes.rows();
+        int[] picks = tile.scratch().ints(rows);
+        long[] values = operands[0].values();
+        BitTree members = new BitTree(sorted.count() + 1, tile.scratch());
+        int size = 0;
+        int cursor = 0;
+        int below = 0;
+        Target target = new Target();
+        for (int i = tile.from(), at = 0, to = tile.to(); i < to; i++) {
+            for (int end = changes.ends()[i]; at < end; at++) {
+                int leaves = changed[at] >> 31;
+                int place = places[changed[at] ^ leaves];
+                if (place != SortedValues.NONE) {
+                    if (leaves == 0) {
+                        members.add(place);
+                    } else {
+                        members.remove(place);
+                    }
+                    size += leaves | 1;
+                    below += (leaves | 1) & ((place - cursor) >> 31);
+                }
+            }
+            picks[i] = Picks.NONE;
+            if (size > 0 && size >= minCount) {
+                target.aimAt(size);
+                if (below <= target.index) {
+                    cursor = members.ceiling(cursor);
+                }
+                for (; below < target.index; below++) {
+                    cursor = members.ceiling(cursor + 1);
+                }
+                for (; below > target.index; below--) {
+                    cursor = members.floor(cursor - 1);
+                }
+                picks[i] = sorted.rows()[cursor];
+                out.values()[i] = target.beyond == 0
+                        ? values[picks[i]]
+                        : Double.doubleToLongBits(between(
+                                Lane.toDouble(values[picks[i]]),
+                                Lane.toDouble(values[sorted.rows()[members.ceiling(cursor + 1)]]),
+                                target.beyond));
+            }
+            out.valid()[i] = (byte) (~picks[i] >>> 31);
+        }
+        if (discrete) {
+            Picks.copy(picks, tile, operands[1], wide, out);
+        }
+    }
+
+    /** Where the quantile lies among the sorted values of a frame. */
+    private final class Target {
+        private final double share = fraction.doubleValue();
+
+        /** Whether a count times the share is never rounded, as with medians and quartiles. */
+        private final boolean isExact = fraction.scale() <= 3 && share * 8 == Math.rint(share * 8);
+
+        private int size;
+        int index;
+        double beyond;
+
+        void aimAt(int count) {
+            if (count == size) {
+                return;
+            }
+            size = count;
+            int steps = discrete ? count : count - 1;
+            double rank = share * steps;
+            index = (int) rank;
+            beyond = rank - index;
+            // Rounding can move a whole rank off itself: 0.07 of 100 is 7, not 7.000000000000001.
+            if (!isExact && Math.abs(rank - Math.rint(rank)) < 1e-6) {
+                BigDecimal exact = fraction.multiply(BigDecimal.valueOf(steps));
+                index = exact.intValue();
+                beyond = exact.subtract(BigDecimal.valueOf(index)).doubleValue();
+            }
+            if (discrete) {
+                index = Math.max(0, beyond == 0 ? index - 1 : index);
+                beyond = 0;
+            }
+        }
+    }
+
+    static double between(double low, double high, double share) {
+        double gap = high - low;
+        return low == high ? low : Double.isFinite(gap) ? low + gap * share : low * (1 - share) + high * share;
+    }
+
+    @Override
+    public Requirement requirement() {
+        return Requirement.of(frame);
+    }
+
+    @Override
+    public String algorithm() {
+        return "cursor in a set of ranks";
+    }
+}

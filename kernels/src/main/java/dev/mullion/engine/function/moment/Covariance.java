@@ -1,0 +1,117 @@
+package dev.mullion.engine.function.moment;
+
+import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.type.ValueType;
+import dev.mullion.engine.function.WindowFunction;
+import dev.mullion.engine.function.aggregate.StepwiseAccumulator;
+import dev.mullion.engine.scalar.BoundExpr;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * The statistics of pairs. A state is a count, an {@link Axis} each for y and x, and the sum of the deviations'
+ * products.
+ */
+public record Covariance(Statistic statistic, Axis y, Axis x) implements StepwiseAccumulator {
+    public static final List<WindowFunction> FUNCTIONS = List.of(
+            of(Statistic.COVAR_SAMP, "The sample covariance; null for one pair."),
+            of(Statistic.COVAR_POP, "The population covariance."),
+            of(Statistic.CORR, "Pearson's correlation; null if either side is constant."),
+            of(Statistic.REGR_SLOPE, "The slope of the least-squares line; null if x is constant."),
+            of(Statistic.REGR_INTERCEPT, "That line's value where x is 0."),
+            of(Statistic.REGR_R2, "The share of y's variance that the line explains; 1 if y is constant."));
+
+    private static final int Y = 1;
+    private static final int X = Y + Axis.WIDTH;
+    private static final int PRODUCTS = X + Axis.WIDTH;
+
+    enum Statistic {
+        COVAR_SAMP,
+        COVAR_POP,
+        CORR,
+        REGR_SLOPE,
+        REGR_INTERCEPT,
+        REGR_R2
+    }
+
+    private static WindowFunction of(Statistic statistic, String summary) {
+        return WindowFunction.of(statistic.name().toLowerCase(Locale.ROOT), "y, x", "float64", summary, call -> {
+            BoundExpr y = call.unrounded(0);
+            BoundExpr x = call.unrounded(1);
+            return call.aggregate(new Covariance(statistic, Axis.of(y), Axis.of(x)), ValueType.FLOAT64, y, x);
+        });
+    }
+
+    @Override
+    public int width() {
+        return PRODUCTS + 1;
+    }
+
+    @Override
+    public int arity() {
+        return 2;
+    }
+
+    @Override
+    public boolean commutes() {
+        return true;
+    }
+
+    @Override
+    public void lift(Lane[] operands, int row, long[] states, int target) {
+        y.lift(operands[0], row, states, target + Y);
+        x.lift(operands[1], row, states, target + X);
+        states[target + PRODUCTS] = Lane.toBits(squares(states, target + Y) + squares(states, target + X));
+    }
+
+    private static double squares(long[] states, int axis) {
+        return Lane.toDouble(states[axis + Axis.SQUARES]);
+    }
+
+    @Override
+    public void merge(long[] states, int a, int b, int target) {
+        double count = Lane.countAsDouble(states[a]);
+        double share = Lane.countAsDouble(states[b]) / Lane.countAsDouble(states[a] + states[b]);
+        int exponentY = Axis.commonExponent(states, a + Y, b + Y);
+        int exponentX = Axis.commonExponent(states, a + X, b + X);
+        double gapY = y.gap(states, a + Y, b + Y, exponentY);
+        double gapX = x.gap(states, a + X, b + X, exponentX);
+        states[target + PRODUCTS] = Lane.toBits(products(states, a, exponentY + exponentX)
+                + products(states, b, exponentY + exponentX)
+                + gapX * (gapY * share) * count);
+        Axis.merge(states, a + Y, b + Y, target + Y, exponentY, gapY, gapY * share, count);
+        Axis.merge(states, a + X, b + X, target + X, exponentX, gapX, gapX * share, count);
+    }
+
+    private static double products(long[] states, int state, int exponent) {
+        long own = states[state + Y + Axis.EXPONENT] + states[state + X + Axis.EXPONENT];
+        return Axis.scaled(Lane.toDouble(states[state + PRODUCTS]), (int) own - exponent);
+    }
+
+    @Override
+    public void result(long[] states, int state, Lane out, int row) {
+        long n = states[state];
+        double yy = squares(states, state + Y);
+        double xx = squares(states, state + X);
+        double xy = Lane.toDouble(states[state + PRODUCTS]);
+        int exponentY = (int) states[state + Y + Axis.EXPONENT];
+        int exponentX = (int) states[state + X + Axis.EXPONENT];
+        switch (statistic) {
+            case COVAR_SAMP, COVAR_POP -> {
+                long divisor = statistic == Statistic.COVAR_SAMP ? n - 1 : n;
+                double covariance = xy / (Lane.countAsDouble(divisor) * y.unit() * x.unit());
+                out.setDouble(row, divisor > 0, Axis.scaled(covariance, exponentY + exponentX));
+            }
+            case CORR ->
+                out.setDouble(row, xx != 0 && yy != 0, Math.max(-1, Math.min(1, xy / (Math.sqrt(xx) * Math.sqrt(yy)))));
+            case REGR_SLOPE ->
+                out.setDouble(row, xx != 0, Axis.scaled(xy / xx * (x.unit() / y.unit()), exponentY - exponentX));
+            case REGR_INTERCEPT -> {
+                double intercept = y.mean(states, state + Y) - xy / xx * x.mean(states, state + X);
+                out.setDouble(row, xx != 0, Axis.scaled(intercept / y.unit(), exponentY));
+            }
+            case REGR_R2 ->
+                out.setDouble(row, xx != 0, yy == 0 && !Double.isNaN(xx) ? 1 : Math.min(1, (xy / xx) * (xy / yy)));
+        }
+    }
+}

@@ -1,0 +1,201 @@
+package dev.mullion.engine.function.moment;
+
+import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.type.Kind;
+import dev.mullion.engine.function.aggregate.SlidingAccumulator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The loops of a {@link Variance} for values that need no exponent, and whose distances are one subtraction: nearly
+ * all. The arithmetic is the same, step for step.
+ */
+record UnscaledVariance(Variance general) implements SlidingAccumulator {
+    private static final int WIDTH = Variance.WIDTH;
+    private static final int ORIGIN = 1 + Axis.ORIGIN;
+    private static final int EXPONENT = 1 + Axis.EXPONENT;
+    private static final int MEAN = 1 + Axis.MEAN;
+    private static final int SQUARES = 1 + Axis.SQUARES;
+    private static final long LEAST = Lane.toBits(0x1p-128);
+    private static final long BEYOND = Lane.toBits(0x1p128);
+
+    private static final double[] RECIPROCALS =
+            IntStream.range(0, 1024).mapToDouble(count -> 1.0 / count).toArray();
+
+    static boolean suits(Kind kind, Lane lane, int rows) {
+        long[] values = lane.values();
+        byte[] valid = lane.valid();
+        if (kind == Kind.FLOAT) {
+            for (int i = 0; i < rows; i++) {
+                long magnitude = values[i] & Long.MAX_VALUE;
+                if (magnitude - LEAST + Long.MIN_VALUE >= BEYOND - LEAST + Long.MIN_VALUE
+                        && valid[i] != 0
+                        && Axis.exponentOf(Lane.toDouble(magnitude)) != 0) {
+                    return false;
+                }
+            }
+            return true;
+        }
+        long large = 0;
+        for (int i = 0; i < rows; i++) {
+            large |= (values[i] ^ (values[i] << 1)) & -valid[i];
+        }
+        return large >= 0 && (kind == Kind.INTEGER || kind == Kind.DURATION);
+    }
+
+    private boolean isFloat() {
+        return general.axis().kind() == Kind.FLOAT;
+    }
+
+    private static double distance(boolean isFloat, long value, long origin) {
+        return isFloat ? Lane.toDouble(value) - Lane.toDouble(origin) : (double) (value - origin);
+    }
+
+    /** Whether a state, which may come from other rows, suits these loops too. */
+    private boolean suits(long[] states, int state) {
+        long origin = states[state + ORIGIN];
+        return states[state] == 0 || (isFloat() ? states[state + EXPONENT] == 0 : (origin ^ (origin << 1)) >= 0);
+    }
+
+    @Override
+    public int width() {
+        return WIDTH;
+    }
+
+    @Override
+    public void scan(Lane[] operands, int first, int count, int step, long[] states, int seed, int base) {
+        if (!suits(states, WIDTH * seed)) {
+            general.scan(operands, first, count, step, states, seed, base);
+            return;
+        }
+        long[] values = operands[0].values();
+        byte[] valid = operands[0].valid();
+        boolean isFloat = isFloat();
+        long n = states[WIDTH * seed];
+        long origin = n == 0 ? firstValue(operands[0], first, count, step) : states[WIDTH * seed + ORIGIN];
+        double mean = n == 0 ? 0 : Lane.toDouble(states[WIDTH * seed + MEAN]);
+        double squares = n == 0 ? 0 : Lane.toDouble(states[WIDTH * seed + SQUARES]);
+        for (int k = 0, row = first; k < count; k++, row += step) {
+            if (valid[row] != 0) {
+                double distance = distance(isFloat, values[row], origin);
+                double gap = distance - mean;
+                double shift = gap * reciprocal(n + 1);
+                mean += shift;
+                squares += increase(distance, gap, shift, Lane.countAsDouble(n++));
+            }
+            store(states, WIDTH * (base + row), n, origin, mean, squares);
+        }
+    }
+
+    private static double reciprocal(long count) {
+        return count < RECIPROCALS.length ? RECIPROCALS[(int) count] : 1 / Lane.countAsDouble(count);
+    }
+
+    /** What a value adds to the squares. Its distance less itself is 0, or NaN if it is not finite. */
+    @SuppressWarnings("IdentityBinaryExpression")
+    private static double increase(double distance, double gap, double shift, double countBefore) {
+        return gap * shift * countBefore + (distance - distance);
+    }
+
+    private static long firstValue(Lane lane, int first, int count, int step) {
+        for (int k = 0, row = first; k < count; k++, row += step) {
+            if (lane.valid()[row] != 0) {
+                return lane.values()[row];
+            }
+        }
+        return 0;
+    }
+
+    private static void store(long[] states, int state, long count, long origin, double mean, double squares) {
+        states[state] = count;
+        states[state + ORIGIN] = origin;
+        states[state + EXPONENT] = 0;
+        states[state + MEAN] = Lane.toBits(mean);
+        states[state + SQUARES] = Lane.toBits(squares);
+    }
+
+    @Override
+    public void slide(Lane operand, int pivot, int end, boolean alsoRowBefore, long[] tails, int least, Lane out) {
+        long[] values = operand.values();
+        byte[] given = operand.valid();
+        long[] results = out.values();
+        byte[] valid = out.valid();
+        boolean isFloat = isFloat();
+        long tooFew = Math.max(least - 1, general.correction());
+        if (alsoRowBefore) {
+            out.setDouble(pivot - 1, tails[0] > tooFew, general.resultOf(Lane.toDouble(tails[SQUARES]), tails[0]));
+        }
+        long n = 0;
+        long origin = firstValue(operand, pivot, end - pivot, 1);
+        double mean = 0;
+        double squares = 0;
+        for (int row = pivot, tail = WIDTH; row < end; row++, tail += WIDTH) {
+            if (given[row] != 0) {
+                double distance = distance(isFloat, values[row], origin);
+                double gap = distance - mean;
+                double shift = gap * reciprocal(n + 1);
+                mean += shift;
+                squares += increase(distance, gap, shift, Lane.countAsDouble(n++));
+            }
+            long earlier = tails[tail];
+            double all = Lane.toDouble(tails[tail + SQUARES]) + squares;
+            if (earlier != 0 && n != 0) {
+                double gap =
+                        distance(isFloat, origin, tails[tail + ORIGIN]) + (mean - Lane.toDouble(tails[tail + MEAN]));
+                double shift = gap * (Lane.countAsDouble(n) / Lane.countAsDouble(earlier + n));
+                all += gap * shift * Lane.countAsDouble(earlier);
+            }
+            results[row] = Double.doubleToLongBits(general.resultOf(all, earlier + n));
+            valid[row] = (byte) ((tooFew - earlier - n) >>> 63);
+        }
+    }
+
+    @Override
+    public void combine(long[] states, int[] earlier, int[] later, int from, int to, int base) {
+        for (int i = from; i < to; i++) {
+            int a = WIDTH * earlier[i];
+            int b = WIDTH * later[i];
+            long count = states[a] + states[b];
+            if (states[a] == 0 || states[b] == 0) {
+                System.arraycopy(states, states[a] == 0 ? b : a, states, WIDTH * (base + i), WIDTH);
+            } else {
+                general.merge(states, a, b, WIDTH * (base + i));
+                states[WIDTH * (base + i)] = count;
+            }
+        }
+    }
+
+    @Override
+    public void finish(long[] states, int[] at, int from, int to, Lane out) {
+        for (int i = from; i < to; i++) {
+            general.result(states, WIDTH * at[i], out, i);
+        }
+    }
+
+    @Override
+    public void addEach(Lane[] operands, int[] targets, int rows, long[] states, long @Nullable [] after) {
+        long[] values = operands[0].values();
+        byte[] valid = operands[0].valid();
+        boolean isFloat = isFloat();
+        int spare = states.length - WIDTH;
+        for (int i = 0; i < rows; i++) {
+            int state = WIDTH * targets[i];
+            if (valid[i] != 0 && states[state] != 0 && suits(states, state)) {
+                long origin = states[state + ORIGIN];
+                double distance = distance(isFloat, values[i], origin);
+                double mean = Lane.toDouble(states[state + MEAN]);
+                double gap = distance - mean;
+                double count = Lane.countAsDouble(states[state] + 1);
+                double shift = gap * (1 / count);
+                double squares = Lane.toDouble(states[state + SQUARES]) + increase(distance, gap, shift, count - 1);
+                store(states, state, states[state] + 1, origin, mean + shift, squares);
+            } else if (valid[i] != 0) {
+                general.scan(operands, i, 1, 1, states, targets[i], spare / WIDTH - i);
+                System.arraycopy(states, spare, states, state, WIDTH);
+            }
+            if (after != null) {
+                System.arraycopy(states, state, after, WIDTH * (i + 1), WIDTH);
+            }
+        }
+    }
+}

@@ -1,0 +1,146 @@
+package dev.mullion.engine.function.position;
+
+import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.type.Kind;
+import dev.mullion.engine.frame.FrameBound;
+import dev.mullion.engine.frame.FrameRanges;
+import dev.mullion.engine.frame.FrameRule;
+import dev.mullion.engine.frame.Requirement;
+import dev.mullion.engine.frame.Tile;
+import dev.mullion.engine.function.CallSite;
+import dev.mullion.engine.function.Kernel;
+import dev.mullion.engine.function.Picks;
+import dev.mullion.engine.function.ValidRows;
+import dev.mullion.engine.function.WindowFunction;
+import dev.mullion.engine.scalar.BoundExpr;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * The value on a frame's nth row, counted from either end.
+ *
+ * @param skipped how many rows come before the wanted one
+ */
+public record NthValue(FrameRule frame, int skipped, boolean fromLast, boolean skipsNulls, boolean wide)
+        implements Kernel {
+    public static final List<WindowFunction> FUNCTIONS = List.of(
+            WindowFunction.of(
+                            "first_value",
+                            "x",
+                            "that of x",
+                            "The value on the frame's first row.",
+                            call -> bind(call, false))
+                    .alias("first"),
+            WindowFunction.of(
+                            "last_value",
+                            "x",
+                            "that of x",
+                            "The value on the frame's last row.",
+                            call -> bind(call, true))
+                    .alias("last"),
+            WindowFunction.of(
+                    "nth_value",
+                    "x, n",
+                    "that of x",
+                    "The value on the frame's row n, counted from 1.",
+                    call -> bind(call, false)),
+            WindowFunction.of(
+                    "any_value", "x", "that of x", "The frame's first value that is not null.", NthValue::any),
+            WindowFunction.of(
+                    "fill_forward",
+                    "x, limit = none",
+                    "that of x",
+                    "x, or if it is null the latest value, at most so many rows back.",
+                    call -> fill(call, true)),
+            WindowFunction.of(
+                    "fill_backward",
+                    "x, limit = none",
+                    "that of x",
+                    "x, or if it is null the next value, at most so many rows ahead.",
+                    call -> fill(call, false)));
+
+    private static BoundExpr any(CallSite call) {
+        return CallSite.pick(
+                call.argument(0),
+                moved -> call.onFrames(
+                        new NthValue(call.frame(), 0, false, true, moved.kind() == Kind.DECIMAL), moved.type(), moved));
+    }
+
+    private static BoundExpr fill(CallSite call, boolean forward) {
+        int limit = Shift.saturate(call.integer(1, "limit", Long.MAX_VALUE, 0));
+        FrameBound far =
+                limit == Integer.MAX_VALUE ? FrameBound.UNBOUNDED : new FrameBound.Rows(forward ? -limit : limit);
+        FrameRule frame = forward
+                ? FrameRule.between(far, FrameBound.CURRENT_ROW)
+                : FrameRule.between(FrameBound.CURRENT_ROW, far);
+        return CallSite.pick(
+                call.argument(0),
+                moved -> call.evaluate(
+                        new NthValue(frame, 0, forward, true, moved.kind() == Kind.DECIMAL), moved.type(), moved));
+    }
+
+    /** {@code lag} and {@code lead} with {@code IGNORE NULLS}, whose offset, never 0, counts only rows with a value. */
+    static NthValue overNulls(int offset, boolean wide) {
+        FrameRule frame = offset < 0
+                ? FrameRule.between(FrameBound.UNBOUNDED, new FrameBound.Rows(-1))
+                : FrameRule.between(new FrameBound.Rows(1), FrameBound.UNBOUNDED);
+        return new NthValue(frame, Math.abs(offset) - 1, offset < 0, true, wide);
+    }
+
+    private static BoundExpr bind(CallSite call, boolean fromLast) {
+        int skipped = Shift.saturate(call.integer(1, "n", 1, 1) - 1);
+        return CallSite.pick(call.argument(0), moved -> {
+            Kernel kernel =
+                    new NthValue(call.frame(), skipped, fromLast, call.ignoresNulls(), moved.kind() == Kind.DECIMAL);
+            return call.evaluateOnFrames(kernel, moved.type(), moved);
+        });
+    }
+
+    @Override
+    public void evaluate(Tile tile, Lane[] operands, Lane out) {
+        int rows = tile.rows();
+        List<FrameRanges> pieces = tile.frames(frame, operands).pieces();
+        ValidRows valid = skipsNulls ? ValidRows.of(operands[0], tile) : null;
+        int[] picks = tile.scratch().ints(rows);
+        int[] toSkip = tile.scratch().ints(rows);
+        Arrays.fill(picks, 0, rows, Picks.NONE);
+        Arrays.fill(toSkip, 0, rows, skipped);
+        for (int k = 0; k < pieces.size(); k++) {
+            FrameRanges piece = pieces.get(fromLast ? pieces.size() - 1 - k : k);
+            for (int i = tile.from(), to = tile.to(); i < to; i++) {
+                int start = valid == null ? piece.starts()[i] : valid.before()[piece.starts()[i]];
+                int end = valid == null ? piece.ends()[i] : valid.before()[piece.ends()[i]];
+                int skip = toSkip[i];
+                if (skip >= 0 && skip < end - start) {
+                    int index = fromLast ? end - 1 - skip : start + skip;
+                    picks[i] = valid == null ? index : valid.rows()[index];
+                }
+                toSkip[i] = skip - (end - start);
+            }
+        }
+        Picks.copy(picks, tile, operands[0], wide, out);
+    }
+
+    @Override
+    public Requirement requirement() {
+        Requirement onFrame = Requirement.of(frame, (Requirement.Sample) this::chooseCandidates);
+        boolean endsAtValue = skipsNulls && !fromLast && frame.countsRows() && !frame.startsUnbounded();
+        return endsAtValue && skipped < Integer.MAX_VALUE ? onFrame.orValuesAhead(skipped + 1) : onFrame;
+    }
+
+    /** Of the rows that are in every later frame, only the first or last few can be picked. */
+    private void chooseCandidates(Tile tile, Lane[] operands, int end, boolean[] chosen) {
+        for (int k = 0, found = 0; k < end && found <= skipped; k++) {
+            int row = fromLast ? end - 1 - k : k;
+            if (!skipsNulls || operands[0].valid()[row] != 0) {
+                chosen[row] = true;
+                found++;
+            }
+        }
+    }
+
+    @Override
+    public String algorithm() {
+        return "frame bounds";
+    }
+}

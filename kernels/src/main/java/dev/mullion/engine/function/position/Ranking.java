@@ -1,0 +1,176 @@
+package dev.mullion.engine.function.position;
+
+import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.type.ValueType;
+import dev.mullion.engine.frame.FrameBound;
+import dev.mullion.engine.frame.FrameRule;
+import dev.mullion.engine.frame.Requirement;
+import dev.mullion.engine.frame.Summary;
+import dev.mullion.engine.frame.Tile;
+import dev.mullion.engine.function.Kernel;
+import dev.mullion.engine.function.Recurrence;
+import dev.mullion.engine.function.WindowFunction;
+import dev.mullion.engine.order.BoundaryMask;
+import dev.mullion.engine.runtime.Scratch;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/** The functions that number rows. Each is a formula of a row's place, or its peers', in the partition. */
+public record Ranking(Formula formula, long buckets) implements Kernel, Recurrence {
+    public static final List<WindowFunction> FUNCTIONS = List.of(
+            of("row_number", Formula.ROW_NUMBER, ValueType.INT64, "1, 2, 3, 4: ties keep their input order."),
+            of("rank", Formula.RANK, ValueType.INT64, "1, 2, 2, 4: peers share a rank, and a gap follows."),
+            of("dense_rank", Formula.DENSE_RANK, ValueType.INT64, "1, 2, 2, 3: peers share a rank."),
+            of(
+                    "percent_rank",
+                    Formula.PERCENT_RANK,
+                    ValueType.FLOAT64,
+                    "(rank - 1) / (rows - 1), and 0 for a single row."),
+            of(
+                    "cume_dist",
+                    Formula.CUME_DIST,
+                    ValueType.FLOAT64,
+                    "The share of the partition's rows up to the last peer."),
+            WindowFunction.of(
+                    "ntile",
+                    "buckets",
+                    "int64",
+                    "The row's bucket, from 1. Sizes differ by at most one, larger first.",
+                    call -> call.evaluate(
+                            new Ranking(Formula.NTILE, call.integer(0, "buckets", 1, 1)), ValueType.INT64)));
+
+    enum Formula {
+        ROW_NUMBER,
+        RANK,
+        DENSE_RANK,
+        PERCENT_RANK,
+        CUME_DIST,
+        NTILE
+    }
+
+    private static WindowFunction of(String name, Formula formula, ValueType type, String summary) {
+        return WindowFunction.of(
+                name, "", type.toString(), summary, call -> call.evaluate(new Ranking(formula, 1), type));
+    }
+
+    @Override
+    public void evaluate(Tile tile, Lane[] operands, Lane out) {
+        Arrays.fill(out.valid(), tile.from(), tile.to(), (byte) 1);
+        long[] values = out.values();
+        Summary carried = countsPeersBehind() ? tile.carried() : null;
+        long before = carried == null ? 0 : carried.words()[0];
+        for (int p = 0; p < tile.partitions(); p++) {
+            int from = tile.from(p);
+            int to = tile.to(p);
+            long offset = tile.offset(p);
+            switch (formula) {
+                case ROW_NUMBER -> rowNumber(from, to, offset, values);
+                case RANK, PERCENT_RANK -> rank(tile.marks(), from, to, offset, before, values);
+                case DENSE_RANK -> denseRank(tile.marks(), from, to, before, values);
+                case CUME_DIST -> cumeDist(tile.peerEnds(), from, to, offset, (double) tile.size(p), values);
+                case NTILE -> ntile(from, to, offset, tile.size(p), values);
+            }
+        }
+        if (countsPeersBehind()) {
+            tile.carry(Summary.of(values[tile.to() - 1]));
+        }
+        for (int p = 0; formula == Formula.PERCENT_RANK && p < tile.partitions(); p++) {
+            percentRank(tile.from(p), tile.to(p), (double) Math.max(1, tile.size(p) - 1), values);
+        }
+    }
+
+    /** Whether a row's rank follows from that of the row before, which is carried from tile to tile. */
+    private boolean countsPeersBehind() {
+        return formula == Formula.RANK || formula == Formula.DENSE_RANK || formula == Formula.PERCENT_RANK;
+    }
+
+    private static void rowNumber(int from, int to, long offset, long[] values) {
+        for (int i = from; i < to; i++) {
+            values[i] = i + offset + 1;
+        }
+    }
+
+    private static void rank(byte[] marks, int from, int to, long offset, long before, long[] values) {
+        long rank = before;
+        for (int i = from; i < to; i++) {
+            rank += (i + offset + 1 - rank) & -(marks[i] & BoundaryMask.PEERS);
+            values[i] = rank;
+        }
+    }
+
+    private static void denseRank(byte[] marks, int from, int to, long before, long[] values) {
+        long rank = before;
+        for (int i = from; i < to; i++) {
+            rank += marks[i] & BoundaryMask.PEERS;
+            values[i] = rank;
+        }
+    }
+
+    private static void percentRank(int from, int to, double whole, long[] ranks) {
+        for (int i = from; i < to; i++) {
+            ranks[i] = Lane.toBits(Lane.countAsDouble(ranks[i] - 1) / whole);
+        }
+    }
+
+    private static void cumeDist(int[] peerEnds, int from, int to, long offset, double whole, long[] values) {
+        for (int i = from; i < to; i++) {
+            values[i] = Lane.toBits(Lane.countAsDouble(peerEnds[i] + offset) / whole);
+        }
+    }
+
+    private void ntile(int from, int to, long offset, long size, long[] values) {
+        long small = size / buckets;
+        long larger = size % buckets;
+        long rowsInLarger = larger * (small + 1);
+        for (int i = from; i < to; i++) {
+            long place = i + offset;
+            values[i] = 1 + (place < rowsInLarger ? place / (small + 1) : larger + (place - rowsInLarger) / small);
+        }
+    }
+
+    @Override
+    public Requirement requirement() {
+        Requirement rowAlone = Requirement.of(FrameRule.rows(0, 0));
+        Requirement rowBefore = Requirement.of(FrameRule.rows(-1, 0)).andPeers();
+        return switch (formula) {
+            case ROW_NUMBER -> rowAlone;
+            case RANK, DENSE_RANK -> rowBefore;
+            case PERCENT_RANK -> rowBefore.andSize();
+            case CUME_DIST ->
+                Requirement.of(FrameRule.between(FrameBound.CURRENT_ROW, FrameBound.PEERS))
+                        .andSize();
+            case NTILE -> rowAlone.andSize();
+        };
+    }
+
+    @Override
+    public String algorithm() {
+        return requirement().needsPeers() ? "peer groups" : "row positions";
+    }
+
+    @Override
+    public boolean mayGiveNull() {
+        return false;
+    }
+
+    @Override
+    public Optional<Recurrence> recurrence() {
+        return formula == Formula.ROW_NUMBER ? Optional.of(this) : Optional.empty();
+    }
+
+    @Override
+    public Summary start(int partitions) {
+        return new Summary(partitions, 1);
+    }
+
+    @Override
+    public void advance(Lane[] operands, int[] partitions, int rows, Summary summary, Lane out, Scratch scratch) {
+        long[] counts = summary.words();
+        long[] values = out.values();
+        for (int i = 0; i < rows; i++) {
+            values[i] = ++counts[partitions[i]];
+        }
+        Arrays.fill(out.valid(), 0, rows, (byte) 1);
+    }
+}

@@ -1,0 +1,104 @@
+package dev.mullion.engine.function.position;
+
+import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.type.Kind;
+import dev.mullion.engine.column.type.ValueType;
+import dev.mullion.engine.frame.FrameRule;
+import dev.mullion.engine.frame.Requirement;
+import dev.mullion.engine.frame.Tile;
+import dev.mullion.engine.function.CallSite;
+import dev.mullion.engine.function.Kernel;
+import dev.mullion.engine.function.Recurrence;
+import dev.mullion.engine.function.WindowFunction;
+import dev.mullion.engine.scalar.BoundExpr;
+import dev.mullion.engine.scalar.Constants;
+import dev.mullion.engine.scalar.Scalars;
+import dev.mullion.engine.scalar.cast.Casts;
+import dev.mullion.engine.scalar.cast.CommonType;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * {@code lag} and {@code lead}: the whole tile is copied over by the offset, and then each partition's edge is mended.
+ * A second operand holds the values for rows whose offset leaves the partition.
+ */
+public record Shift(int offset, boolean wide) implements Kernel {
+    public static final List<WindowFunction> FUNCTIONS = List.of(
+            WindowFunction.of(
+                    "lag",
+                    "x, offset = 1, default = NULL",
+                    "that of x",
+                    "The value so many rows back, or the default outside the partition.",
+                    call -> bind(call, -1)),
+            WindowFunction.of(
+                    "lead",
+                    "x, offset = 1, default = NULL",
+                    "that of x",
+                    "The value so many rows ahead, or the default outside the partition.",
+                    call -> bind(call, 1)));
+
+    private static BoundExpr bind(CallSite call, int direction) {
+        int offset = direction * saturate(call.integer(1, "offset", 1, Long.MIN_VALUE));
+        boolean skipsNulls = call.ignoresNulls() && offset != 0;
+        BoundExpr value = call.argument(0);
+        if (call.argumentCount() < 3 || call.argument(2).kind() == Kind.NULL) {
+            return shifted(call, value, offset, skipsNulls);
+        }
+        ValueType type = CommonType.of(List.of(value, call.argument(2)));
+        BoundExpr outside = Casts.to(call.argument(2), type);
+        if (skipsNulls) {
+            return Scalars.apply("coalesce", List.of(shifted(call, value, offset, true), outside));
+        }
+        if (type.kind().isFixed()) {
+            return call.evaluate(new Shift(offset, type.kind() == Kind.DECIMAL), type, Casts.to(value, type), outside);
+        }
+        BoundExpr isInside = shifted(call, Constants.of(true), offset, false);
+        return Scalars.apply("case", List.of(isInside, shifted(call, value, offset, false), outside));
+    }
+
+    private static BoundExpr shifted(CallSite call, BoundExpr value, int offset, boolean skipsNulls) {
+        return CallSite.pick(value, moved -> {
+            boolean wide = moved.kind() == Kind.DECIMAL;
+            return call.evaluate(
+                    skipsNulls ? NthValue.overNulls(offset, wide) : new Shift(offset, wide), moved.type(), moved);
+        });
+    }
+
+    /** No more rows than this can be held, so a larger offset means the same. */
+    static int saturate(long offset) {
+        return (int) Math.max(-Integer.MAX_VALUE, Math.min(Integer.MAX_VALUE, offset));
+    }
+
+    @Override
+    public void evaluate(Tile tile, Lane[] operands, Lane out) {
+        int distance = Math.min(Math.abs(offset), tile.rows());
+        out.copy(offset < 0 ? distance : 0, tile.rows() - distance, operands[0], offset < 0 ? 0 : distance, wide);
+        int[] starts = tile.partitionStarts();
+        byte[] valid = out.valid();
+        for (int p = 0; p < tile.partitions(); p++) {
+            int count = Math.min(distance, starts[p + 1] - starts[p]);
+            int first = offset < 0 ? starts[p] : starts[p + 1] - count;
+            if (operands.length > 1) {
+                out.copy(first, count, operands[1], first, wide);
+            } else {
+                Arrays.fill(valid, first, first + count, (byte) 0);
+            }
+        }
+    }
+
+    @Override
+    public Requirement requirement() {
+        return Requirement.of(FrameRule.rows(offset, offset));
+    }
+
+    @Override
+    public Optional<Recurrence> recurrence() {
+        return offset < 0 && offset >= -Lag.LONGEST ? Optional.of(new Lag(-offset, wide)) : Optional.empty();
+    }
+
+    @Override
+    public String algorithm() {
+        return "shifted copy";
+    }
+}

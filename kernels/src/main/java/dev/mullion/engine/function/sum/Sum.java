@@ -1,0 +1,91 @@
+package dev.mullion.engine.function.sum;
+
+import dev.mullion.engine.column.type.Kind;
+import dev.mullion.engine.column.type.ValueType;
+import dev.mullion.engine.function.CallSite;
+import dev.mullion.engine.function.WindowFunction;
+import dev.mullion.engine.scalar.BoundExpr;
+import dev.mullion.engine.scalar.Constants;
+import dev.mullion.engine.scalar.Scalars;
+import dev.mullion.engine.scalar.cast.Casts;
+import dev.mullion.engine.scalar.number.Int128;
+import java.util.List;
+
+/**
+ * {@code sum} and {@code avg}, which are the exact value rounded once. They choose a kernel by their argument's type.
+ */
+public final class Sum {
+    public static final List<WindowFunction> FUNCTIONS = List.of(
+            WindowFunction.of(
+                    "sum",
+                    "x",
+                    "float64, int64, uint64 or decimal, as x",
+                    "The exact total: rounded once for floats, and else an error if it does not fit.",
+                    Sum::sum),
+            WindowFunction.of("avg", "x", "float64", "The exact mean, rounded once.", Sum::mean)
+                    .alias("mean"),
+            WindowFunction.of(
+                            "weighted_avg",
+                            "x, weight",
+                            "float64",
+                            "sum(x * weight) / sum(weight), over the rows that have both.",
+                            Sum::weightedMean)
+                    .alias("wavg"));
+
+    /** Names that requests may use for the total and the mean as float64. */
+    public static final List<WindowFunction> UNLISTED = List.of(
+            WindowFunction.of("scaled_sum", "x", "float64", "", call -> bind(call, summand(call), Result.FLOAT_TOTAL)),
+            WindowFunction.of("scaled_avg", "x", "float64", "", Sum::mean));
+
+    /** What a total is turned into. */
+    enum Result {
+        TOTAL,
+        FLOAT_TOTAL,
+        MEAN
+    }
+
+    private Sum() {}
+
+    private static BoundExpr sum(CallSite call) {
+        return bind(call, summand(call), call.wantsFloat64() ? Result.FLOAT_TOTAL : Result.TOTAL);
+    }
+
+    private static BoundExpr mean(CallSite call) {
+        return bind(call, summand(call), Result.MEAN);
+    }
+
+    private static BoundExpr summand(CallSite call) {
+        return call.argument(0).kind() == Kind.BOOLEAN
+                ? Casts.to(call.argument(0), ValueType.INT64)
+                : call.unrounded(0);
+    }
+
+    private static BoundExpr bind(CallSite call, BoundExpr value, Result result) {
+        Kind kind = value.kind();
+        ValueType type = switch (result == Result.TOTAL ? kind : Kind.FLOAT) {
+            case FLOAT -> ValueType.FLOAT64;
+            case INTEGER -> ValueType.INT64;
+            case DECIMAL -> ValueType.decimal(Int128.PRECISION, value.type().scale());
+            default -> ValueType.of(value.type().arrow());
+        };
+        SumResult form = new SumResult(kind, CallSite.scaleOf(value), result);
+        if (call.isDistinct()) {
+            return call.onFrames(new DistinctSum(call.frame(), form, call.minCount()), type, value);
+        }
+        if (kind == Kind.FLOAT) {
+            return floats(call, value, result == Result.MEAN);
+        }
+        return call.aggregate(kind == Kind.DECIMAL ? new DecimalSum(form) : new IntegerSum(form), type, value);
+    }
+
+    private static BoundExpr floats(CallSite call, BoundExpr value, boolean mean) {
+        return call.onFrames(new FloatSum(call.frame(), mean, call.minCount()), ValueType.FLOAT64, value);
+    }
+
+    private static BoundExpr weightedMean(CallSite call) {
+        BoundExpr value = call.float64(0);
+        BoundExpr weight = Scalars.apply("case", Scalars.apply("is_null", value), Constants.of(null), call.float64(1));
+        return Scalars.apply(
+                "/", floats(call, Scalars.apply("*", value, call.float64(1)), false), floats(call, weight, false));
+    }
+}

@@ -1,0 +1,142 @@
+package dev.mullion.engine.scalar.logic;
+
+import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.type.Kind;
+import dev.mullion.engine.column.type.ValueType;
+import dev.mullion.engine.scalar.BoundExpr;
+import dev.mullion.engine.scalar.Constants;
+import dev.mullion.engine.scalar.Fusion;
+import dev.mullion.engine.scalar.Kernels;
+import dev.mullion.engine.scalar.cast.Casts;
+import dev.mullion.engine.scalar.cast.CommonType;
+import dev.mullion.model.RequestException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The functions that take each row from one of their operands. Only the faults of the chosen one count. */
+public final class Choices {
+    private Choices() {}
+
+    /** Conditions and results in turn, and then the result for the other rows. */
+    public static BoundExpr cases(List<BoundExpr> given) {
+        int last = given.size() - 1;
+        if (last % 2 == 1) {
+            throw new RequestException("case needs conditions and results in pairs, and then a default");
+        }
+        ValueType type = CommonType.of(results(given));
+        List<BoundExpr> operands = IntStream.rangeClosed(0, last)
+                .mapToObj(k -> k % 2 == 1 || k == last
+                        ? Casts.asLanesOf(given.get(k), type)
+                        : Logic.condition("when", given.get(k)))
+                .toList();
+        // A long CASE is a chain of short ones, each the default of the one before.
+        BoundExpr rest = operands.get(last);
+        int end = last;
+        do {
+            int start = Math.max(0, end - Fusion.WIDEST);
+            List<BoundExpr> part = new ArrayList<>(operands.subList(start, end));
+            part.add(rest);
+            rest = firstTrue(type, part);
+            end = start;
+        } while (end > 0);
+        return rest;
+    }
+
+    /** The operands of {@link #cases} that are not conditions. */
+    public static List<BoundExpr> results(List<BoundExpr> operands) {
+        return IntStream.range(0, operands.size())
+                .filter(k -> k % 2 == 1 || k == operands.size() - 1)
+                .mapToObj(operands::get)
+                .toList();
+    }
+
+    private static BoundExpr firstTrue(ValueType type, List<BoundExpr> operands) {
+        int last = operands.size() - 1;
+        return Kernels.conditional("case", type, operands, (in, rows, out) -> {
+            long[] chosen = out.values();
+            Arrays.fill(chosen, 0, rows, last);
+            for (int k = last - 2; k >= 0; k -= 2) {
+                long[] truths = in[k].values();
+                byte[] valid = in[k].valid();
+                for (int i = 0; i < rows; i++) {
+                    chosen[i] += (k + 1 - chosen[i]) & -(truths[i] & valid[i]);
+                }
+                chooseFaults(in, k, rows, chosen);
+            }
+            copyChosen(type.kind(), in, rows, out);
+        });
+    }
+
+    public static BoundExpr coalesce(List<BoundExpr> given) {
+        ValueType type = CommonType.of(given);
+        return Kernels.inGroups(
+                given.stream().map(expr -> Casts.asLanesOf(expr, type)).toList(), group -> firstValid(type, group));
+    }
+
+    private static BoundExpr firstValid(ValueType type, List<BoundExpr> operands) {
+        return Kernels.conditional("coalesce", type, operands, (in, rows, out) -> {
+            long[] chosen = out.values();
+            Arrays.fill(chosen, 0, rows, in.length - 1);
+            for (int k = in.length - 2; k >= 0; k--) {
+                byte[] valid = in[k].valid();
+                for (int i = 0; i < rows; i++) {
+                    chosen[i] += (k - chosen[i]) & -valid[i];
+                }
+                chooseFaults(in, k, rows, chosen);
+            }
+            copyChosen(type.kind(), in, rows, out);
+        });
+    }
+
+    public static BoundExpr nullIf(List<BoundExpr> operands) {
+        return cases(List.of(Comparisons.bind(Comparisons.EQUAL, operands), Constants.of(null), operands.get(0)));
+    }
+
+    /**
+     * {@code greatest} or {@code least}, which skip nulls.
+     *
+     * @param levels the ordered dictionary of the operands that have none of their own
+     */
+    public static BoundExpr extreme(int winningOutcome, List<BoundExpr> operands, @Nullable BoundExpr levels) {
+        if (operands.size() == 1) {
+            return operands.get(0);
+        }
+        ValueType type = CommonType.of(operands);
+        int half = operands.size() / 2;
+        BoundExpr first = extreme(winningOutcome, operands.subList(0, half), levels);
+        BoundExpr second = extreme(winningOutcome, operands.subList(half, operands.size()), levels);
+        BoundExpr a = Casts.to(first, type);
+        BoundExpr b = Casts.to(second, type);
+        BoundExpr wins = Levels.compare(
+                winningOutcome,
+                List.of(b.withLevels(second.levels()).withLevels(levels), a.withLevels(first.levels())));
+        return Levels.keep(cases(List.of(wins, b, coalesce(List.of(a, b)))), operands);
+    }
+
+    private static void chooseFaults(Lane[] in, int operand, int rows, long[] chosen) {
+        for (int i = 0; in[operand].hasFaults() && i < rows; i++) {
+            chosen[i] = in[operand].fault(i) == null ? chosen[i] : operand;
+        }
+    }
+
+    /** Replaces the index of an operand, in each row of the result, by that operand's row. */
+    private static void copyChosen(Kind kind, Lane[] in, int rows, Lane out) {
+        long[] values = out.values();
+        byte[] valid = out.valid();
+        for (int i = 0; i < rows; i++) {
+            Lane source = in[(int) values[i]];
+            long value = source.values()[i];
+            valid[i] = source.valid()[i];
+            values[i] = kind.isBytes() && valid[i] != 0
+                    ? out.append(source.bytes(), Lane.spanStart(value), Lane.spanLength(value))
+                    : value;
+            if (kind == Kind.DECIMAL) {
+                out.high()[i] = source.high()[i];
+            }
+            out.inheritFault(i, source);
+        }
+    }
+}

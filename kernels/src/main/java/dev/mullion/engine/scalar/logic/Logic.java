@@ -1,0 +1,75 @@
+package dev.mullion.engine.scalar.logic;
+
+import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.type.Kind;
+import dev.mullion.engine.column.type.ValueType;
+import dev.mullion.engine.scalar.BoundExpr;
+import dev.mullion.engine.scalar.Kernels;
+import dev.mullion.engine.scalar.cast.Casts;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+
+/** Three-valued logic. An operand that decides a row hides the faults of the others, as a guard should. */
+public final class Logic {
+    private Logic() {}
+
+    static BoundExpr condition(String name, BoundExpr expr) {
+        if (expr.kind() != Kind.BOOLEAN && expr.kind() != Kind.NULL) {
+            throw Kernels.wrongTypes(name.toUpperCase(Locale.ROOT), "a true or false condition", List.of(expr));
+        }
+        return Casts.asLanesOf(expr, ValueType.BOOLEAN);
+    }
+
+    public static BoundExpr not(BoundExpr operand) {
+        return Kernels.strict("not", ValueType.BOOLEAN, List.of(condition("not", operand)), (in, rows, out) -> {
+            long[] values = in[0].values();
+            long[] results = out.values();
+            for (int i = 0; i < rows; i++) {
+                results[i] = values[i] ^ 1;
+            }
+        });
+    }
+
+    public static BoundExpr isNull(BoundExpr operand) {
+        return Kernels.of("is_null", ValueType.BOOLEAN, List.of(operand), (in, rows, out) -> {
+            byte[] valid = in[0].valid();
+            long[] results = out.values();
+            for (int i = 0; i < rows; i++) {
+                results[i] = valid[i] ^ 1;
+            }
+            Arrays.fill(out.valid(), 0, rows, (byte) 1);
+        });
+    }
+
+    /**
+     * {@code and} or {@code or} as a balanced tree, so that thousands of operands need neither depth nor many lanes.
+     */
+    public static BoundExpr join(String name, List<BoundExpr> operands) {
+        if (operands.size() == 1) {
+            return condition(name, operands.get(0));
+        }
+        int half = operands.size() / 2;
+        List<BoundExpr> halves =
+                List.of(join(name, operands.subList(0, half)), join(name, operands.subList(half, operands.size())));
+        long neutral = name.equals("and") ? 1 : 0;
+        return Kernels.conditional(
+                name, ValueType.BOOLEAN, halves, (in, rows, out) -> join(neutral, in[0], in[1], rows, out));
+    }
+
+    private static void join(long neutral, Lane a, Lane b, int rows, Lane out) {
+        long[] results = out.values();
+        byte[] valid = out.valid();
+        for (int i = 0; i < rows; i++) {
+            long decided = ((a.values()[i] ^ neutral) & a.valid()[i]) | ((b.values()[i] ^ neutral) & b.valid()[i]);
+            results[i] = decided ^ neutral;
+            valid[i] = (byte) (decided | (a.valid()[i] & b.valid()[i]));
+        }
+        for (int i = 0; (a.hasFaults() || b.hasFaults()) && i < rows; i++) {
+            if (valid[i] == 0) {
+                out.inheritFault(i, a);
+                out.inheritFault(i, b);
+            }
+        }
+    }
+}

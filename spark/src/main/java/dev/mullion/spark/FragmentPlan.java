@@ -1,0 +1,113 @@
+package dev.mullion.spark;
+
+import dev.mullion.engine.column.type.ValueType;
+import dev.mullion.engine.plan.Plan;
+import dev.mullion.engine.plan.Stage;
+import dev.mullion.engine.plan.Stage.Assignment;
+import dev.mullion.engine.plan.WindowOrder;
+import dev.mullion.engine.scalar.BoundExpr;
+import dev.mullion.engine.scalar.Operation;
+import dev.mullion.engine.scalar.cast.Casts;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/**
+ * Makes a fragment a plan of its own. Slots are renumbered so that the fragment's inputs come first, and values of
+ * types that Spark lacks are converted as they enter and leave.
+ */
+final class FragmentPlan {
+    private final List<Field> jobSlots;
+    private final List<Field> slots = new ArrayList<>();
+    private final List<Stage> stages = new ArrayList<>();
+    private final Map<Integer, Integer> localSlots = new HashMap<>();
+    private final Map<BoundExpr, BoundExpr> localExprs = new HashMap<>();
+
+    private FragmentPlan(List<Field> jobSlots) {
+        this.jobSlots = jobSlots;
+    }
+
+    static Plan of(PlanFragment.Compute fragment, BoundJob job) {
+        return new FragmentPlan(job.plan().slots()).build(fragment, job);
+    }
+
+    private Plan build(PlanFragment.Compute fragment, BoundJob job) {
+        fragment.inputs().forEach(slot -> slots.add(job.exchangedField(slot)));
+        for (int i = 0; i < fragment.inputs().size(); i++) {
+            int slot = fragment.inputs().get(i);
+            localSlots.put(slot, converted(i, jobSlots.get(slot)));
+        }
+        fragment.stages().forEach(stage -> stages.add(local(stage)));
+        List<Integer> results = fragment.outputs().stream()
+                .map(slot -> converted(local(slot), job.exchangedField(slot)))
+                .toList();
+        return new Plan(
+                slots,
+                stages,
+                results,
+                new Schema(results.stream().map(slots::get).toList()),
+                List.of());
+    }
+
+    /** A slot with the values of this one and the type of the field. */
+    private int converted(int slot, Field target) {
+        Field source = slots.get(slot);
+        if (source.equals(target)) {
+            return slot;
+        }
+        BoundExpr values = new BoundExpr(new Operation.Input(slot), List.of(), ValueType.of(source, null));
+        Assignment cast = new Assignment(add(target), Casts.to(values, ValueType.of(target, null)));
+        stages.add(new Stage.Project(List.of(cast)));
+        return cast.slot();
+    }
+
+    private int add(Field field) {
+        slots.add(field);
+        return slots.size() - 1;
+    }
+
+    private int local(int slot) {
+        return localSlots.computeIfAbsent(slot, absent -> add(jobSlots.get(slot)));
+    }
+
+    private Stage local(Stage stage) {
+        if (stage instanceof Stage.Windowed windowed) {
+            return new Stage.Windowed(local(windowed.window()), local(windowed.assignments()));
+        }
+        if (stage instanceof Stage.Project project) {
+            return new Stage.Project(local(project.assignments()));
+        }
+        return stage instanceof Stage.Sort sort
+                ? new Stage.Sort(local(sort.order()))
+                : new Stage.Filter(local(((Stage.Filter) stage).condition()));
+    }
+
+    private WindowOrder local(WindowOrder window) {
+        return new WindowOrder(
+                window.partition().stream().map(this::local).toList(),
+                window.order().stream()
+                        .map(key -> new WindowOrder.Key(local(key.slot()), key.descending(), key.nullsFirst()))
+                        .toList());
+    }
+
+    private List<Assignment> local(List<Assignment> assignments) {
+        return assignments.stream()
+                .map(each -> new Assignment(local(each.slot()), local(each.expr())))
+                .toList();
+    }
+
+    private BoundExpr local(BoundExpr expr) {
+        BoundExpr result = localExprs.get(expr);
+        if (result == null) {
+            result = expr.operation() instanceof Operation.Input input
+                    ? new BoundExpr(new Operation.Input(local(input.slot())), List.of(), expr.type())
+                    : expr.withOperands(
+                            expr.operands().stream().map(this::local).toList());
+            localExprs.put(expr, result);
+        }
+        return result;
+    }
+}

@@ -1,0 +1,132 @@
+package dev.mullion.spark;
+
+import dev.mullion.engine.plan.Plan;
+import dev.mullion.engine.plan.Stage;
+import dev.mullion.engine.plan.WindowOrder;
+import dev.mullion.model.tree.Step;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Groups a plan's stages into fragments.
+ *
+ * <p>A shuffle loses the order of rows, on which ties depend. So the order is tracked as keys, those of each sort in
+ * front of the ones before it, and restored only where it shows: in a task before its windows, at a limit, and at the
+ * end.
+ */
+final class FragmentPlanner {
+    private final List<PlanFragment> fragments = new ArrayList<>();
+    private List<WindowOrder.Key> order;
+    private boolean owesSort;
+
+    /**
+     * The fragment in the making: its stages, the keys of its shuffle, and the order that its tasks have put their rows
+     * in.
+     */
+    private final List<Stage> stages = new ArrayList<>();
+
+    private @Nullable List<Integer> partitionKeys;
+    private List<WindowOrder.Key> taskOrder = List.of();
+
+    private FragmentPlanner(List<WindowOrder.Key> inputOrder) {
+        order = inputOrder;
+    }
+
+    static List<PlanFragment> of(Plan plan, List<WindowOrder.Key> inputOrder) {
+        FragmentPlanner route = new FragmentPlanner(inputOrder);
+        plan.stages().forEach(route::add);
+        route.endFragment();
+        if (route.owesSort) {
+            route.fragments.add(new PlanFragment.Arrange(route.order, 0, Step.Select.NO_LIMIT));
+        }
+        return route.connect(plan.results());
+    }
+
+    private void add(Stage stage) {
+        if (stage instanceof Stage.Windowed windowed) {
+            addWindowed(windowed);
+        } else if (stage instanceof Stage.Sort sort) {
+            Set<Integer> seen = new HashSet<>();
+            order = Stream.concat(sort.order().order().stream(), order.stream())
+                    .filter(key -> seen.add(key.slot()))
+                    .toList();
+            owesSort = true;
+        } else if (stage instanceof Stage.Limit limit) {
+            endFragment();
+            fragments.add(new PlanFragment.Arrange(order, limit.offset(), limit.count()));
+        } else {
+            stages.add(stage);
+        }
+    }
+
+    private void addWindowed(Stage.Windowed stage) {
+        List<Integer> keys = stage.window().partition();
+        if (!canJoinFragment(keys)) {
+            endFragment();
+        }
+        if (partitionKeys == null) {
+            partitionKeys = keys;
+        }
+        if (!taskOrder.equals(order)) {
+            stages.add(new Stage.Sort(new WindowOrder(List.of(), order)));
+            taskOrder = order;
+        }
+        stages.add(stage);
+    }
+
+    /**
+     * Rows that were shuffled by some of a window's keys are whole partitions of it. Stages without a window can wait
+     * until after the shuffle, unless they compute its keys or make it smaller.
+     */
+    private boolean canJoinFragment(List<Integer> keys) {
+        return partitionKeys != null
+                ? keys.containsAll(partitionKeys)
+                : stages.stream().noneMatch(Stage.Filter.class::isInstance)
+                        && Collections.disjoint(keys, writes(stages));
+    }
+
+    private void endFragment() {
+        if (!stages.isEmpty()) {
+            fragments.add(new PlanFragment.Compute(
+                    Optional.ofNullable(partitionKeys), List.of(), List.copyOf(stages), List.of()));
+        }
+        stages.clear();
+        partitionKeys = null;
+        taskOrder = List.of();
+    }
+
+    /** The fragments with their inputs and outputs: no slot travels further than it is needed. */
+    private List<PlanFragment> connect(List<Integer> results) {
+        Set<Integer> needed = new TreeSet<>(results);
+        for (int i = fragments.size() - 1; i >= 0; i--) {
+            if (fragments.get(i) instanceof PlanFragment.Compute fragment) {
+                List<Integer> outputs = List.copyOf(needed);
+                fragment.stages().forEach(stage -> needed.addAll(stage.reads()));
+                writes(fragment.stages()).forEach(needed::remove);
+                fragments.set(
+                        i,
+                        new PlanFragment.Compute(
+                                fragment.partitionKeys(), List.copyOf(needed), fragment.stages(), outputs));
+            } else {
+                ((PlanFragment.Arrange) fragments.get(i)).order().forEach(key -> needed.add(key.slot()));
+            }
+        }
+        return List.copyOf(fragments);
+    }
+
+    private static List<Integer> writes(List<Stage> stages) {
+        return stages.stream()
+                .flatMap(stage -> stage instanceof Stage.Windowed windowed
+                        ? windowed.assignments().stream()
+                        : stage instanceof Stage.Project project ? project.assignments().stream() : Stream.empty())
+                .map(Stage.Assignment::slot)
+                .toList();
+    }
+}
