@@ -89,8 +89,13 @@ class DuckDbWindowsTest {
         TestColumn ours = table.sql(call.sql() + " AS r").column("r");
         Trial.assertResult(table, call, slow.get(), ours);
         List<Object> theirs = duckDb.evaluate(interpolatingInDoubles(call.sql()));
+        // DuckDB rounds values to doubles before it takes their moments, which near 2^64 makes them all equal.
+        TestColumn comparable = Scenarios.MOMENTS.contains(call.function())
+                        && table.type("x").equals("uint64")
+                ? table.sql(call.sql().replace("(x", "(x::DOUBLE") + " AS r").column("r")
+                : ours;
         return IntStream.range(0, table.rowCount())
-                .filter(row -> !DuckDb.agrees(ours.values().get(row), theirs.get(row))
+                .filter(row -> !DuckDb.agrees(comparable.values().get(row), theirs.get(row))
                         && !isKnownDifference(slow.get().get(row), theirs.get(row)))
                 .mapToObj(row -> call + " is " + ours.values().get(row) + " on row " + row + ", but " + theirs.get(row)
                         + " in DuckDB")
