@@ -26,6 +26,7 @@ final class BoundJob {
         plan.stages().forEach(this::check);
         fragments = FragmentPlanner.of(
                 plan, job.options().inputOrder().stream().map(this::orderKey).toList());
+        fragments.forEach(BoundJob::check);
     }
 
     Plan plan() {
@@ -74,16 +75,18 @@ final class BoundJob {
 
     private void check(Stage stage) {
         stage.reads().stream().filter(this::isInput).forEach(this::checkCollation);
-        if (stage instanceof Stage.Windowed windowed
-                && windowed.window().partition().isEmpty()
+        if (stage.windowOrder().filter(window -> window.partition().isEmpty()).isPresent()
                 && !job.options().allowsSingleTask()) {
-            String name = plan.slots().get(windowed.assignments().get(0).slot()).getName();
+            String name = plan.slots().get(stage.writes().get(0)).getName();
             throw new RequestException("the window of \"" + name + "\" has no partition keys, so one task would get"
                     + " all rows; add a key, or pass SparkOptions.defaults().withSingleTaskAllowed()");
         }
-        if (stage instanceof Stage.Limit limit) {
-            long count = limit.count() == Step.Select.NO_LIMIT ? 0 : limit.count();
-            if (count > Integer.MAX_VALUE - limit.offset()) {
+    }
+
+    private static void check(PlanFragment fragment) {
+        if (fragment instanceof PlanFragment.Arrange cut) {
+            long count = cut.count() == Step.Select.NO_LIMIT ? 0 : cut.count();
+            if (count > Integer.MAX_VALUE - cut.offset()) {
                 throw new RequestException("on Spark, LIMIT and OFFSET may add up to at most " + Integer.MAX_VALUE);
             }
         }

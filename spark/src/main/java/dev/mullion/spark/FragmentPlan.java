@@ -4,7 +4,6 @@ import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.plan.Stage;
 import dev.mullion.engine.plan.Stage.Assignment;
-import dev.mullion.engine.plan.WindowOrder;
 import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Operation;
 import dev.mullion.engine.scalar.cast.Casts;
@@ -24,7 +23,6 @@ final class FragmentPlan {
     private final List<Field> slots = new ArrayList<>();
     private final List<Stage> stages = new ArrayList<>();
     private final Map<Integer, Integer> localSlots = new HashMap<>();
-    private final Map<BoundExpr, BoundExpr> localExprs = new HashMap<>();
 
     private FragmentPlan(List<Field> jobSlots) {
         this.jobSlots = jobSlots;
@@ -40,7 +38,7 @@ final class FragmentPlan {
             int slot = fragment.inputs().get(i);
             localSlots.put(slot, converted(i, jobSlots.get(slot)));
         }
-        fragment.stages().forEach(stage -> stages.add(local(stage)));
+        fragment.stages().forEach(stage -> stages.add(stage.onSlots(this::local)));
         List<Integer> results = fragment.outputs().stream()
                 .map(slot -> converted(local(slot), job.exchangedField(slot)))
                 .toList();
@@ -71,43 +69,5 @@ final class FragmentPlan {
 
     private int local(int slot) {
         return localSlots.computeIfAbsent(slot, absent -> add(jobSlots.get(slot)));
-    }
-
-    private Stage local(Stage stage) {
-        if (stage instanceof Stage.Windowed windowed) {
-            return new Stage.Windowed(local(windowed.window()), local(windowed.assignments()));
-        }
-        if (stage instanceof Stage.Project project) {
-            return new Stage.Project(local(project.assignments()));
-        }
-        return stage instanceof Stage.Sort sort
-                ? new Stage.Sort(local(sort.order()))
-                : new Stage.Filter(local(((Stage.Filter) stage).condition()));
-    }
-
-    private WindowOrder local(WindowOrder window) {
-        return new WindowOrder(
-                window.partition().stream().map(this::local).toList(),
-                window.order().stream()
-                        .map(key -> new WindowOrder.Key(local(key.slot()), key.descending(), key.nullsFirst()))
-                        .toList());
-    }
-
-    private List<Assignment> local(List<Assignment> assignments) {
-        return assignments.stream()
-                .map(each -> new Assignment(local(each.slot()), local(each.expr())))
-                .toList();
-    }
-
-    private BoundExpr local(BoundExpr expr) {
-        BoundExpr result = localExprs.get(expr);
-        if (result == null) {
-            result = expr.operation() instanceof Operation.Input input
-                    ? new BoundExpr(new Operation.Input(local(input.slot())), List.of(), expr.type())
-                    : expr.withOperands(
-                            expr.operands().stream().map(this::local).toList());
-            localExprs.put(expr, result);
-        }
-        return result;
     }
 }

@@ -88,8 +88,7 @@ final class FragmentPlanner {
     private boolean canJoinFragment(List<Integer> keys) {
         return partitionKeys != null
                 ? keys.containsAll(partitionKeys)
-                : stages.stream().noneMatch(Stage.Filter.class::isInstance)
-                        && Collections.disjoint(keys, writes(stages));
+                : stages.stream().noneMatch(Stage::changesRows) && Collections.disjoint(keys, writes(stages));
     }
 
     private void endFragment() {
@@ -122,11 +121,6 @@ final class FragmentPlanner {
     }
 
     private static List<Integer> writes(List<Stage> stages) {
-        return stages.stream()
-                .flatMap(stage -> stage instanceof Stage.Windowed windowed
-                        ? windowed.assignments().stream()
-                        : stage instanceof Stage.Project project ? project.assignments().stream() : Stream.empty())
-                .map(Stage.Assignment::slot)
-                .toList();
+        return stages.stream().flatMap(stage -> stage.writes().stream()).toList();
     }
 }

@@ -10,6 +10,7 @@ import dev.mullion.model.Options;
 import dev.mullion.model.Progress;
 import java.util.Map;
 import java.util.function.DoubleConsumer;
+import java.util.function.IntPredicate;
 import org.apache.arrow.memory.BufferAllocator;
 
 /** One run of a plan on a table in memory. Closing it frees whatever the run still holds, after a failure too. */
@@ -72,17 +73,26 @@ public final class Execution implements AutoCloseable {
             progress.accept((double) i / plan.stages().size());
             int index = i;
             Stage stage = plan.stages().get(index);
-            if (stage instanceof Stage.Windowed windowed) {
-                WindowRun.run(windowed, sortIndexes, slotTable, context);
-            } else if (stage instanceof Stage.Project project) {
-                ProjectPass.run(project, slotTable, context);
-            } else {
-                SelectionPass.run((Stage.Selection) stage, slotTable, slot -> lastUses[slot] > index, context);
-            }
+            runStage(stage, slotTable, sortIndexes, slot -> lastUses[slot] > index, context);
             sortIndexes.leave(index);
             stage.reads().stream().filter(slot -> lastUses[slot] == index).forEach(slotTable::drop);
         }
         progress.accept(1);
+    }
+
+    private static void runStage(
+            Stage stage, SlotTable slotTable, SortIndexes sortIndexes, IntPredicate isNeeded, Context context) {
+        if (stage instanceof Stage.Windowed windowed) {
+            WindowRun.run(windowed, sortIndexes, slotTable, context);
+        } else if (stage instanceof Stage.Project project) {
+            ProjectPass.run(project, slotTable, context);
+        } else if (stage instanceof Stage.Filter filter) {
+            new SelectionPass(slotTable, isNeeded, context).run(filter);
+        } else if (stage instanceof Stage.Sort sort) {
+            new SelectionPass(slotTable, isNeeded, context).run(sort);
+        } else {
+            new SelectionPass(slotTable, isNeeded, context).run((Stage.Limit) stage);
+        }
     }
 
     private Table result() {

@@ -10,23 +10,42 @@ import dev.mullion.engine.plan.Stage;
 import dev.mullion.engine.plan.WindowOrder;
 import dev.mullion.engine.runtime.Block;
 import dev.mullion.engine.runtime.Context;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /** Runs a {@link Stage.Selection}: lists the rows that stay, in their new order, and takes them from every column. */
 final class SelectionPass {
-    private SelectionPass() {}
+    private final SlotTable slotTable;
+    private final IntPredicate isNeeded;
+    private final Context context;
 
-    static void run(Stage.Selection stage, SlotTable slotTable, IntPredicate isNeeded, Context context) {
+    /** @param isNeeded the slots whose columns go on */
+    SelectionPass(SlotTable slotTable, IntPredicate isNeeded, Context context) {
+        this.slotTable = slotTable;
+        this.isNeeded = isNeeded;
+        this.context = context;
+    }
+
+    void run(Stage.Filter stage) {
+        select(rows -> filter(slotTable.get(stage.condition()), rows.values(), context));
+    }
+
+    void run(Stage.Sort stage) {
+        select(rows -> {
+            sort(stage.order(), slotTable, rows, context);
+            return slotTable.batches();
+        });
+    }
+
+    void run(Stage.Limit stage) {
+        select(rows -> limit(stage, slotTable.batches(), rows.values()));
+    }
+
+    /** @param list writes the numbers of the rows that stay, and returns their batches */
+    private void select(Function<LaneStore, Batches> list) {
         try (LaneStore rows = LaneStore.allocate(context.memory(), slotTable.rows(), false, false)) {
-            Batches batches = slotTable.batches();
-            if (stage instanceof Stage.Filter filter) {
-                batches = filter(slotTable.get(filter.condition()), rows.values(), context);
-            } else if (stage instanceof Stage.Sort sort) {
-                sort(sort.order(), slotTable, rows, context);
-            } else {
-                batches = limit((Stage.Limit) stage, batches, rows.values());
-            }
+            Batches batches = list.apply(rows);
             slotTable.select(rows.values(), batches, isNeeded, context);
         }
     }

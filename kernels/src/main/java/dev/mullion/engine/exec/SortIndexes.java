@@ -64,15 +64,15 @@ final class SortIndexes implements AutoCloseable {
     void leave(int index) {
         Stage stage = stages.get(index);
         for (WindowOrder window : List.copyOf(held.keySet())) {
-            boolean isLatest = !(stage instanceof Stage.Windowed windowed)
-                    || windowed.window().equals(window)
-                    || !windowed.window().partition().equals(window.partition());
+            boolean isLatest = stage.windowOrder()
+                    .map(used -> used.equals(window) || !used.partition().equals(window.partition()))
+                    .orElse(true);
             if (lastUseOfWindow.getOrDefault(window, -1) <= index
                     && !(isLatest && lastUseOfPartitions.getOrDefault(window.partition(), -1) > index)) {
                 Objects.requireNonNull(held.remove(window)).close();
             }
         }
-        if (stage instanceof Stage.Selection) {
+        if (stage.changesRows()) {
             given.clear();
             lookAhead(index + 1);
         }
@@ -80,12 +80,14 @@ final class SortIndexes implements AutoCloseable {
 
     private void lookAhead(int from) {
         needPeers.clear();
-        for (int index = from; index < stages.size() && !(stages.get(index) instanceof Stage.Selection); index++) {
-            if (stages.get(index) instanceof Stage.Windowed stage) {
-                lastUseOfWindow.put(stage.window(), index);
-                lastUseOfPartitions.put(stage.window().partition(), index);
+        for (int index = from; index < stages.size() && !stages.get(index).changesRows(); index++) {
+            Stage stage = stages.get(index);
+            WindowOrder window = stage.windowOrder().orElse(null);
+            if (window != null) {
+                lastUseOfWindow.put(window, index);
+                lastUseOfPartitions.put(window.partition(), index);
                 if (stage.needsPeers()) {
-                    needPeers.add(stage.window());
+                    needPeers.add(window);
                 }
             }
         }

@@ -43,7 +43,10 @@ public final class Explanation {
             Stage stage = plan.stages().get(i);
             text.append("Stage ").append(i + 1).append(": ");
             describe(stage);
-            calls += stage instanceof Stage.Windowed windowed ? windowed.calls().size() : 0;
+            if (stage.changesRows()) {
+                current.clear();
+            }
+            calls += stage.calls().size();
         }
         text.append(counted(calls, "window call"))
                 .append(" on at most ")
@@ -75,9 +78,12 @@ public final class Explanation {
             project.assignments()
                     .forEach(assignment ->
                             text.append("  ").append(name(assignment.slot())).append('\n'));
+        } else if (stage instanceof Stage.Filter filter) {
+            text.append("filter by ").append(name(filter.condition())).append('\n');
+        } else if (stage instanceof Stage.Sort sort) {
+            text.append("sort the result (").append(keys(sort.order())).append(")\n");
         } else {
-            current.clear();
-            text.append(selection(stage)).append('\n');
+            text.append(limit((Stage.Limit) stage)).append('\n');
         }
     }
 
@@ -103,16 +109,9 @@ public final class Explanation {
         text.append("; sorted pages for a partition past the memory limit\n");
     }
 
-    private String selection(Stage stage) {
-        if (stage instanceof Stage.Limit limit) {
-            return (limit.offset() > 0 ? "skip " + counted(limit.offset(), "row") + ", then " : "")
-                    + (limit.count() == Step.Select.NO_LIMIT
-                            ? "keep the rest"
-                            : "keep " + counted(limit.count(), "row"));
-        }
-        return stage instanceof Stage.Filter filter
-                ? "filter by " + name(filter.condition())
-                : "sort the result (" + keys(((Stage.Sort) stage).order()) + ")";
+    private static String limit(Stage.Limit limit) {
+        return (limit.offset() > 0 ? "skip " + counted(limit.offset(), "row") + ", then " : "")
+                + (limit.count() == Step.Select.NO_LIMIT ? "keep the rest" : "keep " + counted(limit.count(), "row"));
     }
 
     private String keys(WindowOrder window) {

@@ -190,27 +190,11 @@ final class Scheduler {
         Set<Integer> needed = new HashSet<>(results);
         Deque<Stage> kept = new ArrayDeque<>();
         for (int i = stages.size() - 1; i >= 0; i--) {
-            trimmed(stages.get(i), needed).ifPresent(stage -> {
+            stages.get(i).keeping(needed::contains).ifPresent(stage -> {
                 kept.addFirst(stage);
                 needed.addAll(stage.reads());
             });
         }
         return List.copyOf(kept);
-    }
-
-    private static Optional<Stage> trimmed(Stage stage, Set<Integer> needed) {
-        if (stage instanceof Stage.Windowed windowed) {
-            return keep(windowed.assignments(), needed).map(kept -> new Stage.Windowed(windowed.window(), kept));
-        }
-        return stage instanceof Stage.Project project
-                ? keep(project.assignments(), needed).map(Stage.Project::new)
-                : Optional.of(stage);
-    }
-
-    private static Optional<List<Assignment>> keep(List<Assignment> assignments, Set<Integer> needed) {
-        return Optional.of(assignments.stream()
-                        .filter(each -> needed.contains(each.slot()))
-                        .toList())
-                .filter(kept -> !kept.isEmpty());
     }
 }

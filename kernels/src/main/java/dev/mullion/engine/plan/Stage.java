@@ -6,11 +6,77 @@ import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Operation;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
 
-/** One pass over the table. Given the slots that it reads, it can run alone. */
+/**
+ * One pass over the table. Given the slots that it reads, it can run alone.
+ *
+ * <p>Only {@code Execution}, {@code DiskRun}, {@link Explanation} and {@code FragmentPlanner} tell the kinds apart, so a
+ * new kind needs a case in each. All other code asks the methods here.
+ */
 public sealed interface Stage {
     Set<Integer> reads();
+
+    /** The same work on other slots, to which the function maps all that it reads and writes. */
+    Stage onSlots(IntUnaryOperator slots);
+
+    /** The columns that it computes. */
+    default List<Assignment> assignments() {
+        return List.of();
+    }
+
+    default List<Integer> writes() {
+        return assignments().stream().map(Assignment::slot).toList();
+    }
+
+    /** The stage without the columns that are not needed, or nothing if it is then left with no work. */
+    default Optional<Stage> keeping(IntPredicate isNeeded) {
+        return Optional.of(this);
+    }
+
+    /** The window in whose order it sees the rows, if it has one. */
+    default Optional<WindowOrder> windowOrder() {
+        return Optional.empty();
+    }
+
+    /** The expressions that run a kernel. */
+    default List<BoundExpr> callExprs() {
+        return exprsIn(assignments()).stream()
+                .filter(expr -> expr.operation() instanceof WindowOperation.Evaluate)
+                .toList();
+    }
+
+    default List<WindowOperation.Evaluate> calls() {
+        return callExprs().stream()
+                .map(expr -> (WindowOperation.Evaluate) expr.operation())
+                .toList();
+    }
+
+    default List<Requirement> requirements() {
+        return calls().stream().map(call -> call.kernel().requirement()).toList();
+    }
+
+    default boolean needsPeers() {
+        return requirements().stream().anyMatch(Requirement::needsPeers);
+    }
+
+    /** Whether it drops or moves the rows of every slot, so that no sort index from before it holds afterwards. */
+    default boolean changesRows() {
+        return false;
+    }
+
+    /** Whether the rows that stay may come out in another order. */
+    default boolean reordersRows() {
+        return false;
+    }
+
+    /** How many of the first rows can affect its result. */
+    default long rowsWanted() {
+        return Long.MAX_VALUE;
+    }
 
     /** A slot and the expression that fills it. */
     record Assignment(int slot, BoundExpr expr) {}
@@ -20,6 +86,16 @@ public sealed interface Stage {
         @Override
         public Set<Integer> reads() {
             return slotsIn(assignments);
+        }
+
+        @Override
+        public Stage onSlots(IntUnaryOperator slots) {
+            return new Project(new Renumbering(slots).of(assignments));
+        }
+
+        @Override
+        public Optional<Stage> keeping(IntPredicate isNeeded) {
+            return needed(assignments, isNeeded).map(Project::new);
         }
     }
 
@@ -32,36 +108,41 @@ public sealed interface Stage {
             return slots;
         }
 
-        /** The expressions that run a kernel. */
-        public List<BoundExpr> callExprs() {
-            return exprsIn(assignments).stream()
-                    .filter(expr -> expr.operation() instanceof WindowOperation.Evaluate)
-                    .toList();
+        @Override
+        public Stage onSlots(IntUnaryOperator slots) {
+            Renumbering renumbering = new Renumbering(slots);
+            return new Windowed(renumbering.of(window), renumbering.of(assignments));
         }
 
-        public List<WindowOperation.Evaluate> calls() {
-            return callExprs().stream()
-                    .map(expr -> (WindowOperation.Evaluate) expr.operation())
-                    .toList();
+        @Override
+        public Optional<Stage> keeping(IntPredicate isNeeded) {
+            return needed(assignments, isNeeded).map(kept -> new Windowed(window, kept));
         }
 
-        public List<Requirement> requirements() {
-            return calls().stream().map(call -> call.kernel().requirement()).toList();
-        }
-
-        public boolean needsPeers() {
-            return requirements().stream().anyMatch(Requirement::needsPeers);
+        @Override
+        public Optional<WindowOrder> windowOrder() {
+            return Optional.of(window);
         }
     }
 
-    /** A stage that changes the rows of every slot, so that no sort index from before it holds afterwards. */
-    sealed interface Selection extends Stage {}
+    /** A stage that computes no column, and chooses which rows go on and in what order. */
+    sealed interface Selection extends Stage {
+        @Override
+        default boolean changesRows() {
+            return true;
+        }
+    }
 
     /** Keeps the rows where a boolean slot is true. */
     record Filter(int condition) implements Selection {
         @Override
         public Set<Integer> reads() {
             return Set.of(condition);
+        }
+
+        @Override
+        public Stage onSlots(IntUnaryOperator slots) {
+            return new Filter(slots.applyAsInt(condition));
         }
     }
 
@@ -71,6 +152,16 @@ public sealed interface Stage {
         public Set<Integer> reads() {
             return Set.copyOf(order.slots());
         }
+
+        @Override
+        public Stage onSlots(IntUnaryOperator slots) {
+            return new Sort(new Renumbering(slots).of(order));
+        }
+
+        @Override
+        public boolean reordersRows() {
+            return true;
+        }
     }
 
     /** Skips {@code offset} rows, and keeps at most {@code count} of the rest. */
@@ -79,6 +170,22 @@ public sealed interface Stage {
         public Set<Integer> reads() {
             return Set.of();
         }
+
+        @Override
+        public Stage onSlots(IntUnaryOperator slots) {
+            return this;
+        }
+
+        @Override
+        public long rowsWanted() {
+            return offset + Math.min(count, Long.MAX_VALUE - offset);
+        }
+    }
+
+    private static Optional<List<Assignment>> needed(List<Assignment> assignments, IntPredicate isNeeded) {
+        List<Assignment> kept =
+                assignments.stream().filter(each -> isNeeded.test(each.slot())).toList();
+        return kept.isEmpty() ? Optional.empty() : Optional.of(kept);
     }
 
     private static Set<BoundExpr> exprsIn(List<Assignment> assignments) {

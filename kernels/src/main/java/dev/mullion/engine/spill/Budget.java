@@ -7,7 +7,6 @@ import dev.mullion.engine.runtime.ResultTooLarge;
 import dev.mullion.model.DataException;
 import dev.mullion.model.Options;
 import dev.mullion.model.tree.Limits;
-import java.util.List;
 import java.util.Locale;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.OutOfMemoryException;
@@ -58,32 +57,25 @@ final class Budget {
     long need(Plan plan, long rows, long bytes) {
         long scratch = 0;
         for (Stage stage : plan.stages()) {
-            scratch = Math.max(scratch, rows * scratchPerRow(stage) + (stage instanceof Stage.Selection ? bytes : 0));
+            scratch = Math.max(scratch, rows * scratchPerRow(stage) + (stage.changesRows() ? bytes : 0));
         }
         return bytes + rows * resultsPerRow(plan) + scratch + heap(plan, rows);
     }
 
     static long resultsPerRow(Plan plan) {
         return plan.stages().stream()
-                .flatMap(stage -> assignments(stage).stream())
+                .flatMap(stage -> stage.assignments().stream())
                 .map(assignment -> assignment.expr().kind())
                 .mapToLong(kind -> kind == Kind.DECIMAL ? 34 : kind.isFixed() ? LANE_BYTES + 1 : 64)
                 .sum();
     }
 
-    static List<Stage.Assignment> assignments(Stage stage) {
-        if (stage instanceof Stage.Windowed windowed) {
-            return windowed.assignments();
-        }
-        return stage instanceof Stage.Project project ? project.assignments() : List.of();
-    }
-
     /** A sort index takes about a long for each row, and each column that is distributed takes a lane. */
     private static long scratchPerRow(Stage stage) {
-        if (stage instanceof Stage.Windowed || stage instanceof Stage.Sort) {
-            return LANE_BYTES * (stage.reads().size() + (stage instanceof Stage.Sort ? 3L : 1L));
+        if (stage.windowOrder().isPresent() || stage.reordersRows()) {
+            return LANE_BYTES * (stage.reads().size() + (stage.reordersRows() ? 3L : 1L));
         }
-        return stage instanceof Stage.Selection ? Long.BYTES : 0;
+        return stage.changesRows() ? Long.BYTES : 0;
     }
 
     /**
@@ -92,18 +84,18 @@ final class Budget {
     private long heap(Plan plan, long rows) {
         long most = 0;
         for (Stage stage : plan.stages()) {
-            if (countsHeap && stage instanceof Stage.Windowed windowed) {
-                long frame = windowed.requirements().stream()
+            if (countsHeap && stage.windowOrder().isPresent()) {
+                long frame = stage.requirements().stream()
                         .mapToLong(requirement -> requirement.mostRows().orElse(rows))
                         .max()
                         .orElse(0);
-                most = Math.max(most, Math.min(rows, 10 * frame) * heapPerRow(windowed));
+                most = Math.max(most, Math.min(rows, 10 * frame) * heapPerRow(stage));
             }
         }
         return most;
     }
 
-    static long heapPerRow(Stage.Windowed stage) {
+    static long heapPerRow(Stage stage) {
         return LANE_BYTES * (stage.reads().size() + 4L);
     }
 

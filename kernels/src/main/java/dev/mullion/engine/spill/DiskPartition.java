@@ -34,7 +34,7 @@ final class DiskPartition {
         this.spill = spill;
         this.stage = stage;
         reads = SortedPages.reads(stage);
-        results = stage.assignments().stream().map(Stage.Assignment::slot).toList();
+        results = stage.writes();
         bytesPerRow = table.bytes(reads) / table.rows() + spill.extraPerRow() + Budget.heapPerRow(stage);
     }
 

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.IntPredicate;
+import java.util.function.UnaryOperator;
 
 /** Runs the stages of a plan on a table on disk, with the results and the batches that they give in memory. */
 final class DiskRun {
@@ -35,7 +36,7 @@ final class DiskRun {
             try {
                 run.step(from, to, meter.part(from / count, to / count));
             } catch (RowFailure e) {
-                boolean reselected = run.stages.subList(0, from).stream().anyMatch(Stage.Selection.class::isInstance);
+                boolean reselected = run.stages.subList(0, from).stream().anyMatch(Stage::changesRows);
                 throw reselected ? e.afterSelection() : e;
             }
         }
@@ -53,66 +54,70 @@ final class DiskRun {
     }
 
     private Set<Integer> partitionKeys(int index) {
-        return stages.get(index) instanceof Stage.Windowed windowed
-                ? new TreeSet<>(windowed.window().partition())
-                : Set.of();
+        return stages.get(index)
+                .windowOrder()
+                .<Set<Integer>>map(window -> new TreeSet<>(window.partition()))
+                .orElse(Set.of());
     }
 
     private void step(int from, int to, Meter meter) {
         IntPredicate isNeeded = slot -> lastUses[slot] >= to;
-        if (stages.get(from) instanceof Stage.Selection selection) {
-            List<Integer> kept = table.slots().stream().filter(isNeeded::test).toList();
-            try (DiskTable before = table) {
-                table = selection instanceof Stage.Sort sort
-                        ? DiskSort.run(spill, sort, before, kept, rowsWantedBy(to), meter)
-                        : select(selection, kept, meter);
-            }
-        } else {
-            compute(from, to, isNeeded, meter);
+        List<Stage> step = stages.subList(from, to);
+        List<Integer> kept = table.slots().stream().filter(isNeeded::test).toList();
+        Stage first = step.get(0);
+        if (first instanceof Stage.Windowed) {
+            new DiskWindows(spill, plan(step, isNeeded), List.copyOf(partitionKeys(from)), reads(step))
+                    .run(table, isNeeded, meter);
             table.keepOnly(isNeeded);
+        } else if (first instanceof Stage.Project) {
+            project(plan(step, isNeeded), meter);
+            table.keepOnly(isNeeded);
+        } else if (first instanceof Stage.Filter filter) {
+            replaceTable(before -> filter(filter, kept, meter));
+        } else if (first instanceof Stage.Sort sort) {
+            long wanted = to < stages.size() ? stages.get(to).rowsWanted() : Long.MAX_VALUE;
+            replaceTable(before -> DiskSort.run(spill, sort, before, kept, wanted, meter));
+        } else {
+            replaceTable(before -> limit((Stage.Limit) first, kept));
         }
         meter.set(1);
     }
 
-    private void compute(int from, int to, IntPredicate isNeeded, Meter meter) {
-        List<Stage> step = stages.subList(from, to);
-        List<Integer> reads = table.slots().stream()
+    /** The step as a plan whose results are what it writes for later steps. */
+    private Plan plan(List<Stage> step, IntPredicate isNeeded) {
+        return spill.plan(
+                step,
+                step.stream()
+                        .flatMap(stage -> stage.writes().stream())
+                        .filter(isNeeded::test)
+                        .toList());
+    }
+
+    private List<Integer> reads(List<Stage> step) {
+        return table.slots().stream()
                 .filter(slot -> step.stream().anyMatch(stage -> stage.reads().contains(slot)))
                 .toList();
-        List<Integer> results = step.stream()
-                .flatMap(stage -> Budget.assignments(stage).stream())
-                .map(Stage.Assignment::slot)
-                .filter(isNeeded::test)
-                .toList();
-        Plan plan = spill.plan(step, results);
-        if (step.get(0) instanceof Stage.Windowed) {
-            new DiskWindows(spill, plan, List.copyOf(partitionKeys(from)), reads).run(table, isNeeded, meter);
-        } else {
-            SpilledRun spilled = spill.newSpilledRun(results);
-            table.forEachPage(reads, meter, (page, slotTable, context) -> {
-                Execution.run(plan, slotTable, context, done -> {});
-                spilled.append(slotTable);
-            });
-            table.add(spilled);
+    }
+
+    private void replaceTable(UnaryOperator<DiskTable> selection) {
+        try (DiskTable before = table) {
+            table = selection.apply(before);
         }
     }
 
-    private long rowsWantedBy(int index) {
-        return index < stages.size() && stages.get(index) instanceof Stage.Limit limit ? endOf(limit) : Long.MAX_VALUE;
+    private void project(Plan plan, Meter meter) {
+        SpilledRun spilled = spill.newSpilledRun(plan.results());
+        table.forEachPage(reads(plan.stages()), meter, (page, slotTable, context) -> {
+            Execution.run(plan, slotTable, context, done -> {});
+            spilled.append(slotTable);
+        });
+        table.add(spilled);
     }
 
-    private static long endOf(Stage.Limit limit) {
-        return limit.offset() + Math.min(limit.count(), Long.MAX_VALUE - limit.offset());
-    }
-
-    private DiskTable select(Stage.Selection selection, List<Integer> kept, Meter meter) {
+    private DiskTable filter(Stage.Filter filter, List<Integer> kept, Meter meter) {
         SpilledRun spilled = spill.newSpilledRun(kept);
-        if (selection instanceof Stage.Limit limit) {
-            limit(limit, kept, spilled);
-            return new DiskTable(spill, spilled, spilled.rows() == 0 ? List.of(0) : spilled.batchSizes());
-        }
         List<Integer> sizes = new ArrayList<>();
-        Plan plan = spill.plan(List.of(selection), kept);
+        Plan plan = spill.plan(List.of(filter), kept);
         table.forEachPage(table.slots(), meter, (page, slotTable, context) -> {
             Execution.run(plan, slotTable, context, done -> {});
             slotTable.batches().sizes().forEach(sizes::add);
@@ -121,18 +126,20 @@ final class DiskRun {
         return new DiskTable(spill, spilled, sizes);
     }
 
-    private void limit(Stage.Limit limit, List<Integer> kept, SpilledRun into) {
+    private DiskTable limit(Stage.Limit limit, List<Integer> kept) {
+        SpilledRun spilled = spill.newSpilledRun(kept);
         for (Page page : table.pages()) {
             long from = Math.max(limit.offset(), page.firstRow());
-            long to = Math.min(endOf(limit), page.endRow());
+            long to = Math.min(limit.rowsWanted(), page.endRow());
             if (from < to) {
                 Stage own = new Stage.Limit(from - page.firstRow(), to - from);
                 try (Context context = spill.context();
                         SlotTable slotTable = table.read(page, kept, context)) {
                     Execution.run(spill.plan(List.of(own), kept), slotTable, context, done -> {});
-                    into.append(slotTable);
+                    spilled.append(slotTable);
                 }
             }
         }
+        return new DiskTable(spill, spilled, spilled.rows() == 0 ? List.of(0) : spilled.batchSizes());
     }
 }

@@ -22,9 +22,7 @@ record Passes(List<Integer> kept, List<Integer> passed, boolean numbersRows) {
         Set<Integer> shown = Set.copyOf(plan.results());
         List<Integer> all = IntStream.range(0, columns).boxed().toList();
         List<Integer> passed = all.stream().filter(shown::contains).toList();
-        if (!canReadTwice
-                || read.containsAll(passed)
-                || plan.stages().stream().anyMatch(Stage.Sort.class::isInstance)) {
+        if (!canReadTwice || read.containsAll(passed) || plan.stages().stream().anyMatch(Stage::reordersRows)) {
             return new Passes(
                     all.stream()
                             .filter(slot -> read.contains(slot) || shown.contains(slot))
@@ -35,6 +33,6 @@ record Passes(List<Integer> kept, List<Integer> passed, boolean numbersRows) {
         return new Passes(
                 all.stream().filter(read::contains).toList(),
                 passed,
-                plan.stages().stream().anyMatch(Stage.Selection.class::isInstance));
+                plan.stages().stream().anyMatch(Stage::changesRows));
     }
 }
