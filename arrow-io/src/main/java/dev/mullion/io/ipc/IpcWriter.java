@@ -1,5 +1,6 @@
 package dev.mullion.io.ipc;
 
+import dev.mullion.engine.column.stream.TableReader;
 import dev.mullion.io.Compression;
 import dev.mullion.model.DataException;
 import java.io.IOException;
@@ -36,6 +37,7 @@ public final class IpcWriter implements AutoCloseable {
     private final Map<Long, OutputDictionary> dictionaries = new LinkedHashMap<>();
 
     private final Set<Long> innerDictionaries = new HashSet<>();
+    private boolean hasWrittenBatch;
 
     private IpcWriter(
             ArrowReader table, WritableByteChannel channel, BufferAllocator allocator, Compression compression) {
@@ -68,7 +70,8 @@ public final class IpcWriter implements AutoCloseable {
         for (; more; more = table.loadNextBatch()) {
             boolean innerChanged = false;
             for (long id : dictionaries.keySet()) {
-                boolean changed = dictionary(id).replace(table.lookup(id).getVector());
+                boolean changed = mayHaveNewDictionaries()
+                        && dictionary(id).replace(table.lookup(id).getVector());
                 if (changed || innerChanged) {
                     writeDictionary(id);
                 }
@@ -92,7 +95,9 @@ public final class IpcWriter implements AutoCloseable {
             mergeDictionaries();
         }
         for (; more; more = table.loadNextBatch()) {
-            mergeDictionaries();
+            if (mayHaveNewDictionaries()) {
+                mergeDictionaries();
+            }
             batchBlocks.add(writeBatch());
         }
         List<ArrowBlock> dictionaryBlocks = new ArrayList<>();
@@ -104,6 +109,11 @@ public final class IpcWriter implements AutoCloseable {
         out.writeIntLittleEndian((int) out.write(footer, false));
         out.write(Messages.OfFile.MAGIC);
         out.close();
+    }
+
+    /** A plan's result has the same dictionaries throughout, which spares comparing them for each batch. */
+    private boolean mayHaveNewDictionaries() {
+        return !hasWrittenBatch || !(table instanceof TableReader);
     }
 
     private void mergeDictionaries() {
@@ -146,6 +156,7 @@ public final class IpcWriter implements AutoCloseable {
     }
 
     private ArrowBlock writeBatch() throws IOException {
+        hasWrittenBatch = true;
         VectorSchemaRoot root = table.getVectorSchemaRoot();
         try (ArrowRecordBatch batch = compressed(BatchUnloader.unload(
                 root.getRowCount(),

@@ -34,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 public final class Column implements AutoCloseable {
     private static final int GREATEST_U4 = 15;
 
+    /** A dictionary of up to this size is decoded into a lane, however few rows use it. */
+    private static final long SMALL_DICTIONARY = 1 << 20;
+
     private final Field field;
     private final List<Chunk> chunks;
     private final Batches batches;
@@ -45,7 +48,10 @@ public final class Column implements AutoCloseable {
     private final boolean delegatesNulls;
     private final AtomicInteger owners = new AtomicInteger(1);
 
-    /** All values, if this is a dictionary. */
+    /** Whether the dictionary is read through its {@link #entries}, and not where it lies. */
+    private final boolean decodesWhole;
+
+    /** All values, if this is a dictionary that some column decodes whole. */
     private volatile @Nullable Lane entries;
 
     /** @param dictionary the values, if the field's type is that of indices and they are known */
@@ -59,6 +65,9 @@ public final class Column implements AutoCloseable {
         bytes = new ByteValues(storage);
         isU4 = U4.isU4(field) && dictionary == null;
         delegatesNulls = Nested.delegatesNulls(storage);
+        decodesWhole = dictionary != null
+                && (dictionary.isU4
+                        || dictionary.laneBytes() <= Math.max(SMALL_DICTIONARY, (long) Long.BYTES * rows()));
         this.dictionary = dictionary == null ? null : dictionary.retain();
         chunks.forEach(Chunk::retain);
     }
@@ -66,6 +75,12 @@ public final class Column implements AutoCloseable {
     /** A column of one batch. */
     public static Column of(Field field, Chunk chunk, @Nullable Column dictionary) {
         return new Column(field, List.of(chunk), Batches.of(chunk.rows()), dictionary);
+    }
+
+    /** A column with a batch for each chunk, which does not know its dictionary. */
+    public static Column of(Field field, List<Chunk> chunks) {
+        return new Column(
+                field, chunks, Batches.of(chunks.stream().mapToInt(Chunk::rows).toArray()), null);
     }
 
     /** The type of a field's values, which for a dictionary column only its dictionary knows. */
@@ -106,10 +121,15 @@ public final class Column implements AutoCloseable {
         return dictionary;
     }
 
+    /** Whether work on each entry of the dictionary would cost more than work on each row. */
+    public boolean hasFewerRowsThanEntries() {
+        return dictionary != null && rows() < dictionary.rows();
+    }
+
     public boolean mayHaveNulls() {
         boolean found = delegatesNulls || (dictionary != null && dictionary.mayHaveNulls());
         for (int i = 0; i < chunks.size() && !found; i++) {
-            found = chunks.get(i).nulls() > 0;
+            found = chunks.get(i).nulls() != 0;
         }
         return found;
     }
@@ -118,12 +138,12 @@ public final class Column implements AutoCloseable {
     public void read(int from, int count, Lane into, int at) {
         if (!type.kind().isBytes() && (type.kind() == Kind.NULL || !type.kind().isFixed())) {
             readRowNumbers(from, count, into, at);
-        } else if (dictionary != null) {
+        } else if (dictionary != null && decodesWhole) {
             readIndices(from, count, into, at);
             decode(dictionary.entries(), count, into, at);
         } else {
-            readStored(from, count, into, at);
-            if (layout.isBytes()) {
+            locate(from, count, into, at);
+            if (type.kind().isBytes()) {
                 ByteValues.fetch(into, at, count);
             } else if (isU4) {
                 checkRange(from, count, into, at, GREATEST_U4 + 1, "the value ", " is above 15, the greatest u4");
@@ -149,14 +169,46 @@ public final class Column implements AutoCloseable {
     /** A {@link LaneReader} of a dictionary column's indices, null where the value is. */
     public void readIndices(int from, int count, Lane into, int at) {
         Column values = Objects.requireNonNull(dictionary);
-        readStored(from, count, into, at);
-        checkRange(from, count, into, at, values.rows(), "the index ", " is outside its dictionary");
-        if (values.mayHaveNulls() && values.rows() > 0) {
+        readIndicesBelow(values.rows(), from, count, into, at);
+        if (!values.mayHaveNulls() || values.rows() == 0) {
+            return;
+        }
+        byte[] valid = into.valid();
+        long[] indices = into.values();
+        if (decodesWhole) {
             byte[] entryValid = values.entries().valid();
-            byte[] valid = into.valid();
-            long[] indices = into.values();
             for (int i = at; i < at + count; i++) {
                 valid[i] &= entryValid[(int) indices[i] & -valid[i]];
+            }
+        } else {
+            for (int i = at; i < at + count; i++) {
+                if (valid[i] != 0) {
+                    values.readChunks((int) indices[i], 1, into, i, false);
+                }
+            }
+        }
+    }
+
+    /** Reads indices into a dictionary of this size, whatever their entries are. */
+    public void readIndicesBelow(int size, int from, int count, Lane into, int at) {
+        readStored(from, count, into, at);
+        checkRange(from, count, into, at, size, "the index ", " is outside its dictionary");
+    }
+
+    /** Reads the values where they lie, in the dictionary if there is one: for bytes, their addresses and lengths. */
+    public void locate(int from, int count, Lane into, int at) {
+        if (dictionary == null) {
+            readStored(from, count, into, at);
+            return;
+        }
+        readIndicesBelow(dictionary.rows(), from, count, into, at);
+        long[] indices = into.values();
+        byte[] valid = into.valid();
+        for (int i = at; i < at + count; i++) {
+            if (valid[i] != 0) {
+                dictionary.readStored((int) indices[i], 1, into, i);
+            } else if (type.kind().isBytes()) {
+                into.high()[i] = 0;
             }
         }
     }
@@ -217,15 +269,29 @@ public final class Column implements AutoCloseable {
         }
     }
 
+    /** Reads rows of a dictionary. An error's row is that of the entry, which no caller may renumber. */
+    public void readEntries(int from, int count, Lane into) {
+        try {
+            read(from, count, into, 0);
+        } catch (RowFailure e) {
+            throw e.toDataException();
+        }
+    }
+
+    /** About the heap that {@link #entries} takes. */
+    private long laneBytes() {
+        long total = (2L * Long.BYTES + 1) * rows();
+        for (int i = 0; layout.isBytes() && i < chunks.size(); i++) {
+            total += chunks.get(i).size();
+        }
+        return total;
+    }
+
     private Lane entries() {
         Lane lane = entries;
         if (lane == null) {
             lane = Lane.withRoomFor(rows() + 1);
-            try {
-                read(0, rows(), lane, 0);
-            } catch (RowFailure e) {
-                throw e.toDataException(); // An entry's number is the same for every piece of the table.
-            }
+            readEntries(0, rows(), lane);
             lane.high(); // Made now, since workers share the lane.
             entries = lane;
         }

@@ -11,6 +11,7 @@ import dev.mullion.engine.runtime.Context;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 
 /** Turns key columns into {@link NormalizedKey}s, which may be read until this is closed. */
 public final class KeyEncoder implements AutoCloseable {
@@ -29,7 +30,7 @@ public final class KeyEncoder implements AutoCloseable {
 
     /** Words that are equal where the values are. Their order has no meaning. */
     public List<NormalizedKey> partitionWords(Column column) {
-        if (column.type().kind().isBytes() && column.type().dictionary() == null) {
+        if (isNumberedByRow(column)) {
             Block ids = distinct(column).ids();
             return List.of(new NarrowKey((from, count, into) -> ids.read(from, into, 0, count)));
         }
@@ -107,8 +108,7 @@ public final class KeyEncoder implements AutoCloseable {
 
     /** Reads a column of a type that {@link #isRanked} as integers in the order of its values. */
     public LaneReader ranks(Column column) {
-        Column dictionary = column.dictionary();
-        if (dictionary == null) {
+        if (isNumberedByRow(column)) {
             DistinctValues distinct = distinct(column);
             Block ids = distinct.ids();
             int[] ranks = TextRanks.of(distinct, context);
@@ -122,6 +122,7 @@ public final class KeyEncoder implements AutoCloseable {
                 }
             };
         }
+        Column dictionary = Objects.requireNonNull(column.dictionary());
         if (Objects.requireNonNull(column.type().dictionary()).isOrdered() || dictionary.rows() == 0) {
             return column::readIndices;
         }
@@ -136,6 +137,13 @@ public final class KeyEncoder implements AutoCloseable {
                 values[i] = ranks[(int) values[i] & -valid[i]];
             }
         };
+    }
+
+    /** Text is numbered through its dictionary only where that has no more entries than the column has rows. */
+    private static boolean isNumberedByRow(Column column) {
+        DictionaryEncoding encoding = column.type().dictionary();
+        return column.type().kind().isBytes()
+                && (encoding == null || (!encoding.isOrdered() && column.hasFewerRowsThanEntries()));
     }
 
     private DistinctValues distinct(Column column) {

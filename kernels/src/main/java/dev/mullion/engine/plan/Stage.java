@@ -14,8 +14,8 @@ import java.util.function.IntUnaryOperator;
 /**
  * One pass over the table. Given the slots that it reads, it can run alone.
  *
- * <p>Only {@code Execution}, {@code DiskRun}, {@link Explanation} and {@code FragmentPlanner} tell the kinds apart, so a
- * new kind needs a case in each. All other code asks the methods here.
+ * <p>Only {@code Execution}, {@code DiskRun}, {@code Computed}, {@link Explanation} and {@code FragmentPlanner} tell
+ * the kinds apart, so a new kind needs a case in each. All other code asks the methods here.
  */
 public sealed interface Stage {
     Set<Integer> reads();

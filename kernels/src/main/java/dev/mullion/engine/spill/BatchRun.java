@@ -1,6 +1,5 @@
 package dev.mullion.engine.spill;
 
-import dev.mullion.engine.column.Batches;
 import dev.mullion.engine.column.Table;
 import dev.mullion.engine.column.stream.TableReader;
 import dev.mullion.engine.exec.SlotTable;
@@ -19,6 +18,7 @@ import java.util.LinkedHashSet;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.OutOfMemoryException;
 import org.apache.arrow.util.AutoCloseables;
@@ -118,7 +118,11 @@ public final class BatchRun implements TableReader.Source {
             SecondPass second = source == null || passes.passed().isEmpty()
                     ? null
                     : hold(new SecondPass(spill, hold(source.open()), schema, passes.passed(), first.inputSizes()));
-            return new Delivery(spill, passes, computed, second);
+            BatchSizes sizes = computed.formerSizes();
+            Supplier<@Nullable SlotTable> batches = sizes == null
+                    ? computed::next
+                    : hold(new BatchSplitter(spill, stages.results(), computed::next, sizes))::next;
+            return new Delivery(spill, passes, batches, computed.rows(), second);
         }
     }
 
@@ -148,14 +152,21 @@ public final class BatchRun implements TableReader.Source {
         private final Spill spill;
         private final boolean numbersRows;
         private final Set<Integer> passed;
-        private final Computed computed;
+        private final Supplier<@Nullable SlotTable> batches;
+        private final long rows;
         private final @Nullable SecondPass second;
         private final Meter meter = new Meter(options.progress(), Progress.Phase.WRITING);
         private long delivered;
 
-        Delivery(Spill spill, Passes passes, Computed computed, @Nullable SecondPass second) {
+        Delivery(
+                Spill spill,
+                Passes passes,
+                Supplier<@Nullable SlotTable> batches,
+                long rows,
+                @Nullable SecondPass second) {
             this.spill = spill;
-            this.computed = computed;
+            this.batches = batches;
+            this.rows = rows;
             this.second = second;
             numbersRows = passes.numbersRows();
             passed = Set.copyOf(passes.passed());
@@ -163,16 +174,18 @@ public final class BatchRun implements TableReader.Source {
 
         @Nullable
         Table next() throws IOException {
-            meter.set(delivered, computed.rows());
-            if (!computed.advance()) {
+            meter.set(delivered, rows);
+            SlotTable computed = batches.get();
+            if (computed == null) {
                 if (second != null) {
                     second.finish();
                 }
                 return null;
             }
-            try (SlotTable through = spill.slotTable(Batches.of(computed.batchRows()))) {
+            try (computed;
+                    SlotTable through = spill.slotTable(computed.batches())) {
                 if (second != null && numbersRows) {
-                    second.rows(computed.longs(spill.positionSlot()), through);
+                    second.rows(computed.longs(spill.positionSlot(), 0, computed.rows()), through);
                 } else if (second != null) {
                     second.range(delivered, through);
                 }
@@ -180,9 +193,10 @@ public final class BatchRun implements TableReader.Source {
                 return spill.result(
                         through.rows(),
                         plan.results().stream()
-                                .map(slot -> passed.contains(slot)
-                                        ? through.get(slot).chunks().get(0)
-                                        : computed.chunk(slot))
+                                .map(slot -> (passed.contains(slot) ? through : computed)
+                                        .get(slot)
+                                        .chunks()
+                                        .get(0))
                                 .toList());
             }
         }

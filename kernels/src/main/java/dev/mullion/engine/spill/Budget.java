@@ -16,6 +16,9 @@ import org.apache.arrow.memory.OutOfMemoryException;
  * and work that exceeds it is cut smaller.
  */
 final class Budget {
+    /** About the heap that one batch of one column takes beside its values: buffer objects, and their allocator's. */
+    static final int CHUNK_BYTES = 1 << 10;
+
     private static final long MEGABYTE = 1 << 20;
     private static final long LARGEST_PAGE = 64 * MEGABYTE;
     private static final int MOST_BUCKETS = 128;
@@ -36,6 +39,16 @@ final class Budget {
     /** A step on a page holds it about three times: as it was read, as it is written, and its scratch. */
     long pageBytes() {
         return Math.min(LARGEST_PAGE, limit / 8);
+    }
+
+    /** How many chunks a page may have. As with {@link #allowance}, the first megabyte is a fixed cost. */
+    long chunksPerPage() {
+        return Math.max(MEGABYTE, pageBytes()) / CHUNK_BYTES;
+    }
+
+    /** The heap of this many chunks that counts against the limit. */
+    long overhead(long chunks) {
+        return countsHeap ? Math.max(0, chunks * CHUNK_BYTES - MEGABYTE) : 0;
     }
 
     /** The off-heap memory that an attempt on these rows may take. Its fixed costs should never be what fails it. */

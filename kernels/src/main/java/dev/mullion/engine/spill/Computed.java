@@ -1,22 +1,25 @@
 package dev.mullion.engine.spill;
 
-import dev.mullion.engine.column.layout.Chunk;
+import dev.mullion.engine.column.Batches;
 import dev.mullion.engine.exec.Execution;
 import dev.mullion.engine.exec.SlotTable;
 import dev.mullion.engine.plan.Plan;
+import dev.mullion.engine.plan.Stage;
 import dev.mullion.engine.runtime.Context;
-import java.util.Objects;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.OutOfMemoryException;
 import org.jspecify.annotations.Nullable;
 
-/** The results of a plan's stages, in memory or on disk, handed out a slot table at a time. */
+/** The results of a plan's stages, in memory or on disk, handed out a batch at a time. */
 final class Computed implements AutoCloseable {
     private final Spill spill;
     private final Plan plan;
     private @Nullable BufferAllocator bounded;
     private @Nullable SlotTable slotTable;
     private @Nullable DiskTable table;
+    private @Nullable BatchBoundaries boundaries;
     private int pagesRead;
     private int batch = -1;
     private long rows;
@@ -28,7 +31,8 @@ final class Computed implements AutoCloseable {
 
     void compute(FirstPass input, Meter meter) {
         if (!input.isInMemory() || !computeInMemory(input, meter)) {
-            table = DiskRun.run(spill, plan, input.toDisk(), meter);
+            boundaries = input.boundaries();
+            table = DiskRun.run(spill, plan, input.toDisk(), boundaries, meter);
             rows = table.rows();
         }
         meter.set(1);
@@ -37,8 +41,13 @@ final class Computed implements AutoCloseable {
     private boolean computeInMemory(FirstPass input, Meter meter) {
         bounded = spill.bounded(input.allowance());
         slotTable = input.slotTable();
+        boundaries = input.boundaries();
         try (Context context = spill.context(bounded)) {
-            Execution.run(plan, slotTable, context, meter::set);
+            if (boundaries == null) {
+                Execution.run(plan, slotTable, context, meter::set);
+            } else {
+                runFollowing(boundaries, slotTable, context, meter);
+            }
             rows = slotTable.rows();
             return true;
         } catch (OutOfMemoryException e) {
@@ -47,40 +56,65 @@ final class Computed implements AutoCloseable {
         }
     }
 
+    /** Stops before each filter, whose condition tells what is left of each batch. */
+    private void runFollowing(BatchBoundaries followed, SlotTable all, Context context, Meter meter) {
+        List<Stage> stages = plan.stages();
+        int[] lastUses = plan.lastUses();
+        double count = Math.max(1, stages.size());
+        for (int from = 0, to = 0; to <= stages.size(); to++) {
+            Stage next = to < stages.size() ? stages.get(to) : null;
+            if (next == null || next instanceof Stage.Filter) {
+                int end = to;
+                List<Integer> needed = IntStream.range(0, lastUses.length)
+                        .filter(slot -> lastUses[slot] >= end)
+                        .boxed()
+                        .toList();
+                Execution.run(
+                        spill.plan(stages.subList(from, to), needed),
+                        all,
+                        context,
+                        meter.part(from / count, to / count)::set);
+                from = to;
+            }
+            if (next instanceof Stage.Filter filter) {
+                BatchBoundaries.Filtering filtering = followed.filter();
+                filtering.add(all.get(filter.condition()));
+                filtering.finish();
+            } else if (next instanceof Stage.Limit limit) {
+                followed.limit(limit);
+            }
+        }
+    }
+
     long rows() {
         return rows;
     }
 
-    /** Moves to the next batch, if there is one. */
-    boolean advance() {
+    /** The batches that the result must have, or null if it has them. */
+    @Nullable
+    BatchSizes formerSizes() {
+        return boundaries == null ? null : boundaries.sizes();
+    }
+
+    /** The next batch as a slot table that the caller must close before asking again, or null after the last. */
+    @Nullable
+    SlotTable next() {
         batch++;
         while (slotTable == null || batch >= slotTable.batches().count()) {
             close();
             if (table == null || pagesRead == table.pages().size()) {
-                return false;
+                return null;
             }
             try (Context context = spill.context()) {
-                slotTable = table.read(
-                        table.pages().get(pagesRead++),
-                        plan.results().stream().distinct().toList(),
-                        context);
+                slotTable = table.read(table.pages().get(pagesRead++), plan.results(), context);
             }
             batch = 0;
         }
-        return true;
-    }
-
-    int batchRows() {
-        return Objects.requireNonNull(slotTable).batches().size(batch);
-    }
-
-    Chunk chunk(int slot) {
-        return Objects.requireNonNull(slotTable).get(slot).chunks().get(batch);
-    }
-
-    /** The batch's values of an int64 slot. */
-    long[] longs(int slot) {
-        return Objects.requireNonNull(slotTable).longs(slot, slotTable.batches().start(batch), batchRows());
+        SlotTable one = spill.slotTable(Batches.of(slotTable.batches().size(batch)));
+        for (int slot : plan.results()) {
+            spill.fill(one, slot, List.of(slotTable.get(slot).chunks().get(batch)));
+        }
+        return one;
     }
 
     /** Frees what is in memory. */

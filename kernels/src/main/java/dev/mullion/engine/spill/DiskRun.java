@@ -12,24 +12,28 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the stages of a plan on a table on disk, with the results and the batches that they give in memory. */
 final class DiskRun {
     private final Spill spill;
     private final List<Stage> stages;
     private final int[] lastUses;
+    private final @Nullable BatchBoundaries boundaries;
     private DiskTable table;
 
-    private DiskRun(Spill spill, Plan plan, DiskTable table) {
+    private DiskRun(Spill spill, Plan plan, DiskTable table, @Nullable BatchBoundaries boundaries) {
+        this.boundaries = boundaries;
         this.spill = spill;
         this.table = table;
         stages = plan.stages();
         lastUses = plan.lastUses();
     }
 
-    /** Takes over the input, and returns a table with the plan's results. */
-    static DiskTable run(Spill spill, Plan plan, DiskTable input, Meter meter) {
-        DiskRun run = new DiskRun(spill, plan, input);
+    /** Takes over the input, and returns a table with the plan's results. The boundaries follow its rows. */
+    static DiskTable run(Spill spill, Plan plan, DiskTable input, @Nullable BatchBoundaries boundaries, Meter meter) {
+        DiskRun run = new DiskRun(spill, plan, input, boundaries);
         double count = run.stages.size();
         for (int from = 0, to; from < count; from = to) {
             to = run.endOfStep(from);
@@ -94,9 +98,9 @@ final class DiskRun {
     }
 
     private List<Integer> reads(List<Stage> step) {
-        return table.slots().stream()
-                .filter(slot -> step.stream().anyMatch(stage -> stage.reads().contains(slot)))
-                .toList();
+        Set<Integer> read =
+                step.stream().flatMap(stage -> stage.reads().stream()).collect(Collectors.toSet());
+        return table.slots().stream().filter(read::contains).toList();
     }
 
     private void replaceTable(UnaryOperator<DiskTable> selection) {
@@ -118,11 +122,19 @@ final class DiskRun {
         SpilledRun spilled = spill.newSpilledRun(kept);
         List<Integer> sizes = new ArrayList<>();
         Plan plan = spill.plan(List.of(filter), kept);
+        int condition = filter.condition();
+        BatchBoundaries.Filtering filtering = boundaries == null ? null : boundaries.filter();
         table.forEachPage(table.slots(), meter, (page, slotTable, context) -> {
+            if (filtering != null) {
+                filtering.add(slotTable.get(condition));
+            }
             Execution.run(plan, slotTable, context, done -> {});
             slotTable.batches().sizes().forEach(sizes::add);
             spilled.append(slotTable);
         });
+        if (filtering != null) {
+            filtering.finish();
+        }
         return new DiskTable(spill, spilled, sizes);
     }
 
@@ -139,6 +151,9 @@ final class DiskRun {
                     spilled.append(slotTable);
                 }
             }
+        }
+        if (boundaries != null) {
+            boundaries.limit(limit);
         }
         return new DiskTable(spill, spilled, spilled.rows() == 0 ? List.of(0) : spilled.batchSizes());
     }

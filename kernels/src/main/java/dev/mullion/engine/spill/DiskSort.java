@@ -55,7 +55,7 @@ final class DiskSort {
         } else if (!spill.budget().fits(plan, table.rows(), bytes) || !spill.attempt(plan, table, sorted, slots)) {
             try (Scatter scatter = scatter(table, spill.budget().buckets(plan, table.rows(), bytes), meter)) {
                 table.close();
-                scatter.forEachBucket(meter.part(0.5, 1), (bucket, rows, part) -> append(rows, part));
+                scatter.forEachCoalescedBucket(meter.part(0.5, 1), (bucket, rows, part) -> append(rows, part));
             }
         }
     }

@@ -29,14 +29,19 @@ final class DiskTable implements AutoCloseable {
         int first = 0;
         long weight = 0;
         long row = 0;
+        long loaded = 0;
+        long mostLoaded = spill.batchesPerPage(spilled.slots());
         for (int batch = 0; batch < batchSizes.size(); batch++) {
             int size = batchSizes.get(batch);
             long added = spilled.bytes(row, size) + size * spill.extraPerRow();
-            if (batch > first && weight + added > spill.budget().pageBytes()) {
+            int stored = Math.max(1, spilled.batchCount(row, size));
+            if (batch > first && (weight + added > spill.budget().pageBytes() || loaded + stored > mostLoaded)) {
                 addPage(batchSizes.subList(first, batch));
                 first = batch;
                 weight = 0;
+                loaded = 0;
             }
+            loaded += stored;
             weight += added;
             row += size;
         }
@@ -65,9 +70,10 @@ final class DiskTable implements AutoCloseable {
     }
 
     long bytes(Collection<Integer> of) {
+        Set<Integer> wanted = new HashSet<>(of);
         return groups.stream()
                 .mapToLong(group -> group.slots().stream()
-                        .filter(of::contains)
+                        .filter(wanted::contains)
                         .mapToLong(group::bytes)
                         .sum())
                 .sum();

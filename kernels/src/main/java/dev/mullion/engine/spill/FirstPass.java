@@ -11,6 +11,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
@@ -26,10 +27,12 @@ final class FirstPass implements AutoCloseable {
     private final boolean numbersRows;
     private final List<Integer> slots;
     private final Deque<SlotTable> held = new ArrayDeque<>();
-    private final List<Integer> inputSizes = new ArrayList<>();
+    private final BatchSizes inputSizes = new BatchSizes();
     private final List<Integer> storedSizes = new ArrayList<>();
     private long rows;
+    private long rowsEstimated;
     private long heldBytes;
+    private boolean isCoalesced;
     private @Nullable SpilledRun spilled;
 
     /** @param numbersRows whether to fill the position slot with the rows' numbers */
@@ -46,25 +49,41 @@ final class FirstPass implements AutoCloseable {
 
     void read(ArrowReader reader, Runnable afterBatch) throws IOException {
         try (Context context = spill.context();
-                Intake intake = new Intake(reader, context)) {
+                Intake intake = new Intake(reader, Map.of(), context);
+                BatchCoalescer coalescer = new BatchCoalescer(spill, columns, context, batch -> hold(batch, context))) {
             for (Intake.Batch next = intake.next(); next != null; next = intake.next()) {
                 long incoming;
                 try (Intake.Batch batch = next;
                         Intake.Batch kept = Gather.columns(batch, columns, context)) {
                     incoming = batch.footprint();
-                    hold(kept, context);
+                    inputSizes.add(kept.rows());
+                    coalescer.add(kept);
                 }
                 // The reader cannot be asked twice for a batch, so there must be room for the next one.
-                long reserve = Math.max(2 * incoming, spill.budget().limit() / 8);
-                if (spilled != null
-                        || heldBytes + reserve > spill.budget().limit()
-                        || !spill.budget().fits(plan, rows, heldBytes)) {
-                    store(context);
-                }
+                storeUnlessRoom(Math.max(2 * incoming, spill.budget().limit() / 8), context);
                 afterBatch.run();
             }
+            coalescer.finish();
+            storeUnlessRoom(0, context);
+            isCoalesced = coalescer.hasJoined();
             spill.adopt(intake.dictionaries());
         }
+    }
+
+    private void storeUnlessRoom(long reserve, Context context) {
+        long bytes = heldBytes + overhead();
+        // An estimate walks the whole plan, which is too dear for each of the small batches that only wait.
+        boolean hasGrown = rows > rowsEstimated;
+        rowsEstimated = rows;
+        if (spilled != null
+                || bytes + reserve > spill.budget().limit()
+                || (hasGrown && !spill.budget().fits(plan, rows, bytes))) {
+            store(context);
+        }
+    }
+
+    private long overhead() {
+        return spill.budget().overhead((long) held.size() * spill.chunksPerBatch(slots));
     }
 
     private void hold(Intake.Batch batch, Context context) {
@@ -74,7 +93,6 @@ final class FirstPass implements AutoCloseable {
         if (numbersRows) {
             slotTable.put(spill.positionSlot(), Gather.sequence(rows, 1, slotTable.batches(), context));
         }
-        inputSizes.add(batch.rows());
         rows += batch.rows();
         heldBytes += batch.footprint() + (numbersRows ? (long) Long.BYTES * batch.rows() : 0);
     }
@@ -112,8 +130,14 @@ final class FirstPass implements AutoCloseable {
         } while (first < batch.rows());
     }
 
-    List<Integer> inputSizes() {
+    BatchSizes inputSizes() {
         return inputSizes;
+    }
+
+    /** The input's batches, for one attempt to follow, or null if the rows still have them. */
+    @Nullable
+    BatchBoundaries boundaries() {
+        return isCoalesced ? new BatchBoundaries(inputSizes) : null;
     }
 
     boolean isInMemory() {
@@ -122,7 +146,7 @@ final class FirstPass implements AutoCloseable {
 
     /** The off-heap memory that is left for a run on the rows in memory. */
     long allowance() {
-        return Math.max(0, spill.budget().allowance(plan, rows) - heldBytes);
+        return Math.max(0, spill.budget().allowance(plan, rows) - heldBytes - overhead());
     }
 
     /** All rows, if they are in memory, as a slot table of the caller's. They stay here too. */

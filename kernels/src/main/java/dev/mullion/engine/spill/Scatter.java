@@ -6,8 +6,10 @@ import dev.mullion.engine.runtime.Context;
 import dev.mullion.engine.runtime.RowFailure;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
@@ -57,10 +59,14 @@ final class Scatter implements AutoCloseable {
         for (int row = 0; row < route.length; row++) {
             rows[next[route[row]]++] = row;
         }
-        try (SlotTable dealt = spill.slotTable(segments)) {
-            page.copyRows(slots, rows, dealt, context);
-            for (int bucket = 0; bucket < sizes.length; bucket++) {
-                buckets.get(bucket).append(dealt, bucket);
+        // One bucket at a time, as a wide page would otherwise become chunks by the hundred thousand.
+        for (int bucket = 0; bucket < sizes.length; bucket++) {
+            if (sizes[bucket] > 0) {
+                try (SlotTable dealt = spill.slotTable(Batches.of(sizes[bucket]))) {
+                    page.copyRows(
+                            slots, Arrays.copyOfRange(rows, segments.start(bucket), next[bucket]), dealt, context);
+                    buckets.get(bucket).append(dealt);
+                }
             }
         }
         routes.write(ByteBuffer.wrap(route));
@@ -74,13 +80,22 @@ final class Scatter implements AutoCloseable {
 
     /** Lends each bucket, once, to a task. An error names its row by its number in the scattered table. */
     void forEachBucket(Meter meter, BucketTask task) {
+        forEachBucket(SpilledRun::batchSizes, meter, task);
+    }
+
+    /** The same with small batches joined, for a task whose results will not be {@linkplain #gather(List) gathered}. */
+    void forEachCoalescedBucket(Meter meter, BucketTask task) {
+        forEachBucket(SpilledRun::coalescedSizes, meter, task);
+    }
+
+    private void forEachBucket(Function<SpilledRun, List<Integer>> batchSizes, Meter meter, BucketTask task) {
         double total = Math.max(1, pages.get(pages.size() - 1).endRow());
         long done = 0;
         for (int bucket = 0; bucket < buckets.size(); bucket++) {
             int index = bucket;
             SpilledRun spilled = buckets.get(bucket);
             Meter part = meter.part(done / total, (done + spilled.rows()) / total);
-            try (DiskTable rows = new DiskTable(spill, spilled, spilled.batchSizes())) {
+            try (DiskTable rows = new DiskTable(spill, spilled, batchSizes.apply(spilled))) {
                 task.run(bucket, rows, part);
             } catch (RowFailure e) {
                 throw e.renumbered(row -> sourceRow(index, row));

@@ -7,8 +7,8 @@ import dev.mullion.engine.runtime.Context;
 import dev.mullion.model.DataException;
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.Iterator;
 import java.util.List;
+import java.util.PrimitiveIterator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Schema;
 
@@ -16,14 +16,14 @@ import org.apache.arrow.vector.types.pojo.Schema;
 final class SecondPass implements AutoCloseable {
     private final Spill spill;
     private final List<Integer> columns;
-    private final Iterator<Integer> expectedSizes;
+    private final PrimitiveIterator.OfInt expectedSizes;
     private final Context context;
     private final Intake intake;
     private SlotTable batch;
     private long firstRow;
 
     /** @param sizes of the batches that the first pass met */
-    SecondPass(Spill spill, ArrowReader reader, Schema schema, List<Integer> columns, List<Integer> sizes)
+    SecondPass(Spill spill, ArrowReader reader, Schema schema, List<Integer> columns, BatchSizes sizes)
             throws IOException {
         if (!reader.getVectorSchemaRoot().getSchema().equals(schema)) {
             throw changed();
@@ -31,10 +31,9 @@ final class SecondPass implements AutoCloseable {
         this.spill = spill;
         this.columns = columns;
         expectedSizes = sizes.iterator();
-        batch = spill.slotTable(Batches.of());
-        columns.forEach(slot -> spill.fill(batch, slot, List.of()));
+        batch = spill.noRows(columns);
         context = spill.context();
-        intake = new Intake(reader, context);
+        intake = new Intake(reader, spill.dictionaries(), context);
     }
 
     /** Fills a slot table with consecutive rows of one batch. */
@@ -69,7 +68,7 @@ final class SecondPass implements AutoCloseable {
         firstRow += batch.rows();
         batch.close();
         try (Intake.Batch next = intake.next()) {
-            if (next == null || next.rows() != expectedSizes.next()) {
+            if (next == null || next.rows() != expectedSizes.nextInt()) {
                 throw changed();
             }
             batch = spill.slotTable(Batches.of(next.rows()));

@@ -14,6 +14,7 @@ import dev.mullion.model.Options;
 import dev.mullion.model.tree.Limits;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,7 @@ final class Spill implements AutoCloseable {
     private final SpillFile.Disk disk;
     private final Budget budget;
     private final long resultsPerRow;
+    private final int computedColumns;
     private final List<SpillFile> files = new ArrayList<>();
     private final Map<Long, Column> dictionaries = new HashMap<>();
 
@@ -44,6 +46,9 @@ final class Spill implements AutoCloseable {
         fields.add(ValueType.INT64.toField("position"));
         budget = new Budget(allocator, options);
         resultsPerRow = Budget.resultsPerRow(plan);
+        computedColumns = plan.stages().stream()
+                .mapToInt(stage -> stage.assignments().size())
+                .sum();
     }
 
     Budget budget() {
@@ -62,6 +67,15 @@ final class Spill implements AutoCloseable {
     /** A slot after the plan's, by which rows that were sorted for a window find their way back. */
     int rowNumberSlot() {
         return fields.size() - 2;
+    }
+
+    /** The chunks of one batch of these slots once it has its results, and one for the batch itself. */
+    int chunksPerBatch(Collection<Integer> slots) {
+        return slots.size() + computedColumns + 1;
+    }
+
+    long batchesPerPage(Collection<Integer> slots) {
+        return Math.max(1, budget.chunksPerPage() / chunksPerBatch(slots));
     }
 
     Field field(int slot) {
@@ -83,6 +97,10 @@ final class Spill implements AutoCloseable {
         dictionaries.putAll(unified);
     }
 
+    Map<Long, Column> dictionaries() {
+        return Collections.unmodifiableMap(dictionaries);
+    }
+
     /** One batch of the result, as a table of the caller's. */
     Table result(int rows, List<Chunk> chunks) {
         dictionaries.values().forEach(Column::retain);
@@ -91,6 +109,13 @@ final class Spill implements AutoCloseable {
 
     SlotTable slotTable(Batches batches) {
         return new SlotTable(fields, batches);
+    }
+
+    /** A slot table of no batches, with these slots filled. */
+    SlotTable noRows(List<Integer> slots) {
+        SlotTable slotTable = slotTable(Batches.of());
+        fill(slotTable, slots, List.of());
+        return slotTable;
     }
 
     void fill(SlotTable slotTable, int slot, List<Chunk> chunks) {
@@ -148,7 +173,7 @@ final class Spill implements AutoCloseable {
         return file;
     }
 
-    /** A spilled run that has its own file. */
+    /** A spilled run in a file of its own. */
     SpilledRun newSpilledRun(Collection<Integer> slots) {
         try (SpillFile file = newFile()) {
             return new SpilledRun(this, file, slots);

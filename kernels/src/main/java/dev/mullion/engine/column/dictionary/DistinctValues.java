@@ -36,7 +36,7 @@ public final class DistinctValues implements AutoCloseable {
             for (int at = from, count; at < to; at += count) {
                 Workers.checkInterrupt();
                 count = Math.min(step, to - at);
-                column.readStored(at, count, lane, 0);
+                column.locate(at, count, lane, 0);
                 tables.get(from / share).number(lane, count, numbers);
                 ids.write(at, numbers, 0, count);
             }

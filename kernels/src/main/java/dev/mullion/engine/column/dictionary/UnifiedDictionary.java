@@ -13,80 +13,198 @@ import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.runtime.Block;
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.model.DataException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
+import org.apache.arrow.memory.ReferenceManager;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.jspecify.annotations.Nullable;
 
-/** The values of every version that one dictionary of a stream has had, each once and in the order of their arrival. */
+/**
+ * The values of every version that one dictionary of a stream has had, each once and in the order of their arrival.
+ *
+ * <p>Readers change a dictionary in place, so only its contents can tell a new version. Yet a batch must not cost as
+ * much as its dictionary. So while a large one stays in the same memory, only the entries that the batch uses are
+ * compared.
+ */
 public final class UnifiedDictionary implements AutoCloseable {
+    /** About how many bytes can be compared in bulk in the time that one entry takes alone. */
+    private static final int BYTES_PER_LOOKUP = 256;
+
     private final Field field;
+    private final Kind kind;
     private final Context context;
-    private final List<Column> pieces = new ArrayList<>();
+    private final GrowingColumn values;
+    private final Lane sought = new Lane();
+    private final Lane candidate = new Lane();
 
-    /** Filled when the second version arrives. */
-    private final Map<Object, Integer> indexOfValue = new HashMap<>();
+    /** Made when the second version arrives. */
+    private @Nullable EntryIndex index;
 
-    private int count;
+    /** A copy of the latest version, unless that has grown since it was read whole. */
     private @Nullable Column latest;
+
+    private int latestRows;
+
+    /** Where the reader keeps the latest version. They are only compared, and not retained. */
+    private List<ReferenceManager> allocations;
 
     /** The index here of each entry of the latest version; absent if they are the same. */
     private int @Nullable [] translation;
 
-    public UnifiedDictionary(Field field, Context context) {
+    /** @param known values that are shared, and not copied, if they are those of the first version */
+    public UnifiedDictionary(Field field, Chunk first, @Nullable Column known, Context context) {
         this.field = field;
         this.context = context;
+        kind = ValueType.of(field, null).kind();
+        Column own = known != null && known.chunks().get(0).hasSameBytes(first) ? known.retain() : copy(first);
+        latest = own;
+        latestRows = first.rows();
+        allocations = allocationsOf(first);
+        values = new GrowingColumn(own, context);
     }
 
-    /** Notes the version that the next indices refer to. Readers change it in place, so only its bytes can tell. */
-    public void adopt(Chunk version, Field user) {
-        if (latest != null && latest.chunks().get(0).hasSameBytes(version)) {
-            return;
-        }
-        try (Assembly assembly = new Assembly(context);
-                Column copy = Column.of(field, version.copy(assembly), null)) {
-            if (latest == null) {
-                pieces.add(copy.retain());
-                count = copy.rows();
-            } else {
-                merge(copy, user);
-                latest.close();
+    /** Notes the version that a batch's indices refer to. */
+    public void adopt(Chunk version, Field user, Chunk indices) {
+        List<ReferenceManager> current = allocationsOf(version);
+        boolean hasGrown = version.rows() > latestRows;
+        boolean isLarge = version.size() > BYTES_PER_LOOKUP * (indices.rows() + 16L);
+        if (kind != Kind.OPAQUE
+                && (hasGrown || (isLarge && version.rows() == latestRows))
+                && current.equals(allocations)
+                && keepsUsedEntries(version, user, indices)) {
+            if (hasGrown) {
+                merge(version, latestRows, user);
+                dropLatest();
             }
-            latest = copy.retain();
+        } else if (latest == null || !latest.chunks().get(0).hasSameBytes(version)) {
+            merge(version, 0, user);
+            dropLatest();
+            latest = copy(version);
+        }
+        allocations = current;
+    }
+
+    private static List<ReferenceManager> allocationsOf(Chunk chunk) {
+        List<ReferenceManager> found = new ArrayList<>();
+        chunk.forEachBuffer(buffer -> found.add(buffer.getReferenceManager()));
+        return found;
+    }
+
+    private Column copy(Chunk version) {
+        try (Assembly assembly = new Assembly(context)) {
+            return Column.of(field, version.copy(assembly), null);
         }
     }
 
-    private void merge(Column version, Field user) {
-        if (indexOfValue.isEmpty()) {
-            compact();
-            List<Object> first = keys(values());
-            IntStream.range(0, first.size()).forEach(index -> indexOfValue.putIfAbsent(first.get(index), index));
+    private void dropLatest() {
+        if (latest != null) {
+            latest.close();
+            latest = null;
         }
-        List<Object> keys = keys(version);
-        int[] indices = new int[keys.size()];
-        int known = count;
-        try (Block added = context.memory().longs(indices.length)) {
-            for (int i = 0; i < indices.length; i++) {
-                indices[i] = indexOfValue.computeIfAbsent(keys.get(i), key -> count);
-                if (indices[i] == count) {
-                    added.setLong(count++ - known, i);
+    }
+
+    /** Whether each known entry that the indices name still has its value. */
+    private boolean keepsUsedEntries(Chunk version, Field user, Chunk indices) {
+        try (Column entries = Column.of(field, version, null);
+                Column column = Column.of(user, indices, null)) {
+            Lane used = Lane.withRoomFor(1);
+            for (int row = 0; row < indices.rows(); row++) {
+                column.readStored(row, 1, used, 0);
+                long entry = used.values()[0];
+                if (used.valid()[0] != 0 && entry >= 0 && entry < latestRows) {
+                    read(entries, (int) entry, sought);
+                    if (!holdsSought(values.column(), translated((int) entry))) {
+                        return false;
+                    }
                 }
             }
-            pieces.add(Take.of(version, added, Batches.of(count - known), context));
+            return true;
         }
-        check(indices, user);
-        translation = IntStream.range(0, indices.length).allMatch(i -> indices[i] == i) ? null : indices;
     }
 
-    private void check(int[] indices, Field user) {
+    private int translated(int entry) {
+        return translation == null ? entry : translation[entry];
+    }
+
+    private static void read(Column entries, int entry, Lane into) {
+        entries.readEntries(entry, 1, into.reset(1));
+    }
+
+    private boolean holdsSought(Column entries, int entry) {
+        read(entries, entry, candidate);
+        return EntryIndex.areEqual(kind, sought, candidate);
+    }
+
+    /** Finds or adds the entries of a version from {@code from} on. Those before keep their translation. */
+    private void merge(Chunk version, int from, Field user) {
+        Column known = values.column();
+        EntryIndex table = index == null ? indexOf(known) : index;
+        index = table;
+        int[] found = new int[version.rows() - from];
+        int added = 0;
+        try (Column entries = Column.of(field, version, null);
+                Block fresh = context.memory().longs(found.length)) {
+            for (int i = 0; i < found.length; i++) {
+                int next = known.rows() + added;
+                read(entries, from + i, sought);
+                found[i] = isComparable()
+                        ? table.putIfAbsent(
+                                EntryIndex.hash(kind, sought),
+                                other -> other < known.rows()
+                                        ? holdsSought(known, other)
+                                        : holdsSought(entries, (int) fresh.getLong(other - known.rows())),
+                                next)
+                        : next;
+                if (found[i] == next) {
+                    fresh.setLong(added++, from + i);
+                }
+            }
+            if (added > 0) {
+                try (Column more = Take.of(entries, fresh, Batches.of(added), context)) {
+                    values.append(more);
+                }
+            }
+        }
+        setTranslation(from, found);
+        check(from, user);
+    }
+
+    /** A value that lanes do not hold is taken to equal no other. */
+    private boolean isComparable() {
+        return kind != Kind.OPAQUE || sought.valid()[0] == 0;
+    }
+
+    private EntryIndex indexOf(Column entries) {
+        EntryIndex table = new EntryIndex();
+        for (int entry = 0; entry < entries.rows(); entry++) {
+            read(entries, entry, sought);
+            if (isComparable()) {
+                table.putIfAbsent(EntryIndex.hash(kind, sought), other -> holdsSought(entries, other), entry);
+            }
+        }
+        return table;
+    }
+
+    private void setTranslation(int from, int[] found) {
+        latestRows = from + found.length;
+        int[] table = from == 0 ? null : translation;
+        if (table == null && IntStream.range(0, found.length).anyMatch(i -> found[i] != from + i)) {
+            table = IntStream.range(0, latestRows).toArray();
+        }
+        if (table != null) {
+            table = table.length < latestRows ? Arrays.copyOf(table, Math.max(latestRows, 2 * table.length)) : table;
+            System.arraycopy(found, 0, table, from, found.length);
+        }
+        translation = table;
+    }
+
+    private void check(int from, Field user) {
         ArrowType.Int indexType = user.getDictionary().getIndexType();
         String place = "column \"" + user.getName() + "\"";
+        int count = values.column().rows();
         if (32 - Integer.numberOfLeadingZeros(Math.max(0, count - 1))
                 > indexType.getBitWidth() - (indexType.getIsSigned() ? 1 : 0)) {
             throw new DataException(
@@ -96,31 +214,12 @@ public final class UnifiedDictionary implements AutoCloseable {
                     null);
         }
         if (user.getDictionary().isOrdered()
-                && IntStream.range(1, indices.length).anyMatch(i -> indices[i] < indices[i - 1])) {
+                && IntStream.range(Math.max(1, from), latestRows).anyMatch(i -> translated(i) < translated(i - 1))) {
             throw new DataException(
                     "its dictionary is ordered, and a later batch replaces it by one in another order; write it with one dictionary",
                     place,
                     null);
         }
-    }
-
-    /** Objects that are equal where the entries are. Those that lanes do not hold are equal to none. */
-    private static List<Object> keys(Column entries) {
-        Lane lane = Lane.withRoomFor(entries.rows());
-        entries.read(0, entries.rows(), lane, 0);
-        Kind kind = entries.type().kind();
-        return IntStream.range(0, entries.rows())
-                .<Object>mapToObj(row -> {
-                    long value = lane.values()[row];
-                    if (lane.valid()[row] == 0 || kind == Kind.OPAQUE) {
-                        return lane.valid()[row] == 0 ? Kind.NULL : new Object();
-                    }
-                    int start = Lane.spanStart(value);
-                    return kind.isBytes()
-                            ? ByteBuffer.wrap(Arrays.copyOfRange(lane.bytes(), start, start + Lane.spanLength(value)))
-                            : List.of(value, kind == Kind.DECIMAL ? lane.high()[row] : 0);
-                })
-                .toList();
     }
 
     /** Indices into the latest version, as indices into the whole. */
@@ -131,11 +230,10 @@ public final class UnifiedDictionary implements AutoCloseable {
         }
         Layout layout = Layout.of(user.getType());
         Block translated = assembly.bytes((long) layout.width * indices.rows());
-        try (Column column = Column.of(user, indices, latest)) {
+        try (Column column = Column.of(user, indices, null)) {
             assembly.forRanges(indices.rows(), (from, to, scratch) -> {
                 Lane lane = Lane.borrow(scratch, to - from);
-                column.readIndices(from, to - from, lane, 0);
-                column.readStored(from, to - from, lane, 0);
+                column.readIndicesBelow(latestRows, from, to - from, lane, 0);
                 for (int i = 0; i < to - from; i++) {
                     lane.values()[i] = lane.valid()[i] == 0 ? 0 : table[(int) lane.values()[i]];
                 }
@@ -146,34 +244,15 @@ public final class UnifiedDictionary implements AutoCloseable {
                 indices.rows(), indices.nulls(), List.of(indices.buffers().get(0), translated.whole()), List.of());
     }
 
-    /** Joins the pieces into one. */
-    public void compact() {
-        if (pieces.size() > 1) {
-            List<Chunk> chunks =
-                    pieces.stream().map(piece -> piece.chunks().get(0)).toList();
-            try (Column all = new Column(
-                    field,
-                    chunks,
-                    Batches.of(chunks.stream().mapToInt(Chunk::rows).toArray()),
-                    null)) {
-                Column joined = Take.whole(all, Batches.of(count), context);
-                pieces.forEach(Column::close);
-                pieces.clear();
-                pieces.add(joined);
-            }
-        }
-    }
-
-    /** All values, after {@link #compact}. */
+    /** All values as one chunk, which stays this dictionary's. */
     public Column values() {
-        return pieces.get(0);
+        values.compact();
+        return values.column();
     }
 
     @Override
     public void close() {
-        pieces.forEach(Column::close);
-        if (latest != null) {
-            latest.close();
-        }
+        values.close();
+        dropLatest();
     }
 }

@@ -18,6 +18,8 @@ import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
  * must {@link #retain} it.
  */
 public record Chunk(int rows, int nulls, List<ArrowBuf> buffers, List<Chunk> children) {
+    private static final int UNCOUNTED = -1;
+
     public static Chunk of(FieldVector vector) {
         List<Chunk> children = new ArrayList<>();
         for (FieldVector child : vector.getChildrenFromFields()) {
@@ -26,13 +28,24 @@ public record Chunk(int rows, int nulls, List<ArrowBuf> buffers, List<Chunk> chi
         return new Chunk(vector.getValueCount(), nullCount(vector), vector.getFieldBuffers(), children);
     }
 
+    /** For a look at a few rows of a long vector: its nulls are not counted until it is copied. */
+    public static Chunk uncounted(FieldVector vector) {
+        return hasBitmap(vector)
+                ? new Chunk(vector.getValueCount(), UNCOUNTED, vector.getFieldBuffers(), List.of())
+                : of(vector);
+    }
+
     /** Arrow's own count checks every read, which shows in a short run on a wide table. */
     private static int nullCount(FieldVector vector) {
         int rows = vector.getValueCount();
-        boolean hasBitmap = vector instanceof BaseFixedWidthVector || vector instanceof VariableWidthFieldVector;
-        return hasBitmap && vector.getValidityBuffer().capacity() * Byte.SIZE >= rows
+        return hasBitmap(vector)
                 ? rows - Bitmaps.count(vector.getValidityBuffer().memoryAddress(), rows)
                 : vector.getNullCount();
+    }
+
+    private static boolean hasBitmap(FieldVector vector) {
+        return (vector instanceof BaseFixedWidthVector || vector instanceof VariableWidthFieldVector)
+                && vector.getValidityBuffer().capacity() * Byte.SIZE >= vector.getValueCount();
     }
 
     public long address(int buffer) {
@@ -50,8 +63,14 @@ public record Chunk(int rows, int nulls, List<ArrowBuf> buffers, List<Chunk> chi
 
     /** The bytes in use. */
     public long size() {
-        return buffers.stream().mapToLong(ArrowBuf::writerIndex).sum()
-                + children.stream().mapToLong(Chunk::size).sum();
+        long size = 0;
+        for (ArrowBuf buffer : buffers) {
+            size += buffer.writerIndex();
+        }
+        for (Chunk child : children) {
+            size += child.size();
+        }
+        return size;
     }
 
     public void forEachBuffer(Consumer<ArrowBuf> action) {
@@ -100,7 +119,7 @@ public record Chunk(int rows, int nulls, List<ArrowBuf> buffers, List<Chunk> chi
         }
         return new Chunk(
                 rows,
-                nulls,
+                nulls == UNCOUNTED ? rows - Bitmaps.count(address(0), rows) : nulls,
                 copies,
                 children.stream().map(child -> child.copy(assembly)).toList());
     }

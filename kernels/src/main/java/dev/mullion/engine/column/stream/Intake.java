@@ -29,11 +29,18 @@ public final class Intake implements AutoCloseable {
     private final ArrowReader reader;
     private final Context context;
     private final Schema schema;
+    private final Map<Long, Column> known;
     private final Map<Long, UnifiedDictionary> dictionaries = new HashMap<>();
     private long rowsRead;
 
     /** A batch whose chunks are retained until it is closed. */
     public record Batch(int rows, List<Chunk> chunks) implements AutoCloseable {
+        /** Adds an owner, who must close this too. */
+        public Batch retain() {
+            chunks.forEach(Chunk::retain);
+            return this;
+        }
+
         public long size() {
             return chunks.stream().mapToLong(Chunk::size).sum();
         }
@@ -51,7 +58,9 @@ public final class Intake implements AutoCloseable {
         }
     }
 
-    public Intake(ArrowReader reader, Context context) throws IOException {
+    /** @param known the dictionaries of an earlier reading of the same input, if any, which saves copying them again */
+    public Intake(ArrowReader reader, Map<Long, Column> known, Context context) throws IOException {
+        this.known = known;
         this.reader = reader;
         this.context = context;
         schema = reader.getVectorSchemaRoot().getSchema();
@@ -95,24 +104,28 @@ public final class Intake implements AutoCloseable {
                     unify(field.getChildren(), chunk.children(), assembly));
         }
         Field values = current.getVector().getField();
-        UnifiedDictionary unified = dictionaries.computeIfAbsent(
-                field.getDictionary().getId(), id -> new UnifiedDictionary(values, context));
-        Chunk entries = Chunk.of(current.getVector());
-        unified.adopt(
-                new Chunk(
-                        entries.rows(),
-                        entries.nulls(),
-                        entries.buffers(),
-                        unify(values.getChildren(), entries.children(), assembly)),
-                field);
+        Chunk entries = Chunk.uncounted(current.getVector());
+        Chunk version = new Chunk(
+                entries.rows(),
+                entries.nulls(),
+                entries.buffers(),
+                unify(values.getChildren(), entries.children(), assembly));
+        long id = field.getDictionary().getId();
+        UnifiedDictionary unified = dictionaries.get(id);
+        if (unified == null) {
+            unified = new UnifiedDictionary(values, version, known.get(id), context);
+            dictionaries.put(id, unified);
+        } else {
+            unified.adopt(version, field, chunk);
+        }
         return unified.translate(field, chunk, assembly);
     }
 
     /** The dictionaries of all batches so far, which are the caller's to close. */
     public Map<Long, Column> dictionaries() {
         Map<Long, Column> all = new HashMap<>();
-        dictionaries.values().forEach(UnifiedDictionary::compact);
-        dictionaries.forEach((id, dictionary) -> all.put(id, dictionary.values().retain()));
+        dictionaries.forEach((id, dictionary) -> all.put(id, dictionary.values()));
+        all.values().forEach(Column::retain);
         return all;
     }
 

@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import org.apache.arrow.vector.types.pojo.Field;
 
 /** Takes the same rows from several columns that share their batches. The results are the caller's to close. */
 public final class Gather {
@@ -37,6 +38,7 @@ public final class Gather {
         }
         Batches own = sources.get(0).batches();
         try (Assembly assembly = new Assembly(context)) {
+            Take take = new Take(assembly);
             List<List<Chunk>> taken = new ArrayList<>();
             for (int batch = 0; batch < batches.count(); batch++) {
                 int start = batches.start(batch);
@@ -47,7 +49,7 @@ public final class Gather {
                             .map(source -> source.chunks().get(same))
                             .toList());
                 } else {
-                    taken.add(copy(sources, row -> sourceRow.applyAsInt(start + row), size, assembly));
+                    taken.add(copy(sources, row -> sourceRow.applyAsInt(start + row), size, take, assembly));
                 }
             }
             return IntStream.range(0, sources.size())
@@ -60,7 +62,8 @@ public final class Gather {
         }
     }
 
-    private static List<Chunk> copy(List<Column> sources, IntUnaryOperator sourceRow, int rows, Assembly assembly) {
+    private static List<Chunk> copy(
+            List<Column> sources, IntUnaryOperator sourceRow, int rows, Take take, Assembly assembly) {
         Batches own = sources.get(0).batches();
         try (Block picks = assembly.longs(rows)) {
             assembly.forRanges(rows, (from, to, scratch) -> {
@@ -68,10 +71,31 @@ public final class Gather {
                     picks.setLong(i, Take.pick(own, sourceRow.applyAsInt(i)));
                 }
             });
-            Take take = new Take(assembly);
             return sources.stream()
                     .map(source -> take.chunk(source.field(), source.chunks(), picks, rows))
                     .toList();
+        }
+    }
+
+    /** Batches of these fields, end to end as one. */
+    public static Intake.Batch concatenation(List<Field> fields, List<Intake.Batch> batches, Context context) {
+        int rows = batches.stream().mapToInt(Intake.Batch::rows).sum();
+        try (Assembly assembly = new Assembly(context)) {
+            Block picks = assembly.longs(rows);
+            for (int batch = 0, at = 0; batch < batches.size(); batch++) {
+                for (int row = 0; row < batches.get(batch).rows(); row++) {
+                    picks.setLong(at++, Take.pick(batch, row));
+                }
+            }
+            Take take = new Take(assembly);
+            List<Chunk> chunks = IntStream.range(0, fields.size())
+                    .mapToObj(i -> take.chunk(
+                            fields.get(i),
+                            batches.stream().map(batch -> batch.chunks().get(i)).toList(),
+                            picks,
+                            rows))
+                    .toList();
+            return new Intake.Batch(rows, chunks).retain();
         }
     }
 

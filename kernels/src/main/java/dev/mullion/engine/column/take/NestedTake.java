@@ -39,9 +39,8 @@ record NestedTake(Take take, Assembly assembly, Field field, List<Chunk> sources
     }
 
     private Chunk child(int index, Block elements, long count) {
-        List<Chunk> chunks =
-                sources.stream().map(source -> source.children().get(index)).toList();
-        return take.chunk(field.getChildren().get(index), chunks, elements, Limits.checkRows(count));
+        return take.chunk(
+                field.getChildren().get(index), take.children(sources, index), elements, Limits.checkRows(count));
     }
 
     private List<Chunk> allChildren() {

@@ -89,7 +89,8 @@ public final class Reshape {
 
     /** A column of text with null in place of one value. If it does not have the value, nothing is copied. */
     public static Column without(Column text, byte[] value, Context context) {
-        if (!contains(Objects.requireNonNullElse(text.dictionary(), text), value, context)) {
+        Column searched = text.hasFewerRowsThanEntries() ? text : Objects.requireNonNullElse(text.dictionary(), text);
+        if (!contains(searched, value, context)) {
             return text.retain();
         }
         LaneReader others = (from, count, into, at) -> {
@@ -107,7 +108,7 @@ public final class Reshape {
         context.workers().forRanges(text.rows(), context.sizes().tile(), (from, to, scratch) -> {
             Lane located = Lane.borrow(scratch, to - from);
             Lane candidate = Lane.withRoomFor(1);
-            text.readStored(from, to - from, located, 0);
+            text.locate(from, to - from, located, 0);
             long[] lengths = located.high();
             for (int i = 0; i < to - from; i++) {
                 if (lengths[i] == value.length) {

@@ -12,7 +12,9 @@ import dev.mullion.engine.column.layout.Layout;
 import dev.mullion.engine.runtime.Block;
 import dev.mullion.engine.runtime.Context;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.util.MemoryUtil;
@@ -28,6 +30,31 @@ public final class Take {
 
     private final Assembly assembly;
 
+    /** What was found out about each list of sources, so that taking many batches from many is not quadratic. */
+    private final Map<List<Chunk>, Directory> directories = new IdentityHashMap<>();
+
+    /**
+     * Of each source, the address of its validity bitmap (0 if it has no nulls), that of its values, and its children.
+     */
+    private record Directory(long[] validity, long[] values, List<List<Chunk>> children) {
+        static Directory of(List<Chunk> sources) {
+            long[] validity = new long[sources.size()];
+            long[] values = new long[sources.size()];
+            for (int i = 0; i < values.length; i++) {
+                Chunk chunk = sources.get(i);
+                validity[i] = chunk.nulls() == 0 || chunk.buffers().isEmpty() ? 0 : chunk.address(0);
+                values[i] = chunk.buffers().size() < 2 ? 0 : chunk.address(1);
+            }
+            List<List<Chunk>> children = IntStream.range(
+                            0, sources.isEmpty() ? 0 : sources.get(0).children().size())
+                    .mapToObj(child -> sources.stream()
+                            .map(chunk -> chunk.children().get(child))
+                            .toList())
+                    .toList();
+            return new Directory(validity, values, children);
+        }
+    }
+
     public Take(Assembly assembly) {
         this.assembly = assembly;
     }
@@ -37,6 +64,7 @@ public final class Take {
         try (Assembly assembly = new Assembly(context)) {
             Block picks = assembly.longs(
                     IntStream.range(0, batches.count()).map(batches::size).max().orElse(0));
+            Take take = new Take(assembly);
             List<Chunk> chunks = new ArrayList<>();
             for (int batch = 0; batch < batches.count(); batch++) {
                 long first = batches.start(batch);
@@ -46,19 +74,9 @@ public final class Take {
                         picks.setLong(i, row < 0 ? NULL : pick(source.batches(), (int) row));
                     }
                 });
-                chunks.add(new Take(assembly).chunk(source.field(), source.chunks(), picks, batches.size(batch)));
+                chunks.add(take.chunk(source.field(), source.chunks(), picks, batches.size(batch)));
             }
             return new Column(source.field(), chunks, batches, source.dictionary());
-        }
-    }
-
-    /** All rows of the source, cut into other batches. */
-    public static Column whole(Column source, Batches batches, Context context) {
-        try (Block rows = context.memory().longs(source.rows())) {
-            for (int row = 0; row < source.rows(); row++) {
-                rows.setLong(row, row);
-            }
-            return of(source, rows, batches, context);
         }
     }
 
@@ -92,19 +110,19 @@ public final class Take {
         List<ArrowBuf> data = layout.isBytes()
                 ? bytes(type, sources, picks, rows, validity)
                 : List.of((layout == Layout.BIT
-                                ? bits(addresses(sources, 1), picks, rows)
+                                ? bits(directory(sources).values(), picks, rows)
                                 : fixed(Layout.widthOf(type), sources, picks, rows))
                         .whole());
         return Assembly.chunk(rows, validity, data, List.of());
     }
 
     Block validity(List<Chunk> sources, Block picks, int rows) {
-        return bits(
-                sources.stream()
-                        .mapToLong(chunk -> chunk.nulls() == 0 ? 0 : chunk.address(0))
-                        .toArray(),
-                picks,
-                rows);
+        return bits(directory(sources).validity(), picks, rows);
+    }
+
+    /** One child of each source. */
+    List<Chunk> children(List<Chunk> sources, int index) {
+        return sources.isEmpty() ? sources : directory(sources).children().get(index);
     }
 
     /** @param bitmaps the address of each chunk's bitmap, or 0 if all its bits are set */
@@ -125,7 +143,7 @@ public final class Take {
     }
 
     private Block fixed(int width, List<Chunk> sources, Block picks, int rows) {
-        long[] buffers = addresses(sources, 1);
+        long[] buffers = directory(sources).values();
         Block taken = assembly.bytes((long) width * rows);
         assembly.forRanges(rows, (from, to, scratch) -> {
             for (int i = from; i < to; i++) {
@@ -172,7 +190,7 @@ public final class Take {
         }
     }
 
-    private static long[] addresses(List<Chunk> sources, int buffer) {
-        return sources.stream().mapToLong(chunk -> chunk.address(buffer)).toArray();
+    private Directory directory(List<Chunk> sources) {
+        return directories.computeIfAbsent(sources, Directory::of);
     }
 }
