@@ -120,21 +120,7 @@ public final class ColumnWriter implements AutoCloseable {
     }
 
     private void writeBytes(int to, int count, Lane from, int at) {
-        long[] spans = from.values();
-        byte[] valid = from.valid();
-        long total = 0;
-        for (int i = at; i < at + count; i++) {
-            total += Lane.spanLength(spans[i]) & -valid[i];
-        }
-        long address = assembly.bytes(total).address();
-        Block lengths = Objects.requireNonNull(store.high());
-        for (int i = 0; i < count; i++) {
-            long span = spans[at + i] & -valid[at + i];
-            MemoryUtil.copyToMemory(from.bytes(), Lane.spanStart(span), address, Lane.spanLength(span));
-            store.values().setLong((long) to + i, address);
-            lengths.setLong((long) to + i, Lane.spanLength(span));
-            address += Lane.spanLength(span);
-        }
+        ByteValues.store(from, at, count, store, to, assembly);
     }
 
     public Column finish() {

@@ -1,5 +1,6 @@
 package dev.mullion.engine.scalar;
 
+import dev.mullion.engine.column.lane.Bytes;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Ways to make the expression of an element-wise function. */
 public final class Kernels {
@@ -35,32 +37,42 @@ public final class Kernels {
     /** A kernel whose result is null where any operand is. It finds the validity set. */
     public static BoundExpr strict(String name, ValueType type, List<BoundExpr> operands, ScalarKernel kernel) {
         return of(name, type, operands, (in, rows, out) -> {
-            byte[] valid = out.valid();
-            System.arraycopy(in[0].valid(), 0, valid, 0, rows);
-            for (int k = 1; k < in.length; k++) {
-                byte[] given = in[k].valid();
-                for (int i = 0; i < rows; i++) {
-                    valid[i] &= given[i];
-                }
-            }
+            intersectValidity(in, rows, out);
             kernel.apply(in, rows, out);
         });
     }
 
+    static void intersectValidity(Lane[] in, int rows, Lane out) {
+        byte[] valid = out.valid();
+        System.arraycopy(in[0].valid(), 0, valid, 0, rows);
+        for (int k = 1; k < in.length; k++) {
+            byte[] given = in[k].valid();
+            for (int i = 0; i < rows; i++) {
+                valid[i] &= given[i];
+            }
+        }
+    }
+
+    public static boolean hasNulls(Lane lane, int rows) {
+        return Bytes.indexOf(lane.valid(), 0, rows, (byte) 0) < rows;
+    }
+
     /** A strict function, row by row. An arithmetic or calendar exception makes the row an overflow. */
     public static BoundExpr rowwise(String name, ValueType type, List<BoundExpr> operands, RowKernel kernel) {
-        return strict(name, type, operands, (in, rows, out) -> {
-            byte[] valid = out.valid();
-            for (int row = 0; row < rows; row++) {
-                try {
-                    if (valid[row] != 0) {
-                        kernel.apply(in, row, out);
-                    }
-                } catch (ArithmeticException | DateTimeException e) {
-                    overflow(name, type, operands, in, row, out);
-                }
+        return rowwise(name, type, operands, null, kernel);
+    }
+
+    /** The same, for only the rows that a fast path defers: see {@link Rowwise}. */
+    public static BoundExpr rowwise(
+            String name, ValueType type, List<BoundExpr> operands, @Nullable ScalarKernel fastPath, RowKernel kernel) {
+        RowKernel checked = (in, row, out) -> {
+            try {
+                kernel.apply(in, row, out);
+            } catch (ArithmeticException | DateTimeException e) {
+                overflow(name, type, operands, in, row, out);
             }
-        });
+        };
+        return of(name, type, operands, new Rowwise(checked, fastPath));
     }
 
     /** An associative function of any number of operands, as a tree of calls that each have few. */

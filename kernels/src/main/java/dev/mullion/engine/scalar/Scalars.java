@@ -14,6 +14,7 @@ import dev.mullion.engine.scalar.logic.Logic;
 import dev.mullion.engine.scalar.logic.Membership;
 import dev.mullion.engine.scalar.number.Arithmetic;
 import dev.mullion.engine.scalar.number.Numbers;
+import dev.mullion.engine.scalar.text.Like;
 import dev.mullion.engine.scalar.text.Strings;
 import dev.mullion.engine.scalar.text.Substrings;
 import dev.mullion.engine.scalar.time.Buckets;
@@ -141,7 +142,7 @@ public final class Scalars {
         add("contains", 2, 2, in -> Substrings.test("contains", in, String::contains));
         add("starts_with", 2, 2, in -> Substrings.test("starts_with", in, String::startsWith));
         add("ends_with", 2, 2, in -> Substrings.test("ends_with", in, String::endsWith));
-        add("like", 2, 3, Strings::like);
+        add("like", 2, 3, Like::bind);
     }
 
     /** The functions so far, which the manual lists, less those that stand for an operator or a keyword. */

@@ -1,5 +1,6 @@
 package dev.mullion.engine.column.layout;
 
+import dev.mullion.engine.column.lane.Bytes;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.lane.LaneStore;
 import dev.mullion.engine.column.type.ValueType;
@@ -17,6 +18,9 @@ import org.apache.arrow.vector.types.pojo.ArrowType;
 /** Text and binary in every layout, seen as an address and a length for each value. */
 public final class ByteValues {
     private static final int LONGEST_INLINE = 12;
+
+    /** Up to this length, two words that may overlap are moved sooner than a bulk copy starts. */
+    private static final int SHORT = 2 * Long.BYTES;
 
     private final ArrowType type;
     private final Layout layout;
@@ -75,10 +79,83 @@ public final class ByteValues {
     public static void fetch(Lane lane, int at, int count) {
         long[] values = lane.values();
         long[] lengths = lane.high();
+        long total = 0;
         for (int i = at; i < at + count; i++) {
-            long span = lane.reserve(Scratch.checkLength(lengths[i]));
-            MemoryUtil.copyFromMemory(values[i], lane.bytes(), Lane.spanStart(span), lengths[i]);
-            values[i] = span;
+            total += lengths[i];
+        }
+        int end = Lane.spanStart(lane.reserve(Scratch.checkLength(total)));
+        // Values that lie end to end are copied as one run.
+        for (int i = at; i < at + count; ) {
+            long source = values[i];
+            int start = end;
+            do {
+                values[i] = Lane.span(end, (int) lengths[i]);
+                end += (int) lengths[i++];
+            } while (i < at + count && values[i] == source + (end - start));
+            copyIn(source, end - start, lane.bytes(), start);
+        }
+    }
+
+    /** Copies a lane's values end to end to raw memory, and stores their addresses and lengths from row {@code to} on. */
+    public static void store(Lane lane, int at, int count, LaneStore located, int to, Assembly assembly) {
+        long[] spans = lane.values();
+        byte[] valid = lane.valid();
+        long total = 0;
+        for (int i = at; i < at + count; i++) {
+            total += Lane.spanLength(spans[i]) & -valid[i];
+        }
+        long address = assembly.bytes(total).address();
+        Block addresses = located.values();
+        Block lengths = Objects.requireNonNull(located.high());
+        int start = 0;
+        int end = 0;
+        for (int i = 0; i < count; i++) {
+            int length = Lane.spanLength(spans[at + i]) & -valid[at + i];
+            if (Lane.spanStart(spans[at + i]) != end && length > 0) {
+                copyOut(lane.bytes(), start, end - start, address - (end - start));
+                start = Lane.spanStart(spans[at + i]);
+                end = start;
+            }
+            addresses.setLong((long) to + i, address);
+            lengths.setLong((long) to + i, length);
+            address += length;
+            end += length;
+        }
+        copyOut(lane.bytes(), start, end - start, address - (end - start));
+    }
+
+    private static void copyIn(long source, int length, byte[] target, int at) {
+        if (length >= Long.BYTES && length <= SHORT) {
+            Bytes.setWord(target, at, MemoryUtil.getLong(source));
+            Bytes.setWord(target, at + length - Long.BYTES, MemoryUtil.getLong(source + length - Long.BYTES));
+        } else {
+            MemoryUtil.copyFromMemory(source, target, at, length);
+        }
+    }
+
+    private static void copyOut(byte[] source, int from, int length, long target) {
+        if (length > SHORT) {
+            MemoryUtil.copyToMemory(source, from, target, length);
+        } else if (length >= Long.BYTES) {
+            MemoryUtil.putLong(target, Bytes.word(source, from));
+            MemoryUtil.putLong(target + length - Long.BYTES, Bytes.word(source, from + length - Long.BYTES));
+        } else if (length >= Integer.BYTES) {
+            long word = Bytes.word(source, from);
+            MemoryUtil.putInt(target, (int) word);
+            MemoryUtil.putInt(target + length - Integer.BYTES, (int) (word >>> Byte.SIZE * (length - Integer.BYTES)));
+        } else {
+            for (int i = 0; i < length; i++) {
+                MemoryUtil.putByte(target + i, source[from + i]);
+            }
+        }
+    }
+
+    private static void copy(long source, long length, long target) {
+        if (length >= Long.BYTES && length <= SHORT) {
+            MemoryUtil.putLong(target, MemoryUtil.getLong(source));
+            MemoryUtil.putLong(target + length - Long.BYTES, MemoryUtil.getLong(source + length - Long.BYTES));
+        } else {
+            MemoryUtil.copyMemory(source, target, length);
         }
     }
 
@@ -87,27 +164,36 @@ public final class ByteValues {
         Block addresses = located.values();
         Block lengths = Objects.requireNonNull(located.high());
         long[] starts = new long[Workers.rangeCount(rows, Assembly.ROWS_PER_TASK) + 1];
-        for (int row = 0; row < rows; row++) {
-            starts[row / Assembly.ROWS_PER_TASK + 1] += stored(lengths.getLong((long) first + row));
-        }
+        assembly.forRanges(rows, (from, to, scratch) -> {
+            long size = 0;
+            for (int row = from; row < to; row++) {
+                size += stored(lengths.getLong((long) first + row));
+            }
+            starts[from / Assembly.ROWS_PER_TASK + 1] = size;
+        });
         Arrays.parallelPrefix(starts, Long::sum);
         long total = starts[starts.length - 1];
         if (total > Integer.MAX_VALUE && (layout == Layout.OFFSETS32 || layout == Layout.VIEWS)) {
             throw new DataException("one batch of a " + ValueType.of(type)
                     + " result would pass the type's limit of 2 GB; use smaller batches");
         }
+        boolean hasOffsets = layout == Layout.OFFSETS32 || layout == Layout.OFFSETS64;
         Block data = assembly.bytes(total);
         Block entries = assembly.bytes((layout == Layout.VIEWS ? rows : rows + 1L) * layout.width);
         assembly.forRanges(rows, (from, to, scratch) -> {
             long offset = starts[from / Assembly.ROWS_PER_TASK];
+            if (hasOffsets) {
+                placeRuns(located, first, from, to, entries, data.address(), offset);
+                return;
+            }
             for (int row = from; row < to; row++) {
                 long length = lengths.getLong((long) first + row);
                 place(entries, row, addresses.getLong((long) first + row), length, data.address(), offset);
                 offset += stored(length);
             }
         });
-        if (layout == Layout.OFFSETS32 || layout == Layout.OFFSETS64) {
-            place(entries, rows, 0, 0, data.address(), total);
+        if (hasOffsets) {
+            setOffset(entries, rows, total);
         }
         return layout == Layout.FIXED_BYTES
                 ? List.of(data.whole())
@@ -123,20 +209,47 @@ public final class ByteValues {
                 : layout == Layout.VIEWS && length <= LONGEST_INLINE ? 0 : length;
     }
 
+    /** Writes the offsets of some rows, and copies the values that lie end to end as one run. */
+    private void placeRuns(LaneStore located, long first, int from, int to, Block offsets, long data, long offset) {
+        Block addresses = located.values();
+        Block lengths = Objects.requireNonNull(located.high());
+        long source = 0;
+        long start = offset;
+        long end = offset;
+        for (int row = from; row < to; row++) {
+            long address = addresses.getLong(first + row);
+            long length = lengths.getLong(first + row);
+            if (address != source + (end - start) && length > 0) {
+                copy(source, end - start, data + start);
+                source = address;
+                start = end;
+            }
+            setOffset(offsets, row, end);
+            end += length;
+        }
+        copy(source, end - start, data + start);
+    }
+
+    private void setOffset(Block offsets, long row, long offset) {
+        if (layout == Layout.OFFSETS32) {
+            offsets.setInt(row, (int) offset);
+        } else {
+            offsets.setLong(row, offset);
+        }
+    }
+
+    /** Writes one view, or one value of a fixed width. */
     private void place(Block entries, long row, long address, long length, long data, long offset) {
         long target = data + offset;
-        switch (layout) {
-            case OFFSETS32 -> entries.setInt(row, (int) offset);
-            case OFFSETS64 -> entries.setLong(row, offset);
-            case VIEWS -> {
-                boolean inline = length <= LONGEST_INLINE;
-                entries.setLong(2 * row, inline ? length : (long) MemoryUtil.getInt(address) << 32 | length);
-                entries.setLong(2 * row + 1, inline ? 0 : offset << 32);
-                target = inline ? entries.address() + 16 * row + 4 : target;
-            }
-            default -> MemoryUtil.setMemory(target, fixedWidth - length, (byte) 0);
+        if (layout == Layout.VIEWS) {
+            boolean inline = length <= LONGEST_INLINE;
+            entries.setLong(2 * row, inline ? length : (long) MemoryUtil.getInt(address) << 32 | length);
+            entries.setLong(2 * row + 1, inline ? 0 : offset << 32);
+            target = inline ? entries.address() + 16 * row + 4 : target;
+        } else {
+            MemoryUtil.setMemory(target, fixedWidth - length, (byte) 0);
         }
-        MemoryUtil.copyMemory(address, target, length);
+        copy(address, length, target);
     }
 
     static boolean areEqual(long a, long b, long length) {

@@ -6,13 +6,14 @@ import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Constants;
 import dev.mullion.engine.scalar.Kernels;
-import dev.mullion.engine.scalar.number.Int128;
+import dev.mullion.engine.scalar.ScalarKernel;
 import dev.mullion.engine.scalar.text.Texts;
 import dev.mullion.model.RequestException;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.List;
 import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.jspecify.annotations.Nullable;
 
 /** Conversions between types. A value that does not fit is an error, never wrapped. */
 public final class Casts {
@@ -81,17 +82,12 @@ public final class Casts {
         if (!isPossible(from.kind(), to.kind())) {
             throw new RequestException("cannot convert " + from + " to " + to);
         }
-        Quick quick = quick(from, to);
-        return Kernels.strict(lenient ? "try_cast" : "cast", to, List.of(expr), (in, rows, out) -> {
-            byte[] valid = out.valid();
-            for (int row = quick.convert(in[0], 0, rows, out);
-                    row < rows;
-                    row = quick.convert(in[0], row + 1, rows, out)) {
-                if (valid[row] != 0) {
-                    convertOne(from, to, lenient, in[0], row, out);
-                }
-            }
-        });
+        return Kernels.rowwise(
+                lenient ? "try_cast" : "cast",
+                to,
+                List.of(expr),
+                fastPath(from, to),
+                (in, row, out) -> convertOne(from, to, lenient, in[0], row, out));
     }
 
     private static boolean isPossible(Kind from, Kind to) {
@@ -128,84 +124,16 @@ public final class Casts {
         return from == Kind.TEXT ? "cannot read " + value + " as " + to : "overflow: " + value + " does not fit " + to;
     }
 
-    /** Converts rows until it meets one that needs the general way, and returns that row, or else {@code to}. */
-    @FunctionalInterface
-    private interface Quick {
-        int convert(Lane in, int from, int to, Lane out);
-    }
-
-    private static Quick quick(ValueType from, ValueType to) {
+    private static @Nullable ScalarKernel fastPath(ValueType from, ValueType to) {
         if (widens(from, to)) {
-            return (in, first, end, out) -> {
-                out.copy(first, end - first, in, first, to.kind() == Kind.DECIMAL);
-                out.copyBytesOf(in);
-                return end;
+            return (in, rows, out) -> {
+                out.copy(0, rows, in[0], 0, to.kind() == Kind.DECIMAL);
+                out.copyBytesOf(in[0]);
             };
         }
-        if (from.kind().isExact() && to.equals(ValueType.FLOAT64)) {
-            return (in, first, end, out) -> toDoubles(from, in, first, end, out);
+        if (from.kind().isBytes() || to.kind().isBytes()) {
+            return null;
         }
-        int digits = to.scale() - from.scale();
-        if ((from.kind().isExact() || from.kind() == Kind.BOOLEAN)
-                && to.kind().isExact()
-                && digits >= 0
-                && digits <= 18) {
-            long greatest = to.kind() == Kind.DECIMAL
-                    ? (to.precision() > 18 ? Long.MAX_VALUE : Int128.powerOfTen(to.precision()) - 1)
-                    : -1L >>> (Long.SIZE - Math.min(63, to.valueBits()));
-            return scaling(from.kind(), to.kind(), Int128.powerOfTen(digits), to.isSigned() ? -greatest : 0, greatest);
-        }
-        boolean sameClock = from.kind() == to.kind()
-                ? from.hasZone() == to.hasZone()
-                : from.kind() == Kind.DATE && to.kind() == Kind.TIMESTAMP && !to.hasZone();
-        if (from.kind().isTemporal() && sameClock && from.nanosPerTick() >= to.nanosPerTick()) {
-            return scaling(
-                    from.kind(), to.kind(), from.nanosPerTick() / to.nanosPerTick(), -Long.MAX_VALUE, Long.MAX_VALUE);
-        }
-        return (in, first, end, out) -> first;
-    }
-
-    private static int toDoubles(ValueType type, Lane in, int from, int to, Lane out) {
-        long[] values = in.values();
-        long[] doubles = out.values();
-        if (type.kind() == Kind.INTEGER) {
-            for (int i = from; i < to; i++) {
-                doubles[i] = Lane.toBits((double) values[i]);
-            }
-        } else if (type.kind() == Kind.UNSIGNED) {
-            for (int i = from; i < to; i++) {
-                doubles[i] = Lane.toBits(Int128.unsignedToDouble(values[i]));
-            }
-        } else {
-            long[] high = in.high();
-            byte[] valid = in.valid();
-            for (int i = from, scale = type.scale(); i < to; i++) {
-                doubles[i] = valid[i] == 0 ? 0 : Lane.toBits(Int128.toDouble(high[i], values[i], scale));
-            }
-        }
-        return to;
-    }
-
-    /** Multiplies the values that fit a long, as far as the products lie between the limits. */
-    private static Quick scaling(Kind source, Kind target, long factor, long least, long greatest) {
-        long lowest = source == Kind.UNSIGNED ? 0 : least / factor;
-        long highest = greatest / factor;
-        return (in, from, to, out) -> {
-            long[] values = in.values();
-            long[] scaled = out.values();
-            long[] high = source == Kind.DECIMAL ? in.high() : null;
-            long[] scaledHigh = target == Kind.DECIMAL ? out.high() : null;
-            for (int i = from; i < to; i++) {
-                long value = values[i];
-                if (value < lowest || value > highest || (high != null && !Int128.fitsLong(high[i], value))) {
-                    return i;
-                }
-                scaled[i] = value * factor;
-                if (scaledHigh != null) {
-                    scaledHigh[i] = value >> 63;
-                }
-            }
-            return to;
-        };
+        return from.kind().isTemporal() ? TemporalCasts.fastPath(from, to) : NumberCasts.fastPath(from, to);
     }
 }

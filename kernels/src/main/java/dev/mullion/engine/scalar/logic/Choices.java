@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The functions that take each row from one of their operands. Only the faults of the chosen one count. */
@@ -56,6 +57,13 @@ public final class Choices {
     private static BoundExpr firstTrue(ValueType type, List<BoundExpr> operands) {
         int last = operands.size() - 1;
         return Kernels.conditional("case", type, operands, (in, rows, out) -> {
+            if (canBlend(type, in)) {
+                out.copy(0, rows, in[last], 0, type.kind() == Kind.DECIMAL);
+                for (int k = last - 2; k >= 0; k -= 2) {
+                    blend(type.kind(), in[k], in[k + 1], rows, out);
+                }
+                return;
+            }
             long[] chosen = out.values();
             Arrays.fill(chosen, 0, rows, last);
             for (int k = last - 2; k >= 0; k -= 2) {
@@ -78,6 +86,13 @@ public final class Choices {
 
     private static BoundExpr firstValid(ValueType type, List<BoundExpr> operands) {
         return Kernels.conditional("coalesce", type, operands, (in, rows, out) -> {
+            if (canBlend(type, in)) {
+                out.copy(0, rows, in[0], 0, type.kind() == Kind.DECIMAL);
+                for (int k = 1; k < in.length && Kernels.hasNulls(out, rows); k++) {
+                    fillNulls(type.kind(), in[k], rows, out);
+                }
+                return;
+            }
             long[] chosen = out.values();
             Arrays.fill(chosen, 0, rows, in.length - 1);
             for (int k = in.length - 2; k >= 0; k--) {
@@ -114,6 +129,43 @@ public final class Choices {
                 winningOutcome,
                 List.of(b.withLevels(second.levels()).withLevels(levels), a.withLevels(first.levels())));
         return Levels.keep(cases(List.of(wins, b, coalesce(List.of(a, b)))), operands);
+    }
+
+    /** Whether rows can be chosen by masks, an operand at a time: none has bytes or a fault to bring along. */
+    private static boolean canBlend(ValueType type, Lane[] in) {
+        return !type.kind().isBytes() && Stream.of(in).noneMatch(Lane::hasFaults);
+    }
+
+    /** Takes the source's rows where the condition is true. */
+    private static void blend(Kind kind, Lane condition, Lane source, int rows, Lane out) {
+        long[] truths = condition.values();
+        byte[] known = condition.valid();
+        long[] given = source.values();
+        byte[] givenValid = source.valid();
+        long[] values = out.values();
+        byte[] valid = out.valid();
+        for (int i = 0; i < rows; i++) {
+            long mask = -(truths[i] & known[i]);
+            values[i] ^= (values[i] ^ given[i]) & mask;
+            valid[i] = (byte) (valid[i] ^ ((valid[i] ^ givenValid[i]) & mask));
+        }
+        for (int i = 0; kind == Kind.DECIMAL && i < rows; i++) {
+            out.high()[i] ^= (out.high()[i] ^ source.high()[i]) & -(truths[i] & known[i]);
+        }
+    }
+
+    private static void fillNulls(Kind kind, Lane source, int rows, Lane out) {
+        long[] given = source.values();
+        byte[] givenValid = source.valid();
+        long[] values = out.values();
+        byte[] valid = out.valid();
+        for (int i = 0; kind == Kind.DECIMAL && i < rows; i++) {
+            out.high()[i] ^= (out.high()[i] ^ source.high()[i]) & (valid[i] - 1);
+        }
+        for (int i = 0; i < rows; i++) {
+            values[i] ^= (values[i] ^ given[i]) & (valid[i] - 1);
+            valid[i] |= givenValid[i];
+        }
     }
 
     private static void chooseFaults(Lane[] in, int operand, int rows, long[] chosen) {

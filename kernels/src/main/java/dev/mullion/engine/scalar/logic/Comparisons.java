@@ -1,5 +1,6 @@
 package dev.mullion.engine.scalar.logic;
 
+import dev.mullion.engine.column.lane.Bytes;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
@@ -9,7 +10,6 @@ import dev.mullion.engine.scalar.Constants;
 import dev.mullion.engine.scalar.Kernels;
 import dev.mullion.engine.scalar.cast.Casts;
 import dev.mullion.engine.scalar.cast.CommonType;
-import dev.mullion.engine.scalar.number.Int128;
 import java.util.Arrays;
 import java.util.List;
 
@@ -39,11 +39,28 @@ public final class Comparisons {
 
     static BoundExpr ofAligned(int outcomes, List<BoundExpr> operands) {
         Kind kind = operands.get(0).kind();
+        // Each comparison is <> or <, perhaps with its sides swapped or its result negated.
+        boolean isEquality = outcomes == EQUAL || outcomes == (LESS | GREATER);
+        int left = outcomes == GREATER || outcomes == (LESS | EQUAL) ? 1 : 0;
+        long negation = (outcomes & EQUAL) == 0 ? 0 : 1;
         return Kernels.strict("compare[" + outcomes + "]", ValueType.BOOLEAN, operands, (in, rows, out) -> {
+            Lane a = in[left];
+            Lane b = in[1 - left];
             long[] results = out.values();
-            signs(kind, in[0], in[1], rows, out.valid(), results);
-            for (int i = 0; i < rows; i++) {
-                results[i] = outcomes >> (results[i] + 1) & 1;
+            if (kind.isBytes() && isEquality) {
+                bytesDiffer(a, b, rows, negation, out);
+            } else if (kind.isBytes()) {
+                bytesLess(a, b, rows, negation, out);
+            } else if (kind == Kind.DECIMAL) {
+                decimals(isEquality, a, b, rows, negation, results);
+            } else {
+                long[] codesA = codes(operands.get(left), a, rows, results);
+                long[] codesB = codes(operands.get(1 - left), b, rows, out.high());
+                if (isEquality) {
+                    differ(codesA, codesB, rows, negation, results);
+                } else {
+                    less(codesA, codesB, rows, negation, results);
+                }
             }
         });
     }
@@ -72,47 +89,87 @@ public final class Comparisons {
         return CommonType.of(operands);
     }
 
-    /** Writes -1, 0 or 1 for each row; any of them where it is null. */
-    private static void signs(Kind kind, Lane a, Lane b, int rows, byte[] valid, long[] signs) {
-        long[] left = a.values();
-        long[] right = b.values();
-        switch (kind) {
-            case FLOAT -> {
-                for (int i = 0; i < rows; i++) {
-                    signs[i] = sign(SortCode.of(Lane.toDouble(left[i])), SortCode.of(Lane.toDouble(right[i])));
-                }
-            }
-            case DECIMAL -> {
-                long[] leftHigh = a.high();
-                long[] rightHigh = b.high();
-                for (int i = 0; i < rows; i++) {
-                    signs[i] = Integer.signum(Int128.compare(leftHigh[i], left[i], rightHigh[i], right[i]));
-                }
-            }
-            case TEXT, BINARY -> {
-                for (int i = 0; i < rows; i++) {
-                    signs[i] =
-                            valid[i] == 0 ? 0 : Integer.signum(compareBytes(a.bytes(), left[i], b.bytes(), right[i]));
-                }
-            }
-            default -> {
-                long flip = SortCode.of(kind, 0);
-                for (int i = 0; i < rows; i++) {
-                    signs[i] = sign(left[i] ^ flip, right[i] ^ flip);
-                }
-            }
+    /** Longs in the order of an operand's values: its own if they are, and otherwise their codes in the spare array. */
+    private static long[] codes(BoundExpr operand, Lane lane, int rows, long[] spare) {
+        if (operand.kind() != Kind.FLOAT && operand.kind() != Kind.UNSIGNED) {
+            return lane.values();
+        }
+        if (Constants.isConstant(operand) && rows > 0) {
+            Arrays.fill(spare, 0, rows, SortCode.of(operand.kind(), lane.values()[0]));
+        } else {
+            SortCode.encode(operand.kind(), false, lane.values(), rows, spare);
+        }
+        return spare;
+    }
+
+    private static void differ(long[] a, long[] b, int rows, long negation, long[] results) {
+        for (int i = 0; i < rows; i++) {
+            results[i] = isNonZero(a[i] ^ b[i]) ^ negation;
         }
     }
 
-    private static int sign(long a, long b) {
-        return (a > b ? 1 : 0) - (a < b ? 1 : 0);
+    private static void less(long[] a, long[] b, int rows, long negation, long[] results) {
+        for (int i = 0; i < rows; i++) {
+            results[i] = isLess(a[i], b[i]) ^ negation;
+        }
+    }
+
+    /** 1 or 0. Like {@link #isLess}, it is arithmetic, which is never mispredicted and which compilers vectorise. */
+    private static long isNonZero(long value) {
+        return (value | -value) >>> 63;
+    }
+
+    private static long isLess(long a, long b) {
+        long difference = a - b;
+        return (difference ^ ((a ^ b) & (difference ^ a))) >>> 63;
+    }
+
+    private static void decimals(boolean isEquality, Lane a, Lane b, int rows, long negation, long[] results) {
+        long[] lowA = a.values();
+        long[] lowB = b.values();
+        long[] highA = a.high();
+        long[] highB = b.high();
+        for (int i = 0; i < rows; i++) {
+            long highsDiffer = isNonZero(highA[i] ^ highB[i]);
+            long holds = isEquality
+                    ? highsDiffer | isNonZero(lowA[i] ^ lowB[i])
+                    : isLess(highA[i], highB[i])
+                            | (~highsDiffer & isLess(lowA[i] ^ Long.MIN_VALUE, lowB[i] ^ Long.MIN_VALUE));
+            results[i] = holds ^ negation;
+        }
+    }
+
+    private static void bytesDiffer(Lane a, Lane b, int rows, long negation, Lane out) {
+        long[] results = out.values();
+        byte[] valid = out.valid();
+        for (int i = 0; i < rows; i++) {
+            long spanA = a.values()[i];
+            long spanB = b.values()[i];
+            int length = Lane.spanLength(spanA);
+            long equal = length == Lane.spanLength(spanB) && valid[i] != 0
+                    ? Bytes.equal(a.bytes(), Lane.spanStart(spanA), b.bytes(), Lane.spanStart(spanB), length)
+                    : 0;
+            results[i] = equal ^ 1 ^ negation;
+        }
+    }
+
+    private static void bytesLess(Lane a, Lane b, int rows, long negation, Lane out) {
+        long[] results = out.values();
+        byte[] valid = out.valid();
+        for (int i = 0; i < rows; i++) {
+            int order = valid[i] == 0 ? 0 : compareBytes(a.bytes(), a.values()[i], b.bytes(), b.values()[i]);
+            results[i] = (order >>> 31) ^ negation;
+        }
     }
 
     static int compareBytes(byte[] a, long spanA, byte[] b, long spanB) {
         int startA = Lane.spanStart(spanA);
         int startB = Lane.spanStart(spanB);
-        return Arrays.compareUnsigned(
-                a, startA, startA + Lane.spanLength(spanA), b, startB, startB + Lane.spanLength(spanB));
+        int shorter = Math.min(Lane.spanLength(spanA), Lane.spanLength(spanB));
+        int common = Bytes.commonPrefix(a, startA, b, startB, shorter);
+        return common == shorter
+                ? Lane.spanLength(spanA) - Lane.spanLength(spanB)
+                : Byte.compareUnsigned(a[startA + common], b[startB + common]);
     }
 
     public static BoundExpr isDistinct(List<BoundExpr> operands) {

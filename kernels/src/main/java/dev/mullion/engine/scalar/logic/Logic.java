@@ -60,10 +60,21 @@ public final class Logic {
     private static void join(long neutral, Lane a, Lane b, int rows, Lane out) {
         long[] results = out.values();
         byte[] valid = out.valid();
+        long[] left = a.values();
+        long[] right = b.values();
+        byte[] leftValid = a.valid();
+        byte[] rightValid = b.valid();
+        if (!Kernels.hasNulls(a, rows) && !Kernels.hasNulls(b, rows)) {
+            for (int i = 0; i < rows; i++) {
+                results[i] = ((left[i] ^ neutral) | (right[i] ^ neutral)) ^ neutral;
+            }
+            Arrays.fill(valid, 0, rows, (byte) 1);
+            return;
+        }
         for (int i = 0; i < rows; i++) {
-            long decided = ((a.values()[i] ^ neutral) & a.valid()[i]) | ((b.values()[i] ^ neutral) & b.valid()[i]);
+            long decided = ((left[i] ^ neutral) & leftValid[i]) | ((right[i] ^ neutral) & rightValid[i]);
             results[i] = decided ^ neutral;
-            valid[i] = (byte) (decided | (a.valid()[i] & b.valid()[i]));
+            valid[i] = (byte) (decided | (leftValid[i] & rightValid[i]));
         }
         for (int i = 0; (a.hasFaults() || b.hasFaults()) && i < rows; i++) {
             if (valid[i] == 0) {

@@ -10,7 +10,6 @@ import dev.mullion.engine.scalar.Nesting;
 import dev.mullion.engine.scalar.cast.Casts;
 import dev.mullion.engine.scalar.cast.Values;
 import dev.mullion.engine.scalar.logic.Choices;
-import dev.mullion.model.RequestException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -48,7 +47,7 @@ public final class Strings {
                 });
     }
 
-    private static boolean continues(byte utf8) {
+    static boolean continues(byte utf8) {
         return (utf8 & 0xC0) == 0x80;
     }
 
@@ -88,62 +87,5 @@ public final class Strings {
             }
             out.values()[row] = Lane.span(start, out.bytesUsed() - start);
         });
-    }
-
-    /** The text, the pattern, and perhaps an escape character. */
-    public static BoundExpr like(List<BoundExpr> operands) {
-        Object given = operands.size() < 3 ? "" : Constants.valueOf(operands.get(2));
-        if (!(given instanceof String escape)
-                || escape.length() > 1
-                || escape.chars().anyMatch(c -> c > 127)) {
-            throw new RequestException("ESCAPE needs one constant ASCII character");
-        }
-        int escapeByte = escape.isEmpty() ? Integer.MAX_VALUE : escape.charAt(0);
-        return Kernels.rowwise(
-                "like[" + escape + "]",
-                ValueType.BOOLEAN,
-                operands.stream().limit(2).map(expr -> text("LIKE", expr)).toList(),
-                (in, row, out) -> out.values()[row] = matches(
-                                in[0].bytes(), in[0].values()[row], in[1].bytes(), in[1].values()[row], escapeByte)
-                        ? 1
-                        : 0);
-    }
-
-    /** Only the latest {@code %} is ever tried again, so no pattern takes exponential time. */
-    private static boolean matches(byte[] text, long textSpan, byte[] pattern, long patternSpan, int escape) {
-        int t = Lane.spanStart(textSpan);
-        int p = Lane.spanStart(patternSpan);
-        int textEnd = t + Lane.spanLength(textSpan);
-        int patternEnd = p + Lane.spanLength(patternSpan);
-        int retryPattern = -1;
-        int retryText = 0;
-        while (t < textEnd || p < patternEnd) {
-            int escaped = p + 1 < patternEnd && pattern[p] == escape ? 1 : 0;
-            if (p < patternEnd && escaped == 0 && pattern[p] == '%') {
-                retryPattern = ++p;
-                retryText = t;
-            } else if (p < patternEnd && t < textEnd && escaped == 0 && pattern[p] == '_') {
-                p++;
-                t = nextCharacter(text, t, textEnd);
-            } else if (p < patternEnd && t < textEnd && pattern[p + escaped] == text[t]) {
-                p += 1 + escaped;
-                t++;
-            } else if (retryPattern >= 0 && retryText < textEnd) {
-                p = retryPattern;
-                retryText = nextCharacter(text, retryText, textEnd);
-                t = retryText;
-            } else {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    private static int nextCharacter(byte[] text, int at, int end) {
-        int next = at + 1;
-        while (next < end && continues(text[next])) {
-            next++;
-        }
-        return next;
     }
 }

@@ -1,0 +1,98 @@
+package dev.mullion.engine.column.lane;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** Ranges of byte arrays, eight bytes at a time. Most values are so short that the JDK's calls cost more than the work. */
+public final class Bytes {
+    /** The lowest bit of each byte of a word. */
+    public static final long LOW_BITS = 0x0101_0101_0101_0101L;
+
+    /** The highest bit of each byte of a word. */
+    public static final long HIGH_BITS = LOW_BITS << 7;
+
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+    private Bytes() {}
+
+    /** The eight bytes from {@code at} on, the first one lowest, with zeros for those past the array's end. */
+    public static long word(byte[] bytes, int at) {
+        return at <= bytes.length - Long.BYTES ? (long) WORDS.get(bytes, at) : lastWord(bytes, at);
+    }
+
+    /** The same, with zeros after the first {@code count} bytes, of which there is at least one. */
+    public static long word(byte[] bytes, int at, int count) {
+        return word(bytes, at) & -1L >>> Byte.SIZE * Math.max(0, Long.BYTES - count);
+    }
+
+    private static long lastWord(byte[] bytes, int at) {
+        long word = 0;
+        for (int i = bytes.length - 1; i >= at; i--) {
+            word = word << Byte.SIZE | (bytes[i] & 0xFF);
+        }
+        return word;
+    }
+
+    public static void setWord(byte[] bytes, int at, long word) {
+        WORDS.set(bytes, at, word);
+    }
+
+    /** Copies a range to the end of what another array holds, and returns the new end. Bytes past it may change. */
+    public static int append(byte[] source, int from, int length, byte[] target, int end) {
+        if (length <= 2 * Long.BYTES && end <= target.length - 2 * Long.BYTES) {
+            setWord(target, end, word(source, from));
+            setWord(target, end + Long.BYTES, word(source, from + Long.BYTES));
+        } else {
+            System.arraycopy(source, from, target, end, length);
+        }
+        return end + length;
+    }
+
+    /** How many bytes two ranges of this length have in common at their start. */
+    public static int commonPrefix(byte[] a, int fromA, byte[] b, int fromB, int length) {
+        for (int at = 0; at < length; at += Long.BYTES) {
+            long difference = word(a, fromA + at) ^ word(b, fromB + at);
+            if (difference != 0) {
+                return Math.min(length, at + (Long.numberOfTrailingZeros(difference) >> 3));
+            }
+        }
+        return length;
+    }
+
+    /** 1 if two ranges of this length are equal, or else 0. Up to 16 bytes, no branch depends on their contents. */
+    public static long equal(byte[] a, int fromA, byte[] b, int fromB, int length) {
+        if (length > 2 * Long.BYTES || length == 0) {
+            return commonPrefix(a, fromA, b, fromB, length) == length ? 1 : 0;
+        }
+        long difference = word(a, fromA, length) ^ word(b, fromB, length);
+        if (length > Long.BYTES) {
+            difference |= word(a, fromA + length - Long.BYTES) ^ word(b, fromB + length - Long.BYTES);
+        }
+        return ~(difference | -difference) >>> 63;
+    }
+
+    /** The first byte of a range that has its highest bit set, or else the range's end. */
+    public static int firstNegative(byte[] bytes, int from, int to) {
+        for (int at = from; at < to; at += Long.BYTES) {
+            long signs = word(bytes, at) & HIGH_BITS;
+            if (signs != 0) {
+                return Math.min(to, at + (Long.numberOfTrailingZeros(signs) >> 3));
+            }
+        }
+        return to;
+    }
+
+    /** The first place of a byte in a range, or else the range's end. */
+    public static int indexOf(byte[] bytes, int from, int to, byte wanted) {
+        long repeated = (wanted & 0xFF) * LOW_BITS;
+        for (int at = from; at < to; at += Long.BYTES) {
+            long difference = word(bytes, at) ^ repeated;
+            long zeros = (difference - LOW_BITS) & ~difference & HIGH_BITS;
+            if (zeros != 0) {
+                return Math.min(to, at + (Long.numberOfTrailingZeros(zeros) >> 3));
+            }
+        }
+        return to;
+    }
+}
