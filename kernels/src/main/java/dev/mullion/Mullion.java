@@ -41,8 +41,10 @@ public final class Mullion {
     }
 
     /**
-     * A root allocator of at most this many bytes, which the caller closes. Plans run on any allocator; this one does
-     * not round buffers up to a power of two, which can double the memory that a table takes.
+     * A root allocator of at most this many bytes, which the caller closes. Plans run on any allocator, but fastest on
+     * this one and its children: the large blocks of one run serve the next. Blocks that are idle stay within the limit,
+     * give way to any allocation, and are freed after ten seconds. It also does not round buffers up to a power of two,
+     * which can double the memory that a table takes.
      *
      * @throws IllegalStateException with the fix, if Arrow is older than 18, or lacks its {@code --add-opens} flag or
      *     an allocator's jar

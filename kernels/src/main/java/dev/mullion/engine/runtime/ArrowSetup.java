@@ -2,15 +2,11 @@ package dev.mullion.engine.runtime;
 
 import java.nio.Buffer;
 import java.util.stream.Stream;
-import org.apache.arrow.memory.AllocationListener;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.memory.util.MemoryUtil;
 
 /** What Arrow needs of the JVM and the class path. Its own errors for these come late, or bury the fix. */
 public final class ArrowSetup {
-    private static final long ALIGNMENT = Long.BYTES;
-
     /** Told by a method that came with Arrow 18, since a jar that bundles Arrow does not keep its version. */
     private static final boolean ARROW_IS_RECENT = Stream.of(MemoryUtil.class.getMethods())
             .anyMatch(method -> method.getName().equals("getByte"));
@@ -38,7 +34,7 @@ public final class ArrowSetup {
     public static BufferAllocator newAllocator(long limit) {
         check();
         try {
-            return new RootAllocator(AllocationListener.NOOP, limit, bytes -> (bytes + ALIGNMENT - 1) & -ALIGNMENT);
+            return new RecyclingAllocator(limit, RecyclingAllocator.EXPIRY);
         } catch (ExceptionInInitializerError | NoClassDefFoundError e) {
             throw new IllegalStateException(
                     "Arrow has no allocator that works: add the dependency org.apache.arrow:arrow-memory-unsafe,"

@@ -2,7 +2,6 @@ package dev.mullion.engine.runtime;
 
 import dev.mullion.model.DataException;
 import dev.mullion.model.Options;
-import dev.mullion.model.tree.BufferPool;
 import java.util.function.Supplier;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.OutOfMemoryException;
@@ -10,8 +9,7 @@ import org.apache.arrow.memory.OutOfMemoryException;
 /** What every step of one call works with. */
 public record Context(Memory memory, Workers workers, Sizes sizes) implements AutoCloseable {
     public static Context open(BufferAllocator allocator, Options options) {
-        BufferPool pool = (BufferPool) options.workspace().orElse(null);
-        return new Context(new Memory(allocator, pool), new Workers(options), Sizes.configured());
+        return new Context(new Memory(allocator, options), new Workers(options), Sizes.configured());
     }
 
     public BufferAllocator allocator() {

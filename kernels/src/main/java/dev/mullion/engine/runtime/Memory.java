@@ -1,6 +1,7 @@
 package dev.mullion.engine.runtime;
 
-import dev.mullion.model.tree.BufferPool;
+import dev.mullion.model.Options;
+import dev.mullion.model.tree.WorkspaceHandle;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -23,10 +24,24 @@ public final class Memory implements AutoCloseable {
     private final Set<Block> lent = Collections.newSetFromMap(new IdentityHashMap<>());
     private final List<ArrowBuf> idle = new ArrayList<>();
 
-    Memory(BufferAllocator allocator, @Nullable BufferPool pool) {
+    Memory(BufferAllocator allocator, Options options) {
         ArrowSetup.check();
         this.allocator = allocator;
-        this.pool = pool;
+        this.pool = poolFor(allocator, options);
+    }
+
+    private static @Nullable BufferPool poolFor(BufferAllocator allocator, Options options) {
+        if (options.workspace().orElse(null) instanceof WorkspaceHandle workspace) {
+            return workspace.pool(BufferPool.class, () -> new BufferPool(null), BufferPool::close);
+        }
+        if (allocator.getRoot() instanceof RecyclingAllocator root) {
+            if (options.memoryLimit().isEmpty()) {
+                return root.pool();
+            }
+            // Such a run plans to use its whole limit, and idle memory would come on top.
+            root.pool().shrinkTo(0);
+        }
+        return null;
     }
 
     public BufferAllocator allocator() {
@@ -49,7 +64,8 @@ public final class Memory implements AutoCloseable {
 
     private ArrowBuf reuseOrAllocate(long size) {
         for (int i = idle.size() - 1; i >= 0; i--) {
-            if (BufferPool.suits(idle.get(i), size)) {
+            long capacity = idle.get(i).capacity();
+            if (capacity >= size && capacity / 2 < size) {
                 return idle.remove(i);
             }
         }
@@ -57,6 +73,11 @@ public final class Memory implements AutoCloseable {
             trim();
         }
         return pool == null || size < SMALLEST_POOLED ? allocator.buffer(size) : pool.lend(size, allocator);
+    }
+
+    /** Whether a closed block waits here. Large ones go back to the pool, which finds them the best fit. */
+    private boolean keeps(Block block) {
+        return block.buffer().refCnt() == 1 && block.size() > 0 && (pool == null || block.size() < SMALLEST_POOLED);
     }
 
     /** Frees the blocks that wait for reuse. */
@@ -69,7 +90,7 @@ public final class Memory implements AutoCloseable {
         if (!lent.remove(block)) {
             return;
         }
-        if (block.buffer().refCnt() == 1 && block.size() > 0) {
+        if (keeps(block)) {
             idle.add(block.buffer());
         } else {
             block.buffer().close();
