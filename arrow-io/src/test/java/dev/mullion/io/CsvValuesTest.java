@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.arrow.vector.ipc.ArrowReader;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -92,6 +93,23 @@ class CsvValuesTest extends FileTest {
                 .containsExactly("k|null|NA|null", "k|null|null|null");
         assertThat(rows(plan.apply(ArrowFiles.source(file("in.csv", "k,v\n"), allocator, reading), allocator)))
                 .isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+                    SELECT note, k FROM t                  | Utf8
+                    SELECT note, v + 1 AS w FROM t         | Null
+                    SELECT note AS n, v + 1 AS w FROM t    | Null
+                    SELECT *, v + 1 AS w FROM t            | Utf8
+                    SELECT DISTINCT *, v + 1 AS w FROM t   | Utf8
+                    """)
+    void aColumnWithoutValuesIsNullWhereItIsNamedAndTextWillNotDo(String sql, String type) throws IOException {
+        WindowPlan plan = Mullion.sql(sql);
+        Path csv = file("in.csv", "note,k,v\nNA,k,\n,k,\n");
+        try (ArrowReader result = plan.apply(ArrowFiles.source(csv, allocator, options.withPlan(plan)), allocator)) {
+            assertThat(result.getVectorSchemaRoot().getVector(0).getField().getType())
+                    .hasToString(type);
+        }
     }
 
     @Test

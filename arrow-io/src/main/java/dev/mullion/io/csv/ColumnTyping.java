@@ -49,14 +49,33 @@ final class ColumnTyping {
                 plan, new Schema(candidates.stream().map(ColumnParser::field).toList()));
     }
 
-    /** A column without values is text, unless the plan needs something else of it: then it is of the null type. */
+    /**
+     * Columns without values are text if the plan takes that. If not, those that it names are of the null type, even
+     * where it only copies them; and if that is not enough, so are those that it reads through a wildcard.
+     */
     private ColumnUse typeEmptyColumns() {
         List<ColumnParser> nulls = IntStream.range(0, columns.size())
                 .mapToObj(i -> columns.get(i).isUntyped() ? parsers.get(i).ofNulls() : parsers.get(i))
                 .toList();
         ColumnUse withNulls = useOf(nulls);
+        if (withNulls.fits()) {
+            IntStream.range(0, columns.size())
+                    .filter(i -> columns.get(i).isUntyped() && isNamed(i, nulls))
+                    .forEach(i -> parsers.set(i, nulls.get(i)));
+            ColumnUse withNamedNulls = useOf(parsers);
+            if (withNamedNulls.fits()) {
+                return withNamedNulls;
+            }
+        }
         withNulls.read().forEach(i -> parsers.set(i, nulls.get(i)));
         return withNulls;
+    }
+
+    /** Whether a plan that fits these columns needs this one to be there. */
+    private boolean isNamed(int column, List<ColumnParser> fitting) {
+        List<ColumnParser> others = new ArrayList<>(fitting);
+        others.remove(column);
+        return !useOf(others).fits();
     }
 
     List<ColumnParser> parsers() {
