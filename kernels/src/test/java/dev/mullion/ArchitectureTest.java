@@ -14,6 +14,7 @@ class ArchitectureTest {
     private static final List<String> LAYERS = List.of(
             "dev.mullion",
             "dev.mullion.dialect..",
+            "dev.mullion.engine.fragment..",
             "dev.mullion.engine.spill..",
             "dev.mullion.engine.exec..",
             "dev.mullion.engine.window..",

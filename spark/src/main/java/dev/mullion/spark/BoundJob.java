@@ -2,34 +2,35 @@ package dev.mullion.spark;
 
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
-import dev.mullion.engine.plan.Plan;
-import dev.mullion.engine.plan.Stage;
-import dev.mullion.engine.plan.WindowOrder;
+import dev.mullion.engine.fragment.DistributedPlan;
+import dev.mullion.engine.fragment.PlanFragment;
 import dev.mullion.model.RequestException;
 import dev.mullion.model.tree.Spelling;
 import dev.mullion.model.tree.Step;
 import java.util.List;
+import java.util.Optional;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 
-/** A job with its stages, checked against what Spark can do with them. */
+/** A job with its fragments, checked against what Spark can do with them. */
 final class BoundJob {
     private final Job job;
-    private final Plan plan;
+    private final DistributedPlan plan;
     private final List<PlanFragment> fragments;
 
-    BoundJob(Job job, Plan plan) {
+    BoundJob(Job job, DistributedPlan plan) {
         this.job = job;
         this.plan = plan;
-        plan.stages().forEach(this::check);
-        fragments = FragmentPlanner.of(
-                plan, job.options().inputOrder().stream().map(this::orderKey).toList());
-        fragments.forEach(BoundJob::check);
+        plan.readColumns().stream().filter(this::isInput).forEach(this::checkCollation);
+        checkPartitioned();
+        fragments = plan.fragments(
+                job.options().inputOrder().stream().map(this::orderKey).toList());
+        fragments.forEach(BoundJob::checkLimit);
     }
 
-    Plan plan() {
+    DistributedPlan plan() {
         return plan;
     }
 
@@ -37,53 +38,50 @@ final class BoundJob {
         return fragments;
     }
 
-    /** The Arrow field of a slot's values as they go to and from Spark. */
-    Field exchangedField(int slot) {
-        return isInput(slot)
-                ? plan.slots().get(slot)
-                : SparkTypes.exchanged(plan.slots().get(slot));
+    /** The Arrow field of a column's values as they go to and from Spark. */
+    Field exchangedField(int column) {
+        return isInput(column) ? plan.field(column) : SparkTypes.exchanged(plan.field(column));
     }
 
-    StructField sparkField(int slot, String name) {
-        if (isInput(slot)) {
-            StructField field = job.input().apply(slot);
+    StructField sparkField(int column, String name) {
+        if (isInput(column)) {
+            StructField field = job.input().apply(column);
             return new StructField(name, field.dataType(), field.nullable(), field.metadata());
         }
-        return new StructField(name, SparkTypes.toSpark(exchangedField(slot)), true, Metadata.empty());
+        return new StructField(name, SparkTypes.toSpark(exchangedField(column)), true, Metadata.empty());
     }
 
-    private boolean isInput(int slot) {
-        return slot < job.input().size();
+    private boolean isInput(int column) {
+        return column < job.input().size();
     }
 
-    private WindowOrder.Key orderKey(String name) {
+    private int orderKey(String name) {
         List<String> names = List.of(job.input().fieldNames());
-        int slot = names.indexOf(name);
-        if (slot < 0) {
+        int column = names.indexOf(name);
+        if (column < 0) {
             throw new RequestException("input order: unknown column \"" + name + "\"" + Spelling.hint(name, names));
         }
-        if (slot != names.lastIndexOf(name)) {
+        if (column != names.lastIndexOf(name)) {
             throw new RequestException("input order: several columns are named \"" + name + "\"");
         }
-        if (ValueType.of(plan.slots().get(slot), null).kind() == Kind.OPAQUE) {
+        if (ValueType.of(plan.field(column), null).kind() == Kind.OPAQUE) {
             throw new RequestException("input order: cannot sort by column \"" + name + "\" of type "
-                    + job.input().apply(slot).dataType().simpleString());
+                    + job.input().apply(column).dataType().simpleString());
         }
-        checkCollation(slot);
-        return new WindowOrder.Key(slot, false, false);
+        checkCollation(column);
+        return column;
     }
 
-    private void check(Stage stage) {
-        stage.reads().stream().filter(this::isInput).forEach(this::checkCollation);
-        if (stage.windowOrder().filter(window -> window.partition().isEmpty()).isPresent()
-                && !job.options().allowsSingleTask()) {
-            String name = plan.slots().get(stage.writes().get(0)).getName();
+    private void checkPartitioned() {
+        Optional<Integer> unpartitioned = plan.unpartitionedColumn();
+        if (unpartitioned.isPresent() && !job.options().allowsSingleTask()) {
+            String name = plan.field(unpartitioned.get()).getName();
             throw new RequestException("the window of \"" + name + "\" has no partition keys, so one task would get"
                     + " all rows; add a key, or pass SparkOptions.defaults().withSingleTaskAllowed()");
         }
     }
 
-    private static void check(PlanFragment fragment) {
+    private static void checkLimit(PlanFragment fragment) {
         if (fragment instanceof PlanFragment.Arrange cut) {
             long count = cut.count() == Step.Select.NO_LIMIT ? 0 : cut.count();
             if (count > Integer.MAX_VALUE - cut.offset()) {
@@ -93,8 +91,8 @@ final class BoundJob {
     }
 
     /** Computing by bytes with a collated column would silently differ from what Spark does with it. */
-    private void checkCollation(int slot) {
-        StructField field = job.input().apply(slot);
+    private void checkCollation(int column) {
+        StructField field = job.input().apply(column);
         if (field.dataType() instanceof StringType text && !text.isUTF8BinaryCollation()) {
             throw new RequestException("column \"" + field.name() + "\" is a " + text.simpleString()
                     + ", and Mullion compares text by its bytes; convert it with collate(column, 'UTF8_BINARY')");

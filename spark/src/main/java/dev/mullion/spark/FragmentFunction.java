@@ -1,13 +1,12 @@
 package dev.mullion.spark;
 
-import dev.mullion.engine.column.stream.TableReader;
-import dev.mullion.engine.plan.Plan;
+import dev.mullion.engine.fragment.FragmentTask;
+import dev.mullion.engine.fragment.PlanFragment;
 import dev.mullion.model.Options;
 import java.io.File;
 import java.io.Serializable;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.util.AutoCloseables;
-import org.apache.arrow.vector.dictionary.DictionaryProvider.MapDictionaryProvider;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.util.ArrowUtils;
@@ -24,20 +23,19 @@ record FragmentFunction(Job job, int index) implements Function1<Iterator<Object
     public Iterator<Object> apply(Iterator<Object> rows) {
         BoundJob bound = job.bind();
         PlanFragment.Compute fragment = (PlanFragment.Compute) bound.fragments().get(index);
-        Plan plan = FragmentPlan.of(fragment, bound);
+        FragmentTask work = bound.plan().task(fragment, bound::exchangedField);
         TaskContext task = TaskContext.get();
         BufferAllocator allocator =
                 closeWith(task, ArrowUtils.rootAllocator().newChildAllocator("mullion", 0, Long.MAX_VALUE));
-        Runs runs = new Runs(rows, fragment, plan, allocator, options(task));
-        TableReader result = new TableReader(allocator, plan.schema(), new MapDictionaryProvider(), runs);
-        return new BatchesAsRows(closeWith(task, result), task);
+        Runs runs = new Runs(
+                rows, work.inputSchema(), fragment.hasWindow(), job.options().memoryLimit(), allocator);
+        return new BatchesAsRows(closeWith(task, work.run(runs, allocator, options(task))), task);
     }
 
     private Options options(TaskContext task) {
         File[] directories = SparkEnv.get().blockManager().diskBlockManager().localDirs();
         return Options.defaults()
                 .withThreads(task.cpus())
-                .withMemoryLimit(job.options().memoryLimit())
                 .withTempDirectory(directories[task.partitionId() % directories.length].toPath())
                 .withProgress((phase, fraction) -> task.killTaskIfInterrupted());
     }

@@ -1,7 +1,7 @@
 package dev.mullion.spark;
 
 import dev.mullion.WindowPlan;
-import dev.mullion.engine.plan.WindowOrder;
+import dev.mullion.engine.fragment.PlanFragment;
 import dev.mullion.model.RequestException;
 import dev.mullion.model.tree.Step;
 import java.util.List;
@@ -41,7 +41,7 @@ public final class MullionSpark {
         BoundJob bound = job.bind();
         List<PlanFragment> fragments = bound.fragments();
 
-        // Columns go by their slots until the end, since Spark reads dots and case in a name differently.
+        // Columns go by their numbers until the end, since Spark reads dots and case in a name differently.
         Dataset<Row> rows = input.toDF(IntStream.range(0, input.schema().size())
                 .mapToObj(MullionSpark::name)
                 .toArray(String[]::new));
@@ -55,7 +55,7 @@ public final class MullionSpark {
                 rows = arrange(rows, (PlanFragment.Arrange) fragments.get(index));
             }
         }
-        return rows.select(IntStream.range(0, bound.plan().results().size())
+        return rows.select(IntStream.range(0, bound.plan().resultColumns().size())
                 .mapToObj(position -> result(position, bound))
                 .toArray(Column[]::new));
     }
@@ -79,8 +79,8 @@ public final class MullionSpark {
         return fragment.count() == Step.Select.NO_LIMIT ? rest : rest.limit((int) fragment.count());
     }
 
-    private static Column sortKey(WindowOrder.Key key) {
-        Column column = column(key.slot());
+    private static Column sortKey(PlanFragment.SortKey key) {
+        Column column = column(key.column());
         if (key.descending()) {
             return key.nullsFirst() ? column.desc_nulls_first() : column.desc_nulls_last();
         }
@@ -93,9 +93,9 @@ public final class MullionSpark {
     }
 
     private static Column result(int position, BoundJob bound) {
-        int slot = bound.plan().results().get(position);
+        int slot = bound.plan().resultColumns().get(position);
         StructField field = bound.sparkField(
-                slot, bound.plan().schema().getFields().get(position).getName());
+                slot, bound.plan().resultSchema().getFields().get(position).getName());
         return column(slot).as(field.name(), field.metadata());
     }
 

@@ -1,4 +1,4 @@
-package dev.mullion.spark;
+package dev.mullion.engine.fragment;
 
 import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.plan.Stage;
@@ -40,13 +40,13 @@ final class FragmentPlanner {
     }
 
     static List<PlanFragment> of(Plan plan, List<WindowOrder.Key> inputOrder) {
-        FragmentPlanner route = new FragmentPlanner(inputOrder);
-        plan.stages().forEach(route::add);
-        route.endFragment();
-        if (route.owesSort) {
-            route.fragments.add(new PlanFragment.Arrange(route.order, 0, Step.Select.NO_LIMIT));
+        FragmentPlanner planner = new FragmentPlanner(inputOrder);
+        plan.stages().forEach(planner::add);
+        planner.endFragment();
+        if (planner.owesSort) {
+            planner.addArrange(0, Step.Select.NO_LIMIT);
         }
-        return route.connect(plan.results());
+        return planner.connect(plan.results());
     }
 
     private void add(Stage stage) {
@@ -60,10 +60,17 @@ final class FragmentPlanner {
             owesSort = true;
         } else if (stage instanceof Stage.Limit limit) {
             endFragment();
-            fragments.add(new PlanFragment.Arrange(order, limit.offset(), limit.count()));
+            addArrange(limit.offset(), limit.count());
         } else {
             stages.add(stage);
         }
+    }
+
+    private void addArrange(long offset, long count) {
+        List<PlanFragment.SortKey> keys = order.stream()
+                .map(key -> new PlanFragment.SortKey(key.slot(), key.descending(), key.nullsFirst()))
+                .toList();
+        fragments.add(new PlanFragment.Arrange(keys, offset, count));
     }
 
     private void addWindowed(Stage.Windowed stage) {
@@ -114,7 +121,7 @@ final class FragmentPlanner {
                         new PlanFragment.Compute(
                                 fragment.partitionKeys(), List.copyOf(needed), fragment.stages(), outputs));
             } else {
-                ((PlanFragment.Arrange) fragments.get(i)).order().forEach(key -> needed.add(key.slot()));
+                ((PlanFragment.Arrange) fragments.get(i)).order().forEach(key -> needed.add(key.column()));
             }
         }
         return List.copyOf(fragments);

@@ -1,4 +1,4 @@
-package dev.mullion.spark;
+package dev.mullion.engine.fragment;
 
 import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.plan.Plan;
@@ -11,36 +11,37 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 
 /**
  * Makes a fragment a plan of its own. Slots are renumbered so that the fragment's inputs come first, and values of
- * types that Spark lacks are converted as they enter and leave.
+ * types that the cluster lacks are converted as they enter and leave.
  */
 final class FragmentPlan {
-    private final List<Field> jobSlots;
+    private final List<Field> planSlots;
     private final List<Field> slots = new ArrayList<>();
     private final List<Stage> stages = new ArrayList<>();
     private final Map<Integer, Integer> localSlots = new HashMap<>();
 
-    private FragmentPlan(List<Field> jobSlots) {
-        this.jobSlots = jobSlots;
+    private FragmentPlan(List<Field> planSlots) {
+        this.planSlots = planSlots;
     }
 
-    static Plan of(PlanFragment.Compute fragment, BoundJob job) {
-        return new FragmentPlan(job.plan().slots()).build(fragment, job);
+    static Plan of(PlanFragment.Compute fragment, List<Field> planSlots, IntFunction<Field> exchanged) {
+        return new FragmentPlan(planSlots).build(fragment, exchanged);
     }
 
-    private Plan build(PlanFragment.Compute fragment, BoundJob job) {
-        fragment.inputs().forEach(slot -> slots.add(job.exchangedField(slot)));
+    private Plan build(PlanFragment.Compute fragment, IntFunction<Field> exchanged) {
+        fragment.inputs().forEach(slot -> slots.add(exchanged.apply(slot)));
         for (int i = 0; i < fragment.inputs().size(); i++) {
             int slot = fragment.inputs().get(i);
-            localSlots.put(slot, converted(i, jobSlots.get(slot)));
+            localSlots.put(slot, converted(i, planSlots.get(slot)));
         }
         fragment.stages().forEach(stage -> stages.add(stage.onSlots(this::local)));
         List<Integer> results = fragment.outputs().stream()
-                .map(slot -> converted(local(slot), job.exchangedField(slot)))
+                .map(slot -> converted(local(slot), exchanged.apply(slot)))
                 .toList();
         return new Plan(
                 slots,
@@ -68,6 +69,6 @@ final class FragmentPlan {
     }
 
     private int local(int slot) {
-        return localSlots.computeIfAbsent(slot, absent -> add(jobSlots.get(slot)));
+        return localSlots.computeIfAbsent(slot, absent -> add(planSlots.get(slot)));
     }
 }
