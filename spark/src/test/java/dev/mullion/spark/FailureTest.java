@@ -49,7 +49,10 @@ class FailureTest extends SparkTest {
                 SPARK.range(300_000).selectExpr("id", "1 AS g"),
                 Mullion.sql("median(id) OVER (PARTITION BY g) AS m"),
                 SparkOptions.defaults().withMemoryLimit(1 << 20));
-        assertThatThrownBy(result::collect).rootCause().hasMessageContaining("raise the memory limit");
+        assertThatThrownBy(result::collect)
+                .rootCause()
+                .hasMessageContainingAll(
+                        "column \"m\"", "more than the memory limit of 1 MB allows", "raise the limit");
     }
 
     @Test
