@@ -112,6 +112,14 @@ class CsvValuesTest extends FileTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"SELECT DISTINCT * FROM t", "SELECT * FROM t ORDER BY 2"})
+    void aDoubtfulColumnThatOnlyAWildcardReachesIsTextWithAWarning(String sql) throws IOException {
+        Path csv = file("in.csv", "k,v,x\nk,01/02/2024,1\nk,03/04/2024,2\n");
+        assertThat(values(csv, options.withPlan(Mullion.sql(sql)))).isEqualTo("01/02/2024|1 & 03/04/2024|2");
+        assertThat(warnings).singleElement().asString().contains("line 2", "compared as text");
+    }
+
     @Test
     void spacesAroundTextAreKeptAndWarnedOfWhereThePlanReadsIt() throws IOException {
         Path csv = file("in.csv", "k,v\nk,North\nk,North \n");

@@ -3,6 +3,7 @@ package dev.mullion.io.csv;
 import dev.mullion.WindowPlan;
 import dev.mullion.engine.plan.ColumnUse;
 import dev.mullion.engine.plan.PlanAccess;
+import dev.mullion.model.DataException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,6 +19,7 @@ final class ColumnTyping {
     private final CsvSettings settings;
     private final List<ColumnSurvey> columns;
     private final List<ColumnParser> parsers = new ArrayList<>();
+    private final List<String> doubtsLeftAsText = new ArrayList<>();
     private final ColumnUse use;
 
     ColumnTyping(TableSurvey survey, String file, CsvSettings settings) {
@@ -31,7 +33,12 @@ final class ColumnTyping {
             ColumnSurvey column = columns.get(i);
             Doubt doubt = column.doubt();
             if (doubt != null && use.read().contains(i)) {
-                throw survey.refusal(column, doubt);
+                DataException refusal = survey.refusal(column, doubt);
+                if (settings.plan() == null || !use.fits() || isNamed(i, parsers)) {
+                    throw refusal;
+                }
+                // Only a wildcard or a position reaches it, as in DISTINCT *, and text will do.
+                doubtsLeftAsText.add(refusal.getMessage() + "; it is compared as text");
             } else if (settings.csvOutput() && !use.read().contains(i) && column.hasManySpellings()) {
                 parsers.set(i, parsers.get(i).verbatim());
             }
@@ -84,7 +91,7 @@ final class ColumnTyping {
 
     /** Where the types change what the plan sees or gives back. */
     List<String> warnings(Layout layout) throws IOException {
-        List<String> warnings = new ArrayList<>();
+        List<String> warnings = new ArrayList<>(doubtsLeftAsText);
         List<KeySpellings> keys = new ArrayList<>();
         for (int i = 0; i < columns.size(); i++) {
             ColumnSurvey column = columns.get(i);
