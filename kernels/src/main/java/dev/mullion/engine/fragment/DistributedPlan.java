@@ -56,7 +56,11 @@ public final class DistributedPlan {
                 .findFirst();
     }
 
-    /** @param inputOrder the columns whose ascending order, nulls last, stands for that of the input's rows */
+    /**
+     * The fragments in the order in which they run.
+     *
+     * @param inputOrder the columns whose ascending order, nulls last, stands for that of the input's rows
+     */
     public List<PlanFragment> fragments(List<Integer> inputOrder) {
         return FragmentPlanner.of(
                 plan,
@@ -65,7 +69,11 @@ public final class DistributedPlan {
                         .toList());
     }
 
-    /** @param exchanged the field with which a column travels between tasks; its values are cast to and from it */
+    /**
+     * What each task does for a fragment.
+     *
+     * @param exchanged the field with which a column travels between tasks; its values are cast to and from it
+     */
     public FragmentTask task(PlanFragment.Compute fragment, IntFunction<Field> exchanged) {
         return new FragmentTask(
                 FragmentPlan.of(fragment, plan.slots(), exchanged),
