@@ -14,6 +14,7 @@ import dev.mullion.engine.scalar.logic.Logic;
 import dev.mullion.engine.scalar.logic.Membership;
 import dev.mullion.engine.scalar.number.Arithmetic;
 import dev.mullion.engine.scalar.number.Numbers;
+import dev.mullion.engine.scalar.number.RealFunction;
 import dev.mullion.engine.scalar.text.Like;
 import dev.mullion.engine.scalar.text.Strings;
 import dev.mullion.engine.scalar.text.Substrings;
@@ -25,10 +26,8 @@ import dev.mullion.model.RequestException;
 import java.math.RoundingMode;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.DoubleUnaryOperator;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -73,12 +72,12 @@ public final class Scalars {
         add("trunc", 1, 2, in -> Numbers.round("trunc", RoundingMode.DOWN, in));
         add("floor", 1, 1, in -> Numbers.round("floor", RoundingMode.FLOOR, in));
         add("ceil ceiling", 1, 1, in -> Numbers.round("ceil", RoundingMode.CEILING, in));
-        addReal("sqrt", Math::sqrt);
-        addReal("cbrt", Math::cbrt);
-        addReal("exp", Math::exp);
-        addReal("ln", Math::log);
-        addReal("log10", Math::log10);
-        addReal("log2", Numbers::log2);
+        add(RealFunction.SQRT);
+        add(RealFunction.CBRT);
+        add(RealFunction.EXP);
+        add(RealFunction.LN);
+        add(RealFunction.LOG10);
+        add(RealFunction.LOG2);
         add(
                 "log",
                 1,
@@ -86,24 +85,20 @@ public final class Scalars {
                 in -> in.size() == 1
                         ? apply("log10", in)
                         : apply("/", apply("log10", in.get(1)), apply("log10", in.get(0))));
-        add(
-                "pow power",
-                2,
-                2,
-                in -> Numbers.real("pow", in, (base, exponent) -> base == 1 ? 1 : Math.pow(base, exponent)));
+        add("pow power", 2, 2, in -> Numbers.binary("pow", in));
         add("pi", 0, 0, in -> Constants.of(Math.PI));
-        addReal("radians", Math::toRadians);
-        addReal("degrees", Math::toDegrees);
-        addReal("sin", Math::sin);
-        addReal("cos", Math::cos);
-        addReal("tan", Math::tan);
-        addReal("asin", Math::asin);
-        addReal("acos", Math::acos);
-        addReal("atan", Math::atan);
-        add("atan2", 2, 2, in -> Numbers.real("atan2", in, Math::atan2));
-        add("isnan", x -> Numbers.test("isnan", x, Double::isNaN));
-        add("isinf", x -> Numbers.test("isinf", x, Double::isInfinite));
-        add("isfinite", x -> Numbers.test("isfinite", x, Double::isFinite));
+        add(RealFunction.RADIANS);
+        add(RealFunction.DEGREES);
+        add(RealFunction.SIN);
+        add(RealFunction.COS);
+        add(RealFunction.TAN);
+        add(RealFunction.ASIN);
+        add(RealFunction.ACOS);
+        add(RealFunction.ATAN);
+        add("atan2", 2, 2, in -> Numbers.binary("atan2", in));
+        add("isnan", Numbers::isNan);
+        add("isinf", Numbers::isInfinite);
+        add("isfinite", Numbers::isFinite);
 
         add("as_float64", Calendar::asFloat64);
         add("epoch", Calendar::epoch);
@@ -128,20 +123,20 @@ public final class Scalars {
         add("extract date_part datepart", 2, 2, in -> Calendar.extract(in.get(0), in.get(1)));
         Calendar.partNames().forEach(part -> add(part, x -> Calendar.extract(Constants.of(part), x)));
 
-        add("lower", x -> Strings.map("lower", x, text -> text.toLowerCase(Locale.ROOT)));
-        add("upper", x -> Strings.map("upper", x, text -> text.toUpperCase(Locale.ROOT)));
-        add("trim", x -> Strings.map("trim", x, Substrings::trim));
+        add("lower", Strings::lower);
+        add("upper", Strings::upper);
+        add("trim", Substrings::trim);
         add("length len", x -> ListColumn.isList(x.type()) ? Nesting.size(x) : Strings.length(x));
         add("||", 2, ANY, Strings::concat);
         add("concat", 1, ANY, Strings::concatSkippingNulls);
-        add("substring substr", 2, 3, Substrings::substring);
-        add("left", 2, 2, Substrings::left);
-        add("right", 2, 2, Substrings::right);
+        add("substring substr", 2, 3, in -> Substrings.cut(Substrings.Cut.SUBSTRING, in));
+        add("left", 2, 2, in -> Substrings.cut(Substrings.Cut.LEFT, in));
+        add("right", 2, 2, in -> Substrings.cut(Substrings.Cut.RIGHT, in));
         add("split_part", 3, 3, Substrings::splitPart);
         add("replace", 3, 3, Substrings::replace);
-        add("contains", 2, 2, in -> Substrings.test("contains", in, String::contains));
-        add("starts_with", 2, 2, in -> Substrings.test("starts_with", in, String::startsWith));
-        add("ends_with", 2, 2, in -> Substrings.test("ends_with", in, String::endsWith));
+        add("contains", 2, 2, in -> Substrings.test(Substrings.Test.CONTAINS, in));
+        add("starts_with", 2, 2, in -> Substrings.test(Substrings.Test.STARTS_WITH, in));
+        add("ends_with", 2, 2, in -> Substrings.test(Substrings.Test.ENDS_WITH, in));
         add("like", 2, 3, Like::bind);
     }
 
@@ -192,8 +187,8 @@ public final class Scalars {
         Stream.of(names.split(" ", -1)).forEach(name -> BY_NAME.put(name, new Entry(fewest, most, binder)));
     }
 
-    private static void addReal(String name, DoubleUnaryOperator function) {
-        add(name, x -> Numbers.real(name, x, function));
+    private static void add(RealFunction function) {
+        add(function.sqlName(), function::bind);
     }
 
     /** The functions that a request calls by name. */

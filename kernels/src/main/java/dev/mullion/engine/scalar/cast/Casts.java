@@ -82,8 +82,15 @@ public final class Casts {
         if (!isPossible(from.kind(), to.kind())) {
             throw new RequestException("cannot convert " + from + " to " + to);
         }
+        String name = lenient ? "try_cast" : "cast";
+        if (widens(from, to)) {
+            return Kernels.of(name, to, List.of(expr), (in, rows, out) -> {
+                out.copy(0, rows, in[0], 0, to.kind() == Kind.DECIMAL);
+                out.copyBytesOf(in[0]);
+            });
+        }
         return Kernels.rowwise(
-                lenient ? "try_cast" : "cast",
+                name,
                 to,
                 List.of(expr),
                 fastPath(from, to),
@@ -125,14 +132,8 @@ public final class Casts {
     }
 
     private static @Nullable ScalarKernel fastPath(ValueType from, ValueType to) {
-        if (widens(from, to)) {
-            return (in, rows, out) -> {
-                out.copy(0, rows, in[0], 0, to.kind() == Kind.DECIMAL);
-                out.copyBytesOf(in[0]);
-            };
-        }
         if (from.kind().isBytes() || to.kind().isBytes()) {
-            return null;
+            return to.kind() == Kind.TEXT ? ToText.fastPath(from) : FromText.fastPath(to);
         }
         return from.kind().isTemporal() ? TemporalCasts.fastPath(from, to) : NumberCasts.fastPath(from, to);
     }

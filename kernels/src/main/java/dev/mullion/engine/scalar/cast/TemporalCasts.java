@@ -50,7 +50,7 @@ final class TemporalCasts {
         return (in, rows, out) -> {
             source.toLocal(in[0].values(), rows, out.values(), out);
             rescaling.apply(out.values(), rows, out);
-            target.fromLocal(rows, out);
+            target.fromLocal(out.values(), rows, out);
         };
     }
 

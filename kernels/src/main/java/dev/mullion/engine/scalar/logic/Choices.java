@@ -9,6 +9,7 @@ import dev.mullion.engine.scalar.Fusion;
 import dev.mullion.engine.scalar.Kernels;
 import dev.mullion.engine.scalar.cast.Casts;
 import dev.mullion.engine.scalar.cast.CommonType;
+import dev.mullion.engine.scalar.text.TextWriter;
 import dev.mullion.model.RequestException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -178,13 +179,14 @@ public final class Choices {
     private static void copyChosen(Kind kind, Lane[] in, int rows, Lane out) {
         long[] values = out.values();
         byte[] valid = out.valid();
+        TextWriter text = new TextWriter(out);
         for (int i = 0; i < rows; i++) {
             Lane source = in[(int) values[i]];
-            long value = source.values()[i];
+            values[i] = source.values()[i];
             valid[i] = source.valid()[i];
-            values[i] = kind.isBytes() && valid[i] != 0
-                    ? out.append(source.bytes(), Lane.spanStart(value), Lane.spanLength(value))
-                    : value;
+            if (kind.isBytes() && valid[i] != 0) {
+                text.put(source, i).endRow(i);
+            }
             if (kind == Kind.DECIMAL) {
                 out.high()[i] = source.high()[i];
             }

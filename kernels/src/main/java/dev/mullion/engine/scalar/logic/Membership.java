@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * {@code IN}, which means an {@code OR} of equalities. The constants that need the same conversion of the subject are
- * searched together, so a row costs the logarithm of their number.
+ * searched together, so a row costs at most the logarithm of their number.
  */
 public final class Membership {
     /** Below this, a loop without branches for each constant is quicker than a search. */

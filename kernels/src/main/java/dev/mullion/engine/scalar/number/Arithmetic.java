@@ -4,7 +4,10 @@ import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.scalar.BoundExpr;
+import dev.mullion.engine.scalar.Constants;
 import dev.mullion.engine.scalar.Kernels;
+import dev.mullion.engine.scalar.Rowwise;
+import dev.mullion.engine.scalar.ScalarKernel;
 import dev.mullion.engine.scalar.cast.Casts;
 import dev.mullion.engine.scalar.cast.Values;
 import dev.mullion.engine.scalar.time.TimeArithmetic;
@@ -54,11 +57,21 @@ public final class Arithmetic {
             case '*' -> Loops.ACTIVE.multiply(a, b, results, 0, rows);
             case '%' -> {
                 for (int i = 0; i < rows; i++) {
-                    results[i] = Lane.toBits(Lane.toDouble(a[i]) % Lane.toDouble(b[i]));
+                    results[i] = Lane.toBits(remainder(Lane.toDouble(a[i]), Lane.toDouble(b[i])));
                 }
             }
             default -> divide(a, b, rows, results, out.valid());
         }
+    }
+
+    /** As {@code %}, which is slow. A quotient below 2^52 is right or one too great, and either remainder is exact. */
+    private static double remainder(double dividend, double divisor) {
+        double size = Math.abs(divisor);
+        double quotient = Math.floor(Math.abs(dividend) / size);
+        double rest = Math.fma(-quotient, size, Math.abs(dividend));
+        return quotient < 0x1p52 && size <= Double.MAX_VALUE
+                ? Math.copySign(rest < 0 ? rest + size : rest, dividend)
+                : dividend % divisor;
     }
 
     private static void divide(long[] a, long[] b, int rows, long[] results, byte[] valid) {
@@ -73,6 +86,13 @@ public final class Arithmetic {
     /** An operator on what lanes hold as signed longs, ticks included. */
     public static BoundExpr longs(char operator, ValueType type, List<BoundExpr> operands) {
         String name = "" + operator;
+        if (operator == '%') {
+            return Kernels.rowwise(name, type, operands, division(true, operands.get(1)), (in, row, out) -> {
+                long divisor = in[1].values()[row];
+                out.values()[row] = divisor == 0 ? 0 : in[0].values()[row] % divisor;
+                out.valid()[row] = (byte) (divisor == 0 ? 0 : 1);
+            });
+        }
         return Kernels.strict(name, type, operands, (in, rows, out) -> {
             for (int row = 0; row < rows; row++) {
                 row = untilOverflow(operator, in[0].values(), in[1].values(), row, rows, out);
@@ -103,7 +123,7 @@ public final class Arithmetic {
                     }
                 }
             }
-            case '*' -> {
+            default -> {
                 for (; i < to; i++) {
                     results[i] = a[i] * b[i];
                     if (!Int128.fitsLong(Math.multiplyHigh(a[i], b[i]), results[i])) {
@@ -111,14 +131,36 @@ public final class Arithmetic {
                     }
                 }
             }
-            default -> {
-                for (byte[] valid = out.valid(); i < to; i++) {
-                    results[i] = b[i] == 0 ? 0 : a[i] % b[i];
-                    valid[i] = b[i] == 0 ? 0 : valid[i];
-                }
-            }
         }
         return i;
+    }
+
+    /** The fast path of the quotient or the remainder of longs. It defers a divisor of 0 or -1. */
+    static ScalarKernel division(boolean givesRemainder, BoundExpr divisor) {
+        if (divisor.kind() == Kind.INTEGER && Constants.valueOf(divisor) instanceof Long value && value > 0) {
+            Divisor constant = new Divisor(value);
+            return (in, rows, out) -> {
+                long[] a = in[0].values();
+                long[] results = out.values();
+                for (int i = 0; i < rows; i++) {
+                    results[i] = givesRemainder ? constant.remainder(a[i]) : constant.divide(a[i]);
+                }
+            };
+        }
+        return (in, rows, out) -> divideLongs(givesRemainder, in[0].values(), in[1].values(), rows, out);
+    }
+
+    private static void divideLongs(boolean givesRemainder, long[] a, long[] b, int rows, Lane out) {
+        long[] results = out.values();
+        for (int i = 0; i < rows; i++) {
+            if (b[i] == 0 || b[i] == -1) {
+                Rowwise.defer(out, i);
+            } else {
+                // Many processors divide ints several times as fast as longs.
+                long quotient = (a[i] | b[i]) >>> 31 == 0 ? (int) a[i] / (int) b[i] : a[i] / b[i];
+                results[i] = givesRemainder ? a[i] - quotient * b[i] : quotient;
+            }
+        }
     }
 
     private static BoundExpr decimals(char operator, List<BoundExpr> given) {
@@ -138,55 +180,62 @@ public final class Arithmetic {
                                         Int128.PRECISION, expr.type().scale())
                                 : type))
                 .toList();
-        return Kernels.strict("" + operator, type, operands, (in, rows, out) -> {
-            long[] low = out.values();
-            long[] high = out.high();
-            for (int i = 0; i < rows; i++) {
-                boolean done = operator == '*'
-                        ? multiplyNarrow(in[0], in[1], i, high, low)
-                        : operator != '%' && add(in[0], in[1], operator == '-', i, high, low);
-                if (out.valid()[i] != 0 && !(done && Int128.fitsPrecision38(high[i], low[i]))) {
-                    anyDecimals(operator, type, operands, in, i, out);
-                }
+        ScalarKernel fastPath = operator == '+' || operator == '-'
+                ? (in, rows, out) -> addDecimals(in[0], in[1], operator == '-' ? -1 : 0, rows, out)
+                : (in, rows, out) -> narrowDecimals(operator, in[0], in[1], rows, out);
+        return Kernels.rowwise("" + operator, type, operands, fastPath, (in, row, out) -> {
+            BigDecimal a = (BigDecimal) Values.get(operands.get(0).type(), in[0], row);
+            BigDecimal b = (BigDecimal) Values.get(operands.get(1).type(), in[1], row);
+            if (operator == '%' && b.signum() == 0) {
+                out.valid()[row] = 0;
+                return;
             }
+            BigDecimal result = operator == '*'
+                    ? a.multiply(b)
+                    : operator == '%' ? a.remainder(b) : a.add(operator == '-' ? b.negate() : b);
+            Values.set(result, type, out, row);
         });
     }
 
-    private static boolean add(Lane a, Lane b, boolean subtract, int i, long[] high, long[] low) {
-        long flip = subtract ? -1 : 0;
-        long highA = a.high()[i];
-        long highB = b.high()[i] ^ flip;
-        long lowA = a.values()[i];
-        long lowB = b.values()[i] ^ flip;
-        low[i] = lowA + lowB - flip;
-        high[i] = highA + highB + (((lowA & lowB) | ((lowA | lowB) & ~low[i])) >>> 63);
-        return ((highA ^ high[i]) & (highB ^ high[i])) >= 0;
+    /** @param flip -1 to subtract, or else 0 */
+    private static void addDecimals(Lane a, Lane b, long flip, int rows, Lane out) {
+        long[] lowsA = a.values();
+        long[] lowsB = b.values();
+        long[] highsA = a.high();
+        long[] highsB = b.high();
+        long[] lows = out.values();
+        long[] highs = out.high();
+        for (int i = 0; i < rows; i++) {
+            long lowA = lowsA[i];
+            long lowB = lowsB[i] ^ flip;
+            long highA = highsA[i];
+            long highB = highsB[i] ^ flip;
+            long low = lowA + lowB - flip;
+            long high = highA + highB + (((lowA & lowB) | ((lowA | lowB) & ~low)) >>> 63);
+            lows[i] = low;
+            highs[i] = high;
+            if (((highA ^ high) & (highB ^ high)) < 0 || !Int128.fitsPrecision38(high, low)) {
+                Rowwise.defer(out, i);
+            }
+        }
     }
 
-    private static boolean multiplyNarrow(Lane a, Lane b, int i, long[] high, long[] low) {
-        low[i] = a.values()[i] * b.values()[i];
-        high[i] = Math.multiplyHigh(a.values()[i], b.values()[i]);
-        return Int128.fitsLong(a.high()[i], a.values()[i]) && Int128.fitsLong(b.high()[i], b.values()[i]);
-    }
-
-    private static void anyDecimals(
-            char operator, ValueType type, List<BoundExpr> operands, Lane[] in, int row, Lane out) {
-        BigDecimal a = (BigDecimal) Values.get(operands.get(0).type(), in[0], row);
-        BigDecimal b = (BigDecimal) Values.get(operands.get(1).type(), in[1], row);
-        if (operator == '%' && b.signum() == 0) {
-            out.valid()[row] = 0;
+    /** The product or the remainder of decimals that longs hold. Neither can pass 38 digits. */
+    private static void narrowDecimals(char operator, Lane a, Lane b, int rows, Lane out) {
+        Int128.deferWide(Kind.DECIMAL, a, rows, out);
+        Int128.deferWide(Kind.DECIMAL, b, rows, out);
+        long[] left = a.values();
+        long[] right = b.values();
+        if (operator == '%') {
+            divideLongs(true, left, right, rows, out);
+            Int128.extendSigns(out, rows);
             return;
         }
-        try {
-            Values.set(
-                    operator == '*'
-                            ? a.multiply(b)
-                            : operator == '%' ? a.remainder(b) : a.add(operator == '-' ? b.negate() : b),
-                    type,
-                    out,
-                    row);
-        } catch (ArithmeticException e) {
-            Kernels.overflow("" + operator, type, operands, in, row, out);
+        long[] lows = out.values();
+        long[] highs = out.high();
+        for (int i = 0; i < rows; i++) {
+            lows[i] = left[i] * right[i];
+            highs[i] = Math.multiplyHigh(left[i], right[i]);
         }
     }
 }

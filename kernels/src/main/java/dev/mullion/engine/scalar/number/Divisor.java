@@ -28,6 +28,10 @@ public final class Divisor {
         return ((Math.multiplyHigh(multiplier, dividend) + dividend) >> shift) - (dividend >> 63);
     }
 
+    public long remainder(long dividend) {
+        return dividend - divide(dividend) * value;
+    }
+
     public long floorDiv(long dividend) {
         long sign = dividend >> 63;
         long size = dividend ^ sign;

@@ -7,6 +7,7 @@ import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Constants;
 import dev.mullion.engine.scalar.Kernels;
 import dev.mullion.engine.scalar.cast.Casts;
+import dev.mullion.engine.scalar.cast.NumberCasts;
 import dev.mullion.engine.scalar.cast.Values;
 import dev.mullion.engine.scalar.logic.Choices;
 import dev.mullion.engine.scalar.logic.Comparisons;
@@ -16,13 +17,11 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.DoubleBinaryOperator;
-import java.util.function.DoublePredicate;
-import java.util.function.DoubleUnaryOperator;
 
 /** The functions of one or two numbers. */
 public final class Numbers {
     private static final int MOST_DIGITS = 400;
+    private static final long INFINITY = Lane.toBits(Double.POSITIVE_INFINITY);
 
     private Numbers() {}
 
@@ -33,41 +32,48 @@ public final class Numbers {
         return expr.kind() == Kind.NULL ? Casts.to(expr, ValueType.FLOAT64) : expr;
     }
 
-    private static BoundExpr float64(String name, BoundExpr expr) {
+    static BoundExpr float64(String name, BoundExpr expr) {
         return Casts.toFloat64(number(name, expr));
     }
 
-    /** A function of doubles, by IEEE rules: the logarithm of 0 is minus infinity, and that of -1 is NaN. */
-    public static BoundExpr real(String name, BoundExpr operand, DoubleUnaryOperator function) {
-        return Kernels.rowwise(
-                name,
-                ValueType.FLOAT64,
-                List.of(float64(name, operand)),
-                (in, row, out) -> out.values()[row] =
-                        Double.doubleToLongBits(function.applyAsDouble(Lane.toDouble(in[0].values()[row]))));
+    public static BoundExpr isNan(BoundExpr operand) {
+        return hasSize("isnan", operand, INFINITY + 1, Long.MAX_VALUE);
     }
 
-    public static BoundExpr test(String name, BoundExpr operand, DoublePredicate predicate) {
-        return Kernels.rowwise(
-                name,
-                ValueType.BOOLEAN,
-                List.of(float64(name, operand)),
-                (in, row, out) -> out.values()[row] = predicate.test(Lane.toDouble(in[0].values()[row])) ? 1 : 0);
+    public static BoundExpr isInfinite(BoundExpr operand) {
+        return hasSize("isinf", operand, INFINITY, INFINITY);
     }
 
-    public static BoundExpr real(String name, List<BoundExpr> operands, DoubleBinaryOperator function) {
-        return Kernels.rowwise(
-                name,
-                ValueType.FLOAT64,
-                operands.stream().map(expr -> float64(name, expr)).toList(),
-                (in, row, out) -> out.values()[row] = Double.doubleToLongBits(function.applyAsDouble(
-                        Lane.toDouble(in[0].values()[row]), Lane.toDouble(in[1].values()[row]))));
+    public static BoundExpr isFinite(BoundExpr operand) {
+        return hasSize("isfinite", operand, 0, INFINITY - 1);
     }
 
-    /** Exact for powers of two, which {@code floor(log2(x))} relies on. */
-    public static double log2(double x) {
-        int exponent = Math.getExponent(x);
-        return x == Math.scalb(1.0, exponent) ? (Double.isFinite(x) ? exponent : x) : Math.log(x) / Math.log(2);
+    /** Whether the bits of a double, less its sign, are in a range. */
+    private static BoundExpr hasSize(String name, BoundExpr operand, long least, long greatest) {
+        return Kernels.strict(name, ValueType.BOOLEAN, List.of(float64(name, operand)), (in, rows, out) -> {
+            long[] values = in[0].values();
+            long[] results = out.values();
+            for (int i = 0; i < rows; i++) {
+                long size = values[i] & Long.MAX_VALUE;
+                results[i] = ~((size - least) | (greatest - size)) >>> 63;
+            }
+        });
+    }
+
+    /** {@code pow} or {@code atan2}. */
+    public static BoundExpr binary(String name, List<BoundExpr> given) {
+        boolean isPower = name.equals("pow");
+        List<BoundExpr> operands =
+                given.stream().map(expr -> float64(name, expr)).toList();
+        return Kernels.strict(name, ValueType.FLOAT64, operands, (in, rows, out) -> {
+            long[] results = out.values();
+            for (int i = 0; i < rows; i++) {
+                double a = Lane.toDouble(in[0].values()[i]);
+                double b = Lane.toDouble(in[1].values()[i]);
+                results[i] = Double.doubleToLongBits(
+                        !isPower ? Math.atan2(a, b) : a == 1 ? 1 : b == 2 ? a * a : Math.pow(a, b));
+            }
+        });
     }
 
     /** A whole number, as lanes of int64 hold it. */
@@ -87,11 +93,10 @@ public final class Numbers {
         if (!operands.stream().allMatch(Numbers::isInteger)) {
             return Arithmetic.bind('/', operands);
         }
+        List<BoundExpr> integers =
+                operands.stream().map(expr -> integer("//", expr)).toList();
         return Kernels.rowwise(
-                "//",
-                ValueType.INT64,
-                operands.stream().map(expr -> integer("//", expr)).toList(),
-                (in, row, out) -> {
+                "//", ValueType.INT64, integers, Arithmetic.division(false, integers.get(1)), (in, row, out) -> {
                     long dividend = in[0].values()[row];
                     long divisor = in[1].values()[row];
                     if (divisor == 0) {
@@ -115,7 +120,17 @@ public final class Numbers {
             return operand;
         }
         if (operand.kind() != Kind.DURATION && number("abs", operand).kind() == Kind.FLOAT) {
-            return real("abs", operand, Math::abs);
+            return RealFunction.ABS.bind(operand);
+        }
+        if (operand.kind() == Kind.INTEGER) {
+            BoundExpr sign = Kernels.strict("sign or 1", ValueType.INT64, List.of(operand), (in, rows, out) -> {
+                long[] values = in[0].values();
+                long[] signs = out.values();
+                for (int i = 0; i < rows; i++) {
+                    signs[i] = 1 - (values[i] >>> 63 << 1);
+                }
+            });
+            return Arithmetic.bind('*', List.of(operand, sign));
         }
         BoundExpr zero = Constants.of(operand.kind() == Kind.DURATION ? Interval.of(Duration.ZERO) : 0L);
         return Choices.cases(
@@ -123,11 +138,15 @@ public final class Numbers {
     }
 
     public static BoundExpr sign(BoundExpr operand) {
-        return Kernels.rowwise(
-                "sign",
-                ValueType.INT64,
-                List.of(float64("sign", operand)),
-                (in, row, out) -> out.values()[row] = (long) Math.signum(Lane.toDouble(in[0].values()[row])));
+        return Kernels.strict("sign", ValueType.INT64, List.of(float64("sign", operand)), (in, rows, out) -> {
+            long[] values = in[0].values();
+            long[] signs = out.values();
+            for (int i = 0; i < rows; i++) {
+                long size = values[i] & Long.MAX_VALUE;
+                long isNeitherZeroNorNan = (-size & ~(INFINITY - size)) >> 63;
+                signs[i] = (values[i] >> 63 | 1) & isNeitherZeroNorNan;
+            }
+        });
     }
 
     /** Rounds to a constant number of decimal places, which may be negative. */
@@ -140,13 +159,11 @@ public final class Numbers {
         int digits = (int) Math.max(-MOST_DIGITS, Math.min(MOST_DIGITS, places));
         String label = name + "[" + digits + "]";
         if (value.kind() == Kind.FLOAT) {
-            double unit = Math.pow(10, Math.abs(digits));
-            return real(label, value, x -> {
-                double rounded = digits < 0 ? whole(x / unit, mode) * unit : whole(x * unit, mode) / unit;
-                return Double.isFinite(rounded)
-                        ? rounded
-                        : digits < 0 && Double.isInfinite(unit) && Double.isFinite(x) ? 0 : x;
-            });
+            return Kernels.strict(
+                    label,
+                    ValueType.FLOAT64,
+                    List.of(float64(name, value)),
+                    (in, rows, out) -> roundFloats(mode, digits, in[0].values(), rows, out.values()));
         }
         if (digits >= value.type().scale()) {
             return value;
@@ -156,21 +173,34 @@ public final class Numbers {
                 : ValueType.INT64;
         BoundExpr decimal = Casts.asLanesOf(
                 value, ValueType.decimal(Int128.PRECISION, value.type().scale()));
+        int dropped = value.type().scale() - digits;
         return Kernels.rowwise(
                 label,
                 type,
                 List.of(decimal),
+                Math.max(dropped, -digits) > Int128.LONG_DIGITS
+                        ? null
+                        : NumberCasts.rescaling(decimal.type(), dropped, mode, Math.max(0, -digits), type),
                 (in, row, out) -> Values.set(
                         ((BigDecimal) Values.get(decimal.type(), in[0], row)).setScale(digits, mode), type, out, row));
     }
 
-    private static double whole(double value, RoundingMode mode) {
-        double size = Math.floor(Math.abs(value));
-        return switch (mode) {
-            case FLOOR -> Math.floor(value);
-            case CEILING -> Math.ceil(value);
-            case DOWN -> Math.copySign(size, value);
-            default -> Math.copySign(Math.abs(value) - size >= 0.5 ? size + 1 : size, value);
-        };
+    private static void roundFloats(RoundingMode mode, int digits, long[] values, int rows, long[] results) {
+        double unit = Math.pow(10, Math.abs(digits));
+        // With the double just below a half, exactly the halves and more reach the next whole number.
+        double nudge = mode == RoundingMode.HALF_UP ? Math.nextDown(0.5) : 0;
+        for (int i = 0; i < rows; i++) {
+            double x = Lane.toDouble(values[i]);
+            double scaled = digits < 0 ? x / unit : x * unit;
+            double whole = mode == RoundingMode.FLOOR
+                    ? Math.floor(scaled)
+                    : mode == RoundingMode.CEILING
+                            ? Math.ceil(scaled)
+                            : Math.copySign(Math.floor(Math.abs(scaled) + nudge), scaled);
+            double rounded = digits > 0 ? whole / unit : whole * unit;
+            results[i] = Double.isFinite(rounded)
+                    ? Lane.toBits(rounded)
+                    : Double.doubleToLongBits(digits < 0 && Double.isInfinite(unit) && Double.isFinite(x) ? 0 : x);
+        }
     }
 }

@@ -7,14 +7,18 @@ import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Constants;
 import dev.mullion.engine.scalar.Kernels;
 import dev.mullion.engine.scalar.ScalarKernel;
+import dev.mullion.engine.scalar.cast.Values;
 import dev.mullion.model.RequestException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** {@code LIKE}. A constant pattern without {@code _} is a row of literals, which are found in linear time. */
+/** {@code LIKE}. A pattern without {@code _} is a row of literals, which are found in linear time. */
 public final class Like {
+    /** A longer pattern is worth splitting into literals for a single row. */
+    private static final int LONGEST_RETRIED = 64;
+
     private Like() {}
 
     /** The text, the pattern, and perhaps an escape character. */
@@ -34,11 +38,22 @@ public final class Like {
                 "like[" + escape + "]",
                 ValueType.BOOLEAN,
                 texts,
-                Constants.valueOf(texts.get(1)) instanceof String pattern ? Literals.of(pattern, escapeByte) : null,
-                (in, row, out) -> out.values()[row] = matches(
-                                in[0].bytes(), in[0].values()[row], in[1].bytes(), in[1].values()[row], escapeByte)
-                        ? 1
-                        : 0);
+                Constants.valueOf(texts.get(1)) instanceof String pattern
+                        ? Literals.of(pattern.getBytes(StandardCharsets.UTF_8), escapeByte)
+                        : null,
+                (in, row, out) -> out.values()[row] = matches(in[0], in[1], row, escapeByte));
+    }
+
+    private static long matches(Lane texts, Lane patterns, int row, int escape) {
+        long text = texts.values()[row];
+        long pattern = patterns.values()[row];
+        Literals literals = Lane.spanLength(pattern) > LONGEST_RETRIED
+                ? Literals.of((byte[]) Values.get(ValueType.BINARY, patterns, row), escape)
+                : null;
+        if (literals != null) {
+            return literals.matchStart(texts.bytes(), text) == 0 ? 0 : literals.matchRest(texts.bytes(), text);
+        }
+        return matches(texts.bytes(), text, patterns.bytes(), pattern, escape) ? 1 : 0;
     }
 
     /** What stands before, between and after the {@code %} signs of a pattern. */
@@ -46,16 +61,19 @@ public final class Like {
         private final byte[] bytes;
         private final long[] spans;
         private final int length;
+        private final int prefix;
+        private final int suffix;
 
         private Literals(byte[] bytes, long[] spans, int length) {
             this.bytes = bytes;
             this.spans = spans;
             this.length = length;
+            prefix = Lane.spanLength(spans[0]);
+            suffix = spans.length == 1 ? 0 : Lane.spanLength(spans[spans.length - 1]);
         }
 
         /** Null if the pattern has a {@code _}. */
-        static @Nullable Literals of(String written, int escape) {
-            byte[] pattern = written.getBytes(StandardCharsets.UTF_8);
+        static @Nullable Literals of(byte[] pattern, int escape) {
             byte[] bytes = new byte[pattern.length + Long.BYTES];
             LongStream.Builder spans = LongStream.builder();
             int start = 0;
@@ -82,35 +100,31 @@ public final class Like {
             long[] texts = in[0].values();
             byte[] valid = out.valid();
             long[] results = out.values();
-            int longest = spans.length == 1 ? length : Integer.MAX_VALUE;
-            int prefix = Lane.spanLength(spans[0]);
-            int suffix = spans.length == 1 ? 0 : Lane.spanLength(spans[spans.length - 1]);
             for (int i = 0; i < rows; i++) {
-                int size = Lane.spanLength(texts[i]);
-                results[i] = valid[i] != 0 && size >= length && size <= longest
-                        ? Bytes.equal(text, Lane.spanStart(texts[i]), bytes, 0, prefix)
-                        : 0;
+                results[i] = valid[i] == 0 ? 0 : matchStart(text, texts[i]);
             }
             for (int i = 0; (suffix > 0 || spans.length > 2) && i < rows; i++) {
-                if (results[i] != 0) {
-                    int start = Lane.spanStart(texts[i]);
-                    int end = start + Lane.spanLength(texts[i]) - suffix;
-                    results[i] = hasMiddle(text, start + prefix, end)
-                            ? Bytes.equal(text, end, bytes, length - suffix, suffix)
-                            : 0;
-                }
+                results[i] = results[i] == 0 ? 0 : matchRest(text, texts[i]);
             }
         }
 
-        private boolean hasMiddle(byte[] text, int from, int to) {
-            for (int k = 1, at = from; k < spans.length - 1; k++) {
-                at = Search.indexOf(text, at, to, bytes, spans[k]);
+        /** 1 if the text's length and start suit the pattern, or else 0. */
+        long matchStart(byte[] text, long span) {
+            int size = Lane.spanLength(span);
+            boolean fits = spans.length == 1 ? size == length : size >= length;
+            return fits ? Bytes.equal(text, Lane.spanStart(span), bytes, 0, prefix) : 0;
+        }
+
+        long matchRest(byte[] text, long span) {
+            int end = Lane.spanStart(span) + Lane.spanLength(span) - suffix;
+            for (int k = 1, at = Lane.spanStart(span) + prefix; k < spans.length - 1; k++) {
+                at = Search.indexOf(text, at, end, bytes, spans[k]);
                 if (at == Search.ABSENT) {
-                    return false;
+                    return 0;
                 }
                 at += Lane.spanLength(spans[k]);
             }
-            return true;
+            return Bytes.equal(text, end, bytes, length - suffix, suffix);
         }
     }
 
@@ -125,30 +139,25 @@ public final class Like {
         while (t < textEnd || p < patternEnd) {
             int escaped = p + 1 < patternEnd && pattern[p] == escape ? 1 : 0;
             if (p < patternEnd && escaped == 0 && pattern[p] == '%') {
-                retryPattern = ++p;
+                if (++p == patternEnd) {
+                    return true;
+                }
+                retryPattern = p;
                 retryText = t;
             } else if (p < patternEnd && t < textEnd && escaped == 0 && pattern[p] == '_') {
                 p++;
-                t = nextCharacter(text, t, textEnd);
+                t = Utf8.next(text, t, textEnd);
             } else if (p < patternEnd && t < textEnd && pattern[p + escaped] == text[t]) {
                 p += 1 + escaped;
                 t++;
             } else if (retryPattern >= 0 && retryText < textEnd) {
                 p = retryPattern;
-                retryText = nextCharacter(text, retryText, textEnd);
+                retryText = Utf8.next(text, retryText, textEnd);
                 t = retryText;
             } else {
                 return false;
             }
         }
         return true;
-    }
-
-    private static int nextCharacter(byte[] text, int at, int end) {
-        int next = at + 1;
-        while (next < end && Strings.continues(text[next])) {
-            next++;
-        }
-        return next;
     }
 }

@@ -1,17 +1,21 @@
 package dev.mullion.engine.scalar.text;
 
+import dev.mullion.engine.column.lane.Bytes;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
+import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Constants;
 import dev.mullion.engine.scalar.Kernels;
 import dev.mullion.engine.scalar.Nesting;
+import dev.mullion.engine.scalar.Rowwise;
 import dev.mullion.engine.scalar.cast.Casts;
 import dev.mullion.engine.scalar.cast.Values;
 import dev.mullion.engine.scalar.logic.Choices;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.UnaryOperator;
 
 /** The functions of text. */
@@ -25,30 +29,61 @@ public final class Strings {
         return Casts.asLanesOf(expr, ValueType.TEXT);
     }
 
-    public static BoundExpr map(String name, BoundExpr operand, UnaryOperator<String> function) {
+    public static BoundExpr lower(BoundExpr operand) {
+        return changeCase("lower", operand, 'A', text -> text.toLowerCase(Locale.ROOT));
+    }
+
+    public static BoundExpr upper(BoundExpr operand) {
+        return changeCase("upper", operand, 'a', text -> text.toUpperCase(Locale.ROOT));
+    }
+
+    private static BoundExpr changeCase(
+            String name, BoundExpr operand, char firstLetter, UnaryOperator<String> change) {
         return Kernels.rowwise(
                 name,
                 ValueType.TEXT,
                 List.of(text(name, operand)),
-                (in, row, out) -> Values.setText(function.apply(Values.text(in[0], row)), out, row));
+                (in, rows, out) -> flipAsciiCase(firstLetter, in[0], rows, out),
+                (in, row, out) -> Values.setText(change.apply(Values.text(in[0], row)), out, row));
+    }
+
+    /** Changes the 26 letters from this one on, eight bytes at a time, and defers the rows that are not ASCII. */
+    private static void flipAsciiCase(char firstLetter, Lane in, int rows, Lane out) {
+        byte[] source = in.bytes();
+        out.reserve(Scratch.checkLength((in.bytesUsed() + 7L) & -Long.BYTES));
+        byte[] target = out.bytes();
+        long fromFirst = (0x80 - firstLetter) * Bytes.LOW_BITS;
+        long pastLast = fromFirst - 26 * Bytes.LOW_BITS;
+        for (int at = 0, end = in.bytesUsed(); at < end; at += Long.BYTES) {
+            long word = Bytes.word(source, at);
+            long ascii = word & ~Bytes.HIGH_BITS;
+            Bytes.setWord(target, at, word ^ ((ascii + fromFirst) & ~(ascii + pastLast) & Bytes.HIGH_BITS) >>> 2);
+        }
+        long[] spans = in.values();
+        System.arraycopy(spans, 0, out.values(), 0, rows);
+        for (int i = Utf8.isAscii(in) ? rows : 0; i < rows; i++) {
+            int start = Lane.spanStart(spans[i]);
+            if (out.valid()[i] != 0 && !Utf8.isAscii(source, start, start + Lane.spanLength(spans[i]))) {
+                Rowwise.defer(out, i);
+            }
+        }
     }
 
     /** Characters of text, or bytes of a binary value. */
     public static BoundExpr length(BoundExpr operand) {
-        boolean countsBytes = operand.kind() == Kind.BINARY;
-        return Kernels.rowwise(
-                "length", ValueType.INT64, List.of(countsBytes ? operand : text("length", operand)), (in, row, out) -> {
-                    int start = Lane.spanStart(in[0].values()[row]);
-                    int count = 0;
-                    for (int at = start + Lane.spanLength(in[0].values()[row]) - 1; at >= start; at--) {
-                        count += countsBytes || !continues(in[0].bytes()[at]) ? 1 : 0;
-                    }
-                    out.values()[row] = count;
-                });
-    }
-
-    static boolean continues(byte utf8) {
-        return (utf8 & 0xC0) == 0x80;
+        boolean isBinary = operand.kind() == Kind.BINARY;
+        List<BoundExpr> operands = List.of(isBinary ? operand : text("length", operand));
+        return Kernels.strict("length", ValueType.INT64, operands, (in, rows, out) -> {
+            boolean countsBytes = isBinary || Utf8.isAscii(in[0]);
+            long[] spans = in[0].values();
+            long[] lengths = out.values();
+            for (int i = 0; i < rows; i++) {
+                int start = Lane.spanStart(spans[i]);
+                int size = Lane.spanLength(spans[i]);
+                lengths[i] =
+                        countsBytes || out.valid()[i] == 0 ? size : Utf8.length(in[0].bytes(), start, start + size);
+            }
+        });
     }
 
     public static BoundExpr concat(List<BoundExpr> operands) {
@@ -60,12 +95,15 @@ public final class Strings {
     }
 
     private static BoundExpr appended(List<BoundExpr> texts) {
-        return Kernels.rowwise("||", ValueType.TEXT, texts, (in, row, out) -> {
-            int start = out.bytesUsed();
-            for (Lane lane : in) {
-                out.append(lane.bytes(), Lane.spanStart(lane.values()[row]), Lane.spanLength(lane.values()[row]));
+        return Kernels.strict("||", ValueType.TEXT, texts, (in, rows, out) -> {
+            TextWriter text = new TextWriter(out);
+            byte[] valid = out.valid();
+            for (int row = 0; row < rows; row++) {
+                for (int k = 0; valid[row] != 0 && k < in.length; k++) {
+                    text.put(in[k], row);
+                }
+                text.endRow(row);
             }
-            out.values()[row] = Lane.span(start, out.bytesUsed() - start);
         });
     }
 

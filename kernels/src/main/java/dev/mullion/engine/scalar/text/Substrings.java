@@ -1,60 +1,80 @@
 package dev.mullion.engine.scalar.text;
 
+import dev.mullion.engine.column.lane.Bytes;
+import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Constants;
 import dev.mullion.engine.scalar.Kernels;
-import dev.mullion.engine.scalar.cast.Values;
+import dev.mullion.engine.scalar.ScalarKernel;
 import dev.mullion.engine.scalar.number.Numbers;
 import dev.mullion.model.RequestException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.function.BiPredicate;
-import java.util.regex.Pattern;
+import java.util.Locale;
 
 /**
  * The functions that find or cut out a part of text. Positions count characters from 1, or if negative from the end.
  */
 public final class Substrings {
+    /** For a negative count, {@code left} and {@code right} give all but so many characters at the other end. */
+    public enum Cut {
+        SUBSTRING,
+        LEFT,
+        RIGHT
+    }
+
+    public enum Test {
+        CONTAINS,
+        STARTS_WITH,
+        ENDS_WITH
+    }
+
     private Substrings() {}
 
-    @FunctionalInterface
-    private interface Cut {
-        String apply(String text, int length, long first, long second);
-    }
-
-    public static BoundExpr substring(List<BoundExpr> operands) {
-        return cut("substring", operands, (text, length, start, count) -> {
-            long from = start < 0 ? length + start : start - 1;
-            long to = operands.size() < 3 ? length : from + count;
-            return slice(text, length, Math.min(from, to), Math.max(from, to));
-        });
-    }
-
-    /** The first characters, or for a negative count all but the last. */
-    public static BoundExpr left(List<BoundExpr> operands) {
-        return cut(
-                "left",
-                operands,
-                (text, length, count, none) -> slice(text, length, 0, count < 0 ? length + count : count));
-    }
-
-    public static BoundExpr right(List<BoundExpr> operands) {
-        return cut(
-                "right",
-                operands,
-                (text, length, count, none) -> slice(text, length, count < 0 ? -count : length - count, length));
-    }
-
-    private static BoundExpr cut(String name, List<BoundExpr> given, Cut cut) {
+    public static BoundExpr cut(Cut cut, List<BoundExpr> given) {
+        String name = cut.name().toLowerCase(Locale.ROOT);
         List<BoundExpr> operands = new ArrayList<>(List.of(Strings.text(name, given.get(0))));
         given.stream().skip(1).forEach(expr -> operands.add(Numbers.integer(name, expr)));
-        return Kernels.rowwise(name, ValueType.TEXT, operands, (in, row, out) -> {
-            String text = Values.text(in[0], row);
-            long first = saturate(in[1].values()[row]);
-            long second = saturate(in[in.length - 1].values()[row]);
-            Values.setText(cut.apply(text, text.codePointCount(0, text.length()), first, second), out, row);
-        });
+        return onUtf8(name, ValueType.TEXT, operands, (in, rows, out) -> cut(cut, in, rows, out));
+    }
+
+    private static void cut(Cut cut, Lane[] in, int rows, Lane out) {
+        out.copyBytesOf(in[0]);
+        byte[] bytes = out.bytes();
+        boolean isAscii = Utf8.isAscii(out);
+        long[] spans = in[0].values();
+        long[] firsts = in[1].values();
+        long[] counts = in.length > 2 ? in[2].values() : null;
+        byte[] valid = out.valid();
+        long[] results = out.values();
+        for (int i = 0; i < rows; i++) {
+            long span = spans[i] & -valid[i];
+            int start = Lane.spanStart(span);
+            int end = start + Lane.spanLength(span);
+            int length = isAscii ? end - start : Utf8.length(bytes, start, end);
+            long first = saturate(firsts[i]);
+            long from = 0;
+            long to = length;
+            if (cut == Cut.SUBSTRING) {
+                from = first < 0 ? length + first : first - 1;
+                to = counts == null ? length : from + saturate(counts[i]);
+            } else if (cut == Cut.LEFT) {
+                to = first < 0 ? length + first : first;
+            } else {
+                from = first < 0 ? -first : length - first;
+            }
+            int skipped = Math.min(clamp(from, length), clamp(to, length));
+            int kept = Math.abs(clamp(to, length) - clamp(from, length));
+            if (length == end - start) {
+                results[i] = Lane.span(start + skipped, kept);
+            } else {
+                int at = Utf8.skip(bytes, start, end, skipped);
+                results[i] = Lane.span(at, Utf8.skip(bytes, at, end, kept) - at);
+            }
+        }
     }
 
     /** Keeps sums of positions from overflowing. */
@@ -62,57 +82,124 @@ public final class Substrings {
         return Math.max(Long.MIN_VALUE / 4, Math.min(Long.MAX_VALUE / 4, position));
     }
 
-    private static String slice(String text, int length, long from, long to) {
-        int start = (int) Math.max(0, Math.min(length, from));
-        int end = (int) Math.max(start, Math.min(length, to));
-        return text.substring(text.offsetByCodePoints(0, start), text.offsetByCodePoints(0, end));
+    private static int clamp(long position, int length) {
+        return position < 0 ? 0 : position > length ? length : (int) position;
     }
 
     /** Strips spaces, but not tabs or line ends. */
-    public static String trim(String text) {
-        int start = 0;
-        int end = text.length();
-        while (start < end && text.charAt(start) == ' ') {
-            start++;
-        }
-        while (start < end && text.charAt(end - 1) == ' ') {
-            end--;
-        }
-        return text.substring(start, end);
+    public static BoundExpr trim(BoundExpr operand) {
+        return onUtf8("trim", ValueType.TEXT, texts("trim", List.of(operand)), (in, rows, out) -> {
+            out.copyBytesOf(in[0]);
+            byte[] bytes = out.bytes();
+            for (int i = 0; i < rows; i++) {
+                long span = in[0].values()[i] & -out.valid()[i];
+                int start = Lane.spanStart(span);
+                int end = start + Lane.spanLength(span);
+                while (start < end && bytes[start] == ' ') {
+                    start++;
+                }
+                while (start < end && bytes[end - 1] == ' ') {
+                    end--;
+                }
+                out.values()[i] = Lane.span(start, end - start);
+            }
+        });
     }
 
     /** The text between two occurrences of a constant separator; empty if there are too few. */
     public static BoundExpr splitPart(List<BoundExpr> given) {
-        String separator = Constants.text("split_part", given.get(1));
-        if (separator.isEmpty()) {
+        if (Constants.text("split_part", given.get(1)).isEmpty()) {
             throw new RequestException("split_part needs a separator that is not empty");
         }
-        Pattern pattern = Pattern.compile(separator, Pattern.LITERAL);
         List<BoundExpr> operands = List.of(
                 Strings.text("split_part", given.get(0)), given.get(1), Numbers.integer("split_part", given.get(2)));
-        return Kernels.rowwise("split_part", ValueType.TEXT, operands, (in, row, out) -> {
-            String[] parts = pattern.split(Values.text(in[0], row), -1);
-            long position = in[2].values()[row];
-            long index = position < 0 ? parts.length + position : position - 1;
-            Values.setText(index >= 0 && index < parts.length ? parts[(int) index] : "", out, row);
+        return onUtf8("split_part", ValueType.TEXT, operands, (in, rows, out) -> {
+            out.copyBytesOf(in[0]);
+            for (int i = 0; i < rows; i++) {
+                out.values()[i] = out.valid()[i] == 0
+                        ? 0
+                        : part(out.bytes(), in[0].values()[i], in[1].bytes(), in[1].values()[i], in[2].values()[i]);
+            }
         });
+    }
+
+    private static long part(byte[] text, long span, byte[] pattern, long separator, long position) {
+        int end = Lane.spanStart(span) + Lane.spanLength(span);
+        int width = Lane.spanLength(separator);
+        long index = position < 0 ? position + 1 : position - 1;
+        for (int at = Lane.spanStart(span);
+                position < 0 && (at = Search.indexOf(text, at, end, pattern, separator)) != Search.ABSENT;
+                at += width) {
+            index++;
+        }
+        for (int at = Lane.spanStart(span); index >= 0; index--) {
+            int found = Search.indexOf(text, at, end, pattern, separator);
+            if (index == 0) {
+                return Lane.span(at, (found == Search.ABSENT ? end : found) - at);
+            } else if (found == Search.ABSENT) {
+                break;
+            }
+            at = found + width;
+        }
+        return 0;
     }
 
     public static BoundExpr replace(List<BoundExpr> operands) {
-        return Kernels.rowwise("replace", ValueType.TEXT, texts("replace", operands), (in, row, out) -> {
-            String text = Values.text(in[0], row);
-            String target = Values.text(in[1], row);
-            Values.setText(target.isEmpty() ? text : text.replace(target, Values.text(in[2], row)), out, row);
+        return onUtf8("replace", ValueType.TEXT, texts("replace", operands), (in, rows, out) -> {
+            TextWriter result = new TextWriter(out);
+            for (int i = 0; i < rows; i++) {
+                if (out.valid()[i] != 0) {
+                    replace(in, i, result);
+                }
+                result.endRow(i);
+            }
         });
     }
 
-    public static BoundExpr test(String name, List<BoundExpr> operands, BiPredicate<String, String> predicate) {
-        return Kernels.rowwise(
-                name,
-                ValueType.BOOLEAN,
-                texts(name, operands),
-                (in, row, out) ->
-                        out.values()[row] = predicate.test(Values.text(in[0], row), Values.text(in[1], row)) ? 1 : 0);
+    private static void replace(Lane[] in, int row, TextWriter result) {
+        byte[] text = in[0].bytes();
+        int at = Lane.spanStart(in[0].values()[row]);
+        int end = at + Lane.spanLength(in[0].values()[row]);
+        long target = in[1].values()[row];
+        for (int found;
+                Lane.spanLength(target) > 0
+                        && (found = Search.indexOf(text, at, end, in[1].bytes(), target)) != Search.ABSENT;
+                at = found + Lane.spanLength(target)) {
+            result.put(text, at, found - at).put(in[2], row);
+        }
+        result.put(text, at, end - at);
+    }
+
+    public static BoundExpr test(Test test, List<BoundExpr> operands) {
+        String name = test.name().toLowerCase(Locale.ROOT);
+        return onUtf8(name, ValueType.BOOLEAN, texts(name, operands), (in, rows, out) -> {
+            byte[] text = in[0].bytes();
+            byte[] pattern = in[1].bytes();
+            long[] results = out.values();
+            for (int i = 0; i < rows; i++) {
+                long span = in[0].values()[i];
+                long part = in[1].values()[i];
+                int start = Lane.spanStart(span);
+                int slack = Lane.spanLength(span) - Lane.spanLength(part);
+                if (out.valid()[i] == 0 || slack < 0) {
+                    results[i] = 0;
+                } else if (test == Test.CONTAINS) {
+                    results[i] = ~Search.indexOf(text, start, start + Lane.spanLength(span), pattern, part) >>> 31;
+                } else {
+                    int at = test == Test.STARTS_WITH ? start : start + slack;
+                    results[i] = Bytes.equal(text, at, pattern, Lane.spanStart(part), Lane.spanLength(part));
+                }
+            }
+        });
+    }
+
+    /** A strict function whose kernel sees only well-formed text, in which bytes match just where characters do. */
+    private static BoundExpr onUtf8(String name, ValueType type, List<BoundExpr> operands, ScalarKernel kernel) {
+        return Kernels.strict(name, type, operands, (in, rows, out) -> {
+            Lane[] lanes = new Lane[in.length];
+            Arrays.setAll(lanes, k -> operands.get(k).kind() == Kind.TEXT ? Utf8.wellFormed(in[k], rows) : in[k]);
+            kernel.apply(lanes, rows, out);
+        });
     }
 
     private static List<BoundExpr> texts(String name, List<BoundExpr> operands) {

@@ -5,6 +5,7 @@ import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Constants;
 import dev.mullion.engine.scalar.Kernels;
+import dev.mullion.engine.scalar.ScalarKernel;
 import dev.mullion.engine.scalar.cast.Casts;
 import dev.mullion.engine.scalar.cast.CommonType;
 import dev.mullion.engine.scalar.cast.Values;
@@ -71,7 +72,8 @@ public final class Buckets {
 
     private static BoundExpr daily(long days, BoundExpr time, ValueType type) {
         ZoneId zone = type.zone();
-        return Kernels.rowwise(NAME + "[" + days + " days]", type, List.of(time), (in, row, out) -> {
+        ScalarKernel fastPath = CalendarLoops.dayBuckets(days, FIRST_DAY.toEpochDay(), type);
+        return Kernels.rowwise(NAME + "[" + days + " days]", type, List.of(time), fastPath, (in, row, out) -> {
             LocalDate date = Values.zoned(type, zone, in[0].values()[row]).toLocalDate();
             long sinceOrigin = date.toEpochDay() - FIRST_DAY.toEpochDay();
             out.values()[row] = Values.ticks(
@@ -97,7 +99,8 @@ public final class Buckets {
 
     private static BoundExpr fixed(Duration width, List<BoundExpr> moments, ValueType type) {
         BoundExpr step = Casts.to(Constants.of(Interval.of(width)), ValueType.duration(type.unit()));
-        return Kernels.rowwise(NAME, type, List.of(moments.get(0), moments.get(1), step), (in, row, out) -> {
+        ScalarKernel fastPath = CalendarLoops.tickBuckets(Values.ticks(Interval.of(width), step.type()));
+        return Kernels.rowwise(NAME, type, List.of(moments.get(0), moments.get(1), step), fastPath, (in, row, out) -> {
             long ticks = in[0].values()[row];
             long sinceOrigin = Math.subtractExact(ticks, in[1].values()[row]);
             out.values()[row] = Math.subtractExact(ticks, Math.floorMod(sinceOrigin, in[2].values()[row]));
@@ -106,7 +109,13 @@ public final class Buckets {
 
     private static BoundExpr monthly(long months, List<BoundExpr> moments, ValueType type) {
         ZoneId zone = type.zone();
-        return Kernels.rowwise(NAME + "[" + months + " months]", type, moments, (in, row, out) -> {
+        ScalarKernel fastPath = null;
+        Object origin = Constants.valueOf(moments.get(1));
+        if (origin != null) {
+            ZonedDateTime start = Values.zoned(type, zone, Values.ticks(origin, type));
+            fastPath = CalendarLoops.monthBuckets(months, start.getLong(ChronoField.PROLEPTIC_MONTH), type);
+        }
+        return Kernels.rowwise(NAME + "[" + months + " months]", type, moments, fastPath, (in, row, out) -> {
             ZonedDateTime time = Values.zoned(type, zone, in[0].values()[row]);
             long sinceOrigin = time.getLong(ChronoField.PROLEPTIC_MONTH)
                     - Values.zoned(type, zone, in[1].values()[row]).getLong(ChronoField.PROLEPTIC_MONTH);

@@ -6,6 +6,7 @@ import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Constants;
 import dev.mullion.engine.scalar.Kernels;
+import dev.mullion.engine.scalar.ScalarKernel;
 import dev.mullion.engine.scalar.cast.Casts;
 import dev.mullion.engine.scalar.cast.CommonType;
 import dev.mullion.engine.scalar.cast.Values;
@@ -98,12 +99,16 @@ public final class Calendar {
         ValueType type = time.type();
         ZoneId zone = type.zone();
         ToLongFunction<ZonedDateTime> read = Objects.requireNonNull(PARTS.get(name));
+        ChronoUnit fixed = fixedUnit(name);
+        ScalarKernel fastPath = fixed == null || (fixed == ChronoUnit.DAYS && time.kind() != Kind.DURATION)
+                ? CalendarLoops.datePart(name, type)
+                : CalendarLoops.timePart(fixed, type);
         if (time.kind() == Kind.TIME || time.kind() == Kind.DURATION) {
             int index = UNITS.indexOf(name);
             if (index < UNITS.indexOf(time.kind() == Kind.TIME ? "hour" : "day")) {
                 throw new RequestException("a value of type " + type + " has no " + name);
             }
-            return Kernels.rowwise(name, ValueType.INT64, List.of(time), (in, row, out) -> {
+            return Kernels.rowwise(name, ValueType.INT64, List.of(time), fastPath, (in, row, out) -> {
                 long ticks = in[0].values()[row];
                 out.values()[row] = name.equals("day")
                         ? ticks / (ValueType.NANOS_PER_DAY / type.nanosPerTick())
@@ -114,6 +119,7 @@ public final class Calendar {
                 name,
                 ValueType.INT64,
                 List.of(time),
+                fastPath,
                 (in, row, out) -> out.values()[row] = read.applyAsLong(Values.zoned(type, zone, in[0].values()[row])));
     }
 
@@ -123,16 +129,18 @@ public final class Calendar {
         ValueType type = time.type().decoded();
         ZoneId zone = type.zone();
         ChronoUnit fixed = fixedUnit(unit);
+        ScalarKernel fastPath = CalendarLoops.truncate(unit, fixed, type);
         if (fixed != null && zone.equals(ZoneOffset.UTC)) {
             long step = Math.max(1, fixed.getDuration().toNanos() / type.nanosPerTick());
             return Kernels.rowwise(
                     "date_trunc[" + unit + "]",
                     type,
                     List.of(time),
+                    fastPath,
                     (in, row, out) ->
                             out.values()[row] = Math.multiplyExact(Math.floorDiv(in[0].values()[row], step), step));
         }
-        return Kernels.rowwise("date_trunc[" + unit + "]", type, List.of(time), (in, row, out) -> {
+        return Kernels.rowwise("date_trunc[" + unit + "]", type, List.of(time), fastPath, (in, row, out) -> {
             ZonedDateTime moment = Values.zoned(type, zone, in[0].values()[row]);
             out.values()[row] = Values.ticks(
                     fixed != null && fixed != ChronoUnit.DAYS
@@ -176,6 +184,7 @@ public final class Calendar {
                 "date_diff[" + unit + "]",
                 ValueType.INT64,
                 ends.stream().map(expr -> Casts.asLanesOf(expr, type)).toList(),
+                CalendarLoops.difference(unit, fixed, type),
                 (in, row, out) -> {
                     ZonedDateTime from = Values.zoned(type, zone, in[0].values()[row]);
                     ZonedDateTime to = Values.zoned(type, zone, in[1].values()[row]);

@@ -9,6 +9,7 @@ import dev.mullion.engine.scalar.cast.Casts;
 import dev.mullion.engine.scalar.cast.CommonType;
 import dev.mullion.engine.scalar.cast.Values;
 import dev.mullion.engine.scalar.number.Arithmetic;
+import dev.mullion.engine.scalar.number.Divisor;
 import dev.mullion.model.RequestException;
 import dev.mullion.model.tree.Interval;
 import java.time.LocalDateTime;
@@ -73,6 +74,7 @@ public final class TimeArithmetic {
                     "" + operator,
                     ValueType.DATE32,
                     operands,
+                    CalendarLoops.addDays(operator == '+' ? 1 : -1),
                     (in, row, out) -> out.values()[row] = Math.toIntExact(
                             operator == '+'
                                     ? Math.addExact(in[0].values()[row], in[1].values()[row])
@@ -135,6 +137,7 @@ public final class TimeArithmetic {
                 monthsAlone ? "add_months" : "add_calendar",
                 type,
                 monthsAlone ? List.of(moment, months) : List.of(moment, months, days),
+                CalendarLoops.add(moment.type(), type),
                 (in, row, out) -> {
                     ZonedDateTime time = Values.zoned(moment.type(), zone, in[0].values()[row]);
                     LocalDateTime moved = time.toLocalDateTime()
@@ -156,13 +159,13 @@ public final class TimeArithmetic {
         if (time.kind() != Kind.TIME) {
             return Arithmetic.longs(operator, type, operands);
         }
-        long day = ValueType.NANOS_PER_DAY / type.nanosPerTick();
-        return Kernels.rowwise(
-                "" + operator,
-                type,
-                operands,
-                (in, row, out) -> out.values()[row] = Math.floorMod(
-                        in[0].values()[row] + in[1].values()[row] % day * (operator == '-' ? -1 : 1), day));
+        Divisor day = new Divisor(ValueType.NANOS_PER_DAY / type.nanosPerTick());
+        long sign = operator == '-' ? -1 : 1;
+        return Kernels.strict("" + operator, type, operands, (in, rows, out) -> {
+            for (int i = 0; i < rows; i++) {
+                out.values()[i] = day.floorMod(in[0].values()[i] + sign * day.remainder(in[1].values()[i]));
+            }
+        });
     }
 
     private static BoundExpr difference(BoundExpr a, BoundExpr b) {

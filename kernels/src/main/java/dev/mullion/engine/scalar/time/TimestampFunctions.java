@@ -4,6 +4,7 @@ import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Constants;
 import dev.mullion.engine.scalar.Kernels;
+import dev.mullion.engine.scalar.ScalarKernel;
 import dev.mullion.engine.scalar.cast.Casts;
 import dev.mullion.engine.scalar.cast.Values;
 import dev.mullion.engine.scalar.number.Arithmetic;
@@ -46,7 +47,7 @@ public final class TimestampFunctions {
     public static BoundExpr makeDate(List<BoundExpr> parts) {
         List<BoundExpr> operands =
                 parts.stream().map(part -> Numbers.integer("make_date", part)).toList();
-        return Kernels.rowwise("make_date", ValueType.DATE32, operands, (in, row, out) -> {
+        return Kernels.rowwise("make_date", ValueType.DATE32, operands, CalendarLoops::makeDate, (in, row, out) -> {
             long year = in[0].values()[row];
             long month = in[1].values()[row];
             long day = in[2].values()[row];
@@ -78,9 +79,11 @@ public final class TimestampFunctions {
 
     public static BoundExpr format(BoundExpr given, BoundExpr pattern) {
         BoundExpr moment = Calendar.moment("strftime", given);
-        DateTimeFormatter formatter = formatter(Constants.text("strftime", pattern));
+        String codes = Constants.text("strftime", pattern);
+        DateTimeFormatter formatter = formatter(codes);
+        ScalarKernel fastPath = Strftime.of(codes, moment.type());
         ZoneId zone = moment.type().zone();
-        return Kernels.rowwise("strftime", ValueType.TEXT, List.of(moment, pattern), (in, row, out) -> {
+        return Kernels.rowwise("strftime", ValueType.TEXT, List.of(moment, pattern), fastPath, (in, row, out) -> {
             ZonedDateTime time = Values.zoned(moment.type(), zone, in[0].values()[row]);
             Values.setText(formatter.format(time), out, row);
         });

@@ -67,9 +67,8 @@ public final class WallClock {
         }
     }
 
-    /** Replaces the local ticks in a result by the type's own. */
-    public void fromLocal(int rows, Lane out) {
-        long[] values = out.values();
+    /** Replaces the local ticks by the type's own. */
+    public void fromLocal(long[] values, int rows, Lane out) {
         for (int i = 0; i < rows; i++) {
             long local = covered(values[i], i, out);
             if (region == null) {
@@ -91,7 +90,7 @@ public final class WallClock {
         for (int i = 0; i < rows; i++) {
             values[i] = localTicks(values[i], 0);
         }
-        fromLocal(rows, out);
+        fromLocal(values, rows, out);
     }
 
     /** A time on a day; one that {@link #fromLocal} defers if a long cannot hold the day's start. */

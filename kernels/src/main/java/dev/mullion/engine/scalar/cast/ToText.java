@@ -1,0 +1,110 @@
+package dev.mullion.engine.scalar.cast;
+
+import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.type.ValueType;
+import dev.mullion.engine.scalar.Rowwise;
+import dev.mullion.engine.scalar.ScalarKernel;
+import dev.mullion.engine.scalar.number.Divisor;
+import dev.mullion.engine.scalar.number.Int128;
+import dev.mullion.engine.scalar.text.TextWriter;
+import dev.mullion.engine.scalar.time.Strftime;
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+
+/** The fast paths of casts to text, which write what {@link Texts#format} does. */
+final class ToText {
+    private static final byte[][] BOOLEANS = {
+        "false".getBytes(StandardCharsets.UTF_8), "true".getBytes(StandardCharsets.UTF_8)
+    };
+    private static final int FRACTION_BITS = 52;
+
+    /** From here up, a float's bits after the point leave room in a long for their product with ten. */
+    private static final double LEAST_FLOAT = 0x1p-4;
+
+    private static final double FLOAT_LIMIT = 1e15;
+
+    private ToText() {}
+
+    static @Nullable ScalarKernel fastPath(ValueType from) {
+        return switch (from.kind()) {
+            case BOOLEAN -> ToText::booleans;
+            case INTEGER, UNSIGNED, DECIMAL ->
+                from.scale() >= 0 && from.scale() <= Int128.LONG_DIGITS ? exact(from) : null;
+            case FLOAT -> from.bitWidth() == Double.SIZE ? ToText::floats : null;
+            case DATE, TIMESTAMP -> Strftime.iso(from);
+            default -> null;
+        };
+    }
+
+    private static void booleans(Lane[] in, int rows, Lane out) {
+        TextWriter text = new TextWriter(out);
+        for (int i = 0; i < rows; i++) {
+            text.put(BOOLEANS[(int) in[0].values()[i] & 1]).endRow(i);
+        }
+    }
+
+    /** For the values that a long holds. */
+    private static ScalarKernel exact(ValueType type) {
+        int scale = type.scale();
+        Divisor unit = new Divisor(Int128.powerOfTen(scale));
+        return (in, rows, out) -> {
+            Int128.deferWide(type.kind(), in[0], rows, out);
+            long[] values = in[0].values();
+            TextWriter text = new TextWriter(out);
+            for (int i = 0; i < rows; i++) {
+                if (values[i] == Long.MIN_VALUE) {
+                    Rowwise.defer(out, i);
+                    continue;
+                }
+                if (values[i] < 0) {
+                    text.put('-');
+                }
+                long size = Math.abs(values[i]);
+                if (scale == 0) {
+                    text.digits(size, 1);
+                } else {
+                    text.digits(unit.divide(size), 1).put('.').digits(unit.remainder(size), scale);
+                }
+                text.endRow(i);
+            }
+        };
+    }
+
+    /** For zero and the floats of everyday size. */
+    private static void floats(Lane[] in, int rows, Lane out) {
+        long[] values = in[0].values();
+        TextWriter text = new TextWriter(out);
+        for (int i = 0; i < rows; i++) {
+            double size = Math.abs(Lane.toDouble(values[i]));
+            if (size == 0 || (size >= LEAST_FLOAT && size < FLOAT_LIMIT)) {
+                if (values[i] < 0) {
+                    text.put('-');
+                }
+                writeFraction(size, text.digits((long) size, 1).put('.'));
+                text.endRow(i);
+            } else {
+                Rowwise.defer(out, i);
+            }
+        }
+    }
+
+    /** The fewest digits that tell a float from its neighbours (Steele and White, 1990), counted in halves of its last bit. */
+    private static void writeFraction(double size, TextWriter text) {
+        int point = FRACTION_BITS + 1 - Math.getExponent(size);
+        long one = 1L << point;
+        long significand = (Lane.toBits(size) & ((1L << FRACTION_BITS) - 1)) | 1L << FRACTION_BITS;
+        long rest = size == 0 ? 0 : (significand << 1) & (one - 1);
+        long digits = 0;
+        int count = 0;
+        long margin = 1;
+        do {
+            rest *= 10;
+            margin *= 10;
+            digits = 10 * digits + (rest >>> point);
+            rest &= one - 1;
+            count++;
+        } while (rest >= margin && rest + margin <= one);
+        boolean roundsUp = 2 * rest + (digits & 1) > one;
+        text.digits(digits + (roundsUp ? 1 : 0), count);
+    }
+}

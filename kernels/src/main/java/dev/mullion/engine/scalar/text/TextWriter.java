@@ -1,0 +1,102 @@
+package dev.mullion.engine.scalar.text;
+
+import dev.mullion.engine.column.lane.Bytes;
+import dev.mullion.engine.column.lane.Lane;
+
+/** Builds the values of a lane from pieces, one row after another. Nothing else may append to the lane meanwhile. */
+public final class TextWriter {
+    private static final int EIGHT_DIGITS = 100_000_000;
+
+    private final Lane lane;
+    private byte[] bytes;
+    private int start;
+    private int end;
+
+    /** The end of what is reserved in the lane, which runs a little ahead. */
+    private int limit;
+
+    public TextWriter(Lane lane) {
+        this.lane = lane;
+        bytes = lane.bytes();
+        start = lane.bytesUsed();
+        end = start;
+        limit = start;
+    }
+
+    /** Makes what was put since the last call the value of a row. */
+    public void endRow(int row) {
+        lane.values()[row] = Lane.span(start, end - start);
+        start = end;
+    }
+
+    public TextWriter put(int character) {
+        makeRoom(1);
+        bytes[end++] = (byte) character;
+        return this;
+    }
+
+    public TextWriter put(byte[] source, int from, int length) {
+        makeRoom(length);
+        end = Bytes.append(source, from, length, bytes, end);
+        return this;
+    }
+
+    public TextWriter put(byte[] source) {
+        return put(source, 0, source.length);
+    }
+
+    /** The value of another lane's row, which is not null. */
+    public TextWriter put(Lane source, int row) {
+        long span = source.values()[row];
+        return put(source.bytes(), Lane.spanStart(span), Lane.spanLength(span));
+    }
+
+    /** A number below 100 as two digits. */
+    public TextWriter pair(int number) {
+        makeRoom(2);
+        int tens = number * 103 >>> 10;
+        bytes[end] = (byte) ('0' + tens);
+        bytes[end + 1] = (byte) ('0' + number - 10 * tens);
+        end += 2;
+        return this;
+    }
+
+    /** A number that is not negative, with zeros in front up to a width of at least 1. */
+    public TextWriter digits(long number, int width) {
+        if (number < EIGHT_DIGITS && width <= Long.BYTES) {
+            return upToEightDigits(number, width);
+        }
+        long head = number / EIGHT_DIGITS;
+        return digits(head, Math.max(1, width - Long.BYTES)).upToEightDigits(number - head * EIGHT_DIGITS, Long.BYTES);
+    }
+
+    /** Splits the number into two fours, four pairs and eight digits, side by side in one word. */
+    private TextWriter upToEightDigits(long number, int width) {
+        long high = number / 10_000;
+        long word = high | (number - high * 10_000) << 32;
+        high = (word * 10_486 >>> 20) & 0x7F_0000_007FL;
+        word = high | (word - high * 100) << 16;
+        high = (word * 103 >>> 10) & 0xF_000F_000F_000FL;
+        word = high | (word - high * 10) << 8;
+        int skipped = Math.min(Long.numberOfTrailingZeros(word) >> 3, Long.BYTES - width);
+        makeRoom(Long.BYTES);
+        Bytes.setWord(bytes, end, (word + '0' * Bytes.LOW_BITS) >>> Byte.SIZE * skipped);
+        end += Long.BYTES - skipped;
+        return this;
+    }
+
+    /** Takes back the zeros at the end of a fraction that has another digit. */
+    public void dropZeros() {
+        while (bytes[end - 1] == '0') {
+            end--;
+        }
+    }
+
+    private void makeRoom(int length) {
+        if (length > limit - end) {
+            lane.reserve(Math.max(length - (limit - end), Math.min(end / 8, 1 << 16)));
+            bytes = lane.bytes();
+            limit = lane.bytesUsed();
+        }
+    }
+}

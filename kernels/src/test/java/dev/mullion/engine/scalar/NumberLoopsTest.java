@@ -1,0 +1,170 @@
+package dev.mullion.engine.scalar;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.mullion.engine.column.type.ValueType;
+import dev.mullion.engine.scalar.cast.Casts;
+import dev.mullion.engine.scalar.cast.SqlTypes;
+import dev.mullion.engine.scalar.number.Divisor;
+import dev.mullion.engine.scalar.text.Texts;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** The loops on numbers against BigDecimal, Math and the language's operators. */
+class NumberLoopsTest {
+    private static final List<ValueType> TYPES = Stream.of(
+                    "boolean",
+                    "tinyint",
+                    "u4",
+                    "uint32",
+                    "bigint",
+                    "uint64",
+                    "real",
+                    "double",
+                    "decimal(4, 0)",
+                    "decimal(18, 2)",
+                    "decimal(19, 7)",
+                    "decimal(38, 18)",
+                    "decimal(38, 25)")
+            .map(SqlTypes::named)
+            .toList();
+
+    private final Sample sample = new Sample(2, 1000);
+    private final BoundExpr integers = sample.longs(ValueType.INT64, sample::anyLong);
+    private final BoundExpr doubles = sample.doubles();
+
+    @Test
+    void aDivisorDividesAsTheOperatorDoes() {
+        for (int round = 0; round < 100_000; round++) {
+            long value = Math.max(1, sample.anyLong() & Long.MAX_VALUE);
+            long dividend = sample.anyLong();
+            Divisor divisor = new Divisor(value);
+            assertEquals(dividend / value, divisor.divide(dividend));
+            assertEquals(Math.floorDiv(dividend, value), divisor.floorDiv(dividend));
+        }
+    }
+
+    @Test
+    void casts() {
+        for (BoundExpr column : exactAnd(doubles)) {
+            TYPES.forEach(type -> sample.checkFastPaths(Casts.to(column, type)));
+            sample.checkFastPaths(Casts.to(column, ValueType.TEXT));
+        }
+        BoundExpr texts = sample.texts(() -> sample.oneOf("", "", "", "-", "0", "+", " ", ".")
+                + sample.oneOf(
+                        Texts.format(sample.anyDouble()), "" + sample.anyLong(), "" + sample.anyLong(), "", "0", "0.45")
+                + sample.oneOf("", "", "", "", ".", ".5", "5", "e1", ":", "é"));
+        TYPES.forEach(type -> sample.checkFastPaths(Casts.to(texts, type)));
+    }
+
+    @Test
+    void floatsAreWrittenWithTheDigitsThatJavaGivesThem() {
+        Sample many = new Sample(3, 100_000);
+        many.checkFastPaths(Casts.to(many.doubles(), ValueType.TEXT));
+    }
+
+    @Test
+    void exactArithmetic() {
+        for (BoundExpr column : exactAnd(Constants.of(7L))) {
+            for (String operator : List.of("+", "-", "*", "%", "//")) {
+                sample.checkFastPaths(Sample.call(operator, sample.longs(ValueType.INT64, sample::anyLong), column));
+                sample.checkFastPaths(Sample.call(operator, sample.decimals(2), column));
+            }
+            for (String name : List.of("round", "trunc")) {
+                LongStream.of(-19, -18, -2, 0, 1)
+                        .forEach(digits -> sample.checkFastPaths(Sample.call(name, column, digits)));
+            }
+            sample.checkFastPaths(Sample.call("floor", column));
+            sample.checkFastPaths(Sample.call("ceil", column));
+        }
+        sample.check("abs", in -> (long) in.get(0) == Long.MIN_VALUE ? null : Math.abs((long) in.get(0)), integers);
+    }
+
+    @Test
+    void functionsOfFloats() {
+        check("abs", Math::abs);
+        check("sqrt", Math::sqrt);
+        check("radians", Math::toRadians);
+        check("degrees", Math::toDegrees);
+        check("sign", x -> (long) Math.signum(x));
+        check("isnan", x -> x.isNaN());
+        check("isinf", x -> x.isInfinite());
+        check("isfinite", Double::isFinite);
+        check("floor", Math::floor);
+        check("ceil", Math::ceil);
+        check("round", x -> whole(x, RoundingMode.HALF_UP));
+        check("trunc", x -> whole(x, RoundingMode.DOWN));
+        sample.check("pow", in -> Math.pow((double) in.get(0), 2), doubles, 2.0);
+        sample.check("%", in -> (double) in.get(0) % (double) in.get(1), doubles, sample.doubles());
+    }
+
+    @Test
+    void comparisonsAndMembership() {
+        BoundExpr texts =
+                sample.texts(() -> "a".repeat(sample.oneOf(0, 7, 15, 23)) + sample.oneOf("", "a", "b", "é", "\0"));
+        BoundExpr unsigned = sample.longs(ValueType.UINT64, sample::anyLong);
+        for (List<BoundExpr> pair : List.of(
+                List.of(integers, sample.longs(ValueType.INT64, sample::anyLong)),
+                List.of(unsigned, sample.longs(ValueType.UINT64, sample::anyLong)),
+                List.of(doubles, sample.doubles()),
+                List.of(Constants.of(0.0), doubles),
+                List.of(doubles, doubles),
+                List.of(sample.decimals(2), sample.decimals(2)),
+                List.of(
+                        texts,
+                        Sample.call("right", texts, sample.longs(ValueType.INT64, () -> sample.oneOf(-1, 8, 30)))))) {
+            for (String operator : List.of("<", "<=", "=", "<>", ">=", ">")) {
+                sample.check(operator, in -> operator.contains(order(in.get(0), in.get(1))), pair.toArray());
+            }
+        }
+        Object[] items = Stream.concat(
+                        Stream.of(integers), LongStream.range(-3, 3000).boxed())
+                .toArray();
+        sample.check("in", in -> in.lastIndexOf(in.get(0)) > 0, items);
+        sample.check(
+                "in",
+                in -> in.lastIndexOf(in.get(0)) > 0,
+                texts,
+                "",
+                "b",
+                "é",
+                "c",
+                "d",
+                "e",
+                "aaaaaaaa",
+                "a".repeat(23));
+    }
+
+    private static String order(Object a, Object b) {
+        int sign = a instanceof Double x
+                ? Double.compare(x + 0.0, (double) b + 0.0)
+                : a instanceof String text
+                        ? text.compareTo((String) b)
+                        : new BigDecimal(a.toString()).compareTo(new BigDecimal(b.toString()));
+        return sign < 0 ? "<" : sign > 0 ? ">" : "=";
+    }
+
+    private static double whole(double x, RoundingMode mode) {
+        return Double.isFinite(x)
+                ? Math.copySign(new BigDecimal(x).setScale(0, mode).doubleValue(), x)
+                : x;
+    }
+
+    private void check(String name, Function<Double, Object> definition) {
+        sample.check(name, in -> definition.apply((Double) in.get(0)), doubles);
+    }
+
+    private List<BoundExpr> exactAnd(BoundExpr other) {
+        return List.of(
+                integers,
+                sample.longs(ValueType.UINT64, sample::anyLong),
+                sample.decimals(3),
+                sample.decimals(18),
+                other);
+    }
+}
