@@ -33,20 +33,21 @@ class ArrivalOrderPropertyTest {
     void recurrencesAndTotals(@ForAll("seeds") long seed) {
         Scenarios random = new Scenarios(seed);
         WindowCase window = new WindowCase(
-                random.pick(List.of("b"), List.of("p0"), List.of("b", "p0")),
-                random.pick(List.of(), List.of(random.key("k0"))));
+                random.pick(List.of(), List.of("b"), List.of("b"), List.of("p0"), List.of("p0"), List.of("b", "p0")),
+                random.pick(List.of(), List.of(random.key("k0")), List.of(new KeyCase("id", false, false))));
         Map<String, String> types = Map.of("p0", random.pick("bool", "utf8"), "k0", "int32");
         TestTable shuffled = random.table(random.rows(), types, type -> true, List.of(Spread.values()));
-        TestTable table = shuffled.take(KeyCase.sortedRows(window.orderBy(), shuffled));
+        TestTable numbered = random.arranged(shuffled, new WindowCase(window.partitionBy(), List.of()));
+        TestTable table = numbered.take(KeyCase.sortedRows(window.orderBy(), numbered));
         boolean typed = random.oneIn(2);
         List<CallCase> calls = Stream.generate(() -> random.oneIn(3)
                         ? random.call(
-                                random.pick("row_number", "lag", "delta", "ewm_mean", "ewm_stddev"),
+                                random.pick("row_number", "rank", "lag", "delta", "ewm_mean", "ewm_stddev"),
                                 table,
                                 window,
                                 typed)
                         : random.call(random.pick(AGGREGATES), table, window, typed)
-                                .over(window, random.pick(RUNNING, WHOLE)))
+                                .over(window, random.pick(RUNNING, WHOLE, FrameCase.DEFAULT)))
                 .filter(call -> SlowEvaluator.evaluate(table, call).isPresent())
                 .limit(random.pick(1, 1, 3))
                 .toList();

@@ -78,7 +78,7 @@ class FunctionsPropertyTest {
         check(seed, Scenarios.FUNCTIONS);
     }
 
-    /** Alone in a stage and on keys of a narrow range, these skip the ordering; a rank beside them forces one. */
+    /** Alone in a stage and on keys of a narrow range, these skip the ordering; a cume_dist beside them forces one. */
     @Property(seed = "11", tries = 100)
     void totalsOfUnsortedPartitions(@ForAll("seeds") long seed) {
         Scenarios random = new Scenarios(seed);
@@ -95,7 +95,7 @@ class FunctionsPropertyTest {
         Run run = random.run();
         new Trial(table, calls, typed, run).check();
         if (calls.stream().allMatch(call -> SlowEvaluator.evaluate(table, call).isPresent())) {
-            List<CallCase> ordered = List.of(calls.get(0), random.call("rank", table, window, typed));
+            List<CallCase> ordered = List.of(calls.get(0), random.call("cume_dist", table, window, typed));
             assertThat(run.apply(CallCase.plan(calls, typed), table).values("r0"))
                     .isEqualTo(run.apply(CallCase.plan(ordered, typed), table).values("r0"));
         }

@@ -20,9 +20,10 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.util.MemoryUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Makes an Arrow column from results that workers write in any order. Values of eight bytes are written straight into
+ * Makes an Arrow column from results that workers write in any order. Values of a fixed width are written straight into
  * the buffer that the column will have. The slots of null rows hold zeros.
  *
  * <p>A worker that knows its rows' numbers calls {@link #write}. One whose rows were moved for sorting calls
@@ -34,36 +35,78 @@ public final class ColumnWriter implements AutoCloseable {
     private final Batches batches;
     private final Context context;
     private final Assembly assembly;
+    private final Layout layout;
+
+    /** Has no rows if values go to {@link #narrow}. */
     private final LaneStore store;
+
+    /** The values of all batches in their layout, if they are written in place and are not of eight bytes. */
+    private final @Nullable Block narrow;
 
     /** The validity of all batches. */
     private final Block bitmap;
 
+    /** @param type a type without a dictionary, whose values lanes hold */
+    public ColumnWriter(ValueType type, Batches batches, Context context) {
+        this(type, batches, false, false, context);
+    }
+
     /**
-     * @param type a type without a dictionary, whose values lanes hold
-     * @param nullable false spares {@link #stage} its validity bytes
+     * A writer whose rows are {@linkplain #stage staged}.
+     *
+     * @param nullable false spares them their validity bytes
      */
-    public ColumnWriter(ValueType type, Batches batches, boolean nullable, Context context) {
+    public static ColumnWriter staging(ValueType type, Batches batches, boolean nullable, Context context) {
+        return new ColumnWriter(type, batches, true, nullable, context);
+    }
+
+    private ColumnWriter(ValueType type, Batches batches, boolean stages, boolean nullable, Context context) {
         this.type = type;
         this.batches = batches;
         this.context = context;
+        layout = Layout.of(type.arrow());
         assembly = new Assembly(context);
-        bitmap = assembly.longs(batches.rows() / Long.SIZE + 2L);
-        store = LaneStore.allocate(
-                context.memory(),
-                batches.rows(),
-                type.kind() == Kind.DECIMAL || type.kind().isBytes(),
-                nullable);
+        long words = batches.rows() / Long.SIZE + 2L;
+        bitmap = assembly.longs(words);
+        if (stages || layout == Layout.LONG || layout == Layout.NULL || layout.isBytes()) {
+            narrow = null;
+        } else {
+            narrow =
+                    layout == Layout.BIT ? assembly.longs(words) : assembly.bytes((long) layout.width * batches.rows());
+        }
+        boolean wide = type.kind() == Kind.DECIMAL || type.kind().isBytes();
+        store = LaneStore.allocate(context.memory(), narrow == null ? batches.rows() : 0, wide, nullable);
     }
 
     /** Writes rows to their final place. */
     public void write(int to, int count, Lane from, int at) {
         if (type.kind().isBytes()) {
             writeBytes(to, count, from, at);
-        } else {
+        } else if (narrow == null) {
             store.writeValues(to, count, from, at);
+        } else if (layout == Layout.BIT) {
+            writeBits(narrow, to, count, from, at);
+        } else {
+            FixedValues.write(layout, from, at, count, narrow, to);
         }
         writeValidity(to, count, from.valid(), at);
+    }
+
+    private void writeBits(Block bits, int to, int count, Lane from, int at) {
+        long[] values = from.values();
+        byte[] valid = from.valid();
+        for (int done = 0, size; done < count; done += size) {
+            size = Math.min(count - done, Long.SIZE - (to + done) % Long.SIZE);
+            long word = 0;
+            for (int i = at + done + size - 1; i >= at + done; i--) {
+                word = 2 * word + (values[i] & valid[i]);
+            }
+            if (size == Long.SIZE) {
+                bits.setLong((to + done) / Long.SIZE, word);
+            } else {
+                writeSharedWord(bits, to + done, size, word);
+            }
+        }
     }
 
     /** Writes rows to places in the {@link #store} that are not yet their own, with their validity as a byte each. */
@@ -95,28 +138,38 @@ public final class ColumnWriter implements AutoCloseable {
             clear(to + i, nulls);
         }
         if (head > 0) {
-            writeSharedWord(to, head, valid, at);
+            writeSharedValidity(to, head, valid, at);
         }
         if (tail < count) {
-            writeSharedWord(to + tail, count - tail, valid, at + tail);
+            writeSharedValidity(to + tail, count - tail, valid, at + tail);
         }
     }
 
     private void clear(long first, long rows) {
         for (long left = rows; left != 0; left &= left - 1) {
-            store.clear(first + Long.numberOfTrailingZeros(left));
+            long row = first + Long.numberOfTrailingZeros(left);
+            if (narrow == null) {
+                store.clear(row);
+            }
+            for (int b = 0; narrow != null && b < layout.width; b++) {
+                narrow.setByte(row * layout.width + b, (byte) 0);
+            }
         }
+    }
+
+    private void writeSharedValidity(int to, int count, byte[] valid, int at) {
+        long nulls = Bitmaps.unset(valid, at, count);
+        writeSharedWord(bitmap, to, count, ~nulls);
+        clear(to, nulls);
     }
 
     /**
      * Others may be writing the word's other bits. Some must be the caller's, as a whole word is written without the
      * lock.
      */
-    private synchronized void writeSharedWord(int to, int count, byte[] valid, int at) {
-        long nulls = Bitmaps.unset(valid, at, count);
+    private synchronized void writeSharedWord(Block bits, int to, int count, long word) {
         long own = ((1L << count) - 1) << to;
-        bitmap.setLong(to / Long.SIZE, (bitmap.getLong(to / Long.SIZE) | own) & ~(nulls << to));
-        clear(to, nulls);
+        bits.setLong(to / Long.SIZE, (bits.getLong(to / Long.SIZE) & ~own) | ((word << to) & own));
     }
 
     private void writeBytes(int to, int count, Lane from, int at) {
@@ -124,22 +177,24 @@ public final class ColumnWriter implements AutoCloseable {
     }
 
     public Column finish() {
-        Layout layout = Layout.of(type.arrow());
         return column(type, batch -> {
             int rows = batches.size(batch);
             if (layout == Layout.NULL) {
                 return new Chunk(rows, rows, List.of(), List.of());
             }
             Block validity = validity(batch);
-            return Assembly.chunk(rows, validity, data(layout, batches.start(batch), rows), List.of());
+            return Assembly.chunk(rows, validity, data(batches.start(batch), rows), List.of());
         });
     }
 
     /** The source's values on the rows whose numbers were written. */
     public Column finishPicks(Column source) {
         assembly.forRanges(batches.rows(), (from, to, scratch) -> {
-            for (int row = from; row < to; row++) {
-                store.values().setLong(row, store.values().getLong(row) | (Bitmaps.get(bitmap.address(), row) - 1));
+            for (long first = from; first < to; first += Long.SIZE) {
+                long nulls = ~bitmap.getLong(first / Long.SIZE) & (-1L >>> Math.max(0, first + Long.SIZE - to));
+                for (; nulls != 0; nulls &= nulls - 1) {
+                    store.values().setLong(first + Long.numberOfTrailingZeros(nulls), -1);
+                }
             }
         });
         return Take.of(source, store.values(), batches, context);
@@ -184,7 +239,22 @@ public final class ColumnWriter implements AutoCloseable {
         return own;
     }
 
-    private List<ArrowBuf> data(Layout layout, int first, int rows) {
+    private List<ArrowBuf> data(int first, int rows) {
+        if (narrow != null && layout == Layout.BIT) {
+            Block own = assembly.bitmap(rows);
+            Bitmaps.copy(narrow, first, rows, own);
+            return List.of(own.whole());
+        }
+        // Arrow's buffers start at multiples of eight bytes, so a batch that does not is copied.
+        long offset = (long) layout.width * first;
+        if (narrow != null && offset % Long.BYTES == 0) {
+            return List.of(narrow.part(offset, (long) layout.width * rows));
+        }
+        if (narrow != null) {
+            Block own = assembly.bytes((long) layout.width * rows);
+            MemoryUtil.copyMemory(narrow.address() + offset, own.address(), own.size());
+            return List.of(own.whole());
+        }
         if (layout == Layout.LONG) {
             return List.of(store.values().part((long) Long.BYTES * first, (long) Long.BYTES * rows));
         }
@@ -195,7 +265,7 @@ public final class ColumnWriter implements AutoCloseable {
         assembly.forRanges(rows, (from, to, scratch) -> {
             Lane lane = Lane.borrow(scratch, to - from);
             store.readValues(first + from, to - from, lane, 0);
-            FixedValues.write(layout, lane, to - from, data, from);
+            FixedValues.write(layout, lane, 0, to - from, data, from);
         });
         return List.of(data.whole());
     }

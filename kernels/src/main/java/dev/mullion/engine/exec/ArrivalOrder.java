@@ -55,8 +55,10 @@ final class ArrivalOrder {
             return Totals.of(program, List.of(pass(program, new Totals())));
         }
         int step = context.sizes().tile();
+        // A state for each of many partitions is worth its memory only for many more rows.
+        int fewest = (int) Math.min(slotTable.rows(), Math.max(step, 4L * grouping.groups()));
         int share = Math.max(
-                step, Workers.rangeCount(slotTable.rows(), context.workers().threads()));
+                fewest, Workers.rangeCount(slotTable.rows(), context.workers().threads()));
         WindowState[] states = new WindowState[Workers.rangeCount(slotTable.rows(), share)];
         Rows rows = new InPlace(feeds.of(program.inputs()));
         context.workers().forRanges(slotTable.rows(), share, (from, to, scratch) -> {

@@ -37,7 +37,7 @@ final class EncodedKeys implements AutoCloseable {
         return partition;
     }
 
-    private List<NormalizedKey> sort() {
+    List<NormalizedKey> sort() {
         if (sort == null) {
             sort = window.order().stream()
                     .flatMap(key ->
@@ -50,6 +50,11 @@ final class EncodedKeys implements AutoCloseable {
     /** Whether the rows are in the order of the sort keys. */
     boolean areSorted() {
         return sort().isEmpty() || OrderCheck.isOrdered(List.of(), sort(), slotTable.rows(), null, context);
+    }
+
+    /** Whether the first sort word alone rises from each row to the next. */
+    boolean areSortedWithoutTies() {
+        return !sort().isEmpty() && OrderCheck.rises(sort().get(0), slotTable.rows(), context);
     }
 
     /** See {@link SortIndexBuilder}. */

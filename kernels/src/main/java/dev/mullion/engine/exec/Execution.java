@@ -86,6 +86,8 @@ public final class Execution implements AutoCloseable {
             WindowRun.run(windowed, sortIndexes, slotTable, context);
         } else if (stage instanceof Stage.Project project) {
             ProjectPass.run(project, slotTable, context);
+        } else if (stage instanceof Stage.TopN top) {
+            TopNPass.run(top, slotTable, context);
         } else if (stage instanceof Stage.Filter filter) {
             new SelectionPass(slotTable, isNeeded, context).run(filter);
         } else if (stage instanceof Stage.Sort sort) {

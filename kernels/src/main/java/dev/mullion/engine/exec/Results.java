@@ -31,7 +31,10 @@ final class Results implements AutoCloseable {
             BoundExpr expr = Program.computed(assignment);
             boolean nullable = !(expr.operation() instanceof WindowOperation.Evaluate call)
                     || call.kernel().mayGiveNull();
-            writers.add(new ColumnWriter(expr.type(), slotTable.batches(), staged && nullable, context));
+            writers.add(
+                    staged
+                            ? ColumnWriter.staging(expr.type(), slotTable.batches(), nullable, context)
+                            : new ColumnWriter(expr.type(), slotTable.batches(), context));
         }
     }
 

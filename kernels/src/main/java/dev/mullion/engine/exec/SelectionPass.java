@@ -1,10 +1,10 @@
 package dev.mullion.engine.exec;
 
 import dev.mullion.engine.column.Batches;
-import dev.mullion.engine.column.Column;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.lane.LaneReader;
 import dev.mullion.engine.column.lane.LaneStore;
+import dev.mullion.engine.column.take.TrueRows;
 import dev.mullion.engine.order.SortIndex;
 import dev.mullion.engine.plan.Stage;
 import dev.mullion.engine.plan.WindowOrder;
@@ -28,7 +28,10 @@ final class SelectionPass {
     }
 
     void run(Stage.Filter stage) {
-        select(rows -> filter(slotTable.get(stage.condition()), rows.values(), context));
+        try (TrueRows kept = TrueRows.of(slotTable.get(stage.condition()), context)) {
+            boolean keepsAll = kept.batches().rows() == slotTable.rows();
+            slotTable.select(keepsAll ? null : kept.rows(), kept.batches(), isNeeded, context);
+        }
     }
 
     void run(Stage.Sort stage) {
@@ -48,29 +51,6 @@ final class SelectionPass {
             Batches batches = list.apply(rows);
             slotTable.select(rows.values(), batches, isNeeded, context);
         }
-    }
-
-    private static Batches filter(Column condition, Block rows, Context context) {
-        Batches batches = condition.batches();
-        int step = context.sizes().tile();
-        Lane lane = Lane.withRoomFor(Math.min(step, batches.rows()));
-        long[] values = lane.values();
-        byte[] valid = lane.valid();
-        int[] sizes = new int[batches.count()];
-        long kept = 0;
-        for (int batch = 0; batch < sizes.length; batch++) {
-            long before = kept;
-            for (int from = batches.start(batch), end = from + batches.size(batch), count; from < end; from += count) {
-                count = Math.min(step, end - from);
-                condition.read(from, count, lane, 0);
-                for (int i = 0; i < count; i++) {
-                    rows.setLong(kept, (long) from + i);
-                    kept += values[i] & valid[i];
-                }
-            }
-            sizes[batch] = (int) (kept - before);
-        }
-        return Batches.of(sizes);
     }
 
     private static void sort(WindowOrder order, SlotTable slotTable, LaneStore rows, Context context) {

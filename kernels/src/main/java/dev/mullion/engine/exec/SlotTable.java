@@ -107,11 +107,11 @@ public final class SlotTable implements AutoCloseable {
         columns[slot] = null;
     }
 
-    /** Keeps, of the slots that pass the test, the listed rows, and drops the others. */
-    void select(Block rows, Batches selected, IntPredicate isNeeded, Context context) {
+    /** Keeps, of the slots that pass the test, the listed rows, or all without a list, and drops the others. */
+    void select(@Nullable Block rows, Batches selected, IntPredicate isNeeded, Context context) {
         for (int slot = 0; slot < columns.length; slot++) {
             if (columns[slot] != null && isNeeded.test(slot)) {
-                put(slot, Take.of(get(slot), rows, selected, context));
+                put(slot, rows == null ? get(slot).retain() : Take.of(get(slot), rows, selected, context));
             } else {
                 drop(slot);
             }

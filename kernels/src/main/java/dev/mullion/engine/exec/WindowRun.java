@@ -26,21 +26,32 @@ final class WindowRun implements Driver.Input {
     }
 
     static void run(Stage.Windowed stage, SortIndexes sortIndexes, SlotTable slotTable, Context context) {
-        SortIndex sortIndex;
         try (EncodedKeys keys = new EncodedKeys(stage.window(), slotTable, context)) {
             WindowRun input = new WindowRun(stage.window(), sortIndexes, keys, slotTable.rows(), context);
-            if (Driver.choose(stage, input) == Driver.ARRIVAL_ORDER) {
-                ArrivalOrder.run(stage, input.grouping.orElseThrow(), slotTable, context);
-                return;
+            switch (Driver.choose(stage, input)) {
+                case ARRIVAL_ORDER -> ArrivalOrder.run(stage, input.grouping.orElseThrow(), slotTable, context);
+                case SORTED_TILES -> {
+                    SortIndex sortIndex = sortIndexes.of(stage.window(), keys);
+                    keys.close(); // Its memory can serve the results.
+                    SortedTiles.run(stage, sortIndex, slotTable, context);
+                }
             }
-            sortIndex = sortIndexes.of(stage.window(), keys);
         }
-        SortedTiles.run(stage, sortIndex, slotTable, context);
     }
 
     @Override
     public boolean isCheapToSort() {
         return rows <= context.sizes().tile() || sortIndexes.has(window);
+    }
+
+    @Override
+    public int rows() {
+        return rows;
+    }
+
+    @Override
+    public boolean hasNoTies() {
+        return keys.areSortedWithoutTies();
     }
 
     @Override
@@ -50,7 +61,7 @@ final class WindowRun implements Driver.Input {
 
     @Override
     public boolean hasAtMost(int partitions) {
-        grouping = Grouping.exact(keys.partition(), Math.min(partitions, rows), rows, context);
+        grouping = Grouping.exact(keys.partition(), partitions, rows, context);
         return grouping.isPresent();
     }
 }

@@ -7,13 +7,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The frames of a tile's rows. A frame is one range of rows, or up to three where an exclusion cuts a hole in it. */
 public final class Frames {
-    private final FrameRule rule;
+
     private final Tile tile;
     private final Scratch scratch;
     private final List<FrameRanges> pieces;
 
     Frames(FrameRule rule, Tile tile, @Nullable Lane key, Scratch scratch) {
-        this.rule = rule;
+
         this.tile = tile;
         this.scratch = scratch;
         int rows = tile.rows();
@@ -37,10 +37,6 @@ public final class Frames {
             case GROUP -> around(whole, new FrameRanges(tile.peerStarts(), tile.peerEnds()), false);
             case TIES -> around(whole, new FrameRanges(tile.peerStarts(), tile.peerEnds()), true);
         };
-    }
-
-    public FrameRule rule() {
-        return rule;
     }
 
     /** The ranges that make up each frame, in row order. They do not overlap, and any may be empty. */

@@ -4,6 +4,9 @@ import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.order.BoundaryMask;
 import dev.mullion.engine.runtime.Handoff;
 import dev.mullion.engine.runtime.Scratch;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Function;
 import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
 
@@ -20,8 +23,14 @@ import org.jspecify.annotations.Nullable;
  * A worker keeps one tile and refills it.
  */
 public final class Tile {
+    /** How much work calls keep for each other: the frames and sums of a few, and in a large tile just the last. */
+    private static final int MOST_SHARED = 8;
+
+    private static final int MOST_ROWS_TO_SHARE = 1 << 18;
+
     private final Scratch peerScratch = new Scratch();
-    private final Scratch frameScratch = new Scratch();
+    private final Scratch sharedScratch = new Scratch();
+    private final Map<Object, Object> shared = new HashMap<>();
     private final Scratch kernelScratch = new Scratch();
     private final BufferAllocator allocator;
     private int partitions;
@@ -37,7 +46,6 @@ public final class Tile {
     private @Nullable Handoff<Summary> later;
     private int @Nullable [] peerStarts;
     private int @Nullable [] peerEnds;
-    private @Nullable Frames frames;
 
     /** @param allocator the one that the results will come from */
     public Tile(BufferAllocator allocator) {
@@ -55,7 +63,7 @@ public final class Tile {
         compute(0, rows(), rows());
         peerStarts = null;
         peerEnds = null;
-        frames = null;
+        forgetShared();
         peerScratch.release(Scratch.EMPTY);
     }
 
@@ -85,6 +93,19 @@ public final class Tile {
         earlier = before;
         later = after;
         kernelScratch.release(Scratch.EMPTY);
+        if (shared.size() > (rows() > MOST_ROWS_TO_SHARE ? 1 : MOST_SHARED)) {
+            forgetShared();
+        }
+    }
+
+    private void forgetShared() {
+        shared.clear();
+        sharedScratch.release(Scratch.EMPTY);
+    }
+
+    /** Work that calls on these rows share if they have the same key. It is valid until the next call begins. */
+    public <T> T shared(Object key, Class<T> type, Function<Scratch, T> work) {
+        return type.cast(shared.computeIfAbsent(key, absent -> work.apply(sharedScratch)));
     }
 
     /** Arrays for the call that is being evaluated. */
@@ -223,15 +244,11 @@ public final class Tile {
     }
 
     /**
-     * The frame of each row. Calls that follow each other with the same rule share the result.
+     * The frame of each row. Calls with the same rule share the result.
      *
      * @param operands the call's operands, whose last is the sort key if the rule {@link FrameRule#readsKey}
      */
     public Frames frames(FrameRule rule, Lane[] operands) {
-        if (frames == null || !frames.rule().equals(rule)) {
-            frameScratch.release(Scratch.EMPTY);
-            frames = new Frames(rule, this, rule.key(operands), frameScratch);
-        }
-        return frames;
+        return shared(rule, Frames.class, scratch -> new Frames(rule, this, rule.key(operands), scratch));
     }
 }

@@ -17,12 +17,18 @@ public interface Kernel {
     /** A few words for {@code explain}. */
     String algorithm();
 
+    /** About the heap that it takes for each row of a tile, in bytes. */
+    default int scratchPerRow() {
+        return 48;
+    }
+
     /** False spares the result its validity bytes. */
     default boolean mayGiveNull() {
         return true;
     }
 
-    /** The same loop for rows that are not brought together, if each result follows from a few longs and its row. */
+    /** The same loop for rows that are not brought together, if each result follows from a few longs and its row. It is
+     * used only where no row has a peer, if the call needs peers. */
     default Optional<Recurrence> recurrence() {
         return Optional.empty();
     }

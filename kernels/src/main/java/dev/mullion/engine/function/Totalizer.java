@@ -2,6 +2,7 @@ package dev.mullion.engine.function;
 
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.frame.Summary;
+import dev.mullion.engine.runtime.Scratch;
 
 /**
  * Finds a call's total for many partitions from their rows as they arrive, with the same bits as its {@link Kernel}.
@@ -12,6 +13,9 @@ public interface Totalizer {
 
     /** Adds each row {@code i} to the summary of the partition {@code partitions[i]}. */
     void add(Lane[] operands, int[] partitions, int rows, Summary summary);
+
+    /** The same for rows that are all of one partition. */
+    void addAll(Lane[] operands, int partition, int rows, Summary summary, Scratch scratch);
 
     /** Whether the result is the same however the rows are grouped, so that workers can each add a range of them. */
     boolean isExact();

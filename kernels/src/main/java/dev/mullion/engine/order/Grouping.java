@@ -27,10 +27,14 @@ public final class Grouping {
     static Grouping of(List<NormalizedKey> keys, Sample sample, int rows, Context context) {
         int limit = context.sizes().buckets();
         return exact(keys, sample, limit, rows, context)
-                .orElseGet(() -> new Grouping(
+                .orElseGet(() -> hashed(
                         keys,
-                        List.of(),
                         Math.min(limit, Workers.rangeCount(rows, context.sizes().tile()))));
+    }
+
+    /** A grouping by hash, in which a group may hold several partitions. */
+    public static Grouping hashed(List<NormalizedKey> keys, int groups) {
+        return new Grouping(keys, List.of(), groups);
     }
 
     /** A grouping with a group for each partition, if that takes no more than the limit. */

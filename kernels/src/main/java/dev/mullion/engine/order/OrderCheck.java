@@ -46,6 +46,25 @@ public final class OrderCheck {
         return ordered.get();
     }
 
+    /** Whether each row's word is above that of the row before. */
+    public static boolean rises(NormalizedKey key, int rows, Context context) {
+        AtomicBoolean rising = new AtomicBoolean(true);
+        context.workers().forRanges(rows, context.sizes().tile(), (from, to, scratch) -> {
+            int first = Math.max(0, from - 1);
+            long[] words = scratch.longs(to - first);
+            if (rising.get()) {
+                key.read(first, to - first, words, scratch);
+            }
+            for (int i = rising.get() ? 1 : to; i < to - first; i++) {
+                if (words[i] <= words[i - 1]) {
+                    rising.set(false);
+                    return;
+                }
+            }
+        });
+        return rising.get();
+    }
+
     private static boolean ascends(NormalizedKey key, int from, int count, long[] words, Scratch scratch) {
         Scratch.Mark borrowed = scratch.mark();
         key.read(from, count, words, scratch);

@@ -1,18 +1,22 @@
 package dev.mullion.engine.plan;
 
-/** The ways in which rows reach the window operator, and the choice among them. */
+import dev.mullion.engine.function.WindowOperation;
+
+/**
+ * The ways in which rows in memory reach the window operator, and the choice between them. A partition that cannot be
+ * brought into memory leaves no choice: it comes in sorted pages.
+ */
 public enum Driver {
     /** One pass over the rows where they lie, with a state for each partition. No row is moved. */
     ARRIVAL_ORDER,
 
     /** Partitions one after another and sorted, a tile at a time, from a table in memory. */
-    SORTED_TILES,
-
-    /** One partition, sorted on disk, a page at a time. */
-    SORTED_PAGES;
+    SORTED_TILES;
 
     /** What is found out about the rows of a run. The questions are in the order of their cost. */
     public interface Input {
+
+        int rows();
 
         /** Whether the rows take no work to sort: they are few, or their sort index was built before. */
         boolean isCheapToSort();
@@ -20,28 +24,46 @@ public enum Driver {
         /** Whether the rows are in the order of the sort keys. */
         boolean arrivesInOrder();
 
+        /** Whether, besides, no row is the peer of another. */
+        boolean hasNoTies();
+
         /** Whether each partition can be numbered by its keys, with no more numbers than this. */
         boolean hasAtMost(int partitions);
     }
 
-    /** The states of all partitions should stay in the cache. */
-    private static final int MOST_PARTITIONS = 1 << 16;
+    /** The states of this many partitions are small beside any table. */
+    private static final int FEW_PARTITIONS = 1 << 16;
 
-    /** For rows in memory. Only a partition that cannot be brought there is left to {@link #SORTED_PAGES}. */
     public static Driver choose(Stage.Windowed stage, Input input) {
 
         boolean onePass = canRunOnArrival(stage)
                 && !input.isCheapToSort()
-                && input.arrivesInOrder()
-                && input.hasAtMost(MOST_PARTITIONS);
+                && (stage.needsPeers() ? input.hasNoTies() : input.arrivesInOrder())
+                && input.hasAtMost(
+                        Math.max(Math.min(FEW_PARTITIONS, input.rows()), input.rows() / 2 / stateWidth(stage)));
         return onePass ? ARRIVAL_ORDER : SORTED_TILES;
     }
 
-    /** Without partition keys, rows that are in order are tiles as they lie. */
+    /**
+     * Without partition keys, rows that are in order are tiles as they lie. Only totals gain by one pass then, which
+     * needs no running sums and has workers add side by side.
+     */
     static boolean canRunOnArrival(Stage.Windowed stage) {
-        return !stage.window().partition().isEmpty()
-                && stage.calls().stream()
-                        .allMatch(call -> call.kernel().recurrence().isPresent()
-                                || call.kernel().totalizer().isPresent());
+        boolean takesRecurrences = !stage.window().partition().isEmpty();
+        return stage.calls().stream()
+                .map(WindowOperation.Evaluate::kernel)
+                .allMatch(kernel -> kernel.totalizer().isPresent()
+                        || (takesRecurrences && kernel.recurrence().isPresent()));
+    }
+
+    /** The longs of state that one partition takes. */
+    private static int stateWidth(Stage.Windowed stage) {
+        return stage.calls().stream()
+                .map(WindowOperation.Evaluate::kernel)
+                .map(kernel -> kernel.totalizer()
+                        .map(totalizer -> totalizer.start(0))
+                        .orElseGet(() -> kernel.recurrence().orElseThrow().start(0)))
+                .mapToInt(spareOnly -> spareOnly.words().length)
+                .sum();
     }
 }

@@ -78,6 +78,12 @@ public final class Explanation {
             project.assignments()
                     .forEach(assignment ->
                             text.append("  ").append(name(assignment.slot())).append('\n'));
+        } else if (stage instanceof Stage.TopN top) {
+            text.append("flag the rows that can be among the first ")
+                    .append(top.count())
+                    .append(" (")
+                    .append(keys(top.window()))
+                    .append(")\n");
         } else if (stage instanceof Stage.Filter filter) {
             text.append("filter by ").append(name(filter.condition())).append('\n');
         } else if (stage instanceof Stage.Sort sort) {
@@ -90,7 +96,9 @@ public final class Explanation {
     /** Which {@link Driver} runs depends on the rows, so this gives each with its condition. */
     private void drivers(Stage.Windowed stage) {
         WindowOrder window = stage.window();
-        if (window.slots().isEmpty()) {
+        if (window.slots().isEmpty() && Driver.canRunOnArrival(stage)) {
+            text.append("all rows\n  driver: one pass, sorting nothing");
+        } else if (window.slots().isEmpty()) {
             text.append("all rows, in input order\n  driver: sorted tiles of the rows where they lie, sorting nothing");
         } else {
             boolean reused = current.containsKey(window);
@@ -98,7 +106,12 @@ public final class Explanation {
             text.append(keys(window)).append("\n  driver: ");
             if (Driver.canRunOnArrival(stage)) {
                 text.append("one pass, sorting nothing, if ")
-                        .append(window.order().isEmpty() ? "" : "the rows arrive in order and ")
+                        .append(
+                                window.order().isEmpty()
+                                        ? ""
+                                        : stage.needsPeers()
+                                                ? "the rows arrive in order, without ties, and "
+                                                : "the rows arrive in order and ")
                         .append("the partition keys have a narrow range; else ");
             }
             text.append("sorted tiles, which ")

@@ -19,7 +19,6 @@ import dev.mullion.model.tree.Node;
 import dev.mullion.model.tree.Query;
 import dev.mullion.model.tree.Step;
 import dev.mullion.model.tree.WindowSpec;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -93,14 +92,20 @@ public final class Planner {
         scheduler.select(selection);
     }
 
+    private void filter(Stage.Filter filter, Node condition, ExprBinder binder) {
+        sameRows = false;
+        scheduler.filter(filter, RankBound.in(condition, binder).toList());
+    }
+
     private void add(Step step) {
         if (step instanceof Step.Where where) {
-            BoundExpr condition = new AliasScope(where.aliases()).binder.condition(where.condition(), "WHERE");
+            ExprBinder binder = new AliasScope(where.aliases()).binder;
+            BoundExpr condition = binder.condition(where.condition(), "WHERE");
             if (scheduler.hasCall(condition)) {
                 throw ExprBinder.refusal(
                         where.condition(), "WHERE runs before window functions; filter on them with QUALIFY");
             }
-            selectRows(new Stage.Filter(scheduler.slotOf(condition, "WHERE")));
+            filter(new Stage.Filter(scheduler.slotOf(condition, "WHERE")), where.condition(), binder);
         } else if (step instanceof Step.Select select) {
             select(select);
         } else {
@@ -121,28 +126,35 @@ public final class Planner {
                 addStar((Item.Star) item, select.items(), outputs, binder);
             }
         }
-        List<Stage.Selection> selections = new ArrayList<>();
-        if (select.qualify() != null) {
-            selections.add(
-                    new Stage.Filter(scheduler.slotOf(binder.condition(select.qualify(), "QUALIFY"), "QUALIFY")));
-        }
+        Node qualify = select.qualify();
+        Stage.Filter filter = qualify == null
+                ? null
+                : new Stage.Filter(scheduler.slotOf(binder.condition(qualify, "QUALIFY"), "QUALIFY"));
+        Stage.Sort sorting = null;
         if (!select.orderBy().isEmpty()) {
             List<WindowKeys.Sort> keys = select.orderBy().stream()
                     .map(sort -> ExprBinder.sortKey(sort, sortValue(sort.key(), outputs, binder)))
                     .toList();
             keys.forEach(sort -> slots.noteKey(sort.key()));
-            selections.add(new Stage.Sort(scheduler.arrange(new WindowKeys(List.of(), keys), "ORDER BY")));
+            sorting = new Stage.Sort(scheduler.arrange(new WindowKeys(List.of(), keys), "ORDER BY"));
         }
         Step.Distinct distinct = select.distinct();
         List<BoundExpr> distinctKeys = distinct == null
                 ? null
                 : ExprBinder.at(distinct.place(), () -> distinctKeys(distinct.keys(), outputs, binder));
-        selections.forEach(this::selectRows);
+        Stage.Limit limit = new Stage.Limit(select.offset(), select.limit());
+        if (qualify != null && filter != null) {
+            filter(filter, qualify, binder);
+        }
+        if (sorting != null) {
+            sameRows = false;
+            scheduler.sort(sorting, distinctKeys == null ? limit.rowsWanted() : Long.MAX_VALUE);
+        }
         if (distinctKeys != null) {
             keepFirstOfEach(distinctKeys);
         }
         if (select.offset() > 0 || select.limit() != Step.Select.NO_LIMIT) {
-            selectRows(new Stage.Limit(select.offset(), select.limit()));
+            selectRows(limit);
         }
         columns = outputs;
     }

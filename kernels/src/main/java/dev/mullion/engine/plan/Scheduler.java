@@ -1,11 +1,13 @@
 package dev.mullion.engine.plan;
 
 import dev.mullion.engine.column.type.Kind;
+import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.function.WindowKeys;
 import dev.mullion.engine.function.WindowOperation;
 import dev.mullion.engine.function.WindowOperation.Evaluate;
 import dev.mullion.engine.function.WindowOperation.Lookup;
 import dev.mullion.engine.function.WindowOperation.View;
+import dev.mullion.engine.function.position.Ranking;
 import dev.mullion.engine.plan.Stage.Assignment;
 import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Operation;
@@ -29,6 +31,11 @@ import org.jspecify.annotations.Nullable;
  * else a stage needs gets a slot of its own in an earlier one.
  */
 final class Scheduler {
+    private static final long MOST_FIRST_ROWS = 1 << 16;
+
+    /** These are told apart by a linear search. */
+    private static final long MOST_FIRST_PEER_GROUPS = 1 << 7;
+
     private final Slots slots;
     private final List<Stage> stages = new ArrayList<>();
 
@@ -172,6 +179,72 @@ final class Scheduler {
     void select(Stage.Selection selection) {
         flush();
         stages.add(selection);
+    }
+
+    /** Adds a filter. If that bounds a ranking, most rows that it would drop are dropped before they are sorted. */
+    void filter(Stage.Filter filter, List<RankBound> bounds) {
+        int first = stages.size();
+        select(filter);
+        for (int at = stages.size() - 1; at >= first; at--) {
+            Stage stage = stages.get(at);
+            if (stage.windowOrder().isEmpty()) {
+                continue;
+            }
+            // Only the last window can do without rows, and only if it has nothing but rankings.
+            WindowOrder window = stage.windowOrder().get();
+            if (stage.calls().stream().allMatch(call -> RankBound.ranking(call).isPresent())) {
+                for (RankBound bound : bounds) {
+                    Optional<Ranking> ranking = bound.rankingIn(stage);
+                    if (ranking.isPresent()
+                            && keepFirst(at, window, bound.most(), ranking.get().countsPeersOnce())) {
+                        return;
+                    }
+                }
+            }
+            return;
+        }
+    }
+
+    /**
+     * Adds a sort. If that is by the keys of every window since the last selection, it comes before them instead, and
+     * they find their rows in order.
+     *
+     * @param wanted how many of the first rows are used
+     */
+    void sort(Stage.Sort sort, long wanted) {
+        int first = stages.size();
+        flush();
+        List<Stage> recent = stages.subList(first, stages.size());
+        List<Stage> windowed =
+                recent.stream().filter(stage -> stage.windowOrder().isPresent()).toList();
+        if (keepFirst(stages.size(), sort.order(), wanted, false)
+                || windowed.isEmpty()
+                || !windowed.stream()
+                        .allMatch(stage ->
+                                sortsAs(sort.order(), stage.windowOrder().orElseThrow()))) {
+            stages.add(sort);
+        } else {
+            recent.add(recent.indexOf(windowed.get(0)), sort);
+        }
+    }
+
+    private static boolean sortsAs(WindowOrder sort, WindowOrder window) {
+        List<WindowOrder.Key> keys = sort.order();
+        return !keys.isEmpty()
+                && sort.slots().equals(window.slots())
+                && keys.subList(window.partition().size(), keys.size()).equals(window.order());
+    }
+
+    /** Inserts the stages that drop most rows after the first few of each partition, unless those are too many. */
+    private boolean keepFirst(int at, WindowOrder window, long count, boolean countsPeersOnce) {
+        if (window.order().isEmpty()
+                || count < 1
+                || count > (countsPeersOnce ? MOST_FIRST_PEER_GROUPS : MOST_FIRST_ROWS)) {
+            return false;
+        }
+        int flags = slots.add("that flag", ValueType.BOOLEAN);
+        stages.addAll(at, List.of(new Stage.TopN(window, count, countsPeersOnce, flags), new Stage.Filter(flags)));
+        return true;
     }
 
     private void flush() {

@@ -125,6 +125,29 @@ public sealed interface Stage {
         }
     }
 
+    /**
+     * Fills a boolean slot that is true on the first {@code count} rows of each partition and their peers, and on as
+     * few others as is cheap. On a subset of the rows it is no less true, so it runs on any page or task alone.
+     *
+     * @param countsPeersOnce whether peers count as one row
+     */
+    record TopN(WindowOrder window, long count, boolean countsPeersOnce, int slot) implements Stage {
+        @Override
+        public Set<Integer> reads() {
+            return Set.copyOf(window.slots());
+        }
+
+        @Override
+        public List<Integer> writes() {
+            return List.of(slot);
+        }
+
+        @Override
+        public Stage onSlots(IntUnaryOperator slots) {
+            return new TopN(new Renumbering(slots).of(window), count, countsPeersOnce, slots.applyAsInt(slot));
+        }
+    }
+
     /** A stage that computes no column, and chooses which rows go on and in what order. */
     sealed interface Selection extends Stage {
         @Override

@@ -26,6 +26,18 @@ public interface Loops {
     /** Lowers {@code extent[0]} to the least value, and raises {@code extent[1]} to the greatest. */
     void widen(long[] extent, long[] values, int from, int to);
 
+    /** The same for the magnitudes of doubles, as their bits. The least leaves out zeros, and NaN is the greatest. */
+    void widenMagnitudes(long[] extent, long[] values, int from, int to);
+
+    /**
+     * Splits each double into {@code (value + shift) - shift} and the rest, and puts the totals of both parts in {@code
+     * totals}. Like the next, it is for parts whose totals are exact, and so the same in any order.
+     */
+    void sumParts(long[] values, int count, double shift, double[] totals);
+
+    /** Splits likewise, and stores at {@code i + 1} the totals at {@code i} plus the parts of the value {@code i}. */
+    void prefixSums(long[] values, int from, int to, double shift, double[] highs, double[] lows);
+
     private static Loops choose() {
         if (ModuleLayer.boot().findModule("jdk.incubator.vector").isEmpty()
                 || "false".equals(System.getProperty(PROPERTY))) {

@@ -75,4 +75,56 @@ class ScalarLoops implements Loops {
         extent[0] = min;
         extent[1] = max;
     }
+
+    @Override
+    public void widenMagnitudes(long[] extent, long[] values, int from, int to) {
+        long least = extent[0];
+        long greatest = extent[1];
+        for (int i = from; i < to; i++) {
+            long magnitude = values[i] & Long.MAX_VALUE;
+            if (magnitude > greatest) {
+                greatest = magnitude;
+            }
+            // One less, a zero becomes the greatest of all.
+            if (((magnitude - 1) & Long.MAX_VALUE) < least - 1) {
+                least = magnitude;
+            }
+        }
+        extent[0] = least;
+        extent[1] = greatest;
+    }
+
+    @Override
+    public void sumParts(long[] values, int count, double shift, double[] totals) {
+        totals[0] = 0;
+        totals[1] = 0;
+        addParts(values, 0, count, shift, totals);
+    }
+
+    static void addParts(long[] values, int from, int to, double shift, double[] totals) {
+        double high = totals[0];
+        double low = totals[1];
+        for (int i = from; i < to; i++) {
+            double value = longBitsToDouble(values[i]);
+            double upper = (value + shift) - shift;
+            high += upper;
+            low += value - upper;
+        }
+        totals[0] = high;
+        totals[1] = low;
+    }
+
+    @Override
+    public void prefixSums(long[] values, int from, int to, double shift, double[] highs, double[] lows) {
+        double high = highs[from];
+        double low = lows[from];
+        for (int i = from; i < to; i++) {
+            double value = longBitsToDouble(values[i]);
+            double upper = (value + shift) - shift;
+            high += upper;
+            low += value - upper;
+            highs[i + 1] = high;
+            lows[i + 1] = low;
+        }
+    }
 }

@@ -126,16 +126,17 @@ final class Budget {
     }
 
     /** The error for frames that need more of a partition at once than {@link #mostRows}. */
-    DataException holdsTooMany(String column, long held, long rows, long bytesPerRow) {
+    DataException holdsTooMany(String column, String advice, long held, long rows, long bytesPerRow) {
         return refusal(
                 column,
                 String.format(
                         Locale.ROOT,
                         "its window must hold at least %,d rows at once, more than the memory limit of %,d MB allows;"
-                                + " narrow the frame, add a partition key, or raise the limit:"
+                                + " %s. Or add a partition key, or raise the limit:"
                                 + " %,d MB hold all %,d rows of the partition",
                         held,
                         megabytes(limit),
+                        advice,
                         megabytes(rows * bytesPerRow),
                         rows));
     }

@@ -10,6 +10,8 @@ import dev.mullion.engine.plan.WindowOrder;
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.engine.runtime.RowFailure;
 import dev.mullion.model.tree.Limits;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -35,7 +37,13 @@ final class DiskPartition {
         this.stage = stage;
         reads = SortedPages.reads(stage);
         results = stage.writes();
-        bytesPerRow = table.bytes(reads) / table.rows() + spill.extraPerRow() + Budget.heapPerRow(stage);
+        bytesPerRow = table.bytes(reads) / table.rows()
+                + spill.extraPerRow()
+                + Budget.heapPerRow(stage)
+                + stage.calls().stream()
+                        .mapToInt(call -> call.kernel().scratchPerRow())
+                        .max()
+                        .orElse(0);
     }
 
     /** Adds the stage's results to a table that has rows. */
@@ -139,7 +147,12 @@ final class DiskPartition {
             }
             pass(sorted, pages, spilled, context, meter.part(0.4, 1));
         } catch (OutOfMemoryException lack) {
-            throw spill.budget().tooLarge(column(), lack);
+            int slot = stage.assignments().stream()
+                    .filter(assignment -> !assignment.expr().kind().isFixed())
+                    .map(Stage.Assignment::slot)
+                    .findFirst()
+                    .orElse(results.get(0));
+            throw spill.budget().tooLarge(spill.field(slot).getName(), lack);
         }
         return spilled;
     }
@@ -171,11 +184,29 @@ final class DiskPartition {
     private void checkHeld(long rows, DiskTable partition) {
         Limits.checkRows(rows);
         if (rows > spill.budget().mostRows(bytesPerRow)) {
-            throw spill.budget().holdsTooMany(column(), rows, partition.rows(), bytesPerRow);
+            Stage culprit = costliest();
+            boolean holdsPeers = culprit.requirements().stream()
+                    .anyMatch(need -> !need.holdsPartition()
+                            && (need.frame().readsKey() || need.frame().readsPeers()));
+            String advice = holdsPeers
+                    ? "narrow the frame; if many rows have an equal or null sort key, which it holds together, count it in ROWS"
+                    : "narrow the frame";
+            throw spill.budget().holdsTooMany(nameOf(culprit), advice, rows, partition.rows(), bytesPerRow);
         }
     }
 
-    private String column() {
-        return spill.field(results.get(0)).getName();
+    /** The one column of the stage whose calls have the greatest requirement. */
+    private Stage costliest() {
+        Comparator<Requirement> order = Comparator.comparing(Requirement::holdsPartition)
+                .thenComparing(need -> need.frame().readsKey() || need.frame().readsPeers())
+                .thenComparingLong(need -> need.mostRows().orElse(1));
+        return stage.assignments().stream()
+                .<Stage>map(assignment -> new Stage.Windowed(stage.window(), List.of(assignment)))
+                .max(Comparator.comparing(column -> Collections.max(column.requirements(), order), order))
+                .orElseThrow();
+    }
+
+    private String nameOf(Stage column) {
+        return spill.field(column.writes().get(0)).getName();
     }
 }

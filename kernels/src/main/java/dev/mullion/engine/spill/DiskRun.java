@@ -73,7 +73,7 @@ final class DiskRun {
             new DiskWindows(spill, plan(step, isNeeded), List.copyOf(partitionKeys(from)), reads(step))
                     .run(table, isNeeded, meter);
             table.keepOnly(isNeeded);
-        } else if (first instanceof Stage.Project) {
+        } else if (first instanceof Stage.Project || first instanceof Stage.TopN) {
             project(plan(step, isNeeded), meter);
             table.keepOnly(isNeeded);
         } else if (first instanceof Stage.Filter filter) {

@@ -1,6 +1,7 @@
 package dev.mullion.engine.window;
 
 import dev.mullion.engine.runtime.Handoff;
+import java.util.Arrays;
 
 /**
  * Consecutive rows of an input whose partitions are interleaved, for {@link WindowOperator#push}.
@@ -17,4 +18,10 @@ public record Arrivals(
         int partitions,
         Totals totals,
         Handoff<Continuation> before,
-        Handoff<Continuation> after) {}
+        Handoff<Continuation> after) {
+    /** Whether all these rows are of one partition, as most are where partitions are few and long. */
+    boolean isOnePartition() {
+        int count = to - from;
+        return partitions == 1 || Arrays.equals(partitionOfRow, 0, count - 1, partitionOfRow, 1, count);
+    }
+}

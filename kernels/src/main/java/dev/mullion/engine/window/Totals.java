@@ -6,6 +6,7 @@ import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Summary;
 import dev.mullion.engine.function.Totalizer;
 import dev.mullion.engine.scalar.BoundExpr;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +43,20 @@ public final class Totals {
 
     public boolean has(BoundExpr call) {
         return results.containsKey(call);
+    }
+
+    /** Gives all rows the result of one partition, or its fault. */
+    void fill(BoundExpr call, int partition, int rows, Lane out) {
+        Lane totals = Objects.requireNonNull(results.get(call));
+        Arrays.fill(out.values(), 0, rows, totals.values()[partition]);
+        Arrays.fill(out.valid(), 0, rows, totals.valid()[partition]);
+        if (call.kind() == Kind.DECIMAL) {
+            Arrays.fill(out.high(), 0, rows, totals.high()[partition]);
+        }
+        Lane.Fault fault = totals.fault(partition);
+        for (int row = 0; fault != null && row < rows; row++) {
+            out.fail(row, fault);
+        }
     }
 
     /** Gives each row the result of its partition, or its fault. */

@@ -259,9 +259,7 @@ public final class WindowOperator {
             Handoff<Summary> next = after.get(call.index());
             tile.beginCall(before.summaries.get(call.index()), part.then() == Part.Then.END ? null : next);
             if (call.requirement().isTotal() && !program.summarizes()) {
-                int[] firstPartition = tile.scratch().ints(tile.rows());
-                Arrays.fill(firstPartition, 0, tile.rows(), 0);
-                part.totals().spread(call.expr(), firstPartition, tile.rows(), out);
+                part.totals().fill(call.expr(), 0, tile.rows(), out);
             } else if (tile.from() < tile.to() || call.requirement().history().equals(Requirement.History.SUMMARY)) {
                 call.kernel().evaluate(tile, operands, out);
             }
@@ -309,18 +307,26 @@ public final class WindowOperator {
             int count = arrivals.to() - arrivals.from();
             if (arrivals.totals().has(call.expr())) {
                 after.get(call.index()).give(null);
-                arrivals.totals().spread(call.expr(), arrivals.partitionOfRow(), count, out);
+                if (arrivals.isOnePartition()) {
+                    arrivals.totals().fill(call.expr(), arrivals.partitionOfRow()[0], count, out);
+                } else {
+                    arrivals.totals().spread(call.expr(), arrivals.partitionOfRow(), count, out);
+                }
                 return;
             }
+            scratch.release(Scratch.EMPTY);
             Summary summary = before.summaries.get(call.index()).take();
             if (program.summarizes()) {
                 Totalizer totalizer = call.kernel().totalizer().orElseThrow();
                 summary = summary == null ? totalizer.start(arrivals.partitions()) : summary;
-                totalizer.add(operands, arrivals.partitionOfRow(), count, summary);
+                if (arrivals.isOnePartition()) {
+                    totalizer.addAll(operands, arrivals.partitionOfRow()[0], count, summary, scratch);
+                } else {
+                    totalizer.add(operands, arrivals.partitionOfRow(), count, summary);
+                }
             } else {
                 Recurrence recurrence = call.kernel().recurrence().orElseThrow();
                 summary = summary == null ? recurrence.start(arrivals.partitions()) : summary;
-                scratch.release(Scratch.EMPTY);
                 recurrence.advance(operands, arrivals.partitionOfRow(), count, summary, out, scratch);
             }
             after.get(call.index()).give(summary);

@@ -29,7 +29,7 @@ class ColumnWriterTest {
                 for (int row = 0; row < ROWS; row++) {
                     written.valid()[row] = (byte) (random.nextInt(32) == 0 ? 0 : 1);
                 }
-                try (ColumnWriter writer = new ColumnWriter(ValueType.INT64, Batches.of(ROWS), false, context)) {
+                try (ColumnWriter writer = new ColumnWriter(ValueType.INT64, Batches.of(ROWS), context)) {
                     context.workers()
                             .forRanges(ROWS, step, (from, to, scratch) -> writer.write(from, to - from, written, from));
                     try (Column column = writer.finish()) {

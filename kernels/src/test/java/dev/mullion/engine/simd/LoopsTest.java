@@ -3,9 +3,11 @@ package dev.mullion.engine.simd;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.BiConsumer;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -51,7 +53,36 @@ class LoopsTest {
             assertSameOutput("multiply", (loops, out) -> loops.multiply(a, b, out, from, to));
             assertSameOutput("encodeDoubles", (loops, out) -> loops.encodeDoubles(a, flip, out, from, to));
             assertSameOutput("widen", (loops, out) -> loops.widen(out, a, from, to));
+            assertSameOutput("widenMagnitudes", (loops, out) -> {
+                out[0] = Long.MAX_VALUE;
+                loops.widenMagnitudes(out, a, from, to);
+            });
             assertSameOutput("ascends", (loops, out) -> out[0] = loops.ascends(nearlySorted, from, to) ? 1 : 0);
+        }
+    }
+
+    @Test
+    void exactSumsAreTheSameInAnyOrder() {
+        for (int round = 0; round < 300; round++) {
+            long[] values = random.doubles(random.nextInt(1, 2000), 1, 1000)
+                    .mapToLong(value -> Double.doubleToLongBits(random.nextBoolean() ? value : -value))
+                    .toArray();
+            int from = random.nextInt(Math.min(values.length, 9));
+            List<List<double[]>> results = Stream.of(scalar, twins)
+                    .map(loops -> {
+                        double[] highs = new double[values.length + 1];
+                        double[] lows = new double[values.length + 1];
+                        double[] totals = new double[2];
+                        highs[from] = 3;
+                        lows[from] = 0x1p-40;
+                        loops.prefixSums(values, from, values.length, 0x1.8p24, highs, lows);
+                        loops.sumParts(values, values.length, 0x1.8p24, totals);
+                        return List.of(highs, lows, totals);
+                    })
+                    .toList();
+            for (int part = 0; part < 3; part++) {
+                assertArrayEquals(results.get(0).get(part), results.get(1).get(part));
+            }
         }
     }
 

@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A partition several times the memory limit, of which only what a frame holds must fit. */
@@ -41,7 +42,7 @@ class LargePartitionTest {
     @ValueSource(
             strings = {
                 "lag(s) OVER (), x / sum(x) OVER (), fill_forward(x) OVER (), fill_backward(s) OVER (), ntile(7) OVER ()",
-                "max(s) OVER (), last_value(s) OVER (), count(DISTINCT s) OVER (), stddev(x) OVER (), lead(n, 3000) OVER ()",
+                "max(s) OVER (), last_value(s) OVER (), count(DISTINCT s) OVER (), stddev(x) OVER (), lead(n, 2100) OVER ()",
                 "first_value(s) OVER w, cume_dist() OVER w, rank() OVER w, min(s) OVER w, sum(x) OVER w WINDOW w AS (ORDER BY t)",
                 "avg(x) OVER (ORDER BY t RANGE 100 PRECEDING), corr(x, n) OVER (ORDER BY t GROUPS 9 PRECEDING EXCLUDE GROUP)",
                 "dense_rank() OVER (ORDER BY s DESC), percent_rank() OVER (ORDER BY n), list(s) OVER (ORDER BY n ROWS 1 PRECEDING)",
@@ -73,6 +74,18 @@ class LargePartitionTest {
         Matcher enough = Pattern.compile("(\\d+) MB hold all 54,000 rows").matcher(error.getMessage());
         assertThat(enough.find()).as(error.getMessage()).isTrue();
         assertThat(run(sql, Long.parseLong(enough.group(1)) * MEGABYTE)).isEqualTo(TABLE.sql(sql));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            last_value(x) OVER (ORDER BY g ROWS BETWEEN 1 PRECEDING AND UNBOUNDED FOLLOWING) | narrow the frame.
+            corr(x, n) OVER (ORDER BY g ROWS 5000 PRECEDING)                                 | narrow the frame.
+            sum(x) OVER (ORDER BY g)                                                         | equal or null sort key
+            """)
+    void aRefusalNamesTheColumnAndTheCause(String call, String advice) {
+        assertThatThrownBy(() -> run("lag(x) OVER (ORDER BY g) AS a, " + call + " AS r", MEGABYTE))
+                .isInstanceOf(DataException.class)
+                .hasMessageContainingAll("column \"r\"", advice);
     }
 
     /** The lists would take 20 GB. */

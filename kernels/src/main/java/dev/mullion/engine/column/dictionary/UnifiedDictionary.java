@@ -237,7 +237,7 @@ public final class UnifiedDictionary implements AutoCloseable {
                 for (int i = 0; i < to - from; i++) {
                     lane.values()[i] = lane.valid()[i] == 0 ? 0 : table[(int) lane.values()[i]];
                 }
-                FixedValues.write(layout, lane, to - from, translated, from);
+                FixedValues.write(layout, lane, 0, to - from, translated, from);
             });
         }
         return new Chunk(

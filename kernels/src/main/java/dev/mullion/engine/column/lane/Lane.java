@@ -1,5 +1,6 @@
 package dev.mullion.engine.column.lane;
 
+import dev.mullion.engine.column.layout.Bitmaps;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.runtime.Scratch;
 import java.util.Arrays;
@@ -20,6 +21,7 @@ public final class Lane {
     private byte[] valid = NO_BYTES;
     private byte[] bytes = NO_BYTES;
     private int bytesUsed;
+    private long version;
     private @Nullable Fault @Nullable [] faults;
 
     /** Why a row has no value. It becomes an error only if the row's value is needed, which {@code CASE} may avoid. */
@@ -63,7 +65,26 @@ public final class Lane {
         }
         bytesUsed = 0;
         faults = null;
+        version++;
         return this;
+    }
+
+    /** Tells the contents between two resets from all others of this lane. */
+    public long version() {
+        return version;
+    }
+
+    /** Sets the values of the null rows in a range to 0, and returns how many they are. */
+    public int clearNulls(int from, int to) {
+        int count = 0;
+        for (int first = from; first < to; first += Math.min(Long.SIZE, to - first)) {
+            long nulls = Bitmaps.unset(valid, first, Math.min(Long.SIZE, to - first));
+            count += Long.bitCount(nulls);
+            for (; nulls != 0; nulls &= nulls - 1) {
+                values[first + Long.numberOfTrailingZeros(nulls)] = 0;
+            }
+        }
+        return count;
     }
 
     /** Makes room for this many rows, and keeps the contents. */

@@ -10,7 +10,7 @@ import org.apache.arrow.memory.ArrowBuf;
 /** The memory of chunks in the making. Closing it frees whatever no finished column has retained. */
 public final class Assembly implements AutoCloseable {
     /** A multiple of 64, so that no two workers write the same word of a bitmap. */
-    static final int ROWS_PER_TASK = 1 << 14;
+    public static final int ROWS_PER_TASK = 1 << 14;
 
     private final Context context;
     private final List<Block> blocks = new ArrayList<>();

@@ -28,6 +28,18 @@ public final class Bitmaps {
         return MemoryUtil.getByte(address + (row >>> 3)) >> (row & 7) & 1;
     }
 
+    /** Up to 64 bits from a row that is a multiple of 64, without reading past them. */
+    public static long word(long address, int row, int count) {
+        if (count == Long.SIZE) {
+            return MemoryUtil.getLong(address + (row >>> 3));
+        }
+        long bits = 0;
+        for (int i = 0; i < count; i++) {
+            bits |= (long) get(address, row + i) << i;
+        }
+        return bits;
+    }
+
     public static boolean areAllSet(byte[] flags, int count) {
         int whole = count & -Long.BYTES;
         for (int i = 0; i < whole; i += Long.BYTES) {

@@ -96,7 +96,9 @@ public final class ByteValues {
         }
     }
 
-    /** Copies a lane's values end to end to raw memory, and stores their addresses and lengths from row {@code to} on. */
+    /**
+     * Copies a lane's values end to end to raw memory, and stores their addresses and lengths from row {@code to} on.
+     */
     public static void store(Lane lane, int at, int count, LaneStore located, int to, Assembly assembly) {
         long[] spans = lane.values();
         byte[] valid = lane.valid();
@@ -174,8 +176,7 @@ public final class ByteValues {
         Arrays.parallelPrefix(starts, Long::sum);
         long total = starts[starts.length - 1];
         if (total > Integer.MAX_VALUE && (layout == Layout.OFFSETS32 || layout == Layout.VIEWS)) {
-            throw new DataException("one batch of a " + ValueType.of(type)
-                    + " result would pass the type's limit of 2 GB; use smaller batches");
+            throw tooLong(type);
         }
         boolean hasOffsets = layout == Layout.OFFSETS32 || layout == Layout.OFFSETS64;
         Block data = assembly.bytes(total);
@@ -200,6 +201,12 @@ public final class ByteValues {
                 : layout == Layout.VIEWS && total == 0
                         ? List.of(entries.whole())
                         : List.of(entries.whole(), data.whole());
+    }
+
+    /** The error for values that 32-bit offsets cannot reach. */
+    public static DataException tooLong(ArrowType type) {
+        return new DataException("one batch of a " + ValueType.of(type)
+                + " result would pass the type's limit of 2 GB; use smaller batches");
     }
 
     /** The room that a value takes in the data buffer. */

@@ -64,49 +64,49 @@ public final class FixedValues {
         }
     }
 
-    /** Writes a lane's first rows, whose values must fit the layout, to rows from {@code to} on. */
-    public static void write(Layout layout, Lane lane, int count, Block block, int to) {
+    /** Writes a lane's rows from {@code at} on, whose values must fit the layout, to rows from {@code to} on. */
+    public static void write(Layout layout, Lane lane, int at, int count, Block block, int to) {
         long[] values = lane.values();
         long target = block.address() + (long) to * layout.width;
         switch (layout) {
             case BIT -> {
                 byte[] flags = lane.valid();
                 for (int i = 0; i < count; i++) {
-                    flags[i] = (byte) values[i];
+                    flags[i] = (byte) values[at + i];
                 }
                 Bitmaps.pack(flags, count, block, to);
             }
             case INT8, UINT8 -> {
                 for (int i = 0; i < count; i++) {
-                    MemoryUtil.putByte(target + i, (byte) values[i]);
+                    MemoryUtil.putByte(target + i, (byte) values[at + i]);
                 }
             }
             case INT16, UINT16 -> {
                 for (int i = 0; i < count; i++) {
-                    MemoryUtil.putShort(target + 2L * i, (short) values[i]);
+                    MemoryUtil.putShort(target + 2L * i, (short) values[at + i]);
                 }
             }
             case INT32, UINT32 -> {
                 for (int i = 0; i < count; i++) {
-                    MemoryUtil.putInt(target + 4L * i, (int) values[i]);
+                    MemoryUtil.putInt(target + 4L * i, (int) values[at + i]);
                 }
             }
             case FLOAT16 -> {
                 for (int i = 0; i < count; i++) {
-                    MemoryUtil.putShort(target + 2L * i, Float16.toFloat16((float) Lane.toDouble(values[i])));
+                    MemoryUtil.putShort(target + 2L * i, Float16.toFloat16((float) Lane.toDouble(values[at + i])));
                 }
             }
             case FLOAT32 -> {
                 for (int i = 0; i < count; i++) {
-                    MemoryUtil.putInt(target + 4L * i, Float.floatToRawIntBits((float) Lane.toDouble(values[i])));
+                    MemoryUtil.putInt(target + 4L * i, Float.floatToRawIntBits((float) Lane.toDouble(values[at + i])));
                 }
             }
-            case LONG -> block.write(to, values, 0, count);
+            case LONG -> block.write(to, values, at, count);
             case DECIMAL128 -> {
                 long[] high = lane.high();
                 for (int i = 0; i < count; i++) {
-                    MemoryUtil.putLong(target + 16L * i, values[i]);
-                    MemoryUtil.putLong(target + 16L * i + 8, high[i]);
+                    MemoryUtil.putLong(target + 16L * i, values[at + i]);
+                    MemoryUtil.putLong(target + 16L * i + 8, high[at + i]);
                 }
             }
             default -> throw new IllegalArgumentException(layout.name());

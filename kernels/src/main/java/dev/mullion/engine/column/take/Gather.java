@@ -101,7 +101,7 @@ public final class Gather {
 
     /** An int64 column that counts from {@code first} by {@code step}. */
     public static Column sequence(long first, long step, Batches batches, Context context) {
-        try (ColumnWriter writer = new ColumnWriter(ValueType.INT64, batches, false, context)) {
+        try (ColumnWriter writer = new ColumnWriter(ValueType.INT64, batches, context)) {
             context.workers().forRanges(batches.rows(), context.sizes().tile(), (from, to, scratch) -> {
                 Lane lane = Lane.borrow(scratch, to - from);
                 long[] values = lane.values();

@@ -53,7 +53,7 @@ public final class ListColumn implements AutoCloseable {
 
     /** One value for each list; null for a null one. */
     public Column reduce(ValueType type, Reducer reducer, Context context) {
-        try (ColumnWriter writer = new ColumnWriter(type, lists.batches(), true, context)) {
+        try (ColumnWriter writer = new ColumnWriter(type, lists.batches(), context)) {
             context.workers().forRanges(lists.rows(), context.sizes().tile(), (from, to, scratch) -> {
                 Lane out = Lane.withRoomFor(to - from);
                 Lane inside = new Lane();

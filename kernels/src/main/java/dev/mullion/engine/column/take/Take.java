@@ -34,16 +34,19 @@ public final class Take {
     private final Map<List<Chunk>, Directory> directories = new IdentityHashMap<>();
 
     /**
-     * Of each source, the address of its validity bitmap (0 if it has no nulls), that of its values, and its children.
+     * Of each source, the address of its validity bitmap (0 if it has no nulls), those of its next two buffers, and its
+     * children.
      */
-    private record Directory(long[] validity, long[] values, List<List<Chunk>> children) {
+    private record Directory(long[] validity, long[] values, long[] bytes, List<List<Chunk>> children) {
         static Directory of(List<Chunk> sources) {
             long[] validity = new long[sources.size()];
             long[] values = new long[sources.size()];
+            long[] bytes = new long[sources.size()];
             for (int i = 0; i < values.length; i++) {
                 Chunk chunk = sources.get(i);
                 validity[i] = chunk.nulls() == 0 || chunk.buffers().isEmpty() ? 0 : chunk.address(0);
                 values[i] = chunk.buffers().size() < 2 ? 0 : chunk.address(1);
+                bytes[i] = chunk.buffers().size() < 3 ? 0 : chunk.address(2);
             }
             List<List<Chunk>> children = IntStream.range(
                             0, sources.isEmpty() ? 0 : sources.get(0).children().size())
@@ -51,7 +54,7 @@ public final class Take {
                             .map(chunk -> chunk.children().get(child))
                             .toList())
                     .toList();
-            return new Directory(validity, values, children);
+            return new Directory(validity, values, bytes, children);
         }
     }
 
@@ -62,6 +65,10 @@ public final class Take {
     /** The source's values on the listed rows, cut into these batches. A negative row number gives a null. */
     public static Column of(Column source, Block rows, Batches batches, Context context) {
         try (Assembly assembly = new Assembly(context)) {
+            if (source.batches().count() == 1 && batches.count() == 1) { // Row numbers are picks as they are.
+                Chunk taken = new Take(assembly).chunk(source.field(), source.chunks(), rows, batches.rows());
+                return Column.of(source.field(), taken, source.dictionary());
+            }
             Block picks = assembly.longs(
                     IntStream.range(0, batches.count()).map(batches::size).max().orElse(0));
             Take take = new Take(assembly);
@@ -129,15 +136,16 @@ public final class Take {
     private Block bits(long[] bitmaps, Block picks, int rows) {
         Block taken = assembly.bitmap(rows);
         assembly.forRanges(rows, (from, to, scratch) -> {
-            byte[] flags = scratch.bytes(to - from);
-            for (int i = from; i < to; i++) {
-                long pick = picks.getLong(i);
-                flags[i - from] = (byte)
-                        (pick < 0
-                                ? 0
-                                : bitmaps[chunkOf(pick)] == 0 ? 1 : Bitmaps.get(bitmaps[chunkOf(pick)], rowOf(pick)));
+            for (int first = from, count; first < to; first += count) {
+                count = Math.min(Long.SIZE, to - first);
+                long word = 0;
+                for (int i = first + count - 1; i >= first; i--) {
+                    long pick = picks.getLong(i);
+                    long bitmap = pick < 0 ? 0 : bitmaps[chunkOf(pick)];
+                    word = word << 1 | (bitmap == 0 ? ~pick >>> 63 : Bitmaps.get(bitmap, rowOf(pick)));
+                }
+                taken.setLong(first / Long.SIZE, word);
             }
-            Bitmaps.pack(flags, to - from, taken, from);
         });
         return taken;
     }
@@ -146,13 +154,28 @@ public final class Take {
         long[] buffers = directory(sources).values();
         Block taken = assembly.bytes((long) width * rows);
         assembly.forRanges(rows, (from, to, scratch) -> {
-            for (int i = from; i < to; i++) {
-                long pick = picks.getLong(i);
-                long source = pick < 0 ? 0 : buffers[chunkOf(pick)] + (long) width * rowOf(pick);
-                copy(source, taken.address() + (long) width * i, width);
+            // A loop each for the common widths, in which the copy is then one instruction.
+            if (width == Long.BYTES) {
+                for (int i = from; i < to; i++) {
+                    long source = address(buffers, picks.getLong(i), Long.BYTES);
+                    taken.setLong(i, source == 0 ? 0 : MemoryUtil.getLong(source));
+                }
+            } else if (width == Integer.BYTES) {
+                for (int i = from; i < to; i++) {
+                    long source = address(buffers, picks.getLong(i), Integer.BYTES);
+                    taken.setInt(i, source == 0 ? 0 : MemoryUtil.getInt(source));
+                }
+            } else {
+                for (int i = from; i < to; i++) {
+                    copy(address(buffers, picks.getLong(i), width), taken.address() + (long) width * i, width);
+                }
             }
         });
         return taken;
+    }
+
+    private static long address(long[] buffers, long pick, long width) {
+        return pick < 0 ? 0 : buffers[chunkOf(pick)] + width * rowOf(pick);
     }
 
     /** Copies one value, or writes zeros if the source is 0. */
@@ -160,8 +183,7 @@ public final class Take {
         switch (width) {
             case 1 -> MemoryUtil.putByte(target, source == 0 ? 0 : MemoryUtil.getByte(source));
             case 2 -> MemoryUtil.putShort(target, source == 0 ? 0 : MemoryUtil.getShort(source));
-            case 4 -> MemoryUtil.putInt(target, source == 0 ? 0 : MemoryUtil.getInt(source));
-            case 8 -> MemoryUtil.putLong(target, source == 0 ? 0 : MemoryUtil.getLong(source));
+
             default -> {
                 for (int at = 0; at < width; at += Long.BYTES) {
                     MemoryUtil.putLong(target + at, source == 0 ? 0 : MemoryUtil.getLong(source + at));
@@ -171,6 +193,11 @@ public final class Take {
     }
 
     private List<ArrowBuf> bytes(ArrowType type, List<Chunk> sources, Block picks, int rows, Block validity) {
+        if (Layout.of(type) == Layout.OFFSETS32 || Layout.of(type) == Layout.OFFSETS64) {
+            Directory directory = directory(sources);
+            return new OffsetsTake(assembly, type, directory.values(), directory.bytes())
+                    .buffers(picks, rows, validity);
+        }
         ByteValues values = new ByteValues(type);
         try (LaneStore located = new LaneStore(assembly.longs(rows), assembly.longs(rows), null)) {
             assembly.forRanges(rows, (from, to, scratch) -> {

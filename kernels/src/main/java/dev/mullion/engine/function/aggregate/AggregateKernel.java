@@ -22,6 +22,9 @@ public record AggregateKernel(Accumulator accumulator, FrameRule frame, long min
     /** The index of the state of no rows. */
     static final int EMPTY = 0;
 
+    /** The states of this many rows stay in the first-level cache. */
+    private static final int SHORT_SCAN = 256;
+
     @Override
     public Requirement requirement() {
         return Requirement.of(frame, accumulator.history(minCount));
@@ -29,9 +32,17 @@ public record AggregateKernel(Accumulator accumulator, FrameRule frame, long min
 
     @Override
     public String algorithm() {
-        return frame.startsUnbounded() && frame.exclusion() == FrameSpec.Exclusion.NO_OTHERS
-                ? "running aggregate"
-                : "two stacks";
+        return isRunning() ? "running aggregate" : "two stacks";
+    }
+
+    /** Whether every frame is a first part of the partition. */
+    boolean isRunning() {
+        return frame.startsUnbounded() && frame.exclusion() == FrameSpec.Exclusion.NO_OTHERS;
+    }
+
+    @Override
+    public int scratchPerRow() {
+        return 32 + (isRunning() ? 1 : 4) * Long.BYTES * accumulator.width();
     }
 
     @Override
@@ -64,7 +75,7 @@ public record AggregateKernel(Accumulator accumulator, FrameRule frame, long min
 
     @Override
     public Optional<Recurrence> recurrence() {
-        return frame.isRunning() ? Optional.of(this) : Optional.empty();
+        return frame.withoutTies().isRunning() ? Optional.of(this) : Optional.empty();
     }
 
     @Override
@@ -88,6 +99,20 @@ public record AggregateKernel(Accumulator accumulator, FrameRule frame, long min
     @Override
     public void add(Lane[] operands, int[] partitions, int rows, Summary summary) {
         accumulator.specializedFor(operands, rows).addEach(operands, partitions, rows, summary.words(), null);
+    }
+
+    @Override
+    public void addAll(Lane[] operands, int partition, int rows, Summary summary, Scratch scratch) {
+        int width = accumulator.width();
+        Accumulator specialized = accumulator.specializedFor(operands, rows);
+        long[] states = scratch.longs((SHORT_SCAN + 1L) * width);
+        System.arraycopy(summary.words(), partition * width, states, 0, width);
+        for (int from = 0, count; from < rows; from += count) {
+            count = Math.min(SHORT_SCAN, rows - from);
+            specialized.scan(operands, from, count, 1, states, 0, 1 - from);
+            System.arraycopy(states, count * width, states, 0, width);
+        }
+        System.arraycopy(states, 0, summary.words(), partition * width, width);
     }
 
     @Override

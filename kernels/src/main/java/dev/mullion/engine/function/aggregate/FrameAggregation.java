@@ -7,7 +7,6 @@ import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Summary;
 import dev.mullion.engine.frame.Tile;
 import dev.mullion.engine.frame.TwoStackBlocks;
-import dev.mullion.model.tree.FrameSpec;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -46,7 +45,7 @@ final class FrameAggregation {
     void evaluate(Lane out) {
         if (rule.isTrailing() && accumulator instanceof SlidingAccumulator sliding) {
             slide(sliding, out);
-        } else if (rule.startsUnbounded() && rule.exclusion() == FrameSpec.Exclusion.NO_OTHERS) {
+        } else if (kernel.isRunning()) {
             long[] states = newStates(SEED + 1L + tile.rows());
             scanPrefixes(states, tile.carried());
             tile.carry(next);

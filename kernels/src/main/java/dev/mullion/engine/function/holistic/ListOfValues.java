@@ -114,10 +114,8 @@ public record ListOfValues(FrameRule frame, @Nullable Kind distinct, long minCou
         if (elements > tile.headroom() / BYTES_PER_ELEMENT) {
             throw new ResultTooLarge(String.format(
                     Locale.ROOT,
-                    "the frames of %,d rows list %,d values or more, which take more than %,d MB; give the list a narrower frame",
-                    tile.to() - tile.from(),
-                    elements,
-                    (elements * BYTES_PER_ELEMENT) >> 20));
+                    "its lists have more than %,d values, too many for that; give the list a narrower frame",
+                    elements - 1));
         }
     }
 

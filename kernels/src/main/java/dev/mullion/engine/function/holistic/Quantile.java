@@ -11,9 +11,11 @@ import dev.mullion.engine.function.CallSite;
 import dev.mullion.engine.function.Kernel;
 import dev.mullion.engine.function.Picks;
 import dev.mullion.engine.function.WindowFunction;
+import dev.mullion.engine.order.SortCode;
 import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Constants;
 import java.math.BigDecimal;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -80,6 +82,53 @@ public record Quantile(FrameRule frame, BigDecimal fraction, boolean discrete, K
 
     @Override
     public void evaluate(Tile tile, Lane[] operands, Lane out) {
+        if (frame.isWholePartition() && kind != Kind.DECIMAL) {
+            select(tile, operands, out);
+        } else {
+            slide(tile, operands, out);
+        }
+    }
+
+    /** One result for each partition takes no sort. */
+    private void select(Tile tile, Lane[] operands, Lane out) {
+        long[] values = operands[0].values();
+        byte[] valid = operands[0].valid();
+        long[] codes = tile.scratch().longs(tile.rows());
+        long[] spare = tile.scratch().longs(tile.rows());
+        int[] rows = tile.scratch().ints(tile.rows());
+        int[] picks = tile.scratch().ints(tile.rows());
+        Target target = new Target();
+        for (int p = 0; p < tile.partitions(); p++) {
+            int from = tile.partitionStarts()[p];
+            int to = tile.partitionStarts()[p + 1];
+            int count = 0;
+            for (int row = from; row < to; row++) {
+                rows[count] = row;
+                codes[count] = values[row];
+                count += valid[row];
+            }
+            int pick = Picks.NONE;
+            if (count > 0 && count >= minCount) {
+                SortCode.encode(kind, false, codes, count, codes);
+                target.aimAt(count);
+                int place = Selection.nth(codes, count, target.index, spare, tile.scratch());
+                pick = rows[place];
+                int next = target.beyond == 0 ? pick : rows[Selection.next(codes, count, place)];
+                Arrays.fill(out.values(), from, to, interpolated(values[pick], values[next], target.beyond));
+            }
+            Arrays.fill(out.valid(), from, to, (byte) (~pick >>> 31));
+            Arrays.fill(picks, from, discrete ? to : from, pick);
+        }
+        if (discrete) {
+            Picks.copy(picks, tile, operands[1], wide, out);
+        }
+    }
+
+    private static long interpolated(long low, long high, double share) {
+        return share == 0 ? low : Double.doubleToLongBits(between(Lane.toDouble(low), Lane.toDouble(high), share));
+    }
+
+    private void slide(Tile tile, Lane[] operands, Lane out) {
         int rows = tile.rows();
         SortedValues sorted = SortedValues.of(operands[0], kind, tile);
         int[] places = sorted.places(tile);
@@ -119,12 +168,8 @@ public record Quantile(FrameRule frame, BigDecimal fraction, boolean discrete, K
                     cursor = members.floor(cursor - 1);
                 }
                 picks[i] = sorted.rows()[cursor];
-                out.values()[i] = target.beyond == 0
-                        ? values[picks[i]]
-                        : Double.doubleToLongBits(between(
-                                Lane.toDouble(values[picks[i]]),
-                                Lane.toDouble(values[sorted.rows()[members.ceiling(cursor + 1)]]),
-                                target.beyond));
+                int next = target.beyond == 0 ? picks[i] : sorted.rows()[members.ceiling(cursor + 1)];
+                out.values()[i] = interpolated(values[picks[i]], values[next], target.beyond);
             }
             out.valid()[i] = (byte) (~picks[i] >>> 31);
         }
@@ -178,6 +223,6 @@ public record Quantile(FrameRule frame, BigDecimal fraction, boolean discrete, K
 
     @Override
     public String algorithm() {
-        return "cursor in a set of ranks";
+        return frame.isWholePartition() && kind != Kind.DECIMAL ? "radix selection" : "cursor in a set of ranks";
     }
 }

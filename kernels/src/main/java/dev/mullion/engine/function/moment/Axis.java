@@ -3,26 +3,34 @@ package dev.mullion.engine.function.moment;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.function.CallSite;
+import dev.mullion.engine.function.sum.Quotients;
 import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.number.Int128;
 
 /**
- * One variable of a moment, as five longs of an accumulator's state: an origin in two halves, an exponent, the mean,
+ * One variable of a moment, as seven longs of an accumulator's state: an origin in two halves, an exponent, the mean,
  * and the sum of squared deviations.
  *
  * <p>The origin is one of the values, and all others are measured from it in their own type before anything is rounded,
  * so an offset that they share costs no precision. Distances count in units of two to the exponent, which is 0 unless
  * the values are so large or small that their fourth powers would leave the range of doubles.
  *
+ * <p>A million small steps added to one double would each be rounded, and on regular data all the same way. So the mean
+ * and every sum of powers are two longs: the recent steps, and then the total of those before, into which they are
+ * {@linkplain #settle settled} now and then without loss.
+ *
  * @param unit how many of a lane's integers make 1
  */
 record Axis(Kind kind, double unit) {
-    static final int WIDTH = 5;
+    static final int WIDTH = 7;
     static final int ORIGIN = 0;
     static final int ORIGIN_HIGH = 1;
     static final int EXPONENT = 2;
     static final int MEAN = 3;
-    static final int SQUARES = 4;
+    static final int SQUARES = 5;
+
+    /** The counts at which recent steps are settled are the multiples of this. */
+    static final int STEPS = 1 << 9;
 
     static Axis of(BoundExpr value) {
         return new Axis(value.kind(), Math.pow(10, CallSite.scaleOf(value)));
@@ -39,6 +47,8 @@ record Axis(Kind kind, double unit) {
         states[at + ORIGIN_HIGH] = kind == Kind.DECIMAL ? lane.high()[row] : 0;
         states[at + EXPONENT] = exponentOf(value);
         states[at + MEAN] = 0;
+        states[at + MEAN + 1] = 0;
+        states[at + SQUARES + 1] = 0;
         states[at + SQUARES] = Lane.toBits(Double.isFinite(value) ? 0 : Double.NaN);
     }
 
@@ -51,12 +61,35 @@ record Axis(Kind kind, double unit) {
     }
 
     private static boolean isZero(long[] states, int at) {
-        return states[at + ORIGIN] << 1 == 0 && states[at + SQUARES] == 0;
+        return states[at + ORIGIN] << 1 == 0 && states[at + SQUARES] == 0 && states[at + SQUARES + 1] == 0;
     }
 
-    /** A state's sum of powers of distances, in the units of another exponent. */
-    static double rescaled(long[] states, int at, int word, int power, int exponent) {
-        return scaled(Lane.toDouble(states[at + word]), power * ((int) states[at + EXPONENT] - exponent));
+    /** The value of a pair of longs that is a mean or a sum of powers. */
+    static double total(long[] states, int pair) {
+        return Lane.toDouble(states[pair + 1]) + Lane.toDouble(states[pair]);
+    }
+
+    /** By what power of two a state's distances must be scaled to count in the units of another exponent. */
+    static int rescaling(long[] states, int at, int exponent) {
+        return (int) states[at + EXPONENT] - exponent;
+    }
+
+    /** Stores the sum of two pairs, each scaled by a power of two, and of one more step. */
+    static void add(long[] states, int a, int scaleOfA, int b, int scaleOfB, double step, int target, long count) {
+        double recent = scaled(states, a, scaleOfA) + scaled(states, b, scaleOfB) + step;
+        settle(states, target, recent, scaled(states, a + 1, scaleOfA) + scaled(states, b + 1, scaleOfB), count);
+    }
+
+    /** Stores a pair, with the recent steps moved into the total if the count is one to do that at. */
+    static void settle(long[] states, int pair, double recent, double before, long count) {
+        boolean settles = (count & (STEPS - 1)) == 0;
+        double total = before + recent;
+        states[pair] = Lane.toBits(settles ? Quotients.errorOfSum(before, recent, total) : recent);
+        states[pair + 1] = Lane.toBits(settles ? total : before);
+    }
+
+    private static double scaled(long[] states, int word, int exponent) {
+        return scaled(Lane.toDouble(states[word]), exponent);
     }
 
     static double scaled(double value, int exponent) {
@@ -69,7 +102,11 @@ record Axis(Kind kind, double unit) {
                 ? scaled(Lane.toDouble(states[b + ORIGIN]), -exponent)
                         - scaled(Lane.toDouble(states[a + ORIGIN]), -exponent)
                 : distance(states[b + ORIGIN_HIGH], states[b + ORIGIN], states[a + ORIGIN_HIGH], states[a + ORIGIN]);
-        return origins + (rescaled(states, b, MEAN, 1, exponent) - rescaled(states, a, MEAN, 1, exponent));
+        int scaleOfA = rescaling(states, a, exponent);
+        int scaleOfB = rescaling(states, b, exponent);
+        return origins
+                + (scaled(states, b + MEAN + 1, scaleOfB) - scaled(states, a + MEAN + 1, scaleOfA))
+                + (scaled(states, b + MEAN, scaleOfB) - scaled(states, a + MEAN, scaleOfA));
     }
 
     /** One value less another, as the lane counts. The high halves are read for decimals alone. */
@@ -93,18 +130,24 @@ record Axis(Kind kind, double unit) {
      * 0.
      *
      * @param shift the {@link #gap} times the second state's share of the values
-     * @param count the first state's values
+     * @param first the first state's values
+     * @param count those of both
      */
-    static void merge(long[] states, int a, int b, int target, int exponent, double gap, double shift, double count) {
-        double mean = rescaled(states, a, MEAN, 1, exponent) + shift;
-        double squares = rescaled(states, a, SQUARES, 2, exponent)
-                + rescaled(states, b, SQUARES, 2, exponent)
-                + gap * shift * count;
+    static void merge(
+            long[] states, int a, int b, int target, int exponent, double gap, double shift, long first, long count) {
+        int scaleOfA = rescaling(states, a, exponent);
+        int scaleOfB = rescaling(states, b, exponent);
+        double between = gap * shift * Lane.countAsDouble(first);
+        add(states, a + SQUARES, 2 * scaleOfA, b + SQUARES, 2 * scaleOfB, between, target + SQUARES, count);
+        settle(
+                states,
+                target + MEAN,
+                scaled(states, a + MEAN, scaleOfA) + shift,
+                scaled(states, a + MEAN + 1, scaleOfA),
+                count);
         states[target + ORIGIN] = states[a + ORIGIN];
         states[target + ORIGIN_HIGH] = states[a + ORIGIN_HIGH];
         states[target + EXPONENT] = exponent;
-        states[target + MEAN] = Lane.toBits(mean);
-        states[target + SQUARES] = Lane.toBits(squares);
     }
 
     /** The mean in the state's units. */
@@ -113,6 +156,6 @@ record Axis(Kind kind, double unit) {
         double origin = kind == Kind.FLOAT
                 ? scaled(Lane.toDouble(low), (int) -states[at + EXPONENT])
                 : distance(states[at + ORIGIN_HIGH], low, 0, 0);
-        return origin + Lane.toDouble(states[at + MEAN]);
+        return origin + total(states, at + MEAN);
     }
 }

@@ -44,7 +44,7 @@ public record Covariance(Statistic statistic, Axis y, Axis x) implements Stepwis
 
     @Override
     public int width() {
-        return PRODUCTS + 1;
+        return PRODUCTS + 2;
     }
 
     @Override
@@ -62,30 +62,32 @@ public record Covariance(Statistic statistic, Axis y, Axis x) implements Stepwis
         y.lift(operands[0], row, states, target + Y);
         x.lift(operands[1], row, states, target + X);
         states[target + PRODUCTS] = Lane.toBits(squares(states, target + Y) + squares(states, target + X));
+        states[target + PRODUCTS + 1] = 0;
     }
 
     private static double squares(long[] states, int axis) {
-        return Lane.toDouble(states[axis + Axis.SQUARES]);
+        return Axis.total(states, axis + Axis.SQUARES);
     }
 
     @Override
     public void merge(long[] states, int a, int b, int target) {
-        double count = Lane.countAsDouble(states[a]);
-        double share = Lane.countAsDouble(states[b]) / Lane.countAsDouble(states[a] + states[b]);
+        long count = states[a] + states[b];
+        double share = Lane.countAsDouble(states[b]) / Lane.countAsDouble(count);
         int exponentY = Axis.commonExponent(states, a + Y, b + Y);
         int exponentX = Axis.commonExponent(states, a + X, b + X);
         double gapY = y.gap(states, a + Y, b + Y, exponentY);
         double gapX = x.gap(states, a + X, b + X, exponentX);
-        states[target + PRODUCTS] = Lane.toBits(products(states, a, exponentY + exponentX)
-                + products(states, b, exponentY + exponentX)
-                + gapX * (gapY * share) * count);
-        Axis.merge(states, a + Y, b + Y, target + Y, exponentY, gapY, gapY * share, count);
-        Axis.merge(states, a + X, b + X, target + X, exponentX, gapX, gapX * share, count);
-    }
-
-    private static double products(long[] states, int state, int exponent) {
-        long own = states[state + Y + Axis.EXPONENT] + states[state + X + Axis.EXPONENT];
-        return Axis.scaled(Lane.toDouble(states[state + PRODUCTS]), (int) own - exponent);
+        Axis.add(
+                states,
+                a + PRODUCTS,
+                Axis.rescaling(states, a + Y, exponentY) + Axis.rescaling(states, a + X, exponentX),
+                b + PRODUCTS,
+                Axis.rescaling(states, b + Y, exponentY) + Axis.rescaling(states, b + X, exponentX),
+                gapX * (gapY * share) * Lane.countAsDouble(states[a]),
+                target + PRODUCTS,
+                count);
+        Axis.merge(states, a + Y, b + Y, target + Y, exponentY, gapY, gapY * share, states[a], count);
+        Axis.merge(states, a + X, b + X, target + X, exponentX, gapX, gapX * share, states[a], count);
     }
 
     @Override
@@ -93,7 +95,7 @@ public record Covariance(Statistic statistic, Axis y, Axis x) implements Stepwis
         long n = states[state];
         double yy = squares(states, state + Y);
         double xx = squares(states, state + X);
-        double xy = Lane.toDouble(states[state + PRODUCTS]);
+        double xy = Axis.total(states, state + PRODUCTS);
         int exponentY = (int) states[state + Y + Axis.EXPONENT];
         int exponentX = (int) states[state + X + Axis.EXPONENT];
         switch (statistic) {

@@ -21,7 +21,7 @@ public record HigherMoments(boolean kurtosis, Axis axis) implements StepwiseAccu
     /** Like the words of the axis, these count from its start. */
     private static final int CUBES = Axis.WIDTH;
 
-    private static final int FOURTHS = CUBES + 1;
+    private static final int FOURTHS = CUBES + 2;
 
     private static WindowFunction of(String name, boolean kurtosis, String summary) {
         return WindowFunction.of(name, "x", "float64", summary, call -> {
@@ -32,7 +32,7 @@ public record HigherMoments(boolean kurtosis, Axis axis) implements StepwiseAccu
 
     @Override
     public int width() {
-        return FOURTHS + 2;
+        return FOURTHS + 3;
     }
 
     @Override
@@ -43,45 +43,47 @@ public record HigherMoments(boolean kurtosis, Axis axis) implements StepwiseAccu
     @Override
     public void lift(Lane[] operands, int row, long[] states, int target) {
         axis.lift(operands[0], row, states, target + 1);
-        states[target + 1 + CUBES] = 0;
-        states[target + 1 + FOURTHS] = 0;
+        for (int word = CUBES; word <= FOURTHS + 1; word++) {
+            states[target + 1 + word] = 0;
+        }
     }
 
     @Override
     public void merge(long[] states, int earlier, int later, int target) {
         int a = earlier + 1;
         int b = later + 1;
-        double countA = Lane.countAsDouble(states[earlier]);
-        double count = Lane.countAsDouble(states[earlier] + states[later]);
-        double p = countA / count;
+        long both = states[earlier] + states[later];
+        double count = Lane.countAsDouble(both);
+        double p = Lane.countAsDouble(states[earlier]) / count;
         double q = Lane.countAsDouble(states[later]) / count;
         int exponent = Axis.commonExponent(states, a, b);
+        int scaleOfA = Axis.rescaling(states, a, exponent);
+        int scaleOfB = Axis.rescaling(states, b, exponent);
         double gap = axis.gap(states, a, b, exponent);
-        double a2 = Axis.rescaled(states, a, Axis.SQUARES, 2, exponent);
-        double b2 = Axis.rescaled(states, b, Axis.SQUARES, 2, exponent);
-        double a3 = Axis.rescaled(states, a, CUBES, 3, exponent);
-        double b3 = Axis.rescaled(states, b, CUBES, 3, exponent);
+        double a2 = Axis.scaled(Axis.total(states, a + Axis.SQUARES), 2 * scaleOfA);
+        double b2 = Axis.scaled(Axis.total(states, b + Axis.SQUARES), 2 * scaleOfB);
+        double a3 = Axis.scaled(Axis.total(states, a + CUBES), 3 * scaleOfA);
+        double b3 = Axis.scaled(Axis.total(states, b + CUBES), 3 * scaleOfB);
         double between = gap * gap * p * q * count;
-        states[target + 1 + FOURTHS] = Lane.toBits(Axis.rescaled(states, a, FOURTHS, 4, exponent)
-                + Axis.rescaled(states, b, FOURTHS, 4, exponent)
-                + gap * gap * (between * (p * p - p * q + q * q) + 6 * (p * p * b2 + q * q * a2))
-                + 4 * gap * (p * b3 - q * a3));
-        states[target + 1 + CUBES] = Lane.toBits(a3 + b3 + gap * (between * (p - q) + 3 * (p * b2 - q * a2)));
-        Axis.merge(states, a, b, target + 1, exponent, gap, gap * q, countA);
+        double fourths = gap * gap * (between * (p * p - p * q + q * q) + 6 * (p * p * b2 + q * q * a2))
+                + 4 * gap * (p * b3 - q * a3);
+        double cubes = gap * (between * (p - q) + 3 * (p * b2 - q * a2));
+        Axis.add(states, a + FOURTHS, 4 * scaleOfA, b + FOURTHS, 4 * scaleOfB, fourths, target + 1 + FOURTHS, both);
+        Axis.add(states, a + CUBES, 3 * scaleOfA, b + CUBES, 3 * scaleOfB, cubes, target + 1 + CUBES, both);
+        Axis.merge(states, a, b, target + 1, exponent, gap, gap * q, states[earlier], both);
     }
 
     @Override
     public void result(long[] states, int state, Lane out, int row) {
         double n = Lane.countAsDouble(states[state]);
-        double variance = Lane.toDouble(states[state + 1 + Axis.SQUARES]) / n;
+        double variance = Axis.total(states, state + 1 + Axis.SQUARES) / n;
         double value = kurtosis
                 ? (n - 1)
                         / ((n - 2) * (n - 3))
-                        * ((n + 1) * (Lane.toDouble(states[state + 1 + FOURTHS]) / n / variance / variance)
-                                - 3 * (n - 1))
+                        * ((n + 1) * (Axis.total(states, state + 1 + FOURTHS) / n / variance / variance) - 3 * (n - 1))
                 : Math.sqrt(n * (n - 1))
                         / (n - 2)
-                        * (Lane.toDouble(states[state + 1 + CUBES]) / n / variance / Math.sqrt(variance));
+                        * (Axis.total(states, state + 1 + CUBES) / n / variance / Math.sqrt(variance));
         out.setDouble(row, n > (kurtosis ? 3 : 2) && variance != 0, value);
     }
 }

@@ -3,6 +3,7 @@ package dev.mullion.engine.function.moment;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.function.aggregate.SlidingAccumulator;
+import dev.mullion.engine.function.sum.Quotients;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -75,15 +76,32 @@ record UnscaledVariance(Variance general) implements SlidingAccumulator {
         long origin = n == 0 ? firstValue(operands[0], first, count, step) : states[WIDTH * seed + ORIGIN];
         double mean = n == 0 ? 0 : Lane.toDouble(states[WIDTH * seed + MEAN]);
         double squares = n == 0 ? 0 : Lane.toDouble(states[WIDTH * seed + SQUARES]);
+        double meanBefore = n == 0 ? 0 : Lane.toDouble(states[WIDTH * seed + MEAN + 1]);
+        double squaresBefore = n == 0 ? 0 : Lane.toDouble(states[WIDTH * seed + SQUARES + 1]);
         for (int k = 0, row = first; k < count; k++, row += step) {
             if (valid[row] != 0) {
                 double distance = distance(isFloat, values[row], origin);
-                double gap = distance - mean;
+                double gap = distance - meanBefore - mean;
                 double shift = gap * reciprocal(n + 1);
                 mean += shift;
                 squares += increase(distance, gap, shift, Lane.countAsDouble(n++));
+                if ((n & (Axis.STEPS - 1)) == 0) {
+                    double settledMean = meanBefore + mean;
+                    mean = Quotients.errorOfSum(meanBefore, mean, settledMean);
+                    meanBefore = settledMean;
+                    double settledSquares = squaresBefore + squares;
+                    squares = Quotients.errorOfSum(squaresBefore, squares, settledSquares);
+                    squaresBefore = settledSquares;
+                }
             }
-            store(states, WIDTH * (base + row), n, origin, mean, squares);
+            int state = WIDTH * (base + row);
+            states[state] = n;
+            states[state + ORIGIN] = origin;
+            states[state + EXPONENT] = 0;
+            states[state + MEAN] = Lane.toBits(mean);
+            states[state + MEAN + 1] = Lane.toBits(meanBefore);
+            states[state + SQUARES] = Lane.toBits(squares);
+            states[state + SQUARES + 1] = Lane.toBits(squaresBefore);
         }
     }
 
@@ -106,14 +124,6 @@ record UnscaledVariance(Variance general) implements SlidingAccumulator {
         return 0;
     }
 
-    private static void store(long[] states, int state, long count, long origin, double mean, double squares) {
-        states[state] = count;
-        states[state + ORIGIN] = origin;
-        states[state + EXPONENT] = 0;
-        states[state + MEAN] = Lane.toBits(mean);
-        states[state + SQUARES] = Lane.toBits(squares);
-    }
-
     @Override
     public void slide(Lane operand, int pivot, int end, boolean alsoRowBefore, long[] tails, int least, Lane out) {
         long[] values = operand.values();
@@ -123,28 +133,40 @@ record UnscaledVariance(Variance general) implements SlidingAccumulator {
         boolean isFloat = isFloat();
         long tooFew = Math.max(least - 1, general.correction());
         if (alsoRowBefore) {
-            out.setDouble(pivot - 1, tails[0] > tooFew, general.resultOf(Lane.toDouble(tails[SQUARES]), tails[0]));
+            out.setDouble(pivot - 1, tails[0] > tooFew, general.resultOf(Axis.total(tails, SQUARES), tails[0]));
         }
         long n = 0;
         long origin = firstValue(operand, pivot, end - pivot, 1);
         double mean = 0;
         double squares = 0;
+        double meanBefore = 0;
+        double squaresBefore = 0;
         for (int row = pivot, tail = WIDTH; row < end; row++, tail += WIDTH) {
             if (given[row] != 0) {
                 double distance = distance(isFloat, values[row], origin);
-                double gap = distance - mean;
+                double gap = distance - meanBefore - mean;
                 double shift = gap * reciprocal(n + 1);
                 mean += shift;
                 squares += increase(distance, gap, shift, Lane.countAsDouble(n++));
+                if ((n & (Axis.STEPS - 1)) == 0) {
+                    double settledMean = meanBefore + mean;
+                    mean = Quotients.errorOfSum(meanBefore, mean, settledMean);
+                    meanBefore = settledMean;
+                    double settledSquares = squaresBefore + squares;
+                    squares = Quotients.errorOfSum(squaresBefore, squares, settledSquares);
+                    squaresBefore = settledSquares;
+                }
             }
             long earlier = tails[tail];
             double all = Lane.toDouble(tails[tail + SQUARES]) + squares;
             if (earlier != 0 && n != 0) {
-                double gap =
-                        distance(isFloat, origin, tails[tail + ORIGIN]) + (mean - Lane.toDouble(tails[tail + MEAN]));
+                double gap = distance(isFloat, origin, tails[tail + ORIGIN])
+                        + (meanBefore - Lane.toDouble(tails[tail + MEAN + 1]))
+                        + (mean - Lane.toDouble(tails[tail + MEAN]));
                 double shift = gap * (Lane.countAsDouble(n) / Lane.countAsDouble(earlier + n));
                 all += gap * shift * Lane.countAsDouble(earlier);
             }
+            all += Lane.toDouble(tails[tail + SQUARES + 1]) + squaresBefore;
             results[row] = Double.doubleToLongBits(general.resultOf(all, earlier + n));
             valid[row] = (byte) ((tooFew - earlier - n) >>> 63);
         }
@@ -180,15 +202,16 @@ record UnscaledVariance(Variance general) implements SlidingAccumulator {
         int spare = states.length - WIDTH;
         for (int i = 0; i < rows; i++) {
             int state = WIDTH * targets[i];
-            if (valid[i] != 0 && states[state] != 0 && suits(states, state)) {
-                long origin = states[state + ORIGIN];
-                double distance = distance(isFloat, values[i], origin);
+            long count = states[state] + 1;
+            if (valid[i] != 0 && count > 1 && (count & (Axis.STEPS - 1)) != 0 && suits(states, state)) {
+                double distance = distance(isFloat, values[i], states[state + ORIGIN]);
                 double mean = Lane.toDouble(states[state + MEAN]);
-                double gap = distance - mean;
-                double count = Lane.countAsDouble(states[state] + 1);
-                double shift = gap * (1 / count);
-                double squares = Lane.toDouble(states[state + SQUARES]) + increase(distance, gap, shift, count - 1);
-                store(states, state, states[state] + 1, origin, mean + shift, squares);
+                double gap = distance - Lane.toDouble(states[state + MEAN + 1]) - mean;
+                double shift = gap * reciprocal(count);
+                double increase = increase(distance, gap, shift, Lane.countAsDouble(count - 1));
+                states[state] = count;
+                states[state + MEAN] = Lane.toBits(mean + shift);
+                states[state + SQUARES] = Lane.toBits(Lane.toDouble(states[state + SQUARES]) + increase);
             } else if (valid[i] != 0) {
                 general.scan(operands, i, 1, 1, states, targets[i], spare / WIDTH - i);
                 System.arraycopy(states, spare, states, state, WIDTH);

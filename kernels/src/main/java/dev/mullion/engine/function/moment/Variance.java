@@ -56,12 +56,12 @@ public record Variance(Statistic statistic, Axis axis) implements StepwiseAccumu
         int exponent = Axis.commonExponent(states, a + 1, b + 1);
         double gap = axis.gap(states, a + 1, b + 1, exponent);
         double shift = gap * (Lane.countAsDouble(states[b]) / Lane.countAsDouble(states[a] + states[b]));
-        Axis.merge(states, a + 1, b + 1, target + 1, exponent, gap, shift, Lane.countAsDouble(states[a]));
+        Axis.merge(states, a + 1, b + 1, target + 1, exponent, gap, shift, states[a], states[a] + states[b]);
     }
 
     @Override
     public void result(long[] states, int state, Lane out, int row) {
-        double result = resultOf(Lane.toDouble(states[state + 1 + Axis.SQUARES]), states[state]);
+        double result = resultOf(Axis.total(states, state + 1 + Axis.SQUARES), states[state]);
         int exponent = (int) states[state + 1 + Axis.EXPONENT] * (isRoot() ? 1 : 2);
         out.setDouble(row, states[state] > correction(), Axis.scaled(result, exponent));
     }

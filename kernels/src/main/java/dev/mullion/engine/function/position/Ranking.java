@@ -80,6 +80,10 @@ public record Ranking(Formula formula, long buckets) implements Kernel, Recurren
         }
     }
 
+    public boolean countsPeersOnce() {
+        return formula == Formula.DENSE_RANK;
+    }
+
     /** Whether a row's rank follows from that of the row before, which is carried from tile to tile. */
     private boolean countsPeersBehind() {
         return formula == Formula.RANK || formula == Formula.DENSE_RANK || formula == Formula.PERCENT_RANK;
@@ -156,7 +160,7 @@ public record Ranking(Formula formula, long buckets) implements Kernel, Recurren
 
     @Override
     public Optional<Recurrence> recurrence() {
-        return formula == Formula.ROW_NUMBER ? Optional.of(this) : Optional.empty();
+        return requirement().needsSize() ? Optional.empty() : Optional.of(this);
     }
 
     @Override

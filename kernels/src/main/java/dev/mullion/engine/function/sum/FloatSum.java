@@ -25,13 +25,21 @@ record FloatSum(FrameRule frame, boolean mean, long minCount) implements Kernel 
     /** The rows whose totals are rounded together, few enough to stay in the first-level cache. */
     static final int BATCH = 512;
 
+    /** Calls on the same values share their prefix sums. */
+    private record Summed(Lane lane, long version) {}
+
     @Override
     public void evaluate(Tile tile, Lane[] operands, Lane out) {
         FrameRule rule = tile.simplest(frame);
         Summary carried = rule.startsUnbounded() ? tile.carried() : null;
         ExactSum seed =
                 carried == null ? ExactSum.zero() : new ExactSum((long[]) Objects.requireNonNull(carried.object(0)));
-        PrefixSums sums = new PrefixSums(operands[0], tile, seed, carried == null ? 0 : carried.words()[0]);
+        PrefixSums sums = carried == null
+                ? tile.shared(
+                        new Summed(operands[0], operands[0].version()),
+                        PrefixSums.class,
+                        scratch -> new PrefixSums(operands[0], tile, seed, 0, scratch))
+                : new PrefixSums(operands[0], tile, seed, carried.words()[0], tile.scratch());
         if (rule.startsUnbounded() && tile.goesOn()) {
             Summary next = Summary.of(sums.countBefore(tile.keepFrom()));
             next.setObject(0, sums.totalBefore(tile.keepFrom()).words());
@@ -132,7 +140,7 @@ record FloatSum(FrameRule frame, boolean mean, long minCount) implements Kernel 
 
     @Override
     public Optional<Recurrence> recurrence() {
-        return frame.isRunning() ? Optional.of(new RunningFloatSums(mean, minCount)) : Optional.empty();
+        return frame.withoutTies().isRunning() ? Optional.of(new RunningFloatSums(mean, minCount)) : Optional.empty();
     }
 
     @Override

@@ -62,6 +62,12 @@ record IntegerSum(SumResult form) implements Accumulator {
         byte[] valid = out.valid();
         long signMask = signMask();
         boolean isTotal = form.result() == Sum.Result.TOTAL;
+        if (isTotal && form.kind() == Kind.DECIMAL) {
+            long[] highs = out.high();
+            for (int i = from; i < to; i++) {
+                highs[i] = states[3 * at[i] + 2];
+            }
+        }
         for (int i = from; i < to; i++) {
             int state = 3 * at[i];
             long low = states[state + 1];

@@ -4,176 +4,131 @@ import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.frame.FrameRanges;
 import dev.mullion.engine.frame.FrameRule;
 import dev.mullion.engine.frame.Tile;
+import dev.mullion.engine.runtime.Scratch;
+import dev.mullion.engine.simd.Loops;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Running totals of a tile's floats that are exact in plain doubles. Each value is split into a high part on a coarse
- * grid and a low part on a fine one, by adding and subtracting a number whose last place is the grid's step, as in
- * Rump, Ogita and Oishi's "Accurate floating-point summation". The steps are so large that no total of parts is
- * rounded.
+ * Running totals of a tile's floats, which are exact in plain doubles as those of their parts on a {@link Grid}.
  *
  * <p>Ordinary data has nothing below the fine grid. A value that has, is counted, which bounds the error of each frame;
- * so is one that is too large to split, or not finite, and leaves no bound.
+ * so is one that cannot be split, and leaves no bound.
  */
 final class PrefixSums {
-    private static final long TOO_LARGE = Lane.toBits(Quotients.LARGEST * 0x1p-34);
-
     /** Added to a count of {@link #leftovers} for a value that is left out altogether. */
     private static final long LEFT_OUT = 1L << 32;
 
     /** Fewer rows are not worth three copies. */
     private static final int FEWEST_IN_BULK = 64;
 
+    /** The counts of a tile without nulls. */
+    private static final double[] ALL_ROWS =
+            IntStream.rangeClosed(0, 1 << 16).asDoubleStream().toArray();
+
     private final Lane lane;
     private final Tile tile;
     private final ExactSum seed;
     private final int first;
-    private final double coarse;
-    private final double fine;
+    private final Grid grid;
 
-    /**
-     * For each row and then the end: the totals and the count of the rows before it, those before the tile included.
-     */
+    /** For each row and then the end: the totals and the count of the rows before it, and before the tile. */
     private final double[] highs;
 
     private final double[] lows;
     private final double[] counts;
-    private final double[] subtrahends;
 
     /** Likewise the count of values that the parts do not add up to; absent if there are none. */
-    private long @Nullable [] leftovers;
+    private final long @Nullable [] leftovers;
+
+    private final double[] subtrahends;
 
     /**
-     * The rows from the tile's first consecutive one on are summed.
+     * The rows from the tile's first consecutive one on are summed, once those that are null are set to 0.
      *
      * @param seed the total of so many values before the tile
      */
-    PrefixSums(Lane lane, Tile tile, ExactSum seed, long seedCount) {
+    PrefixSums(Lane lane, Tile tile, ExactSum seed, long seedCount, Scratch scratch) {
         this.lane = lane;
         this.tile = tile;
         this.seed = seed;
         first = tile.first();
         int rows = tile.rows();
-        highs = tile.scratch().doubles(rows + 1L);
-        lows = tile.scratch().doubles(rows + 1L);
-        counts = tile.scratch().doubles(rows + 1L);
-        subtrahends = tile.scratch().doubles(FloatSum.BATCH);
+        highs = scratch.doubles(rows + 1L);
+        lows = scratch.doubles(rows + 1L);
+        subtrahends = scratch.doubles(FloatSum.BATCH);
+        boolean countsRows =
+                lane.clearNulls(first, rows) == 0 && first == 0 && seedCount == 0 && rows < ALL_ROWS.length;
+        counts = countsRows ? ALL_ROWS : count(seedCount, scratch.doubles(rows + 1L));
 
+        long[] values = lane.values();
+        Grid.Magnitudes magnitudes = Grid.Magnitudes.of(values, first, rows);
+        boolean splitsAll = magnitudes.canBeSplit();
+        if (!splitsAll) {
+            values = withoutUnsplittable(scratch.longs(rows));
+            magnitudes = Grid.Magnitudes.of(values, first, rows);
+        }
         double before = seed.dividedBy(1);
         boolean seedFits = Math.abs(before) < Quotients.LARGEST;
-        byte[] splittable = lane.valid();
-        Magnitudes magnitudes = magnitudes(splittable);
-        if (magnitudes.greatest >= TOO_LARGE) {
-            splittable = splittable();
-            magnitudes = magnitudes(splittable);
-        }
-        double bound = Lane.toDouble(magnitudes.greatest) * rows + (seedFits ? Math.abs(before) : 0);
-        int exponent = Math.max(Math.getExponent(bound), Math.getExponent(Quotients.SMALLEST) + 128);
-        coarse = Math.scalb(1.5, exponent + 3);
-        fine = Math.scalb(coarse, Integer.SIZE - Integer.numberOfLeadingZeros(rows) - 50);
-
-        long seedLeftover = seedFits ? splitSeed(before) : LEFT_OUT;
-        if (!seedFits) {
-            highs[first] = 0;
-            lows[first] = 0;
-        }
-        counts[first] = (double) seedCount;
-        if (splittable == lane.valid()
-                && seedLeftover == 0
-                && Math.ulp(Lane.toDouble(magnitudes.least)) >= Math.ulp(fine)) {
-            split();
+        grid = Grid.of(magnitudes, rows, seedFits ? Math.abs(before) : 0);
+        highs[first] = 0;
+        lows[first] = 0;
+        long seedLeftover = !seedFits ? LEFT_OUT : before == 0 ? 0 : splitSeed(before);
+        if (splitsAll && seedLeftover == 0 && grid.holdsAll()) {
+            Loops.ACTIVE.prefixSums(values, first, rows, grid.coarse(), highs, lows);
+            leftovers = null;
         } else {
-            leftovers = splitWithLeftovers(seedLeftover, splittable);
+            leftovers = splitWithLeftovers(values, seedLeftover, scratch.longs(rows + 1L));
         }
     }
 
-    /** The bits of the least magnitude other than 0, and of the greatest. */
-    private record Magnitudes(long least, long greatest) {}
+    private double[] count(long before, double[] totals) {
+        byte[] valid = lane.valid();
+        long count = before;
+        totals[first] = (double) count;
+        for (int i = first, rows = tile.rows(); i < rows; i++) {
+            count += valid[i];
+            totals[i + 1] = Lane.countAsDouble(count);
+        }
+        return totals;
+    }
 
-    private Magnitudes magnitudes(byte[] included) {
+    private long[] withoutUnsplittable(long[] into) {
         long[] values = lane.values();
-        long least = TOO_LARGE;
-        long greatest = 0;
         for (int i = first, rows = tile.rows(); i < rows; i++) {
-            long magnitude = values[i] & Long.MAX_VALUE;
-            if (magnitude > greatest && included[i] != 0) {
-                greatest = magnitude;
-            }
-            if (((magnitude - 1) & Long.MAX_VALUE) < least - 1 && included[i] != 0) {
-                least = magnitude;
-            }
+            into[i] = Math.abs(Lane.toDouble(values[i])) < Grid.TOO_LARGE ? values[i] : 0;
         }
-        return new Magnitudes(least, greatest);
-    }
-
-    private byte[] splittable() {
-        byte[] flags = tile.scratch().bytes(tile.rows());
-        for (int i = first, rows = tile.rows(); i < rows; i++) {
-            flags[i] = (byte) (lane.valid()[i] & (((lane.values()[i] & Long.MAX_VALUE) - TOO_LARGE) >>> 63));
-        }
-        return flags;
+        return into;
     }
 
     private long splitSeed(double rounded) {
-        highs[first] = (rounded + coarse) - coarse;
-        lows[first] = 0;
-        if (rounded == 0) {
-            return 0;
-        }
         ExactSum rest = seed.copy();
+        highs[first] = grid.high(rounded);
         rest.add(highs[first], -1);
-        lows[first] = (rest.dividedBy(1) + fine) - fine;
+        lows[first] = grid.low(rest.dividedBy(1));
         rest.add(lows[first], -1);
         return rest.dividedBy(1) == 0 ? 0 : 1;
     }
 
-    /** For values whose last places lie on the fine grid. */
-    private void split() {
-        long[] values = lane.values();
-        byte[] valid = lane.valid();
-        double[] highTotals = highs;
-        double[] lowTotals = lows;
-        double[] countTotals = counts;
-        double shift = coarse;
-        double high = highTotals[first];
-        double low = lowTotals[first];
-        long count = (long) countTotals[first];
-        for (int i = first, rows = tile.rows(); i < rows; i++) {
-            double value = Lane.toDouble(values[i] & -valid[i]);
-            double upper = (value + shift) - shift;
-            high += upper;
-            low += value - upper;
-            count += valid[i];
-            highTotals[i + 1] = high;
-            lowTotals[i + 1] = low;
-            countTotals[i + 1] = Lane.countAsDouble(count);
-        }
-    }
-
     /** Returns the counts of leftovers, or null if there turn out to be none. */
-    private long @Nullable [] splitWithLeftovers(long ofSeed, byte[] included) {
-        long[] totals = tile.scratch().longs(tile.rows() + 1L);
+    private long @Nullable [] splitWithLeftovers(long[] splittable, long ofSeed, long[] totals) {
         long[] values = lane.values();
-        byte[] valid = lane.valid();
         double high = highs[first];
         double low = lows[first];
-        long count = (long) counts[first];
         long left = ofSeed;
         totals[first] = left;
         for (int i = first, rows = tile.rows(); i < rows; i++) {
-            double value = Lane.toDouble(values[i] & -included[i]);
-            double upper = (value + coarse) - coarse;
-            double lower = (value - upper + fine) - fine;
+            double value = Lane.toDouble(splittable[i]);
+            double upper = grid.high(value);
+            double lower = grid.low(value - upper);
             high += upper;
             low += lower;
-            count += valid[i];
-            left += (value - upper == lower ? 0 : 1) + (valid[i] - included[i]) * LEFT_OUT;
+            left += splittable[i] != values[i] ? LEFT_OUT : value - upper == lower ? 0 : 1;
             highs[i + 1] = high;
             lows[i + 1] = low;
-            counts[i + 1] = Lane.countAsDouble(count);
             totals[i + 1] = left;
         }
         return left == 0 ? null : totals;
@@ -194,7 +149,7 @@ final class PrefixSums {
             total.add(lows[row], 1);
         }
         for (int i = first; i < row && !isExact(); i++) {
-            total.add(Lane.toDouble(lane.values()[i] & -lane.valid()[i]), 1);
+            total.add(Lane.toDouble(lane.values()[i]), 1);
         }
         return total;
     }
@@ -308,6 +263,6 @@ final class PrefixSums {
             FrameRanges piece = pieces.get(k);
             found += totals[piece.ends()[row]] - totals[Math.max(first, piece.starts()[row])];
         }
-        return found >= LEFT_OUT ? Double.POSITIVE_INFINITY : (double) found * Math.ulp(fine);
+        return found >= LEFT_OUT ? Double.POSITIVE_INFINITY : (double) found * Math.ulp(grid.fine());
     }
 }

@@ -3,7 +3,7 @@ package dev.mullion.engine.function.sum;
 import java.math.BigInteger;
 
 /** Quotients that are rounded once, to the nearest double and on a tie to the even one. */
-final class Quotients {
+public final class Quotients {
     /** Between these magnitudes, no step below overflows or loses a bit to underflow. */
     static final double SMALLEST = 0x1p-800;
 
@@ -15,7 +15,7 @@ final class Quotients {
     private Quotients() {}
 
     /** What {@code sum = a + b} lost to rounding, exactly: Knuth's TwoSum. */
-    static double errorOfSum(double a, double b, double sum) {
+    public static double errorOfSum(double a, double b, double sum) {
         double partOfB = sum - a;
         return (a - (sum - partOfB)) + (b - partOfB);
     }

@@ -5,6 +5,7 @@ import dev.mullion.engine.frame.Summary;
 import dev.mullion.engine.function.Recurrence;
 import dev.mullion.engine.function.Totalizer;
 import dev.mullion.engine.runtime.Scratch;
+import dev.mullion.engine.simd.Loops;
 import java.util.Objects;
 
 /**
@@ -31,6 +32,26 @@ record RunningFloatSums(boolean mean, long minCount) implements Recurrence, Tota
         for (int i = 0; i < rows; i++) {
             add(values[i], valid[i], partitions[i], states, summary);
         }
+    }
+
+    @Override
+    public void addAll(Lane[] operands, int partition, int rows, Summary summary, Scratch scratch) {
+        long[] values = operands[0].values();
+        long[] states = summary.words();
+        long count = states[WIDTH * partition] + rows - operands[0].clearNulls(0, rows);
+        Grid.Magnitudes magnitudes = Grid.Magnitudes.of(values, 0, rows);
+        Grid grid = magnitudes.canBeSplit() ? Grid.of(magnitudes, rows, 0) : null;
+        if (grid != null && grid.holdsAll()) {
+            double[] parts = scratch.doubles(2);
+            Loops.ACTIVE.sumParts(values, rows, grid.coarse(), parts);
+            add(Lane.toBits(parts[0]), (byte) 1, partition, states, summary);
+            add(Lane.toBits(parts[1]), (byte) 1, partition, states, summary);
+        } else {
+            for (int i = 0; i < rows; i++) {
+                add(values[i], (byte) 1, partition, states, summary);
+            }
+        }
+        states[WIDTH * partition] = count;
     }
 
     @Override

@@ -37,6 +37,9 @@ public final class Sum {
             WindowFunction.of("scaled_sum", "x", "float64", "", call -> bind(call, summand(call), Result.FLOAT_TOTAL)),
             WindowFunction.of("scaled_avg", "x", "float64", "", Sum::mean));
 
+    /** Decimals of up to so many digits are whole in their low halves. */
+    private static final int LONG_DIGITS = 18;
+
     /** What a total is turned into. */
     enum Result {
         TOTAL,
@@ -75,7 +78,12 @@ public final class Sum {
         if (kind == Kind.FLOAT) {
             return floats(call, value, result == Result.MEAN);
         }
-        return call.aggregate(kind == Kind.DECIMAL ? new DecimalSum(form) : new IntegerSum(form), type, value);
+        return call.aggregate(
+                kind == Kind.DECIMAL && value.type().precision() > LONG_DIGITS
+                        ? new DecimalSum(form)
+                        : new IntegerSum(form),
+                type,
+                value);
     }
 
     private static BoundExpr floats(CallSite call, BoundExpr value, boolean mean) {

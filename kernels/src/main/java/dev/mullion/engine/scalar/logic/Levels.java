@@ -141,7 +141,7 @@ public final class Levels {
     }
 
     private static Column write(Batches batches, Context context, LaneReader positions) {
-        try (ColumnWriter writer = new ColumnWriter(ValueType.INT64, batches, true, context)) {
+        try (ColumnWriter writer = new ColumnWriter(ValueType.INT64, batches, context)) {
             context.workers().forRanges(batches.rows(), context.sizes().tile(), (from, to, scratch) -> {
                 Lane lane = Lane.withRoomFor(to - from);
                 positions.read(from, to - from, lane, 0);
