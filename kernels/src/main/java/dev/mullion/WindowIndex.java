@@ -31,6 +31,10 @@ import org.apache.arrow.vector.dictionary.DictionaryProvider;
  * A table partitioned and sorted once, for any number of functions afterwards. It holds 1 to 9 bytes a row, and is
  * valid while its root is open and unchanged. Threads may evaluate on one index at the same time, but not while it is
  * closed.
+ *
+ * <p>It also keeps the first four columns that its calls read in sorted order, so that later calls need not move them.
+ * Each takes up to 9 bytes a row, or 17 for decimals. None is kept under {@link Options#withMemoryLimit}, or if it would
+ * take over a sixteenth of what the allocator has left.
  */
 public final class WindowIndex implements AutoCloseable {
     private final WindowSpec window;
@@ -52,6 +56,9 @@ public final class WindowIndex implements AutoCloseable {
         WindowOrder windowOrder = planner.arrange(window);
         sortIndex = Execution.order(planner.planFor(windowOrder.slots()), windowOrder, table, context);
         context.memory().trim();
+        if (options.memoryLimit().isEmpty()) {
+            sortIndex.keepSorted(table.columns(), context.memory());
+        }
     }
 
     /** Partitions and sorts the input, which is borrowed. The index is the caller's to close. */

@@ -27,7 +27,11 @@ final class OrderedRows implements Rows.Sorted {
     @Override
     public void load(int input, int from, int to, Lane into) {
         Feed feed = inputs.get(input);
-        sortIndex.load(feed.reader(), feed.wide(), from, to, into, scratch);
+        if (feed.sorted()) {
+            feed.reader().read(from, to - from, into, 0);
+        } else {
+            sortIndex.load(feed.reader(), feed.wide(), from, to, into, scratch);
+        }
     }
 
     @Override

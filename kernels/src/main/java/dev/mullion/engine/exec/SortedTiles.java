@@ -57,7 +57,8 @@ final class SortedTiles {
                 Results results = new Results(stage.assignments(), slotTable, sortIndex.isDistributed(), context)) {
             SortedTiles driver = new SortedTiles(sortIndex, slotTable, feeds, results, context);
             WindowProgram program = WindowProgram.sorted(stage);
-            List<Block> borrowed = sortIndex.isDistributed() ? driver.distribute(program.inputs()) : List.of();
+            List<BoundExpr> unsorted = feeds.redirectToSorted(program.inputs(), sortIndex, context);
+            List<Block> borrowed = sortIndex.isDistributed() ? driver.distribute(unsorted) : List.of();
             List<Large> large = new ArrayList<>();
             List<Task> tasks = driver.cut(program, large);
             if (!large.isEmpty()) {

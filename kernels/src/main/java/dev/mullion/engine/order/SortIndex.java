@@ -1,5 +1,6 @@
 package dev.mullion.engine.order;
 
+import dev.mullion.engine.column.Column;
 import dev.mullion.engine.column.ColumnWriter;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.lane.LaneReader;
@@ -7,16 +8,18 @@ import dev.mullion.engine.column.lane.LaneSource;
 import dev.mullion.engine.column.lane.LaneStore;
 import dev.mullion.engine.runtime.Block;
 import dev.mullion.engine.runtime.Context;
+import dev.mullion.engine.runtime.Memory;
 import dev.mullion.engine.runtime.Scratch;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The rows of a table arranged for one window: partitions one after another, each sorted stably. A <em>position</em> is
  * a row's place in that order. Positions are cut into <em>buckets</em>, each of them whole partitions or a piece of
- * one, which workers load, evaluate and save independently. It is never changed, so any number of runs may share it.
+ * one, which workers load, evaluate and save independently. The order never changes, so any number of runs may share it.
  */
 public final class SortIndex implements AutoCloseable {
     private final Buckets buckets;
@@ -29,6 +32,8 @@ public final class SortIndex implements AutoCloseable {
 
     /** For each position, its row's index in the bucket. Absent if that is the order the bucket has. */
     private final @Nullable Indices permutation;
+
+    private @Nullable SortedColumns sortedColumns;
 
     /**
      * The buckets that have rows.
@@ -56,6 +61,15 @@ public final class SortIndex implements AutoCloseable {
         this.marks = marks;
         this.partitioning = partitioning;
         this.permutation = permutation;
+    }
+
+    /** Lets runs keep these columns in this order, in memory that the caller closes. It comes before any run. */
+    public void keepSorted(List<Column> columns, Memory memory) {
+        sortedColumns = isInputOrder() ? null : new SortedColumns(this, columns, memory);
+    }
+
+    public Optional<SortedColumns> sortedColumns() {
+        return Optional.ofNullable(sortedColumns);
     }
 
     public int rows() {
