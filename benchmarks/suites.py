@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 from statistics import geometric_mean
 
+import everyday as everyday_requests
 from measure import DEFAULT, Case
 from report import Report, ms, ratio
 from tables import NULL_PERCENTS, SCALE, SMALL_BATCH_ROWS, VALUE_TYPES
@@ -13,6 +14,17 @@ REFERENCE = {name: Case(name, *workload) for name, workload in WORKLOADS.items()
 DELTA = REFERENCE["delta"]
 
 
+def queries(module):
+    """The cases of a module like everyday.py."""
+    unlike = module.UNLIKE_IN_POLARS
+    return {name: Case(name, table, sql, query=query, unlike_in_polars=name in unlike, may_time_out=name not in unlike)
+            for name, (table, sql, query) in module.WORKLOADS.items()}
+
+
+EVERYDAY = queries(everyday_requests)
+CHARTED = {"workloads": ("Reference", REFERENCE), "everyday": ("Everyday", EVERYDAY)}
+
+
 def delta(column="x", key="g"):
     return f"delta({column}) OVER (PARTITION BY {key} ORDER BY t) AS r"
 
@@ -20,6 +32,11 @@ def delta(column="x", key="g"):
 def workloads(bench):
     """the 14 reference workloads against DuckDB and Polars"""
     return against_peers(bench, "Reference workloads", REFERENCE.values(), warmups=2)
+
+
+def everyday(bench):
+    """the 20 everyday workloads against DuckDB and Polars, and roll-diff against a copy"""
+    return against_peers(bench, "Everyday workloads", EVERYDAY.values(), warmups=1, against_copy="roll-diff")
 
 
 def shapes(bench):
@@ -42,10 +59,15 @@ def shapes(bench):
     ], warmups=1)
 
 
-def against_peers(bench, title, cases, warmups):
+def chosen(bench, title, cases):
     cases = [case for case in cases if not bench.only or case.name in bench.only]
     if not cases:
         raise SystemExit(f"--only names no case of: {title}")
+    return cases
+
+
+def against_peers(bench, title, cases, warmups=1, against_copy=None):
+    cases = chosen(bench, title, cases)
     runs = bench.each_setup(cases, "PlanBenchmark|CopyBenchmark", warmups=warmups, inspect=True)
     peers = bench.peers(cases, runs)
     setups = [setup.name for setup in bench.setups]
@@ -55,16 +77,19 @@ def against_peers(bench, title, cases, warmups):
     lines = [[name, *(ms(time[name]) for time in times), *map(ratio, ratios)] for name, ratios in speed_ups.items()]
     for label, summary in (("**Geometric mean**", geometric_mean), ("**Worst**", min)):
         lines.append([label, *[""] * len(times), *(ratio(summary(ratios)) for ratios in zip(*speed_ups.values()))])
+    copy = runs[0].ms["copy"]
+    note = (f"Speed-ups are over the fastest peer on each row. The answers agree. The floor, copying one float64 column "
+            f"between buffers already in use, is {ms(copy)} ms.")
+    if against_copy in speed_ups:
+        note += f" `{against_copy}` takes {ratio(runs[0].ms[against_copy] / copy)} times that ({setups[0]})."
     return Report(
         title, ["Workload", *(f"{name}, ms" for name in [*peers, *setups]), *(f"Speed-up, {name}" for name in setups)],
-        lines, f"Speed-ups are over the fastest peer on each row. The answers agree. The floor, copying one float64 "
-               f"column between buffers already in use, is {ms(runs[0].ms['copy'])} ms.", speed_ups)
+        lines, note, speed_ups)
 
 
 def timings(bench, title, heading, cases):
-    runs = bench.each_setup(cases)
-    return Report(title, [heading, *(f"{setup.name}, ms" for setup in bench.setups)],
-                  [[case.name, *(ms(run.ms[case.name]) for run in runs)] for case in cases])
+    run = bench.jmh(cases, DEFAULT)
+    return Report(title, [heading, "Default, ms"], [[case.name, ms(run.ms[case.name])] for case in cases])
 
 
 def types(bench):
@@ -91,16 +116,14 @@ def pairs(bench, title, sides, comparisons, laps=3):
     """Times each (label, first case, second case, target) and reports the first's time over the second's."""
     named = [(label, replace(first, name=f"{label}:first"), replace(second, name=f"{label}:second"), target)
              for label, first, second, target in comparisons]
-    runs = bench.each_setup([case for _, first, second, _ in named for case in (first, second)], laps=laps)
+    run = bench.jmh([case for _, first, second, _ in named for case in (first, second)], DEFAULT, laps=laps)
     return ratios(title, sides, [
-        (label, setup.name, run.ms[first.name], run.ms[second.name], target)
-        for label, first, second, target in named for setup, run in zip(bench.setups, runs)])
+        (label, run.ms[first.name], run.ms[second.name], target) for label, first, second, target in named])
 
 
 def ratios(title, sides, lines):
-    return Report(title, ["Case", "Set-up", *(f"{side}, ms" for side in sides), "Ratio", "Target"], [
-        [label, setup, ms(first), ms(second), ratio(first / second), target]
-        for label, setup, first, second, target in lines])
+    return Report(title, ["Case", *(f"{side}, ms" for side in sides), "Ratio", "Target"], [
+        [label, ms(first), ms(second), ratio(first / second), target] for label, first, second, target in lines])
 
 
 def frames(bench):
@@ -145,53 +168,54 @@ def dialects(bench):
         for language, (sql, request) in requests.items()])
 
 
-def simd_off_and_on(bench, cases, benchmarks, laps=3):
+def simd_off_and_on(bench, cases, benchmarks, laps):
     """Each side needs a JVM of its own, so they take turns to share the machine's slow spells."""
-    setup = bench.setups[-1]
-    turns = [[bench.jmh(cases, replace(setup, jvm_flags=(
-        *setup.jvm_flags, "--add-modules=jdk.incubator.vector", f"-Dmullion.simd={enabled}")), benchmarks, warmups=2).ms
-        for enabled in ("false", "true")] for _ in range(laps)]
+    sides = [replace(DEFAULT, name=f"SIMD {enabled}", jvm_flags=(*DEFAULT.jvm_flags, f"-Dmullion.simd={enabled}"))
+             for enabled in ("false", "true")]
+    turns = [[bench.jmh(cases, side, benchmarks).ms for side in sides] for _ in range(laps)]
     return [{name: min(times[name] for times in side) for name in side[0]} for side in zip(*turns)]
 
 
 def simd(bench):
-    """whole workloads with the Vector API twins off and on"""
-    names = ("delta", "delta-sorted", "rank", "share", "moving-mean-series", "ten-features")
-    off, on = simd_off_and_on(bench, [REFERENCE[name] for name in names], "PlanBenchmark")
-    return Report(f"SIMD by workload ({bench.setups[-1].name})", ["Workload", "Off, ms", "On, ms", "Gain"],
-                  [[name, ms(off[name]), ms(on[name]), ratio(off[name] / on[name])] for name in names])
+    """all 34 workloads with the Vector API twins off and on"""
+    title = "SIMD by workload"
+    cases = chosen(bench, title, (REFERENCE | EVERYDAY).values())
+    off, on = simd_off_and_on(bench, cases, "PlanBenchmark", laps=2)
+    gains = {name: off[name] / on[name] for name in off}
+    return Report(title, ["Workload", "Off, ms", "On, ms", "Gain"],
+                  [[name, ms(off[name]), ms(on[name]), ratio(gains[name])] for name in sorted(gains, key=gains.get)[::-1]],
+                  f"The geometric mean of the gains is {ratio(geometric_mean(gains.values()))}.")
 
 
 def loops(bench):
     """each Vector API twin against its scalar loop"""
-    off, on = simd_off_and_on(bench, [DELTA], "LoopsBenchmark")
+    off, on = simd_off_and_on(bench, [DELTA], "LoopsBenchmark", laps=1)
     return Report("SIMD by loop, on 8,192 rows", ["Loop", "Scalar, µs", "Twin, µs", "Gain"],
                   [[name, f"{off[name]:.1f}", f"{on[name]:.1f}", ratio(off[name] / on[name])] for name in off])
 
 
 def memory(bench):
     """working memory of delta"""
-    lines = []
-    for setup, run in zip(bench.setups, bench.each_setup([DELTA], inspect=True)):
-        off_heap, heap = (run.inspections["delta"][key] / bench.tables.rows for key in ("offHeapBytes", "heapBytes"))
-        lines.append([setup.name, *(f"{size:.1f}" for size in (off_heap, heap, off_heap + heap)), "at most 32"])
-    return Report("Working memory of `delta`, in bytes a row", ["Set-up", "Off-heap", "Heap", "Total", "Target"], lines,
+    inspection = bench.jmh([DELTA], DEFAULT, inspect=True).inspections["delta"]
+    off_heap, heap = (inspection[key] / bench.tables.rows for key in ("offHeapBytes", "heapBytes"))
+    return Report("Working memory of `delta`, in bytes a row", ["Off-heap", "Heap", "Total", "Target"],
+                  [[*(f"{size:.1f}" for size in (off_heap, heap, off_heap + heap)), "at most 32"]],
                   "Off-heap is the allocator's peak less the output. Heap is all that the call allocated, garbage included.")
 
 
 def index(bench):
     """one more delta on a kept WindowIndex"""
-    return ratios("A kept `WindowIndex`", ("One more", "Building and the first"), [
-        ("delta", setup.name, run.ms["oneMore"], run.ms["buildAndFirst"], "at most 0.33")
-        for setup, run in zip(bench.setups, bench.each_setup([DELTA], "IndexBenchmark"))])
+    run = bench.jmh([DELTA], DEFAULT, "IndexBenchmark")
+    return ratios("A kept `WindowIndex`", ("One more", "Building and the first"),
+                  [("delta", run.ms["oneMore"], run.ms["buildAndFirst"], "at most 0.33")])
 
 
 def small(bench):
     """a 1,000-row batch against DuckDB through JDBC and Arrow"""
     run = bench.jmh([replace(DELTA, table="small")], DEFAULT, "SmallBatchBenchmark")
     return ratios(f"A batch of {SMALL_BATCH_ROWS:,} rows, as the mean over the best second", ("DuckDB JDBC", "Mullion"),
-                  [("delta", DEFAULT.name, run.ms["duckDb"], run.ms["mullion"], "at least 10")])
+                  [("delta", run.ms["duckDb"], run.ms["mullion"], "at least 10")])
 
 
 SUITES = {suite.__name__: suite for suite in (
-    workloads, shapes, types, frames, nulls, skew, simd, loops, threads, scaling, memory, index, small, dialects)}
+    workloads, everyday, shapes, types, frames, nulls, skew, simd, loops, threads, scaling, memory, index, small, dialects)}

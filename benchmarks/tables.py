@@ -165,7 +165,23 @@ def outliers(tables, rng):
     return tables.keyed(g=g, t=timestamps(t))
 
 
+def h2o(tables, rng):
+    """Keys of 10, 10,000 and all different values."""
+    n = tables.rows
+    return pa.table({"id1": rng.integers(0, 10, n), "id2": rng.integers(0, 10_000, n), "id3": rng.permutation(n),
+                     "v2": rng.uniform(0, 100, n).round(6)})
+
+
+def roll(tables, rng):
+    """Two random walks, in order of an even and an uneven index."""
+    n = tables.rows
+    return pa.table({"id1": np.arange(n), "id2": np.cumsum(rng.integers(1, 4, n)),
+                     "v1": 100 + np.cumsum(rng.normal(0, 0.01, n)), "v2": 100 + np.cumsum(rng.normal(0, 0.01, n))})
+
+
 DERIVED = {
+    "h2o": h2o,
+    "roll": roll,
     "typed": lambda tables, rng: with_u4(typed(tables, rng)),
     "nulls": lambda tables, rng: tables.keyed(**{f"x{p}": values(rng, tables.rows, p) for p in NULL_PERCENTS}),
     "skewed": skewed,

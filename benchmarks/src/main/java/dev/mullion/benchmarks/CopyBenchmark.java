@@ -1,13 +1,14 @@
 package dev.mullion.benchmarks;
 
 import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.vector.Float8Vector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** The floor: one thread copies the column {@code x} into memory that has been touched before. */
+/** The floor: one thread copies a float64 column into memory that has been touched before. */
 @Warmup(iterations = 2)
 @SuppressWarnings("NullAway.Init")
 public class CopyBenchmark extends SingleCalls {
@@ -18,7 +19,11 @@ public class CopyBenchmark extends SingleCalls {
     @Setup
     public void allocate() {
         VectorSchemaRoot table = Fixture.SHARED.first().table();
-        source = table.getVector("x").getDataBuffer();
+        source = table.getFieldVectors().stream()
+                .filter(Float8Vector.class::isInstance)
+                .findFirst()
+                .orElseThrow()
+                .getDataBuffer();
         bytes = (long) table.getRowCount() * Double.BYTES;
         target = Fixture.SHARED.allocator().buffer(bytes);
     }

@@ -29,20 +29,20 @@ final class DuckDb implements AutoCloseable {
         execute("SET preserve_insertion_order = false");
     }
 
-    /** Copies a table into DuckDB's own storage, as {@code events}. */
+    /** Copies a table into DuckDB's own storage, as {@code t}. */
     void store(VectorSchemaRoot table) throws SQLException {
         List<ArrowRecordBatch> batches = Inputs.split(table, RESULT_BATCH_ROWS);
         try (ArrowArrayStream stream = ArrowArrayStream.allocateNew(allocator)) {
             register(table.getSchema(), batches, stream);
-            execute("CREATE TABLE events AS FROM incoming");
+            execute("CREATE TABLE t AS FROM incoming");
         } finally {
             batches.forEach(ArrowRecordBatch::close);
         }
     }
 
     /** Runs a select list on the stored table, and counts the rows of the result. */
-    long selectStored(String selectList) throws SQLException, IOException {
-        return drain("SELECT " + selectList + " FROM events");
+    long selectStored(String request) throws SQLException, IOException {
+        return drain(request.startsWith("SELECT") ? request : "SELECT " + request + " FROM t");
     }
 
     /** Runs a select list on Arrow batches. A stream serves one query, so each call registers its own. */

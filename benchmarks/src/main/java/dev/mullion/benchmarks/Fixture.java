@@ -1,8 +1,7 @@
 package dev.mullion.benchmarks;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.mullion.model.Options;
-import dev.mullion.model.Workspace;
+import dev.mullion.Mullion;
 import java.io.File;
 import java.io.IOException;
 import java.util.HashMap;
@@ -18,27 +17,22 @@ final class Fixture {
     static final Fixture SHARED = new Fixture(Job.load());
 
     private final Job job;
-    private final Options options;
-    private final BufferAllocator allocator = new RootAllocator();
+    private final BufferAllocator allocator;
     private final Map<File, VectorSchemaRoot> tables = new HashMap<>();
     private final Map<String, Workload> workloads = new LinkedHashMap<>();
     private boolean warm;
 
     private Fixture(Job job) {
         this.job = job;
-        options = job.workspace() ? Options.defaults().withWorkspace(Workspace.create()) : Options.defaults();
+        allocator = job.plainAllocator() ? new RootAllocator() : Mullion.newAllocator();
         for (Job.Case spec : job.cases()) {
             VectorSchemaRoot table = tables.computeIfAbsent(spec.table(), file -> Inputs.read(file, allocator));
-            workloads.put(spec.name(), new Workload(spec, table, options));
+            workloads.put(spec.name(), new Workload(spec, table));
         }
     }
 
     BufferAllocator allocator() {
         return allocator;
-    }
-
-    Options options() {
-        return options;
     }
 
     Workload first() {

@@ -50,6 +50,6 @@ public class IndexBenchmark extends SingleCalls {
     private static WindowIndex build() {
         Fixture fixture = Fixture.SHARED;
         return WindowIndex.build(
-                Window.partitionBy("g").orderBy("t"), fixture.first().table(), fixture.allocator(), fixture.options());
+                Window.partitionBy("g").orderBy("t"), fixture.first().table(), fixture.allocator());
     }
 }

@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one JVM is to measure, as {@code compare.py} writes it to the file that the property {@code mullion.job} names.
  *
- * @param workspace whether runs share a {@link Workspace}
+ * @param plainAllocator whether runs use Arrow's own allocator in place of Mullion's
  * @param warmups how often every case runs before the first is timed
  * @param inspections the file to write each case's {@link Inspection} to, if they are wanted
  */
-record Job(boolean workspace, int warmups, @Nullable File inspections, List<Case> cases) {
+record Job(boolean plainAllocator, int warmups, @Nullable File inspections, List<Case> cases) {
     /**
      * A request on a table.
      *
@@ -24,6 +24,11 @@ record Job(boolean workspace, int warmups, @Nullable File inspections, List<Case
      * @param batchRows the size of the batches that the table is read in, or 0 for one root
      */
     record Case(String name, File table, String language, String request, int threads, int batchRows) {
+        /** Whether the result is all the request's own, where a select list adds to the input. */
+        boolean isStatement() {
+            return request.startsWith("SELECT");
+        }
+
         WindowPlan plan() {
             return switch (language) {
                 case "sql" -> Mullion.sql(request);

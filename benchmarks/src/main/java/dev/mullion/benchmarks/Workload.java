@@ -18,11 +18,12 @@ final class Workload {
     private final Options options;
     private final List<ArrowRecordBatch> batches;
 
-    Workload(Job.Case spec, VectorSchemaRoot table, Options options) {
+    Workload(Job.Case spec, VectorSchemaRoot table) {
         this.spec = spec;
         this.table = table;
         this.plan = spec.plan();
-        this.options = spec.threads() == 0 ? options : options.withThreads(spec.threads());
+        this.options =
+                spec.threads() == 0 ? Options.defaults() : Options.defaults().withThreads(spec.threads());
         this.batches = spec.batchRows() == 0 ? List.of() : Inputs.split(table, spec.batchRows());
     }
 
