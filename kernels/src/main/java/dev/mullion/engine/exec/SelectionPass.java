@@ -1,20 +1,24 @@
 package dev.mullion.engine.exec;
 
 import dev.mullion.engine.column.Batches;
-import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.Column;
+import dev.mullion.engine.column.ColumnWriter;
 import dev.mullion.engine.column.lane.LaneReader;
 import dev.mullion.engine.column.lane.LaneStore;
+import dev.mullion.engine.column.layout.Layout;
+import dev.mullion.engine.column.take.Take;
 import dev.mullion.engine.column.take.TrueRows;
+import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.order.SortIndex;
 import dev.mullion.engine.plan.Stage;
-import dev.mullion.engine.plan.WindowOrder;
 import dev.mullion.engine.runtime.Block;
 import dev.mullion.engine.runtime.Context;
-import java.util.function.Function;
 import java.util.function.IntPredicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Runs a {@link Stage.Selection}: lists the rows that stay, in their new order, and takes them from every column. */
+/** Runs a {@link Stage.Selection}: every column that goes on gets the rows that stay, in their new order. */
 final class SelectionPass {
     private final SlotTable slotTable;
     private final IntPredicate isNeeded;
@@ -30,49 +34,71 @@ final class SelectionPass {
     void run(Stage.Filter stage) {
         try (TrueRows kept = TrueRows.of(slotTable.get(stage.condition()), context)) {
             boolean keepsAll = kept.batches().rows() == slotTable.rows();
-            slotTable.select(keepsAll ? null : kept.rows(), kept.batches(), isNeeded, context);
+            slotTable.select(keepsAll ? Column::retain : take(kept.rows(), kept.batches()), kept.batches(), isNeeded);
         }
     }
 
     void run(Stage.Sort stage) {
-        select(rows -> {
-            sort(stage.order(), slotTable, rows, context);
-            return slotTable.batches();
-        });
-    }
-
-    void run(Stage.Limit stage) {
-        select(rows -> limit(stage, slotTable.batches(), rows.values()));
-    }
-
-    /** @param list writes the numbers of the rows that stay, and returns their batches */
-    private void select(Function<LaneStore, Batches> list) {
-        try (LaneStore rows = LaneStore.allocate(context.memory(), slotTable.rows(), false, false)) {
-            Batches batches = list.apply(rows);
-            slotTable.select(rows.values(), batches, isNeeded, context);
+        try (SortIndex sortIndex = SortIndexes.build(stage.order(), false, slotTable, context);
+                Sorter sorter = new Sorter(sortIndex)) {
+            slotTable.select(sortIndex.isInputOrder() ? Column::retain : sorter::sort, slotTable.batches(), isNeeded);
         }
     }
 
-    private static void sort(WindowOrder order, SlotTable slotTable, LaneStore rows, Context context) {
-        LaneReader rowNumbers = (from, count, into, at) -> {
-            long[] values = into.values();
-            for (int i = 0; i < count; i++) {
-                values[at + i] = (long) from + i;
+    void run(Stage.Limit stage) {
+        try (Block rows = context.memory().longs(Math.min(stage.count(), slotTable.rows()))) {
+            Batches batches = limit(stage, slotTable.batches(), rows);
+            slotTable.select(take(rows, batches), batches, isNeeded);
+        }
+    }
+
+    private UnaryOperator<Column> take(Block rows, Batches batches) {
+        return column -> Take.of(column, rows, batches, context);
+    }
+
+    /** Moves what lanes hold bit for bit as a window moves its inputs, and takes the rest by row numbers. */
+    private final class Sorter implements AutoCloseable {
+        private final SortIndex sortIndex;
+        private @Nullable LaneStore rows;
+
+        Sorter(SortIndex sortIndex) {
+            this.sortIndex = sortIndex;
+        }
+
+        Column sort(Column column) {
+            ValueType stored = ValueType.of(Layout.storage(column.field()));
+            Layout layout = Layout.of(stored.arrow());
+            if (!layout.survivesLanes()) {
+                return Take.of(column, rows(), column.batches(), context);
             }
-        };
-        try (SortIndex sortIndex = SortIndexes.build(order, false, slotTable, context);
-                LaneStore distributed = LaneStore.allocate(context.memory(), slotTable.rows(), false, false)) {
-            if (sortIndex.isDistributed()) {
-                sortIndex.distribute(rowNumbers, distributed, context);
+            try (ColumnWriter writer = new ColumnWriter(stored, column.batches(), context)) {
+                sortIndex.arrange(
+                        column::readStored, layout == Layout.DECIMAL128, column.mayHaveNulls(), writer::write, context);
+                try (Column moved = writer.finish()) {
+                    return new Column(column.field(), moved.chunks(), column.batches(), column.dictionary());
+                }
             }
-            LaneReader source = sortIndex.isDistributed() ? distributed::read : rowNumbers;
-            context.workers().forEach(sortIndex.bucketCount(), (bucket, scratch) -> {
-                int from = sortIndex.bucketStart(bucket);
-                int to = sortIndex.bucketStart(bucket + 1);
-                Lane lane = Lane.borrow(scratch, to - from);
-                sortIndex.load(source, false, from, to, lane, scratch);
-                rows.write(from, to - from, lane, 0);
-            });
+        }
+
+        private Block rows() {
+            if (rows == null) {
+                rows = LaneStore.allocate(context.memory(), sortIndex.rows(), false, false);
+                LaneReader numbers = (from, count, into, at) -> {
+                    long[] values = into.values();
+                    for (int i = 0; i < count; i++) {
+                        values[at + i] = (long) from + i;
+                    }
+                };
+                sortIndex.arrange(numbers, false, false, rows::write, context);
+            }
+            return rows.values();
+        }
+
+        @Override
+        public void close() {
+            if (rows != null) {
+                rows.close();
+            }
         }
     }
 

@@ -5,14 +5,13 @@ import dev.mullion.engine.column.Column;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.layout.Chunk;
 import dev.mullion.engine.column.take.Gather;
-import dev.mullion.engine.column.take.Take;
-import dev.mullion.engine.runtime.Block;
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.engine.runtime.RowFailure;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntPredicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.jspecify.annotations.Nullable;
@@ -107,11 +106,11 @@ public final class SlotTable implements AutoCloseable {
         columns[slot] = null;
     }
 
-    /** Keeps, of the slots that pass the test, the listed rows, or all without a list, and drops the others. */
-    void select(@Nullable Block rows, Batches selected, IntPredicate isNeeded, Context context) {
+    /** Replaces the column of each slot that passes the test by a choice of its rows, and drops the others. */
+    void select(UnaryOperator<Column> choice, Batches selected, IntPredicate isNeeded) {
         for (int slot = 0; slot < columns.length; slot++) {
             if (columns[slot] != null && isNeeded.test(slot)) {
-                put(slot, rows == null ? get(slot).retain() : Take.of(get(slot), rows, selected, context));
+                put(slot, choice.apply(get(slot)));
             } else {
                 drop(slot);
             }

@@ -36,7 +36,7 @@ final class SortedTiles {
         void run(WindowOperator operator, Rows.Sorted rows);
     }
 
-    /** A partition of several buckets, which are its parts. */
+    /** A partition of several buckets, which make up its parts. */
     private record Large(int[] bounds, Totals totals) {
         List<Task> tasks(WindowProgram program) {
             List<Handoff<Continuation>> states = Handoff.chain(Continuation.initial(program), bounds.length - 1);
@@ -114,10 +114,7 @@ final class SortedTiles {
                 gathered = start;
             }
             if (isLarge) {
-                int[] bounds = IntStream.rangeClosed(first, last)
-                        .map(sortIndex::bucketStart)
-                        .toArray();
-                Large partition = new Large(bounds, new Totals());
+                Large partition = new Large(bounds(first, last, program.fewestRowsPerPart()), new Totals());
                 large.add(partition);
                 tasks.addAll(partition.tasks(program));
                 gathered = end;
@@ -127,6 +124,19 @@ final class SortedTiles {
             tasks.add(whole(gathered, sortIndex.rows()));
         }
         return tasks;
+    }
+
+    /** Where some buckets are cut into parts of at least so many rows, but for the last. */
+    private int[] bounds(int first, int last, long fewestRows) {
+        IntStream.Builder bounds = IntStream.builder();
+        for (int bucket = first, latest = 0; bucket <= last; bucket++) {
+            int start = sortIndex.bucketStart(bucket);
+            if (bucket == first || bucket == last || start - latest >= fewestRows) {
+                bounds.add(start);
+                latest = start;
+            }
+        }
+        return bounds.build().toArray();
     }
 
     private static Task whole(int from, int to) {

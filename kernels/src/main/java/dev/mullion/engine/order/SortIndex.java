@@ -131,6 +131,24 @@ public final class SortIndex implements AutoCloseable {
         Objects.requireNonNull(partitioning).scatter(LaneSource.of(column), store, context);
     }
 
+    /** Gives the sink all rows of a column by their positions. No step leaves the cache, as picking each row would. */
+    public void arrange(LaneReader column, boolean wide, boolean nullable, Sink sink, Context context) {
+        try (LaneStore distributed =
+                LaneStore.allocate(context.memory(), isDistributed() ? rows() : 0, wide, nullable)) {
+            if (isDistributed()) {
+                distribute(column, distributed, context);
+            }
+            LaneReader source = isDistributed() ? distributed::read : column;
+            context.workers().forEach(bucketCount(), (bucket, scratch) -> {
+                int from = bucketStart(bucket);
+                int to = bucketStart(bucket + 1);
+                Lane lane = Lane.borrow(scratch, to - from);
+                load(source, wide, from, to, lane, scratch);
+                sink.write(from, to - from, lane, 0);
+            });
+        }
+    }
+
     /** Reads any range of positions of a column, or of its distributed store, to the start of a lane. */
     public void load(LaneReader column, boolean wide, int from, int to, Lane into, Scratch scratch) {
         if (isInputOrder()) {

@@ -1,7 +1,6 @@
 package dev.mullion.engine.order;
 
 import dev.mullion.engine.column.Column;
-import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.lane.LaneReader;
 import dev.mullion.engine.column.lane.LaneStore;
 import dev.mullion.engine.runtime.Context;
@@ -59,28 +58,11 @@ public final class SortedColumns {
     private LaneStore sort(LaneReader source, boolean wide, boolean nullable, Context context) {
         LaneStore sorted = LaneStore.allocate(memory, sortIndex.rows(), wide, nullable);
         try {
-            if (sortIndex.isDistributed()) {
-                try (LaneStore distributed = LaneStore.allocate(context.memory(), sortIndex.rows(), wide, nullable)) {
-                    sortIndex.distribute(source, distributed, context);
-                    load(distributed::read, wide, sorted, context);
-                }
-            } else {
-                load(source, wide, sorted, context);
-            }
+            sortIndex.arrange(source, wide, nullable, sorted::write, context);
             return sorted;
         } catch (RuntimeException | Error failure) {
             sorted.close();
             throw failure;
         }
-    }
-
-    private void load(LaneReader source, boolean wide, LaneStore sorted, Context context) {
-        context.workers().forRanges(sortIndex.bucketCount(), 1, (bucket, next, scratch) -> {
-            int from = sortIndex.bucketStart(bucket);
-            int to = sortIndex.bucketStart(next);
-            Lane lane = Lane.borrow(scratch, to - from);
-            sortIndex.load(source, wide, from, to, lane, scratch);
-            sorted.write(from, to - from, lane, 0);
-        });
     }
 }

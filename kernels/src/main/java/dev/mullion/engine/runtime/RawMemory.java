@@ -15,7 +15,6 @@ public final class RawMemory {
     private static final MethodHandle COPY;
     private static final long FIRST_LONG;
     private static final long FIRST_INT;
-    private static final long FIRST_DOUBLE;
 
     static {
         try {
@@ -29,7 +28,6 @@ public final class RawMemory {
                     .bindTo(instance.get(null));
             FIRST_LONG = type.getField("ARRAY_LONG_BASE_OFFSET").getInt(null);
             FIRST_INT = type.getField("ARRAY_INT_BASE_OFFSET").getInt(null);
-            FIRST_DOUBLE = type.getField("ARRAY_DOUBLE_BASE_OFFSET").getInt(null);
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("this JVM lacks sun.misc.Unsafe, which Arrow needs too", e);
         }
@@ -51,12 +49,6 @@ public final class RawMemory {
 
     static void write(long address, int[] from, int at, int count) {
         copy(from, offset(from, at, count), null, address, (long) Integer.BYTES * count);
-    }
-
-    /** Copies the first doubles of an array as their bits. */
-    public static void copyBits(double[] from, long[] into, int at, int count) {
-        Objects.checkFromIndexSize(0, count, from.length);
-        copy(from, FIRST_DOUBLE, into, offset(into, at, count), (long) Long.BYTES * count);
     }
 
     private static long offset(long[] array, int at, int count) {

@@ -38,6 +38,15 @@ public interface Loops {
     /** Splits likewise, and stores at {@code i + 1} the totals at {@code i} plus the parts of the value {@code i}. */
     void prefixSums(long[] values, int from, int to, double shift, double[] highs, double[] lows);
 
+    /** Rounds each difference to a double. Returns whether all have at least so many values. */
+    boolean roundSums(Sums.Differences sums, double fewest, long[] out, int at, int count);
+
+    /**
+     * The same for their means, where a high part is a multiple of a step that the low part is small beside. A quotient
+     * by way of the reciprocal is corrected as Markstein does, so that it is rounded once and ties stay exact.
+     */
+    boolean roundMeans(Sums.Differences sums, double fewest, long[] out, int at, int count);
+
     private static Loops choose() {
         if (ModuleLayer.boot().findModule("jdk.incubator.vector").isEmpty()
                 || "false".equals(System.getProperty(PROPERTY))) {

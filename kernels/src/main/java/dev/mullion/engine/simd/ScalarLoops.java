@@ -127,4 +127,41 @@ class ScalarLoops implements Loops {
             lows[i + 1] = low;
         }
     }
+
+    @Override
+    public boolean roundSums(Sums.Differences sums, double fewest, long[] out, int at, int count) {
+        return roundSums(sums, fewest, out, at, 0, count);
+    }
+
+    static boolean roundSums(Sums.Differences sums, double fewest, long[] out, int at, int from, int to) {
+        boolean enough = true;
+        for (int i = from; i < to; i++) {
+            out[at + i] = doubleToRawLongBits(sums.high(i) + sums.low(i));
+            enough &= sums.count(i) >= fewest;
+        }
+        return enough;
+    }
+
+    @Override
+    public boolean roundMeans(Sums.Differences sums, double fewest, long[] out, int at, int count) {
+        return roundMeans(sums, fewest, out, at, 0, count);
+    }
+
+    static boolean roundMeans(Sums.Differences sums, double fewest, long[] out, int at, int from, int to) {
+        boolean enough = true;
+        for (int i = from; i < to; i++) {
+            double high = sums.high(i);
+            double low = sums.low(i);
+            double count = sums.count(i);
+            double sum = high + low;
+            double reciprocal = 1 / count;
+            double quotient = sum * reciprocal;
+            double rest = (low - (sum - high)) - Math.fma(quotient, count, 0 - sum);
+            double correction = rest * reciprocal;
+            out[at + i] = doubleToRawLongBits(
+                    quotient + Math.fma(Math.fma(correction, 0 - count, rest), reciprocal, correction));
+            enough &= count >= fewest;
+        }
+        return enough;
+    }
 }

@@ -1,21 +1,35 @@
 package dev.mullion.engine.simd;
 
+import static jdk.incubator.vector.DoubleVector.fromArray;
 import static jdk.incubator.vector.VectorOperators.GT;
 import static jdk.incubator.vector.VectorOperators.LSHR;
 import static jdk.incubator.vector.VectorOperators.NEG;
 import static jdk.incubator.vector.VectorOperators.XOR;
 
+import java.util.stream.IntStream;
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.VectorOperators;
+import jdk.incubator.vector.VectorShuffle;
 import jdk.incubator.vector.VectorSpecies;
 
-/** The Vector API twins. Only {@link Loops} names this class, so it is never loaded without its module. */
+/**
+ * The Vector API twins. Only {@link Loops} names this class, so it is never loaded without its module.
+ *
+ * <p>No loop passes a vector to or from a method of ours. The JIT compiler does not always inline one, and then every
+ * vector becomes an object.
+ */
 final class VectorLoops extends ScalarLoops {
     private static final VectorSpecies<Long> LONGS = LongVector.SPECIES_PREFERRED;
     private static final int STEP = LONGS.length();
-    private static final VectorSpecies<Double> FOUR = DoubleVector.SPECIES_256;
-    private static final int RUN = 512;
+    private static final VectorSpecies<Double> DOUBLES = LONGS.withLanes(double.class);
+    private static final VectorShuffle<Double> ONE_BACK = back(1);
+    private static final VectorShuffle<Double> TWO_BACK = back(2);
+    private static final VectorShuffle<Double> FOUR_BACK = back(4);
+    private static final VectorShuffle<Double> LAST = DOUBLES.shuffleFromOp(lane -> STEP - 1);
+    private static final DoubleVector FROM_SECOND = onesFrom(1);
+    private static final DoubleVector FROM_THIRD = onesFrom(2);
+    private static final DoubleVector FROM_FIFTH = onesFrom(4);
     private static final long INFINITY = Double.doubleToLongBits(Double.POSITIVE_INFINITY);
     private static final long NAN = Double.doubleToLongBits(Double.NaN);
 
@@ -23,8 +37,9 @@ final class VectorLoops extends ScalarLoops {
     public void subtract(long[] a, int aFrom, long[] b, int bFrom, long[] out, int outFrom, int count) {
         int whole = LONGS.loopBound(count);
         for (int i = 0; i < whole; i += STEP) {
-            doubles(a, aFrom + i)
-                    .sub(doubles(b, bFrom + i))
+            LongVector.fromArray(LONGS, a, aFrom + i)
+                    .reinterpretAsDoubles()
+                    .sub(LongVector.fromArray(LONGS, b, bFrom + i).reinterpretAsDoubles())
                     .reinterpretAsLongs()
                     .intoArray(out, outFrom + i);
         }
@@ -35,7 +50,11 @@ final class VectorLoops extends ScalarLoops {
     public void divide(long[] a, long[] b, long[] out, int from, int to) {
         int end = from + LONGS.loopBound(to - from);
         for (int i = from; i < end; i += STEP) {
-            doubles(a, i).div(doubles(b, i)).reinterpretAsLongs().intoArray(out, i);
+            LongVector.fromArray(LONGS, a, i)
+                    .reinterpretAsDoubles()
+                    .div(LongVector.fromArray(LONGS, b, i).reinterpretAsDoubles())
+                    .reinterpretAsLongs()
+                    .intoArray(out, i);
         }
         super.divide(a, b, out, end, to);
     }
@@ -44,7 +63,11 @@ final class VectorLoops extends ScalarLoops {
     public void add(long[] a, long[] b, long[] out, int from, int to) {
         int end = from + LONGS.loopBound(to - from);
         for (int i = from; i < end; i += STEP) {
-            withOneNaN(doubles(a, i).add(doubles(b, i))).intoArray(out, i);
+            LongVector bits = LongVector.fromArray(LONGS, a, i)
+                    .reinterpretAsDoubles()
+                    .add(LongVector.fromArray(LONGS, b, i).reinterpretAsDoubles())
+                    .reinterpretAsLongs();
+            bits.blend(NAN, bits.and(Long.MAX_VALUE).compare(GT, INFINITY)).intoArray(out, i);
         }
         super.add(a, b, out, end, to);
     }
@@ -53,7 +76,11 @@ final class VectorLoops extends ScalarLoops {
     public void multiply(long[] a, long[] b, long[] out, int from, int to) {
         int end = from + LONGS.loopBound(to - from);
         for (int i = from; i < end; i += STEP) {
-            withOneNaN(doubles(a, i).mul(doubles(b, i))).intoArray(out, i);
+            LongVector bits = LongVector.fromArray(LONGS, a, i)
+                    .reinterpretAsDoubles()
+                    .mul(LongVector.fromArray(LONGS, b, i).reinterpretAsDoubles())
+                    .reinterpretAsLongs();
+            bits.blend(NAN, bits.and(Long.MAX_VALUE).compare(GT, INFINITY)).intoArray(out, i);
         }
         super.multiply(a, b, out, end, to);
     }
@@ -62,7 +89,11 @@ final class VectorLoops extends ScalarLoops {
     public void encodeDoubles(long[] values, long flip, long[] out, int from, int to) {
         int end = from + LONGS.loopBound(to - from);
         for (int i = from; i < end; i += STEP) {
-            LongVector bits = withOneNaN(doubles(values, i).add(0.0));
+            LongVector bits = LongVector.fromArray(LONGS, values, i)
+                    .reinterpretAsDoubles()
+                    .add(0.0)
+                    .reinterpretAsLongs();
+            bits = bits.blend(NAN, bits.and(Long.MAX_VALUE).compare(GT, INFINITY));
             LongVector ifNegative = bits.lanewise(LSHR, 63).lanewise(NEG).lanewise(LSHR, 1);
             bits.lanewise(XOR, ifNegative).lanewise(XOR, flip).intoArray(out, i);
         }
@@ -73,7 +104,9 @@ final class VectorLoops extends ScalarLoops {
     public boolean ascends(long[] values, int from, int to) {
         int end = from + LONGS.loopBound(Math.max(0, to - from - 1));
         for (int i = from; i < end; i += STEP) {
-            if (longs(values, i + 1).lt(longs(values, i)).anyTrue()) {
+            if (LongVector.fromArray(LONGS, values, i + 1)
+                    .lt(LongVector.fromArray(LONGS, values, i))
+                    .anyTrue()) {
                 return false;
             }
         }
@@ -85,7 +118,7 @@ final class VectorLoops extends ScalarLoops {
         int end = from + LONGS.loopBound(to - from);
         // After the first few values, hardly any lies outside what has been seen.
         for (int i = from; i < end; i += STEP) {
-            LongVector next = longs(values, i);
+            LongVector next = LongVector.fromArray(LONGS, values, i);
             if (next.lt(extent[0]).or(next.compare(GT, extent[1])).anyTrue()) {
                 super.widen(extent, values, i, i + STEP);
             }
@@ -97,7 +130,7 @@ final class VectorLoops extends ScalarLoops {
     public void widenMagnitudes(long[] extent, long[] values, int from, int to) {
         int end = from + LONGS.loopBound(to - from);
         for (int i = from; i < end; i += STEP) {
-            LongVector magnitudes = longs(values, i).and(Long.MAX_VALUE);
+            LongVector magnitudes = LongVector.fromArray(LONGS, values, i).and(Long.MAX_VALUE);
             LongVector lessOne = magnitudes.sub(1).and(Long.MAX_VALUE);
             if (lessOne.lt(extent[0] - 1).or(magnitudes.compare(GT, extent[1])).anyTrue()) {
                 super.widenMagnitudes(extent, values, i, i + STEP);
@@ -109,10 +142,10 @@ final class VectorLoops extends ScalarLoops {
     @Override
     public void sumParts(long[] values, int count, double shift, double[] totals) {
         int end = LONGS.loopBound(count);
-        DoubleVector highs = DoubleVector.zero(DoubleVector.SPECIES_PREFERRED);
+        DoubleVector highs = DoubleVector.zero(DOUBLES);
         DoubleVector lows = highs;
         for (int i = 0; i < end; i += STEP) {
-            DoubleVector next = doubles(values, i);
+            DoubleVector next = LongVector.fromArray(LONGS, values, i).reinterpretAsDoubles();
             DoubleVector upper = next.add(shift).sub(shift);
             highs = highs.add(upper);
             lows = lows.add(next.sub(upper));
@@ -122,55 +155,90 @@ final class VectorLoops extends ScalarLoops {
         addParts(values, end, count, shift, totals);
     }
 
-    /** The parts are stored first, and then summed in place, a run that fits the first-level cache at a time. */
+    /** Each of four or eight lanes gets those before it added in doubling steps, as in Hillis and Steele's scan. */
     @Override
     public void prefixSums(long[] values, int from, int to, double shift, double[] highs, double[] lows) {
-        int done = from;
-        for (; STEP >= FOUR.length() && to - done >= RUN; done += RUN) {
-            for (int i = done; i < done + RUN; i += STEP) {
-                DoubleVector next = doubles(values, i);
-                DoubleVector upper = next.add(shift).sub(shift);
-                upper.intoArray(highs, i + 1);
-                next.sub(upper).intoArray(lows, i + 1);
+        int end = STEP == 4 || STEP == 8 ? from + LONGS.loopBound(to - from) : from;
+        DoubleVector high = DoubleVector.broadcast(DOUBLES, highs[from]);
+        DoubleVector low = DoubleVector.broadcast(DOUBLES, lows[from]);
+        for (int i = from; i < end; i += STEP) {
+            DoubleVector next = LongVector.fromArray(LONGS, values, i).reinterpretAsDoubles();
+            DoubleVector upper = next.add(shift).sub(shift);
+            DoubleVector lower = next.sub(upper);
+            upper = upper.rearrange(ONE_BACK).fma(FROM_SECOND, upper);
+            lower = lower.rearrange(ONE_BACK).fma(FROM_SECOND, lower);
+            upper = upper.rearrange(TWO_BACK).fma(FROM_THIRD, upper);
+            lower = lower.rearrange(TWO_BACK).fma(FROM_THIRD, lower);
+            if (STEP == 8) {
+                upper = upper.rearrange(FOUR_BACK).fma(FROM_FIFTH, upper);
+                lower = lower.rearrange(FOUR_BACK).fma(FROM_FIFTH, lower);
             }
-            accumulate(highs, done);
-            accumulate(lows, done);
+            high.add(upper).intoArray(highs, i + 1);
+            low.add(lower).intoArray(lows, i + 1);
+            high = high.add(upper.rearrange(LAST));
+            low = low.add(lower.rearrange(LAST));
         }
-        super.prefixSums(values, done, to, shift, highs, lows);
+        super.prefixSums(values, end, to, shift, highs, lows);
     }
 
-    /** A total is the one four places back plus the last four parts, which are read before their places are written. */
-    private static void accumulate(double[] parts, int total) {
-        DoubleVector lastFour = lastFour(parts, total + 4);
-        for (int i = total + 1; i < total + 4; i++) {
-            parts[i] += parts[i - 1];
+    private static VectorShuffle<Double> back(int lanes) {
+        return DOUBLES.shuffleFromOp(lane -> Math.max(0, lane - lanes));
+    }
+
+    private static DoubleVector onesFrom(int first) {
+        return fromArray(
+                DOUBLES,
+                IntStream.range(0, STEP)
+                        .mapToDouble(lane -> lane < first ? 0 : 1)
+                        .toArray(),
+                0);
+    }
+
+    @Override
+    public boolean roundSums(Sums.Differences sums, double fewest, long[] out, int at, int count) {
+        Sums ends = sums.ends();
+        Sums starts = sums.starts();
+        int whole = LONGS.loopBound(count);
+        boolean enough = true;
+        for (int i = 0, end = sums.end(), start = sums.start(); i < whole; i += STEP) {
+            fromArray(DOUBLES, ends.highs(), end + i)
+                    .sub(fromArray(DOUBLES, starts.highs(), start + i))
+                    .add(fromArray(DOUBLES, ends.lows(), end + i).sub(fromArray(DOUBLES, starts.lows(), start + i)))
+                    .reinterpretAsLongs()
+                    .intoArray(out, at + i);
+            enough &= !fromArray(DOUBLES, ends.counts(), end + i)
+                    .sub(fromArray(DOUBLES, starts.counts(), start + i))
+                    .lt(fewest)
+                    .anyTrue();
         }
-        DoubleVector totals = DoubleVector.fromArray(FOUR, parts, total);
-        for (int i = total + 4; i < total + RUN - 4; i += 4) {
-            totals = totals.add(lastFour);
-            lastFour = lastFour(parts, i + 4);
-            totals.intoArray(parts, i);
+        return roundSums(sums, fewest, out, at, whole, count) && enough;
+    }
+
+    @Override
+    public boolean roundMeans(Sums.Differences sums, double fewest, long[] out, int at, int count) {
+        Sums ends = sums.ends();
+        Sums starts = sums.starts();
+        int whole = LONGS.loopBound(count);
+        DoubleVector zero = DoubleVector.zero(DOUBLES);
+        DoubleVector one = DoubleVector.broadcast(DOUBLES, 1);
+        boolean enough = true;
+        for (int i = 0, end = sums.end(), start = sums.start(); i < whole; i += STEP) {
+            DoubleVector high =
+                    fromArray(DOUBLES, ends.highs(), end + i).sub(fromArray(DOUBLES, starts.highs(), start + i));
+            DoubleVector low =
+                    fromArray(DOUBLES, ends.lows(), end + i).sub(fromArray(DOUBLES, starts.lows(), start + i));
+            DoubleVector counts =
+                    fromArray(DOUBLES, ends.counts(), end + i).sub(fromArray(DOUBLES, starts.counts(), start + i));
+            DoubleVector sum = high.add(low);
+            DoubleVector reciprocal = one.div(counts);
+            DoubleVector quotient = sum.mul(reciprocal);
+            DoubleVector rest = low.sub(sum.sub(high)).sub(quotient.fma(counts, zero.sub(sum)));
+            DoubleVector correction = rest.mul(reciprocal);
+            quotient.add(correction.fma(zero.sub(counts), rest).fma(reciprocal, correction))
+                    .reinterpretAsLongs()
+                    .intoArray(out, at + i);
+            enough &= !counts.lt(fewest).anyTrue();
         }
-        totals.add(lastFour).intoArray(parts, total + RUN - 4);
-        parts[total + RUN] += parts[total + RUN - 1];
-    }
-
-    private static DoubleVector lastFour(double[] parts, int at) {
-        DoubleVector earlier =
-                DoubleVector.fromArray(FOUR, parts, at - 3).add(DoubleVector.fromArray(FOUR, parts, at - 2));
-        return earlier.add(DoubleVector.fromArray(FOUR, parts, at - 1).add(DoubleVector.fromArray(FOUR, parts, at)));
-    }
-
-    private static LongVector withOneNaN(DoubleVector values) {
-        LongVector bits = values.reinterpretAsLongs();
-        return bits.blend(NAN, bits.and(Long.MAX_VALUE).compare(GT, INFINITY));
-    }
-
-    private static LongVector longs(long[] values, int at) {
-        return LongVector.fromArray(LONGS, values, at);
-    }
-
-    private static DoubleVector doubles(long[] bits, int at) {
-        return longs(bits, at).reinterpretAsDoubles();
+        return roundMeans(sums, fewest, out, at, whole, count) && enough;
     }
 }

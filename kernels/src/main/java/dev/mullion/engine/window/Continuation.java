@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Continuation {
     /** Kept rows are worked on again with each part, so a part waits until they are a small share of it. */
-    private static final int ROWS_PER_KEPT_ROW = 4;
+    static final int ROWS_PER_KEPT_ROW = 4;
 
     final long done;
     final int waitingFrom;

@@ -128,6 +128,15 @@ public final class WindowProgram {
                         call -> call.kernel.totalizer().map(Totalizer::isExact).orElse(false));
     }
 
+    /** How large a part must be not to wait for the next, as far as the request alone tells. */
+    public long fewestRowsPerPart() {
+        long kept = calls.stream()
+                .mapToLong(call -> call.requirement.mostRows().orElse(0))
+                .max()
+                .orElse(0);
+        return (Continuation.ROWS_PER_KEPT_ROW - 1) * kept;
+    }
+
     public boolean needsPeers() {
         return calls.stream().anyMatch(call -> call.requirement.needsPeers());
     }

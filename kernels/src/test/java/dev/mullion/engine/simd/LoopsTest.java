@@ -86,6 +86,25 @@ class LoopsTest {
         }
     }
 
+    @Test
+    void differencesOfSumsAreRoundedAlike() {
+        for (int round = 0; round < ROUNDS; round++) {
+            Sums totals = new Sums(new double[LENGTH + 9], new double[LENGTH + 9], new double[LENGTH + 9]);
+            for (int i = 1; i < LENGTH + 9; i++) {
+                totals.highs()[i] = totals.highs()[i - 1] + random.nextInt(-1000, 1000);
+                totals.lows()[i] = totals.lows()[i - 1] + random.nextLong(-1L << 40, 1L << 40) * 0x1p-50;
+                totals.counts()[i] = totals.counts()[i - 1] + random.nextInt(1, 4);
+            }
+            Sums.Differences frames = new Sums.Differences(totals, random.nextInt(4, 9), totals, random.nextInt(4));
+            int count = random.nextInt(LENGTH - 1);
+            int fewest = random.nextInt(12);
+            assertSameOutput(
+                    "roundSums", (loops, out) -> out[0] = loops.roundSums(frames, fewest, out, 1, count) ? 1 : 0);
+            assertSameOutput(
+                    "roundMeans", (loops, out) -> out[0] = loops.roundMeans(frames, fewest, out, 1, count) ? 1 : 0);
+        }
+    }
+
     private void assertSameOutput(String name, BiConsumer<Loops, long[]> loop) {
         long[] expected = new long[LENGTH];
         long[] actual = new long[LENGTH];

@@ -72,6 +72,14 @@ public enum Layout {
         return TypeLayout.getTypeLayout(type).getBufferLayouts().get(1).getTypeBitWidth() / Byte.SIZE;
     }
 
+    /** Whether a value comes back from a lane with the same bits. A narrow float's NaN might not. */
+    public boolean survivesLanes() {
+        return switch (this) {
+            case BIT, INT8, UINT8, INT16, UINT16, INT32, UINT32, LONG, DECIMAL128 -> true;
+            default -> false;
+        };
+    }
+
     public boolean isBytes() {
         return this == FIXED_BYTES || this == OFFSETS32 || this == OFFSETS64 || this == VIEWS;
     }

@@ -9,8 +9,9 @@ import dev.mullion.engine.frame.Tile;
 import dev.mullion.engine.function.Kernel;
 import dev.mullion.engine.function.Recurrence;
 import dev.mullion.engine.function.Totalizer;
-import dev.mullion.engine.runtime.RawMemory;
 import dev.mullion.engine.runtime.Scratch;
+import dev.mullion.engine.simd.Loops;
+import dev.mullion.engine.simd.Sums;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -38,7 +39,7 @@ record FloatSum(FrameRule frame, boolean mean, long minCount) implements Kernel 
                 ? tile.shared(
                         new Summed(operands[0], operands[0].version()),
                         PrefixSums.class,
-                        scratch -> new PrefixSums(operands[0], tile, seed, 0, scratch))
+                        shared -> new PrefixSums(operands[0], tile, seed, 0, shared))
                 : new PrefixSums(operands[0], tile, seed, carried.words()[0], tile.scratch());
         if (rule.startsUnbounded() && tile.goesOn()) {
             Summary next = Summary.of(sums.countBefore(tile.keepFrom()));
@@ -52,78 +53,37 @@ record FloatSum(FrameRule frame, boolean mean, long minCount) implements Kernel 
         List<FrameRanges> pieces = rule.countsRows() && sums.isExact()
                 ? List.of()
                 : tile.frames(rule, operands).pieces();
-        double[] high = tile.scratch().doubles(BATCH);
-        double[] low = tile.scratch().doubles(BATCH);
-        double[] counts = tile.scratch().doubles(BATCH);
-        double[] results = tile.scratch().doubles(BATCH);
+        Scratch scratch = tile.scratch();
+        Sums batch = new Sums(scratch.doubles(BATCH), scratch.doubles(BATCH), scratch.doubles(BATCH));
+        double fewest = (double) Math.max(1, minCount);
+        byte[] valid = out.valid();
+        Arrays.fill(valid, tile.from(), tile.to(), (byte) 1);
         SlidingSum exact = null;
         for (int from = tile.from(), partition = 0, rows; from < tile.to(); from += rows) {
             rows = Math.min(BATCH, tile.to() - from);
-            if (pieces.isEmpty()) {
-                partition = sums.ofRows(rule, partition, from, rows, high, low, counts);
-            } else {
-                sums.ofPieces(pieces, from, rows, high, low, counts);
+            while (tile.partitionStarts()[partition + 1] <= from) {
+                partition++;
             }
-            round(high, low, counts, rows, results, tile.scratch());
-            write(results, counts, from, rows, out);
+            Sums.Differences frames = pieces.isEmpty()
+                    ? sums.ofRows(rule, partition, from, rows, batch)
+                    : sums.ofPieces(pieces, from, rows, batch);
+            boolean allHaveEnough = mean
+                    ? Loops.ACTIVE.roundMeans(frames, fewest, out.values(), from, rows)
+                    : Loops.ACTIVE.roundSums(frames, fewest, out.values(), from, rows);
+            for (int i = 0; i < rows && !allHaveEnough; i++) {
+                valid[from + i] = (byte) (frames.count(i) < fewest ? 0 : 1);
+            }
             for (int i = 0; i < rows && !sums.isExact(); i++) {
-                double slack = out.valid()[from + i] == 0 ? 0 : sums.slack(pieces, from + i);
+                double slack = valid[from + i] == 0 ? 0 : sums.slack(pieces, from + i);
                 if (slack > 0) {
-                    double divisor = mean ? counts[i] : 1;
-                    double result = Quotients.ifCertain(high[i], low[i], slack, divisor);
+                    double divisor = mean ? frames.count(i) : 1;
+                    double result = Quotients.ifCertain(frames.high(i), frames.low(i), slack, divisor);
                     if (Double.isNaN(result)) {
                         exact = exact == null ? new SlidingSum(operands[0], pieces, tile.first(), seed) : exact;
                         result = exact.of(from + i).dividedBy((long) divisor);
                     }
                     out.setDouble(from + i, true, result);
                 }
-            }
-        }
-    }
-
-    /**
-     * The steps of {@link Quotients#ifCertain}, in loops that the compiler turns into vector instructions. On a grid no
-     * remainder is rounded. A quotient by way of the reciprocal is corrected as Markstein does, so that ties stay
-     * exact.
-     */
-    private void round(double[] high, double[] low, double[] counts, int rows, double[] results, Scratch scratch) {
-        if (!mean) {
-            for (int i = 0; i < rows; i++) {
-                results[i] = high[i] + low[i];
-            }
-            return;
-        }
-        Scratch.Mark mark = scratch.mark();
-        double[] reciprocals = scratch.doubles(BATCH);
-        double[] rests = scratch.doubles(BATCH);
-        scratch.release(mark);
-        for (int i = 0; i < rows; i++) {
-            reciprocals[i] = 1 / counts[i];
-        }
-        for (int i = 0; i < rows; i++) {
-            double sum = high[i] + low[i];
-            rests[i] = low[i] - (sum - high[i]);
-            results[i] = sum;
-        }
-        for (int i = 0; i < rows; i++) {
-            double quotient = results[i] * reciprocals[i];
-            rests[i] -= Math.fma(quotient, counts[i], 0 - results[i]);
-            results[i] = quotient;
-        }
-        for (int i = 0; i < rows; i++) {
-            double correction = rests[i] * reciprocals[i];
-            results[i] += Math.fma(Math.fma(correction, 0 - counts[i], rests[i]), reciprocals[i], correction);
-        }
-    }
-
-    private void write(double[] results, double[] counts, int from, int rows, Lane out) {
-        RawMemory.copyBits(results, out.values(), from, rows);
-        byte[] valid = out.valid();
-        Arrays.fill(valid, from, from + rows, (byte) 1);
-        double least = (double) Math.max(1, minCount);
-        for (int i = 0; i < rows; i++) {
-            if (counts[i] < least) {
-                valid[from + i] = 0;
             }
         }
     }

@@ -6,6 +6,7 @@ import dev.mullion.engine.frame.FrameRule;
 import dev.mullion.engine.frame.Tile;
 import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.simd.Loops;
+import dev.mullion.engine.simd.Sums;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -22,8 +23,8 @@ final class PrefixSums {
     /** Added to a count of {@link #leftovers} for a value that is left out altogether. */
     private static final long LEFT_OUT = 1L << 32;
 
-    /** Fewer rows are not worth three copies. */
-    private static final int FEWEST_IN_BULK = 64;
+    private static final Sums ZEROS =
+            new Sums(new double[FloatSum.BATCH], new double[FloatSum.BATCH], new double[FloatSum.BATCH]);
 
     /** The counts of a tile without nulls. */
     private static final double[] ALL_ROWS =
@@ -35,16 +36,18 @@ final class PrefixSums {
     private final int first;
     private final Grid grid;
 
-    /** For each row and then the end: the totals and the count of the rows before it, and before the tile. */
+    /** For each row and then the end: the totals of the rows before it, and before the tile. */
     private final double[] highs;
 
     private final double[] lows;
+
+    /** Likewise the count of values, but from {@link #countAtOrigin} on. */
     private final double[] counts;
+
+    private final double countAtOrigin;
 
     /** Likewise the count of values that the parts do not add up to; absent if there are none. */
     private final long @Nullable [] leftovers;
-
-    private final double[] subtrahends;
 
     /**
      * The rows from the tile's first consecutive one on are summed, once those that are null are set to 0.
@@ -59,10 +62,9 @@ final class PrefixSums {
         int rows = tile.rows();
         highs = scratch.doubles(rows + 1L);
         lows = scratch.doubles(rows + 1L);
-        subtrahends = scratch.doubles(FloatSum.BATCH);
-        boolean countsRows =
-                lane.clearNulls(first, rows) == 0 && first == 0 && seedCount == 0 && rows < ALL_ROWS.length;
-        counts = countsRows ? ALL_ROWS : count(seedCount, scratch.doubles(rows + 1L));
+        boolean countsRows = lane.clearNulls(first, rows) == 0 && rows < ALL_ROWS.length;
+        counts = countsRows ? ALL_ROWS : count(scratch.doubles(rows + 1L));
+        countAtOrigin = counts[first] - (double) seedCount;
 
         long[] values = lane.values();
         Grid.Magnitudes magnitudes = Grid.Magnitudes.of(values, first, rows);
@@ -85,10 +87,10 @@ final class PrefixSums {
         }
     }
 
-    private double[] count(long before, double[] totals) {
+    private double[] count(double[] totals) {
         byte[] valid = lane.valid();
-        long count = before;
-        totals[first] = (double) count;
+        long count = 0;
+        totals[first] = 0;
         for (int i = first, rows = tile.rows(); i < rows; i++) {
             count += valid[i];
             totals[i + 1] = Lane.countAsDouble(count);
@@ -139,7 +141,7 @@ final class PrefixSums {
     }
 
     long countBefore(int row) {
-        return (long) counts[row];
+        return (long) (counts[row] - countAtOrigin);
     }
 
     ExactSum totalBefore(int row) {
@@ -155,68 +157,60 @@ final class PrefixSums {
     }
 
     /**
-     * Gives consecutive rows the totals of their frames, which {@link FrameRule#countsRows}. Returns the last row's
-     * partition, which like the first one's is a place to search from.
+     * The totals of consecutive rows' frames, which {@link FrameRule#countsRows}. Where no frame meets an edge of the
+     * partition they are read in place, and otherwise gathered in the batch.
+     *
+     * @param firstPartition that of the first row
      */
-    int ofRows(FrameRule rule, int firstPartition, int from, int rows, double[] high, double[] low, double[] count) {
+    Sums.Differences ofRows(FrameRule rule, int firstPartition, int from, int rows, Sums batch) {
         int[] starts = tile.partitionStarts();
-        int partition = firstPartition;
-        for (int row = from; row < from + rows; ) {
-            while (starts[partition + 1] <= row) {
-                partition++;
+        long toStart = rule.firstOffset();
+        long toEnd = rule.startsUnbounded() ? rule.lastOffset() + 1 : Math.max(toStart, rule.lastOffset() + 1);
+        int opening = Math.max(first, starts[firstPartition]);
+        if (from + (rule.startsUnbounded() ? toEnd : toStart) >= opening
+                && from + rows + Math.max(1, toEnd) <= starts[firstPartition + 1] + 1L) {
+            Sums all = new Sums(highs, lows, counts);
+            if (!rule.startsUnbounded()) {
+                return new Sums.Differences(all, (int) (from + toEnd), all, (int) (from + toStart));
             }
+            Arrays.fill(batch.highs(), 0, rows, opening == first ? 0 : highs[opening]);
+            Arrays.fill(batch.lows(), 0, rows, opening == first ? 0 : lows[opening]);
+            Arrays.fill(batch.counts(), 0, rows, opening == first ? countAtOrigin : counts[opening]);
+            return new Sums.Differences(all, (int) (from + toEnd), batch, 0);
+        }
+        for (int row = from, partition = firstPartition, to; row < from + rows; row = to, partition++) {
             int start = Math.max(first, starts[partition]);
             int end = starts[partition + 1];
-            int to = Math.min(end, from + rows);
+            to = Math.min(end, from + rows);
+            int endShift = (int) Math.max(start - to, Math.min(end - row, toEnd));
             if (rule.startsUnbounded()) {
-                ofPrefixes(rule.lastOffset() + 1, start, end, row, to, from, high, low, count);
+                gatherPrefixes(endShift, start, end, row, to, from, batch);
             } else {
-                ofRanges(rule.firstOffset(), rule.lastOffset() + 1, start, end, row, to, from, high, low, count);
+                int startShift = (int) Math.max(start - to, Math.min(end - row, toStart));
+                gatherRanges(startShift, endShift, start, end, row, to, from, batch);
             }
-            row = to;
         }
-        return partition;
+        return new Sums.Differences(batch, 0, ZEROS, 0);
     }
 
-    private void ofPrefixes(
-            long toEnd, int start, int end, int from, int to, int base, double[] high, double[] low, double[] count) {
+    private void gatherPrefixes(int endShift, int start, int end, int from, int to, int base, Sums batch) {
         double highBefore = start == first ? 0 : highs[start];
         double lowBefore = start == first ? 0 : lows[start];
-        double countBefore = start == first ? 0 : counts[start];
-        int shift = (int) Math.max(start - to, Math.min(end - from, toEnd));
-        if (start == first && from + shift >= start && to + shift <= end + 1) {
-            System.arraycopy(highs, from + shift, high, from - base, to - from);
-            System.arraycopy(lows, from + shift, low, from - base, to - from);
-            System.arraycopy(counts, from + shift, count, from - base, to - from);
-            return;
-        }
-        for (int i = from; i < to; i++) {
-            int last = Math.max(start, Math.min(end, i + shift));
-            high[i - base] = highs[last] - highBefore;
-            low[i - base] = lows[last] - lowBefore;
-            count[i - base] = counts[last] - countBefore;
-        }
+        double countBefore = start == first ? countAtOrigin : counts[start];
+        int i = from;
+        do { // Never empty, and so it starts sooner than a counted loop: partitions may have one row.
+            int last = Math.max(start, Math.min(end, i + endShift));
+            batch.highs()[i - base] = highs[last] - highBefore;
+            batch.lows()[i - base] = lows[last] - lowBefore;
+            batch.counts()[i - base] = counts[last] - countBefore;
+        } while (++i != to);
     }
 
-    private void ofRanges(
-            long toStart,
-            long toEnd,
-            int start,
-            int end,
-            int from,
-            int to,
-            int base,
-            double[] high,
-            double[] low,
-            double[] count) {
-        int startShift = (int) Math.max(start - to, Math.min(end - from, toStart));
-        int endShift = (int) Math.max(startShift, Math.min(end - from, toEnd));
-        if (to - from >= FEWEST_IN_BULK && from + startShift >= start && to + endShift <= end + 1) {
-            subtractShifted(highs, from + endShift, from + startShift, high, from - base, to - from);
-            subtractShifted(lows, from + endShift, from + startShift, low, from - base, to - from);
-            subtractShifted(counts, from + endShift, from + startShift, count, from - base, to - from);
-            return;
-        }
+    private void gatherRanges(
+            int startShift, int endShift, int start, int end, int from, int to, int base, Sums batch) {
+        double[] high = batch.highs();
+        double[] low = batch.lows();
+        double[] count = batch.counts();
         for (int i = from; i < to; i++) {
             int a = Math.max(start, Math.min(end, i + startShift));
             int b = Math.max(start, Math.min(end, i + endShift));
@@ -226,22 +220,15 @@ final class PrefixSums {
         }
     }
 
-    /** The compiler makes vector instructions only of a loop that has the same index in every array. */
-    private void subtractShifted(double[] totals, int later, int earlier, double[] into, int at, int count) {
-        System.arraycopy(totals, later, into, at, count);
-        System.arraycopy(totals, earlier, subtrahends, at, count);
-        double[] less = subtrahends;
-        for (int i = at; i < at + count; i++) {
-            into[i] -= less[i];
-        }
-    }
-
-    /** Gives consecutive rows the totals of frames of any kind. */
-    void ofPieces(List<FrameRanges> pieces, int from, int rows, double[] high, double[] low, double[] count) {
+    /** The totals of consecutive rows' frames of any kind, gathered in the batch. */
+    Sums.Differences ofPieces(List<FrameRanges> pieces, int from, int rows, Sums batch) {
+        double[] high = batch.highs();
+        double[] low = batch.lows();
+        double[] count = batch.counts();
         // The seed is in every total, and so in no difference. It belongs to every frame if there is one.
         Arrays.fill(high, 0, rows, highs[first]);
         Arrays.fill(low, 0, rows, lows[first]);
-        Arrays.fill(count, 0, rows, counts[first]);
+        Arrays.fill(count, 0, rows, counts[first] - countAtOrigin);
         for (FrameRanges piece : pieces) {
             int[] starts = piece.starts();
             int[] ends = piece.ends();
@@ -253,6 +240,7 @@ final class PrefixSums {
                 count[i] += counts[end] - counts[start];
             }
         }
+        return new Sums.Differences(batch, 0, ZEROS, 0);
     }
 
     /** How far the total of a row's frame may lie from that of its parts. */
