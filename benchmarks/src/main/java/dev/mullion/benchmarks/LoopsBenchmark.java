@@ -1,8 +1,10 @@
 package dev.mullion.benchmarks;
 
 import dev.mullion.engine.simd.Loops;
+import dev.mullion.engine.simd.Sums;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -10,6 +12,7 @@ import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 
@@ -21,11 +24,24 @@ import org.openjdk.jmh.annotations.Warmup;
 @Measurement(time = 200, timeUnit = TimeUnit.MILLISECONDS)
 public class LoopsBenchmark {
     private static final int ROWS = 8192;
+    private static final int FRAME = 100;
+    private static final double SHIFT = 0x1.8p24;
 
     private final long[] a = doubles(1);
     private final long[] b = doubles(2);
     private final long[] sorted = LongStream.of(a).sorted().toArray();
     private final long[] out = new long[ROWS];
+    private final double[] totals = new double[2];
+    private final Sums sums = new Sums(
+            new double[ROWS + 1],
+            new double[ROWS + 1],
+            IntStream.rangeClosed(0, ROWS).asDoubleStream().toArray());
+    private final Sums.Differences frames = new Sums.Differences(sums, FRAME, sums, 0);
+
+    @Setup
+    public void sum() {
+        prefixSums();
+    }
 
     @Benchmark
     public void subtract() {
@@ -48,20 +64,35 @@ public class LoopsBenchmark {
     }
 
     @Benchmark
-    public void encodeDoubles() {
-        Loops.ACTIVE.encodeDoubles(a, -1, out, 0, ROWS);
-    }
-
-    @Benchmark
     public boolean ascends() {
         return Loops.ACTIVE.ascends(sorted, 0, ROWS);
     }
 
     @Benchmark
-    public long[] widen() {
-        long[] extent = {Long.MAX_VALUE, Long.MIN_VALUE};
-        Loops.ACTIVE.widen(extent, a, 0, ROWS);
+    public long[] widenMagnitudes() {
+        long[] extent = {Long.MAX_VALUE, 0};
+        Loops.ACTIVE.widenMagnitudes(extent, a, 0, ROWS);
         return extent;
+    }
+
+    @Benchmark
+    public void sumParts() {
+        Loops.ACTIVE.sumParts(a, ROWS, SHIFT, totals);
+    }
+
+    @Benchmark
+    public void prefixSums() {
+        Loops.ACTIVE.prefixSums(a, 0, ROWS, SHIFT, sums.highs(), sums.lows());
+    }
+
+    @Benchmark
+    public boolean roundSums() {
+        return Loops.ACTIVE.roundSums(frames, 1, out, 0, ROWS - FRAME);
+    }
+
+    @Benchmark
+    public boolean roundMeans() {
+        return Loops.ACTIVE.roundMeans(frames, 1, out, 0, ROWS - FRAME);
     }
 
     private static long[] doubles(long seed) {

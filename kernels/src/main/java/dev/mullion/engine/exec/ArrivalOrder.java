@@ -119,8 +119,8 @@ final class ArrivalOrder {
         }
 
         @Override
-        public void load(int input, int from, int to, Lane into) {
-            inputs.get(input).reader().read(from, to - from, into, 0);
+        public void load(int input, int from, int to, Lane into, int at) {
+            inputs.get(input).reader().read(from, to - from, into, at);
         }
 
         @Override

@@ -25,12 +25,12 @@ final class OrderedRows implements Rows.Sorted {
     }
 
     @Override
-    public void load(int input, int from, int to, Lane into) {
+    public void load(int input, int from, int to, Lane into, int at) {
         Feed feed = inputs.get(input);
         if (feed.sorted()) {
-            feed.reader().read(from, to - from, into, 0);
+            feed.reader().read(from, to - from, into, at);
         } else {
-            sortIndex.load(feed.reader(), feed.wide(), from, to, into, scratch);
+            sortIndex.load(feed.reader(), feed.wide(), from, to, into, at, scratch);
         }
     }
 

@@ -3,11 +3,10 @@ package dev.mullion.engine.order;
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.runtime.Workers;
-import dev.mullion.engine.simd.Loops;
 import java.util.stream.Stream;
 
 /** The least and greatest of some words; {@code min > max} if there were none. */
-record Extent(long min, long max) {
+public record Extent(long min, long max) {
     static final Extent NONE = new Extent(Long.MAX_VALUE, Long.MIN_VALUE);
 
     /** Finds the extent of some rows. */
@@ -16,10 +15,19 @@ record Extent(long min, long max) {
         Extent find(int from, int count, Scratch scratch);
     }
 
-    static Extent of(long[] words, int count) {
-        long[] extent = {NONE.min, NONE.max};
-        Loops.ACTIVE.widen(extent, words, 0, count);
-        return new Extent(extent[0], extent[1]);
+    public static Extent of(long[] words, int count) {
+        long min = NONE.min;
+        long max = NONE.max;
+        for (int i = 0; i < count; i++) {
+            long word = words[i];
+            if (word < min) {
+                min = word;
+            }
+            if (word > max) {
+                max = word;
+            }
+        }
+        return new Extent(min, max);
     }
 
     private static Extent of(int[] words, int count) {

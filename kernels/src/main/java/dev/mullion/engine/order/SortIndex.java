@@ -143,23 +143,23 @@ public final class SortIndex implements AutoCloseable {
                 int from = bucketStart(bucket);
                 int to = bucketStart(bucket + 1);
                 Lane lane = Lane.borrow(scratch, to - from);
-                load(source, wide, from, to, lane, scratch);
+                load(source, wide, from, to, lane, 0, scratch);
                 sink.write(from, to - from, lane, 0);
             });
         }
     }
 
-    /** Reads any range of positions of a column, or of its distributed store, to the start of a lane. */
-    public void load(LaneReader column, boolean wide, int from, int to, Lane into, Scratch scratch) {
+    /** Reads any range of positions of a column, or of its distributed store, to a lane from {@code at} on. */
+    public void load(LaneReader column, boolean wide, int from, int to, Lane into, int at, Scratch scratch) {
         if (isInputOrder()) {
-            column.read(from, to - from, into, 0);
+            column.read(from, to - from, into, at);
             return;
         }
         for (int bucket = bucketOf(from); bucket < bucketCount() && bucketStart(bucket) < to; bucket++) {
             int start = bucketStart(bucket);
             int end = bucketStart(bucket + 1);
             if (permutation == null && from <= start && end <= to) {
-                loadBucket(bucket, column, into, start - from);
+                loadBucket(bucket, column, into, at + start - from);
                 continue;
             }
             Scratch.Mark mark = scratch.mark();
@@ -168,12 +168,12 @@ public final class SortIndex implements AutoCloseable {
             int first = Math.max(from, start);
             int count = Math.min(to, end) - first;
             if (permutation == null) {
-                into.copy(first - from, count, staged, first - start, wide);
+                into.copy(at + first - from, count, staged, first - start, wide);
             } else {
-                permutation.gather(first, count, staged.values(), into.values(), first - from);
-                permutation.gatherValidity(first, count, staged.valid(), end - start, into.valid(), first - from);
+                permutation.gather(first, count, staged.values(), into.values(), at + first - from);
+                permutation.gatherValidity(first, count, staged.valid(), end - start, into.valid(), at + first - from);
                 if (wide) {
-                    permutation.gather(first, count, staged.high(), into.high(), first - from);
+                    permutation.gather(first, count, staged.high(), into.high(), at + first - from);
                 }
             }
             scratch.release(mark);

@@ -17,16 +17,13 @@ public interface Loops {
 
     void multiply(long[] a, long[] b, long[] out, int from, int to);
 
-    /** Turns doubles into longs in the same order, with one NaN above infinity and one zero, and flips those bits. */
-    void encodeDoubles(long[] values, long flip, long[] out, int from, int to);
-
     /** Whether no value is less than the one before it. */
     boolean ascends(long[] values, int from, int to);
 
-    /** Lowers {@code extent[0]} to the least value, and raises {@code extent[1]} to the greatest. */
-    void widen(long[] extent, long[] values, int from, int to);
-
-    /** The same for the magnitudes of doubles, as their bits. The least leaves out zeros, and NaN is the greatest. */
+    /**
+     * Lowers {@code extent[0]} to the least magnitude of doubles other than zero, and raises {@code extent[1]} to the
+     * greatest, both as their bits. NaN is the greatest of all.
+     */
     void widenMagnitudes(long[] extent, long[] values, int from, int to);
 
     /**

@@ -6,9 +6,6 @@ import static java.lang.Double.longBitsToDouble;
 
 /** The loops in plain Java. The twins use them for the rows that fill no whole vector. */
 class ScalarLoops implements Loops {
-    private static final long INFINITY = 0x7FF0_0000_0000_0000L;
-    private static final long NAN = 0x7FF8_0000_0000_0000L;
-
     @Override
     public void subtract(long[] a, int aFrom, long[] b, int bFrom, long[] out, int outFrom, int count) {
         for (int i = 0; i < count; i++) {
@@ -37,18 +34,6 @@ class ScalarLoops implements Loops {
         }
     }
 
-    /** In integer arithmetic alone, which the JIT compiler can turn into vector instructions. */
-    @Override
-    public void encodeDoubles(long[] values, long flip, long[] out, int from, int to) {
-        for (int i = from; i < to; i++) {
-            long magnitude = values[i] & Long.MAX_VALUE;
-            long isNan = (INFINITY - magnitude) >> 63;
-            long isNegative = (values[i] & -magnitude) >> 63;
-            long number = magnitude ^ isNegative;
-            out[i] = number ^ ((number ^ NAN) & isNan) ^ flip;
-        }
-    }
-
     @Override
     public boolean ascends(long[] values, int from, int to) {
         for (int i = from + 1; i < to; i++) {
@@ -57,23 +42,6 @@ class ScalarLoops implements Loops {
             }
         }
         return true;
-    }
-
-    @Override
-    public void widen(long[] extent, long[] values, int from, int to) {
-        long min = extent[0];
-        long max = extent[1];
-        for (int i = from; i < to; i++) {
-            long value = values[i];
-            if (value < min) {
-                min = value;
-            }
-            if (value > max) {
-                max = value;
-            }
-        }
-        extent[0] = min;
-        extent[1] = max;
     }
 
     @Override

@@ -2,9 +2,6 @@ package dev.mullion.engine.simd;
 
 import static jdk.incubator.vector.DoubleVector.fromArray;
 import static jdk.incubator.vector.VectorOperators.GT;
-import static jdk.incubator.vector.VectorOperators.LSHR;
-import static jdk.incubator.vector.VectorOperators.NEG;
-import static jdk.incubator.vector.VectorOperators.XOR;
 
 import java.util.stream.IntStream;
 import jdk.incubator.vector.DoubleVector;
@@ -86,21 +83,6 @@ final class VectorLoops extends ScalarLoops {
     }
 
     @Override
-    public void encodeDoubles(long[] values, long flip, long[] out, int from, int to) {
-        int end = from + LONGS.loopBound(to - from);
-        for (int i = from; i < end; i += STEP) {
-            LongVector bits = LongVector.fromArray(LONGS, values, i)
-                    .reinterpretAsDoubles()
-                    .add(0.0)
-                    .reinterpretAsLongs();
-            bits = bits.blend(NAN, bits.and(Long.MAX_VALUE).compare(GT, INFINITY));
-            LongVector ifNegative = bits.lanewise(LSHR, 63).lanewise(NEG).lanewise(LSHR, 1);
-            bits.lanewise(XOR, ifNegative).lanewise(XOR, flip).intoArray(out, i);
-        }
-        super.encodeDoubles(values, flip, out, end, to);
-    }
-
-    @Override
     public boolean ascends(long[] values, int from, int to) {
         int end = from + LONGS.loopBound(Math.max(0, to - from - 1));
         for (int i = from; i < end; i += STEP) {
@@ -114,21 +96,9 @@ final class VectorLoops extends ScalarLoops {
     }
 
     @Override
-    public void widen(long[] extent, long[] values, int from, int to) {
-        int end = from + LONGS.loopBound(to - from);
-        // After the first few values, hardly any lies outside what has been seen.
-        for (int i = from; i < end; i += STEP) {
-            LongVector next = LongVector.fromArray(LONGS, values, i);
-            if (next.lt(extent[0]).or(next.compare(GT, extent[1])).anyTrue()) {
-                super.widen(extent, values, i, i + STEP);
-            }
-        }
-        super.widen(extent, values, end, to);
-    }
-
-    @Override
     public void widenMagnitudes(long[] extent, long[] values, int from, int to) {
         int end = from + LONGS.loopBound(to - from);
+        // After the first few values, hardly any lies outside what has been seen.
         for (int i = from; i < end; i += STEP) {
             LongVector magnitudes = LongVector.fromArray(LONGS, values, i).and(Long.MAX_VALUE);
             LongVector lessOne = magnitudes.sub(1).and(Long.MAX_VALUE);

@@ -55,10 +55,12 @@ final class KeptRows {
         count = total;
     }
 
-    /** Puts these rows in front of the first rows of a tile's lanes, and at the start of its marks. */
-    void prependTo(Lane[] target, byte[] targetMarks, int rows) {
-        for (int input = 0; input < lanes.length && count > 0; input++) {
-            target[input].grow(count + rows).copy(count, rows, target[input], 0, isWide(input));
+    /** Starts a tile's lanes and marks with these rows. The rows that its lanes have from {@code at} on come next. */
+    void prependTo(Lane[] target, byte[] targetMarks, int at, int rows) {
+        for (int input = 0; input < lanes.length; input++) {
+            if (at != count) {
+                target[input].grow(count + rows).copy(count, rows, target[input], at, isWide(input));
+            }
             target[input].copy(0, count, lanes[input], 0, isWide(input));
         }
         System.arraycopy(marks, 0, targetMarks, 0, count);

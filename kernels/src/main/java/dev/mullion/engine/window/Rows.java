@@ -5,8 +5,8 @@ import dev.mullion.engine.runtime.RowFailure;
 
 /** A driver's rows, as the {@link WindowOperator} reads and writes them. A position is a row's place in their order. */
 public interface Rows {
-    /** Fills the start of a lane with one of the program's inputs. */
-    void load(int input, int from, int to, Lane into);
+    /** Fills a lane, from {@code at} on, with one of the program's inputs. */
+    void load(int input, int from, int to, Lane into, int at);
 
     /** Takes the results of some positions, which a lane holds from {@code at} on. */
     void save(int output, int from, int to, Lane result, int at);

@@ -32,6 +32,9 @@ public final class WindowOperator {
     private final Scratch scratch = new Scratch();
     private final boolean needsPeers;
 
+    /** The room that a part leaves in front of its rows for the kept ones: as many as there were last time. */
+    private int expectedKept;
+
     public WindowOperator(WindowProgram program, BufferAllocator allocator) {
         this.program = program;
         evaluator = new Evaluator(program.program());
@@ -41,7 +44,7 @@ public final class WindowOperator {
 
     /** Computes whole partitions, which need no state. */
     public void run(Rows.Sorted rows, int from, int to) {
-        Lane[] inputs = load(rows, from, to);
+        Lane[] inputs = load(rows, from, to, 0);
         int[] starts = scratch.ints(to - from + 1L);
         int partitions = 0;
         for (int at = from; at < to; at = rows.nextPartition(at + 1, to)) {
@@ -60,17 +63,18 @@ public final class WindowOperator {
         List<Handoff<Summary>> summaries = newSummaries();
         try {
             int count = part.to() - part.from();
-            Lane[] inputs = load(rows, part.from(), part.to());
+            Lane[] inputs = load(rows, part.from(), part.to(), expectedKept);
             Continuation before = Objects.requireNonNull(part.before().take());
             KeptRows kept = before.kept;
             int total = Limits.checkRows((long) kept.count() + count);
             if (part.then() == Part.Then.MORE && total < before.threshold) {
-                kept.add(inputs, marks(rows, part.from(), part.to(), 0), 0, count);
+                kept.add(inputs, marks(rows, part.from(), part.to(), expectedKept), expectedKept, count);
                 part.after().give(before);
                 return;
             }
             byte[] marks = marks(rows, part.from(), part.to(), kept.count());
-            kept.prependTo(inputs, marks, count);
+            kept.prependTo(inputs, marks, expectedKept, count);
+            expectedKept = Math.min(kept.count(), count);
             marks[0] |= BoundaryMask.PEERS;
             tile.holdPart(total, marks, kept.sampled(), before.waitingFrom, before.done, part.size());
             PartStep step = new PartStep(rows, part, before, summaries);
@@ -93,7 +97,7 @@ public final class WindowOperator {
     public Continuation resume(WindowState state, Rows.Sorted rows, int keptRows) {
         KeptRows kept = new KeptRows(
                 program.inputs(), IntStream.range(0, state.sampled()).toArray());
-        kept.add(load(rows, 0, keptRows), marks(rows, 0, keptRows, 0), 0, keptRows);
+        kept.add(load(rows, 0, keptRows, 0), marks(rows, 0, keptRows, 0), 0, keptRows);
         return Continuation.of(state, kept);
     }
 
@@ -120,12 +124,12 @@ public final class WindowOperator {
     }
 
     /** The inputs are a program's first instructions. */
-    private Lane[] load(Rows rows, int from, int to) {
+    private Lane[] load(Rows rows, int from, int to, int at) {
         scratch.release(Scratch.EMPTY);
         Lane[] inputs = new Lane[program.inputs().size()];
         for (int input = 0; input < inputs.length; input++) {
-            inputs[input] = evaluator.laneOf(input).reset(to - from);
-            rows.load(input, from, to, inputs[input]);
+            inputs[input] = evaluator.laneOf(input).reset(Limits.checkRows((long) at + to - from));
+            rows.load(input, from, to, inputs[input], at);
         }
         return inputs;
     }
@@ -298,7 +302,7 @@ public final class WindowOperator {
 
         @Override
         public void load(int input, Lane into) {
-            rows.load(input, arrivals.from(), arrivals.to(), into);
+            rows.load(input, arrivals.from(), arrivals.to(), into, 0);
         }
 
         @Override

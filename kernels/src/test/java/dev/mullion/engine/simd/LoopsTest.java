@@ -46,13 +46,10 @@ class LoopsTest {
             nearlySorted[random.nextInt(LENGTH)] = b[0];
             int from = random.nextInt(8);
             int to = random.nextInt(from, LENGTH + 1);
-            long flip = -random.nextInt(2);
             assertSameOutput("subtract", (loops, out) -> loops.subtract(a, from, b, 0, out, from / 2, to - from));
             assertSameOutput("divide", (loops, out) -> loops.divide(a, b, out, from, to));
             assertSameOutput("add", (loops, out) -> loops.add(a, b, out, from, to));
             assertSameOutput("multiply", (loops, out) -> loops.multiply(a, b, out, from, to));
-            assertSameOutput("encodeDoubles", (loops, out) -> loops.encodeDoubles(a, flip, out, from, to));
-            assertSameOutput("widen", (loops, out) -> loops.widen(out, a, from, to));
             assertSameOutput("widenMagnitudes", (loops, out) -> {
                 out[0] = Long.MAX_VALUE;
                 loops.widenMagnitudes(out, a, from, to);

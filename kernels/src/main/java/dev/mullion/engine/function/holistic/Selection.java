@@ -1,7 +1,7 @@
 package dev.mullion.engine.function.holistic;
 
+import dev.mullion.engine.order.Extent;
 import dev.mullion.engine.runtime.Scratch;
-import dev.mullion.engine.simd.Loops;
 import java.util.Arrays;
 
 /** Finds the nth least of some longs without sorting them, by narrowing their range a few bits at a time. */
@@ -15,21 +15,18 @@ final class Selection {
     static int nth(long[] values, int count, int index, long[] spare, Scratch scratch) {
         Scratch.Mark mark = scratch.mark();
         int[] sizes = scratch.ints(1 << MOST_BITS);
-        long[] extent = scratch.longs(2);
         scratch.release(mark);
         long[] source = values;
         int left = count;
         int wanted = index;
         while (left > FEW) {
-            extent[0] = Long.MAX_VALUE;
-            extent[1] = Long.MIN_VALUE;
-            Loops.ACTIVE.widen(extent, source, 0, left);
-            long min = extent[0];
-            if (min == extent[1]) {
+            Extent extent = Extent.of(source, left);
+            long min = extent.min();
+            if (min == extent.max()) {
                 return placeOf(min, wanted, values);
             }
             int bits = Math.min(MOST_BITS, Integer.SIZE - Integer.numberOfLeadingZeros(left) - 1);
-            int shift = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(extent[1] - min) - bits);
+            int shift = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(extent.max() - min) - bits);
             Arrays.fill(sizes, 0, 1 << bits, 0);
             for (int i = 0; i < left; i++) {
                 sizes[(int) ((source[i] - min) >>> shift)]++;
