@@ -14,6 +14,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.zone.ZoneOffsetTransition;
 import java.util.List;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.TimeUnit;
@@ -48,6 +49,18 @@ class CalendarLoopsTest {
             assertEquals(date.getDayOfMonth(), Gregorian.dayOf(packed));
             assertEquals(date.toEpochDay(), Gregorian.days(date.getYear(), date.getMonthValue(), date.getDayOfMonth()));
         }
+    }
+
+    @Test
+    void everyDayInAndAroundTheTablesHasItsParts() {
+        long first = LocalDate.of(1899, 1, 1).toEpochDay();
+        long end = LocalDate.of(2081, 1, 1).toEpochDay();
+        Sample days = new Sample(5, (int) (end - first) * 11 / 10);
+        BoundExpr dates = days.longs(
+                ValueType.DATE32, LongStream.iterate(first, day -> day + 1).iterator()::nextLong);
+        Calendar.partNames().forEach(part -> days.checkFastPaths(Sample.call(part, dates)));
+        days.checkFastPaths(Sample.call("date_trunc", "quarter", dates));
+        days.checkFastPaths(Casts.to(dates, ValueType.TEXT));
     }
 
     @Test

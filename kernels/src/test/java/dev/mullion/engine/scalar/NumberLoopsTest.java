@@ -100,6 +100,8 @@ class NumberLoopsTest {
         check("round", x -> whole(x, RoundingMode.HALF_UP));
         check("trunc", x -> whole(x, RoundingMode.DOWN));
         sample.check("pow", in -> Math.pow((double) in.get(0), 2), doubles, 2.0);
+        BoundExpr twos = sample.longs(ValueType.INT64, () -> 2);
+        sample.check("pow", in -> (double) in.get(0) * (double) in.get(0), doubles, twos);
         sample.check("%", in -> (double) in.get(0) % (double) in.get(1), doubles, sample.doubles());
     }
 

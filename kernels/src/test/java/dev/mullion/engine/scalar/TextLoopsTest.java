@@ -81,6 +81,21 @@ class TextLoopsTest {
         }
     }
 
+    @Test
+    void likeWithSingleCharacters() {
+        for (BoundExpr text : columns) {
+            for (int round = 0; round < 60; round++) {
+                String pattern = word(6, "a", "b", "%", "%", "_", "_", "€", "!_");
+                sample.checkFastPaths(Sample.call("like", text, pattern, "!"));
+            }
+        }
+        // On both sides of the longest pattern that a word of states holds.
+        BoundExpr text = sample.texts(() -> "a".repeat(60) + word(6, "a", "€"));
+        for (int length = 61; length < 67; length++) {
+            sample.check("like", TextLoopsTest::isLike, text, "_".repeat(length), "!");
+        }
+    }
+
     private void checkSearches(BoundExpr text, BoundExpr part) {
         sample.check("contains", in -> text(in, 0).contains(text(in, 1)), text, part);
         sample.check("starts_with", in -> text(in, 0).startsWith(text(in, 1)), text, part);

@@ -23,13 +23,13 @@ public final class Bytes {
 
     /** The same, with zeros after the first {@code count} bytes, of which there is at least one. */
     public static long word(byte[] bytes, int at, int count) {
-        return word(bytes, at) & -1L >>> Byte.SIZE * Math.max(0, Long.BYTES - count);
+        return word(bytes, at) & (-1L >>> (Byte.SIZE * Math.max(0, Long.BYTES - count)));
     }
 
     private static long lastWord(byte[] bytes, int at) {
         long word = 0;
         for (int i = bytes.length - 1; i >= at; i--) {
-            word = word << Byte.SIZE | (bytes[i] & 0xFF);
+            word = (word << Byte.SIZE) | (bytes[i] & 0xFF);
         }
         return word;
     }
@@ -83,12 +83,16 @@ public final class Bytes {
         return to;
     }
 
+    /** The highest bit of each byte of a word that is 0. */
+    public static long zeros(long word) {
+        return ~(((word & ~HIGH_BITS) + ~HIGH_BITS) | word) & HIGH_BITS;
+    }
+
     /** The first place of a byte in a range, or else the range's end. */
     public static int indexOf(byte[] bytes, int from, int to, byte wanted) {
         long repeated = (wanted & 0xFF) * LOW_BITS;
         for (int at = from; at < to; at += Long.BYTES) {
-            long difference = word(bytes, at) ^ repeated;
-            long zeros = (difference - LOW_BITS) & ~difference & HIGH_BITS;
+            long zeros = zeros(word(bytes, at) ^ repeated);
             if (zeros != 0) {
                 return Math.min(to, at + (Long.numberOfTrailingZeros(zeros) >> 3));
             }

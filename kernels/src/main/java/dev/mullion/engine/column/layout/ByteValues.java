@@ -79,51 +79,79 @@ public final class ByteValues {
     public static void fetch(Lane lane, int at, int count) {
         long[] values = lane.values();
         long[] lengths = lane.high();
-        long total = 0;
-        for (int i = at; i < at + count; i++) {
-            total += lengths[i];
+        if (count > 0 && lieEndToEnd(values, lengths, at, at + count - 1)) {
+            long source = values[at];
+            int total = Scratch.checkLength(values[at + count - 1] + lengths[at + count - 1] - source);
+            int start = Lane.spanStart(lane.reserve(total));
+            MemoryUtil.copyFromMemory(source, lane.bytes(), start, total);
+            long shift = start - source;
+            for (int i = at; i < at + count; i++) {
+                values[i] = ((values[i] + shift) << Integer.SIZE) | lengths[i];
+            }
+            return;
         }
-        int end = Lane.spanStart(lane.reserve(Scratch.checkLength(total)));
-        // Values that lie end to end are copied as one run.
-        for (int i = at; i < at + count; ) {
-            long source = values[i];
-            int start = end;
-            do {
-                values[i] = Lane.span(end, (int) lengths[i]);
-                end += (int) lengths[i++];
-            } while (i < at + count && values[i] == source + (end - start));
-            copyIn(source, end - start, lane.bytes(), start);
+        for (int i = at; i < at + count; i++) {
+            long span = lane.reserve(Scratch.checkLength(lengths[i]));
+            copyIn(values[i], Lane.spanLength(span), lane.bytes(), Lane.spanStart(span));
+            values[i] = span;
         }
     }
 
-    /**
-     * Copies a lane's values end to end to raw memory, and stores their addresses and lengths from row {@code to} on.
-     */
+    private static boolean lieEndToEnd(long[] addresses, long[] lengths, int first, int last) {
+        long gaps = 0;
+        for (int i = first; i < last; i++) {
+            gaps |= (addresses[i] + lengths[i]) ^ addresses[i + 1];
+        }
+        return gaps == 0;
+    }
+
+    /** Copies a lane's values end to end to raw memory, and stores their addresses and lengths from row {@code to} on. */
     public static void store(Lane lane, int at, int count, LaneStore located, int to, Assembly assembly) {
         long[] spans = lane.values();
         byte[] valid = lane.valid();
+        int first = at;
+        while (first < at + count && valid[first] == 0) {
+            first++;
+        }
+        int start = first < at + count ? Lane.spanStart(spans[first]) : 0;
         long total = 0;
-        for (int i = at; i < at + count; i++) {
+        long gaps = 0;
+        for (int i = first; i < at + count; i++) {
+            gaps |= (Lane.spanStart(spans[i]) ^ (start + total)) & -valid[i];
             total += Lane.spanLength(spans[i]) & -valid[i];
         }
-        long address = assembly.bytes(total).address();
+        long address = assembly.bytes(gaps == 0 ? total : total + SHORT).address();
+        if (gaps == 0) {
+            MemoryUtil.copyToMemory(lane.bytes(), start, address, total);
+        } else {
+            compact(lane, at, at + count, address);
+        }
         Block addresses = located.values();
         Block lengths = Objects.requireNonNull(located.high());
-        int start = 0;
-        int end = 0;
         for (int i = 0; i < count; i++) {
             int length = Lane.spanLength(spans[at + i]) & -valid[at + i];
-            if (Lane.spanStart(spans[at + i]) != end && length > 0) {
-                copyOut(lane.bytes(), start, end - start, address - (end - start));
-                start = Lane.spanStart(spans[at + i]);
-                end = start;
-            }
             addresses.setLong((long) to + i, address);
             lengths.setLong((long) to + i, length);
             address += length;
-            end += length;
         }
-        copyOut(lane.bytes(), start, end - start, address - (end - start));
+    }
+
+    /** Copies values end to end, and may write up to {@link #SHORT} bytes more. */
+    private static void compact(Lane lane, int from, int to, long address) {
+        byte[] bytes = lane.bytes();
+        long[] spans = lane.values();
+        byte[] valid = lane.valid();
+        long target = address;
+        for (int i = from; i < to; i++) {
+            long span = spans[i] & -valid[i];
+            if (Lane.spanLength(span) > SHORT) {
+                MemoryUtil.copyToMemory(bytes, Lane.spanStart(span), target, Lane.spanLength(span));
+            } else {
+                MemoryUtil.putLong(target, Bytes.word(bytes, Lane.spanStart(span)));
+                MemoryUtil.putLong(target + Long.BYTES, Bytes.word(bytes, Lane.spanStart(span) + Long.BYTES));
+            }
+            target += Lane.spanLength(span);
+        }
     }
 
     private static void copyIn(long source, int length, byte[] target, int at) {
@@ -132,23 +160,6 @@ public final class ByteValues {
             Bytes.setWord(target, at + length - Long.BYTES, MemoryUtil.getLong(source + length - Long.BYTES));
         } else {
             MemoryUtil.copyFromMemory(source, target, at, length);
-        }
-    }
-
-    private static void copyOut(byte[] source, int from, int length, long target) {
-        if (length > SHORT) {
-            MemoryUtil.copyToMemory(source, from, target, length);
-        } else if (length >= Long.BYTES) {
-            MemoryUtil.putLong(target, Bytes.word(source, from));
-            MemoryUtil.putLong(target + length - Long.BYTES, Bytes.word(source, from + length - Long.BYTES));
-        } else if (length >= Integer.BYTES) {
-            long word = Bytes.word(source, from);
-            MemoryUtil.putInt(target, (int) word);
-            MemoryUtil.putInt(target + length - Integer.BYTES, (int) (word >>> Byte.SIZE * (length - Integer.BYTES)));
-        } else {
-            for (int i = 0; i < length; i++) {
-                MemoryUtil.putByte(target + i, source[from + i]);
-            }
         }
     }
 

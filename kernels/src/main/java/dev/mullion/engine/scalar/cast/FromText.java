@@ -75,8 +75,8 @@ final class FromText {
         for (int i = 0; i < rows; i++) {
             long span = in.values()[i] & -out.valid()[i];
             int end = Lane.spanStart(span) + Lane.spanLength(span);
-            boolean isNegative = Lane.spanLength(span) > 0 && bytes[Lane.spanStart(span)] == '-';
-            int start = Lane.spanStart(span) + (isNegative ? 1 : 0);
+            long minus = ((Bytes.word(bytes, Lane.spanStart(span), 1) ^ '-') - 1) >> 63;
+            int start = Lane.spanStart(span) - (int) minus;
             int point = Bytes.indexOf(bytes, start, end, (byte) '.');
             int scale = Math.max(0, end - point - 1);
             int count = point - start + scale;
@@ -88,7 +88,7 @@ final class FromText {
                 scales[i] = 0;
             } else {
                 long size = whole * Int128.powerOfTen(scale) + fraction;
-                values[i] = isNegative ? -size : size;
+                values[i] = (size ^ minus) - minus;
                 scales[i] = scale;
             }
         }
@@ -99,7 +99,7 @@ final class FromText {
         long value = 0;
         for (int done = 0; done < count; done += Long.BYTES) {
             int size = Math.min(Long.BYTES, count - done);
-            long word = (Bytes.word(bytes, from + done) ^ '0' * Bytes.LOW_BITS) << Byte.SIZE * (Long.BYTES - size);
+            long word = (Bytes.word(bytes, from + done) ^ ('0' * Bytes.LOW_BITS)) << (Byte.SIZE * (Long.BYTES - size));
             if (((word | (word + (0x80 - 10) * Bytes.LOW_BITS)) & Bytes.HIGH_BITS) != 0) {
                 return UNREAD;
             }

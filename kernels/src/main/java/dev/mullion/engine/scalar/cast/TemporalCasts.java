@@ -3,7 +3,6 @@ package dev.mullion.engine.scalar.cast;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
-import dev.mullion.engine.scalar.Rowwise;
 import dev.mullion.engine.scalar.ScalarKernel;
 import dev.mullion.engine.scalar.number.Divisor;
 import dev.mullion.engine.scalar.time.WallClock;
@@ -61,12 +60,12 @@ final class TemporalCasts {
 
         void apply(long[] ticks, int rows, Lane out) {
             long[] results = out.values();
-            long most = Long.MAX_VALUE / factor;
-            for (int i = 0; i < rows; i++) {
-                if (ticks[i] < -most || ticks[i] > most) {
-                    Rowwise.defer(out, i);
+            if (factor == 1) {
+                for (int i = 0; i < rows; i++) {
+                    results[i] = divisor.floorDiv(ticks[i]);
                 }
-                results[i] = factor > 1 ? ticks[i] * factor : divisor.floorDiv(ticks[i]);
+            } else {
+                NumberCasts.scaleInto(ValueType.INT64, factor, ticks, rows, out);
             }
         }
     }

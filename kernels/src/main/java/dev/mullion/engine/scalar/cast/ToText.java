@@ -56,9 +56,7 @@ final class ToText {
                     Rowwise.defer(out, i);
                     continue;
                 }
-                if (values[i] < 0) {
-                    text.put('-');
-                }
+                text.sign(values[i]);
                 long size = Math.abs(values[i]);
                 if (scale == 0) {
                     text.digits(size, 1);
@@ -77,9 +75,7 @@ final class ToText {
         for (int i = 0; i < rows; i++) {
             double size = Math.abs(Lane.toDouble(values[i]));
             if (size == 0 || (size >= LEAST_FLOAT && size < FLOAT_LIMIT)) {
-                if (values[i] < 0) {
-                    text.put('-');
-                }
+                text.sign(values[i]);
                 writeFraction(size, text.digits((long) size, 1).put('.'));
                 text.endRow(i);
             } else {

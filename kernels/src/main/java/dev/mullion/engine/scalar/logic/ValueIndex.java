@@ -71,7 +71,7 @@ final class ValueIndex {
             hash = hash * GOLDEN_RATIO
                     + Bytes.word(lane.bytes(), Lane.spanStart(value) + at, Lane.spanLength(value) - at);
         }
-        return (int) ((hash ^ hash >>> 32) * GOLDEN_RATIO >>> shift);
+        return (int) (((hash ^ (hash >>> 32)) * GOLDEN_RATIO) >>> shift);
     }
 
     private int compare(int entry, Lane lane, int row) {

@@ -65,13 +65,15 @@ public final class Numbers {
         boolean isPower = name.equals("pow");
         List<BoundExpr> operands =
                 given.stream().map(expr -> float64(name, expr)).toList();
+        if (isPower && Double.valueOf(2).equals(Constants.valueOf(operands.get(1)))) {
+            return Arithmetic.bind('*', List.of(operands.get(0), operands.get(0)));
+        }
         return Kernels.strict(name, ValueType.FLOAT64, operands, (in, rows, out) -> {
             long[] results = out.values();
             for (int i = 0; i < rows; i++) {
                 double a = Lane.toDouble(in[0].values()[i]);
                 double b = Lane.toDouble(in[1].values()[i]);
-                results[i] = Double.doubleToLongBits(
-                        !isPower ? Math.atan2(a, b) : a == 1 ? 1 : b == 2 ? a * a : Math.pow(a, b));
+                results[i] = Double.doubleToLongBits(!isPower ? Math.atan2(a, b) : a == 1 ? 1 : Math.pow(a, b));
             }
         });
     }

@@ -38,10 +38,19 @@ public final class Like {
                 "like[" + escape + "]",
                 ValueType.BOOLEAN,
                 texts,
-                Constants.valueOf(texts.get(1)) instanceof String pattern
-                        ? Literals.of(pattern.getBytes(StandardCharsets.UTF_8), escapeByte)
-                        : null,
+                fastPath(texts.get(1), escapeByte),
                 (in, row, out) -> out.values()[row] = matches(in[0], in[1], row, escapeByte));
+    }
+
+    private static @Nullable ScalarKernel fastPath(BoundExpr pattern, int escape) {
+        if (!(Constants.valueOf(pattern) instanceof String constant)) {
+            return null;
+        }
+        byte[] bytes = constant.getBytes(StandardCharsets.UTF_8);
+        Literals literals = Literals.of(bytes, escape);
+        return literals != null || bytes.length > LikeAutomaton.LONGEST_PATTERN
+                ? literals
+                : new LikeAutomaton(bytes, escape);
     }
 
     private static long matches(Lane texts, Lane patterns, int row, int escape) {

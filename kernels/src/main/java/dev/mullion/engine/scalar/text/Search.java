@@ -11,8 +11,8 @@ final class Search {
     private Search() {}
 
     /**
-     * Where a span of the pattern's bytes first occurs in a range of the text, or {@link #ABSENT}. It tries each place of
-     * the first byte, until the false starts have cost more than the text that they passed.
+     * Where a span of the pattern's bytes first occurs in a range of the text, or {@link #ABSENT}. It tests eight places
+     * at a time for the first and the last byte, until false starts have cost more than the text that they passed.
      */
     static int indexOf(byte[] text, int from, int to, byte[] pattern, long span) {
         int start = Lane.spanStart(span);
@@ -20,16 +20,22 @@ final class Search {
         if (length == 0) {
             return from;
         }
-        int end = to - length + 1;
+        long first = (pattern[start] & 0xFF) * Bytes.LOW_BITS;
+        long last = (pattern[start + length - 1] & 0xFF) * Bytes.LOW_BITS;
         long wordsCompared = 0;
-        for (int at = from; (at = Bytes.indexOf(text, at, end, pattern[start])) < end; at++) {
-            int common = Bytes.commonPrefix(text, at, pattern, start, length);
-            if (common == length) {
-                return at;
-            }
-            wordsCompared += common / Long.BYTES;
-            if (wordsCompared > (long) at - from + length) {
-                return knuthMorrisPratt(text, at, to, Arrays.copyOfRange(pattern, start, start + length));
+        for (int at = from, end = to - length + 1; at < end; at += Long.BYTES) {
+            long difference = (Bytes.word(text, at) ^ first) | (Bytes.word(text, at + length - 1) ^ last);
+            long places = Bytes.zeros(difference) & (-1L >>> (Byte.SIZE * Math.max(0, Long.BYTES - (end - at))));
+            for (; places != 0; places &= places - 1) {
+                int place = at + (Long.numberOfTrailingZeros(places) >> 3);
+                int common = length <= 2 ? length : Bytes.commonPrefix(text, place, pattern, start, length);
+                if (common == length) {
+                    return place;
+                }
+                wordsCompared += common / Long.BYTES;
+                if (wordsCompared > (long) place - from + length) {
+                    return knuthMorrisPratt(text, place, to, Arrays.copyOfRange(pattern, start, start + length));
+                }
             }
         }
         return ABSENT;

@@ -51,6 +51,12 @@ public final class TextWriter {
         return put(source.bytes(), Lane.spanStart(span), Lane.spanLength(span));
     }
 
+    /** A minus, if the number is negative. */
+    public void sign(long number) {
+        put('-');
+        end -= (int) (~number >>> 63);
+    }
+
     /** A number below 100 as two digits. */
     public TextWriter pair(int number) {
         makeRoom(2);
@@ -80,7 +86,7 @@ public final class TextWriter {
         word = high | (word - high * 10) << 8;
         int skipped = Math.min(Long.numberOfTrailingZeros(word) >> 3, Long.BYTES - width);
         makeRoom(Long.BYTES);
-        Bytes.setWord(bytes, end, (word + '0' * Bytes.LOW_BITS) >>> Byte.SIZE * skipped);
+        Bytes.setWord(bytes, end, (word + '0' * Bytes.LOW_BITS) >>> (Byte.SIZE * skipped));
         end += Long.BYTES - skipped;
         return this;
     }

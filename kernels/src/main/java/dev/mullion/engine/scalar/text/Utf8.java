@@ -66,7 +66,7 @@ final class Utf8 {
         return mended;
     }
 
-    private static boolean isWellFormed(byte[] bytes, long span) {
+    static boolean isWellFormed(byte[] bytes, long span) {
         int to = Lane.spanStart(span) + Lane.spanLength(span);
         for (int at = Lane.spanStart(span); (at = Bytes.firstNegative(bytes, at, to)) < to; ) {
             int lead = bytes[at] & 0xFF;

@@ -7,49 +7,20 @@ import dev.mullion.engine.scalar.Rowwise;
 import dev.mullion.engine.scalar.ScalarKernel;
 import dev.mullion.engine.scalar.number.Divisor;
 import java.time.temporal.ChronoUnit;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The fast paths of the calendar's functions: each goes to local days or ticks, computes on longs, and goes back. */
 final class CalendarLoops {
     private static final long A_MONDAY = 4;
 
-    private enum DatePart {
-        YEAR,
-        QUARTER,
-        MONTH,
-        WEEK,
-        DAY,
-        DOW,
-        DAYOFWEEK,
-        ISODOW,
-        DOY,
-        DAYOFYEAR,
-        ISOYEAR
-    }
-
     private CalendarLoops() {}
 
     static ScalarKernel datePart(String name, ValueType type) {
-        DatePart part = DatePart.valueOf(name.toUpperCase(Locale.ROOT));
+        DatePart part = DatePart.named(name);
         WallClock clock = new WallClock(type);
         return (in, rows, out) -> {
-            long[] values = out.values();
-            clock.toDays(in[0].values(), rows, values, out);
-            for (int i = 0; i < rows; i++) {
-                long days = values[i];
-                values[i] = switch (part) {
-                    case YEAR -> Gregorian.year(days);
-                    case QUARTER -> Gregorian.month(days) % 12 / 3 + 1;
-                    case MONTH -> Gregorian.month(days) % 12 + 1;
-                    case WEEK -> Gregorian.isoWeek(days);
-                    case DAY -> Gregorian.dayOf(Gregorian.date(days));
-                    case DOW, DAYOFWEEK -> Gregorian.weekday(days + 1);
-                    case ISODOW -> Gregorian.weekday(days) + 1;
-                    case DOY, DAYOFYEAR -> Gregorian.dayOfYear(days);
-                    case ISOYEAR -> Gregorian.isoYear(days);
-                };
-            }
+            clock.toDays(in[0].values(), rows, out.values(), out);
+            part.replace(out.values(), rows);
         };
     }
 
@@ -83,15 +54,7 @@ final class CalendarLoops {
         }
         WallClock clock = new WallClock(type);
         Divisor step = ticksIn(fixed, type);
-        return (in, rows, out) -> truncate(clock, step, in[0].values(), rows, out.values(), out);
-    }
-
-    private static void truncate(WallClock clock, Divisor step, long[] ticks, int rows, long[] starts, Lane out) {
-        clock.toLocal(ticks, rows, starts, out);
-        for (int i = 0; i < rows; i++) {
-            starts[i] = step.floorDiv(starts[i]) * step.value();
-        }
-        clock.fromLocal(starts, rows, out);
+        return (in, rows, out) -> clock.floor(step, in[0].values(), rows, out.values(), out);
     }
 
     static ScalarKernel dayBuckets(long width, long originDay, ValueType type) {
@@ -113,9 +76,9 @@ final class CalendarLoops {
         return (in, rows, out) -> {
             long[] days = out.values();
             clock.toDays(in[0].values(), rows, days, out);
+            DatePart.PROLEPTIC_MONTH.replace(days, rows);
             for (int i = 0; i < rows; i++) {
-                long month = Gregorian.month(days[i]);
-                days[i] = Gregorian.firstDay(month - step.floorMod(month - originMonth));
+                days[i] = Gregorian.firstDay(days[i] - step.floorMod(days[i] - originMonth));
             }
             clock.fromDays(rows, out);
         };
@@ -149,10 +112,12 @@ final class CalendarLoops {
             long[] to = out.values();
             clock.toDays(in[0].values(), rows, from, out);
             clock.toDays(in[1].values(), rows, to, out);
+            if (!inDays) {
+                DatePart.PROLEPTIC_MONTH.replace(from, rows);
+                DatePart.PROLEPTIC_MONTH.replace(to, rows);
+            }
             for (int i = 0; i < rows; i++) {
-                to[i] = inDays
-                        ? step.divide(to[i] - from[i])
-                        : step.divide(Gregorian.month(to[i])) - step.divide(Gregorian.month(from[i]));
+                to[i] = inDays ? step.divide(to[i] - from[i]) : step.divide(to[i]) - step.divide(from[i]);
             }
         };
     }
@@ -161,8 +126,8 @@ final class CalendarLoops {
         return (in, rows, out) -> {
             long[] from = out.high();
             long[] to = out.values();
-            truncate(clock, step, in[0].values(), rows, from, out);
-            truncate(clock, step, in[1].values(), rows, to, out);
+            clock.floor(step, in[0].values(), rows, from, out);
+            clock.floor(step, in[1].values(), rows, to, out);
             for (int i = 0; i < rows; i++) {
                 if (differenceOverflows(to[i], from[i])) {
                     Rowwise.defer(out, i);

@@ -22,7 +22,7 @@ public final class Gregorian {
         long ofCentury = (quarterDays - century * 146_097) | 3;
         long year = ofCentury * 2_939_745 >>> 32; // Divides by 1,461.
         long monthAndDay = 2141 * ((ofCentury - year * 1461) >>> 2) + 197_913;
-        return ((100 * century + year) * 12 - 1 << 16) + monthAndDay;
+        return (((100 * century + year) * 12 - 1) << 16) + monthAndDay;
     }
 
     public static int monthOf(long date) {
@@ -43,7 +43,7 @@ public final class Gregorian {
         int year = fromMarch / 12;
         int century = year / 100;
         int daysOfYear = (979 * (fromMarch - 12 * year) + 18) >> 5;
-        return (1461 * year >> 2) - century + (century >> 2) + daysOfYear - DAYS_FROM_MARCH_OF_0;
+        return (long) (((1461 * year) >> 2) - century + (century >> 2) + daysOfYear) - DAYS_FROM_MARCH_OF_0;
     }
 
     /** The days of a date, or {@link #NO_DATE}. */

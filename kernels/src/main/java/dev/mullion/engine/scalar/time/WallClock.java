@@ -54,17 +54,40 @@ public final class WallClock {
     /** Writes local ticks, which for a deferred row are those of 1970. */
     public void toLocal(long[] ticks, int rows, long[] local, Lane out) {
         for (int i = 0; i < rows; i++) {
-            long instant = covered(ticks[i], i, out);
-            local[i] = instant + (region == null ? fixedOffset : region.at(second.floorDiv(instant)) * second.value());
+            local[i] = covered(ticks[i], i, out) + fixedOffset;
+        }
+        for (int i = 0; region != null && i < rows; i++) {
+            local[i] += region.at(second.floorDiv(local[i])) * second.value();
         }
     }
 
     /** Writes the local days from 1970. */
     public void toDays(long[] ticks, int rows, long[] days, Lane out) {
+        if (region == null && day.value() > 1) {
+            for (int i = 0; i < rows; i++) {
+                days[i] = day.floorDiv(covered(ticks[i], i, out) + fixedOffset);
+            }
+            return;
+        }
         toLocal(ticks, rows, days, out);
-        for (int i = 0; i < rows; i++) {
+        for (int i = 0; day.value() > 1 && i < rows; i++) {
             days[i] = day.floorDiv(days[i]);
         }
+    }
+
+    /** Writes the ticks at which the clocks last showed a multiple of a step of at most a day. */
+    void floor(Divisor step, long[] ticks, int rows, long[] starts, Lane out) {
+        if (region == null) {
+            for (int i = 0; i < rows; i++) {
+                starts[i] = ticks[i] - step.floorMod(covered(ticks[i], i, out) + fixedOffset);
+            }
+            return;
+        }
+        toLocal(ticks, rows, starts, out);
+        for (int i = 0; i < rows; i++) {
+            starts[i] -= step.floorMod(starts[i]);
+        }
+        fromLocal(starts, rows, out);
     }
 
     /** Replaces the local ticks by the type's own. */
