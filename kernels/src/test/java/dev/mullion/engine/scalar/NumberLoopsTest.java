@@ -142,6 +142,15 @@ class NumberLoopsTest {
                 "a".repeat(23));
     }
 
+    @Test
+    void choicesAmongColumnsWithoutNulls() {
+        BoundExpr a = Sample.call("coalesce", integers, 1L);
+        BoundExpr b = Sample.call("coalesce", sample.longs(ValueType.INT64, sample::anyLong), 1L);
+        sample.check("greatest", in -> Math.max((long) in.get(0), (long) in.get(1)), a, b);
+        sample.check("least", in -> Math.min((long) in.get(0), (long) in.get(1)), a, b);
+        sample.check("nullif", in -> in.get(0).equals(in.get(1)) ? null : in.get(0), integers, b);
+    }
+
     private static String order(Object a, Object b) {
         int sign = a instanceof Double x
                 ? Double.compare(x + 0.0, (double) b + 0.0)

@@ -71,6 +71,24 @@ class TextLoopsTest {
     }
 
     @Test
+    void searchesForConstants() {
+        for (BoundExpr text : columns) {
+            for (String part : List.of("", "a", "ab", "€", "à", "a\ufffd")) {
+                checkSearches(text, Constants.of(part));
+            }
+        }
+        // On both sides of one word and of two.
+        BoundExpr text = texts(4, "a".repeat(7), "a".repeat(8), "a", "b");
+        for (int length : new int[] {6, 7, 8, 14, 15, 16, 23}) {
+            for (String part : List.of("a".repeat(length) + "b", "b" + "a".repeat(length))) {
+                checkSearches(text, Constants.of(part));
+                sample.check("=", in -> in.get(0).equals(part), text, part);
+            }
+        }
+        sample.check("=", in -> text(in, 0).isEmpty(), text, "");
+    }
+
+    @Test
     void like() {
         for (BoundExpr text : List.of(texts(5, "a", "b", "%", "€"), texts(4, "a".repeat(9), "a".repeat(36), "b"))) {
             String[] pieces = {"a", "b", "%", "%", "%", "_", "€", "!%", "!", "a".repeat(9), "a".repeat(72)};

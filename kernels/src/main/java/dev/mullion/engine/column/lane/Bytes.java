@@ -23,7 +23,12 @@ public final class Bytes {
 
     /** The same, with zeros after the first {@code count} bytes, of which there is at least one. */
     public static long word(byte[] bytes, int at, int count) {
-        return word(bytes, at) & (-1L >>> (Byte.SIZE * Math.max(0, Long.BYTES - count)));
+        return word(bytes, at) & mask(count);
+    }
+
+    /** The bits of a word's first {@code count} bytes, of which there is at least one. */
+    public static long mask(int count) {
+        return -1L >>> (Byte.SIZE * Math.max(0, Long.BYTES - count));
     }
 
     private static long lastWord(byte[] bytes, int at) {
@@ -74,13 +79,24 @@ public final class Bytes {
 
     /** The first byte of a range that has its highest bit set, or else the range's end. */
     public static int firstNegative(byte[] bytes, int from, int to) {
-        for (int at = from; at < to; at += Long.BYTES) {
+        int at = from;
+        while (to - at >= 4 * Long.BYTES && (unionOfFourWords(bytes, at) & HIGH_BITS) == 0) {
+            at += 4 * Long.BYTES;
+        }
+        for (; at < to; at += Long.BYTES) {
             long signs = word(bytes, at) & HIGH_BITS;
             if (signs != 0) {
                 return Math.min(to, at + (Long.numberOfTrailingZeros(signs) >> 3));
             }
         }
         return to;
+    }
+
+    private static long unionOfFourWords(byte[] bytes, int at) {
+        return (long) WORDS.get(bytes, at)
+                | (long) WORDS.get(bytes, at + Long.BYTES)
+                | (long) WORDS.get(bytes, at + 2 * Long.BYTES)
+                | (long) WORDS.get(bytes, at + 3 * Long.BYTES);
     }
 
     /** The highest bit of each byte of a word that is 0. */
@@ -91,7 +107,14 @@ public final class Bytes {
     /** The first place of a byte in a range, or else the range's end. */
     public static int indexOf(byte[] bytes, int from, int to, byte wanted) {
         long repeated = (wanted & 0xFF) * LOW_BITS;
-        for (int at = from; at < to; at += Long.BYTES) {
+        // The first two words settle most values, for less than it costs to enter a loop.
+        int first = Long.numberOfTrailingZeros(zeros(word(bytes, from) ^ repeated)) >> 3;
+        int second = Long.numberOfTrailingZeros(zeros(word(bytes, from + Long.BYTES) ^ repeated)) >> 3;
+        int passed = first + (second & -(first >> 3));
+        if (passed < 2 * Long.BYTES || passed >= to - from) {
+            return Math.min(to, from + passed);
+        }
+        for (int at = from + passed; at < to; at += Long.BYTES) {
             long zeros = zeros(word(bytes, at) ^ repeated);
             if (zeros != 0) {
                 return Math.min(to, at + (Long.numberOfTrailingZeros(zeros) >> 3));

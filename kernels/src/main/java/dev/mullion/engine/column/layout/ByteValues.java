@@ -144,14 +144,22 @@ public final class ByteValues {
         long target = address;
         for (int i = from; i < to; i++) {
             long span = spans[i] & -valid[i];
-            if (Lane.spanLength(span) > SHORT) {
-                MemoryUtil.copyToMemory(bytes, Lane.spanStart(span), target, Lane.spanLength(span));
+            int start = Lane.spanStart(span);
+            if (Lane.spanLength(span) > 2 * SHORT) {
+                MemoryUtil.copyToMemory(bytes, start, target, Lane.spanLength(span));
             } else {
-                MemoryUtil.putLong(target, Bytes.word(bytes, Lane.spanStart(span)));
-                MemoryUtil.putLong(target + Long.BYTES, Bytes.word(bytes, Lane.spanStart(span) + Long.BYTES));
+                copyTwoWords(bytes, start, target);
+                if (Lane.spanLength(span) > SHORT) {
+                    copyTwoWords(bytes, start + SHORT, target + SHORT);
+                }
             }
             target += Lane.spanLength(span);
         }
+    }
+
+    private static void copyTwoWords(byte[] source, int from, long target) {
+        MemoryUtil.putLong(target, Bytes.word(source, from));
+        MemoryUtil.putLong(target + Long.BYTES, Bytes.word(source, from + Long.BYTES));
     }
 
     private static void copyIn(long source, int length, byte[] target, int at) {

@@ -96,18 +96,26 @@ final class FromText {
 
     /** The value of up to 18 digits, eight at a time; or {@link #UNREAD} if some byte is no digit. */
     private static long digits(byte[] bytes, int from, int count) {
-        long value = 0;
-        for (int done = 0; done < count; done += Long.BYTES) {
-            int size = Math.min(Long.BYTES, count - done);
-            long word = (Bytes.word(bytes, from + done) ^ ('0' * Bytes.LOW_BITS)) << (Byte.SIZE * (Long.BYTES - size));
-            if (((word | (word + (0x80 - 10) * Bytes.LOW_BITS)) & Bytes.HIGH_BITS) != 0) {
-                return UNREAD;
-            }
-            word = (word * 10 + (word >>> 8)) & 0x00FF_00FF_00FF_00FFL;
-            word = (word * 100 + (word >>> 16)) & 0x0000_FFFF_0000_FFFFL;
-            value = value * Int128.powerOfTen(size) + ((word * 10_000 + (word >>> 32)) & 0xFFFF_FFFFL);
+        if (count <= Long.BYTES) {
+            return upToEightDigits(bytes, from, count);
         }
-        return value;
+        int rest = count - Long.BYTES;
+        long head = rest <= Long.BYTES ? upToEightDigits(bytes, from, rest) : digits(bytes, from, rest);
+        long tail = upToEightDigits(bytes, from + rest, Long.BYTES);
+        return (head | tail) < 0 ? UNREAD : head * 100_000_000 + tail;
+    }
+
+    private static long upToEightDigits(byte[] bytes, int from, int count) {
+        if (count == 0) {
+            return 0;
+        }
+        long word = (Bytes.word(bytes, from) ^ ('0' * Bytes.LOW_BITS)) << (Byte.SIZE * (Long.BYTES - count));
+        if (((word | (word + (0x80 - 10) * Bytes.LOW_BITS)) & Bytes.HIGH_BITS) != 0) {
+            return UNREAD;
+        }
+        word = (word * 10 + (word >>> 8)) & 0x00FF_00FF_00FF_00FFL;
+        word = (word * 100 + (word >>> 16)) & 0x0000_FFFF_0000_FFFFL;
+        return (word * 10_000 + (word >>> 32)) & 0xFFFF_FFFFL;
     }
 
     /** Reads {@code 2000-01-31}, perhaps with a time to the second or finer, and for a type in UTC perhaps a {@code Z}. */

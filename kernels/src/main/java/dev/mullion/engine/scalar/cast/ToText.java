@@ -18,7 +18,7 @@ final class ToText {
     };
     private static final int FRACTION_BITS = 52;
 
-    /** From here up, a float's bits after the point leave room in a long for their product with ten. */
+    /** From here up, a float needs at most 17 digits after the point, which a long holds. */
     private static final double LEAST_FLOAT = 0x1p-4;
 
     private static final double FLOAT_LIMIT = 1e15;
@@ -84,23 +84,27 @@ final class ToText {
         }
     }
 
-    /** The fewest digits that tell a float from its neighbours (Steele and White, 1990), counted in halves of its last bit. */
+    /**
+     * The fewest digits that tell a float from its neighbours, counted in halves of its last bit. Among decimals whose
+     * step is at least that bit, at most one reads back as the float; with one more digit, the nearest does.
+     */
     private static void writeFraction(double size, TextWriter text) {
         int point = FRACTION_BITS + 1 - Math.getExponent(size);
         long one = 1L << point;
-        long significand = (Lane.toBits(size) & ((1L << FRACTION_BITS) - 1)) | 1L << FRACTION_BITS;
-        long rest = size == 0 ? 0 : (significand << 1) & (one - 1);
-        long digits = 0;
-        int count = 0;
-        long margin = 1;
-        do {
-            rest *= 10;
-            margin *= 10;
-            digits = 10 * digits + (rest >>> point);
-            rest &= one - 1;
-            count++;
-        } while (rest >= margin && rest + margin <= one);
-        boolean roundsUp = 2 * rest + (digits & 1) > one;
-        text.digits(digits + (roundsUp ? 1 : 0), count);
+        long significand = (Lane.toBits(size) & ((1L << FRACTION_BITS) - 1)) | (1L << FRACTION_BITS);
+        long fraction = (significand << 1) & (one - 1);
+        if (size == 0 || fraction == 0) {
+            text.put('0');
+            return;
+        }
+        int coarse = Math.max(1, ((point - 1) * 1233) >> 12); // Multiplies by log10(2).
+        long margin = Int128.powerOfTen(coarse);
+        long missed = (fraction * margin) & (one - 1);
+        int count = coarse + (int) (~((missed - margin) | (one - missed - margin)) >>> 63);
+        long unit = Int128.powerOfTen(count);
+        long digits = (Math.multiplyHigh(fraction, unit) << (Long.SIZE - point)) | ((fraction * unit) >>> point);
+        long rest = (fraction * unit) & (one - 1);
+        long roundsUp = (one - 2 * rest - (digits & 1)) >>> 63;
+        text.digits(digits + roundsUp, count).dropZeros();
     }
 }

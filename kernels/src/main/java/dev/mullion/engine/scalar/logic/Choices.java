@@ -1,5 +1,6 @@
 package dev.mullion.engine.scalar.logic;
 
+import dev.mullion.engine.column.lane.Bytes;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
@@ -145,10 +146,21 @@ public final class Choices {
         byte[] givenValid = source.valid();
         long[] values = out.values();
         byte[] valid = out.valid();
-        for (int i = 0; i < rows; i++) {
-            long mask = -(truths[i] & known[i]);
-            values[i] ^= (values[i] ^ given[i]) & mask;
-            valid[i] = (byte) (valid[i] ^ ((valid[i] ^ givenValid[i]) & mask));
+        if (Bytes.indexOf(givenValid, 0, rows, (byte) 1) == rows) {
+            for (int i = 0; i < rows; i++) {
+                valid[i] = (byte) (valid[i] & ~(truths[i] & known[i]));
+            }
+        } else if (Kernels.hasNulls(condition, rows) || Kernels.hasNulls(source, rows) || Kernels.hasNulls(out, rows)) {
+            for (int i = 0; i < rows; i++) {
+                long mask = -(truths[i] & known[i]);
+                values[i] ^= (values[i] ^ given[i]) & mask;
+                valid[i] = (byte) (valid[i] ^ ((valid[i] ^ givenValid[i]) & mask));
+            }
+        } else {
+            // A loop on longs alone is vectorised.
+            for (int i = 0; i < rows; i++) {
+                values[i] ^= (values[i] ^ given[i]) & ((truths[i] << 63) >> 63);
+            }
         }
         for (int i = 0; kind == Kind.DECIMAL && i < rows; i++) {
             out.high()[i] ^= (out.high()[i] ^ source.high()[i]) & -(truths[i] & known[i]);

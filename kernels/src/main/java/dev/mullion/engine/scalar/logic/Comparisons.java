@@ -10,6 +10,7 @@ import dev.mullion.engine.scalar.Constants;
 import dev.mullion.engine.scalar.Kernels;
 import dev.mullion.engine.scalar.cast.Casts;
 import dev.mullion.engine.scalar.cast.CommonType;
+import dev.mullion.engine.scalar.text.LiteralPattern;
 import java.util.Arrays;
 import java.util.List;
 
@@ -43,7 +44,11 @@ public final class Comparisons {
         boolean isEquality = outcomes == EQUAL || outcomes == (LESS | GREATER);
         int left = outcomes == GREATER || outcomes == (LESS | EQUAL) ? 1 : 0;
         long negation = (outcomes & EQUAL) == 0 ? 0 : 1;
-        return Kernels.strict("compare[" + outcomes + "]", ValueType.BOOLEAN, operands, (in, rows, out) -> {
+        String name = "compare[" + outcomes + "]";
+        if (outcomes == EQUAL && kind == Kind.TEXT && Constants.valueOf(operands.get(1)) instanceof String literal) {
+            return Kernels.strict(name, ValueType.BOOLEAN, operands, LiteralPattern.of(literal));
+        }
+        return Kernels.strict(name, ValueType.BOOLEAN, operands, (in, rows, out) -> {
             Lane a = in[left];
             Lane b = in[1 - left];
             long[] results = out.values();

@@ -21,7 +21,7 @@ import java.util.List;
 /** The functions of one or two numbers. */
 public final class Numbers {
     private static final int MOST_DIGITS = 400;
-    private static final long INFINITY = Lane.toBits(Double.POSITIVE_INFINITY);
+    static final long INFINITY = Lane.toBits(Double.POSITIVE_INFINITY);
 
     private Numbers() {}
 

@@ -3,6 +3,7 @@ package dev.mullion.engine.scalar.number;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.scalar.BoundExpr;
+import dev.mullion.engine.scalar.Constants;
 import dev.mullion.engine.scalar.Kernels;
 import dev.mullion.engine.scalar.ScalarKernel;
 import java.util.List;
@@ -27,29 +28,42 @@ public enum RealFunction implements ScalarKernel {
     ATAN;
 
     private static final double LN_2 = Math.log(2);
+    private static final long NAN = Double.doubleToLongBits(Double.NaN);
 
     public String sqlName() {
         return name().toLowerCase(Locale.ROOT);
     }
 
     public BoundExpr bind(BoundExpr operand) {
-        return Kernels.strict(sqlName(), ValueType.FLOAT64, List.of(Numbers.float64(sqlName(), operand)), this);
+        BoundExpr x = Numbers.float64(sqlName(), operand);
+        if (this == RADIANS || this == DEGREES) {
+            return Arithmetic.bind(
+                    '*', List.of(x, Constants.of(this == RADIANS ? Math.toRadians(1) : Math.toDegrees(1))));
+        }
+        return Kernels.strict(sqlName(), ValueType.FLOAT64, List.of(x), this);
     }
 
     /** The functions of one instruction have a loop to themselves, which no call slows. */
     @Override
     public void apply(Lane[] in, int rows, Lane out) {
         switch (this) {
-            case ABS, SQRT, RADIANS, DEGREES -> instructions(in[0].values(), rows, out.values());
+            case ABS -> magnitudes(in[0].values(), rows, out.values());
+            case SQRT -> squareRoots(in[0].values(), rows, out.values());
             default -> calls(in[0].values(), rows, out.values());
         }
     }
 
-    private void instructions(long[] values, int rows, long[] results) {
-        double factor = this == RADIANS ? Math.toRadians(1) : Math.toDegrees(1);
+    /** In integer arithmetic, which the JIT compiler vectorises. Every NaN becomes the same one. */
+    private static void magnitudes(long[] values, int rows, long[] results) {
         for (int i = 0; i < rows; i++) {
-            double x = Lane.toDouble(values[i]);
-            results[i] = Double.doubleToLongBits(this == ABS ? Math.abs(x) : this == SQRT ? Math.sqrt(x) : x * factor);
+            long size = values[i] & Long.MAX_VALUE;
+            results[i] = size ^ ((size ^ NAN) & ((Numbers.INFINITY - size) >> 63));
+        }
+    }
+
+    private static void squareRoots(long[] values, int rows, long[] results) {
+        for (int i = 0; i < rows; i++) {
+            results[i] = Double.doubleToLongBits(Math.sqrt(Lane.toDouble(values[i])));
         }
     }
 

@@ -25,7 +25,7 @@ final class Search {
         long wordsCompared = 0;
         for (int at = from, end = to - length + 1; at < end; at += Long.BYTES) {
             long difference = (Bytes.word(text, at) ^ first) | (Bytes.word(text, at + length - 1) ^ last);
-            long places = Bytes.zeros(difference) & (-1L >>> (Byte.SIZE * Math.max(0, Long.BYTES - (end - at))));
+            long places = Bytes.zeros(difference) & Bytes.mask(end - at);
             for (; places != 0; places &= places - 1) {
                 int place = at + (Long.numberOfTrailingZeros(places) >> 3);
                 int common = length <= 2 ? length : Bytes.commonPrefix(text, place, pattern, start, length);

@@ -74,14 +74,15 @@ public final class Strings {
         boolean isBinary = operand.kind() == Kind.BINARY;
         List<BoundExpr> operands = List.of(isBinary ? operand : text("length", operand));
         return Kernels.strict("length", ValueType.INT64, operands, (in, rows, out) -> {
-            boolean countsBytes = isBinary || Utf8.isAscii(in[0]);
             long[] spans = in[0].values();
             long[] lengths = out.values();
             for (int i = 0; i < rows; i++) {
-                int start = Lane.spanStart(spans[i]);
-                int size = Lane.spanLength(spans[i]);
-                lengths[i] =
-                        countsBytes || out.valid()[i] == 0 ? size : Utf8.length(in[0].bytes(), start, start + size);
+                lengths[i] = spans[i] & Integer.MAX_VALUE;
+            }
+            for (int i = isBinary || Utf8.isAscii(in[0]) ? rows : 0; i < rows; i++) {
+                long span = spans[i] & -out.valid()[i];
+                int start = Lane.spanStart(span);
+                lengths[i] = Utf8.length(in[0].bytes(), start, start + Lane.spanLength(span));
             }
         });
     }

@@ -172,7 +172,17 @@ public final class Substrings {
 
     public static BoundExpr test(Test test, List<BoundExpr> operands) {
         String name = test.name().toLowerCase(Locale.ROOT);
-        return onUtf8(name, ValueType.BOOLEAN, texts(name, operands), (in, rows, out) -> {
+        List<BoundExpr> texts = texts(name, operands);
+        // Only U+FFFD could tell malformed text from its mended form.
+        if (Constants.valueOf(texts.get(1)) instanceof String literal && literal.indexOf('\uFFFD') < 0) {
+            LiteralPattern pattern = switch (test) {
+                case CONTAINS -> LiteralPattern.of("", literal, "");
+                case STARTS_WITH -> LiteralPattern.of(literal, "");
+                case ENDS_WITH -> LiteralPattern.of("", literal);
+            };
+            return Kernels.strict(name, ValueType.BOOLEAN, texts, pattern);
+        }
+        return onUtf8(name, ValueType.BOOLEAN, texts, (in, rows, out) -> {
             byte[] text = in[0].bytes();
             byte[] pattern = in[1].bytes();
             long[] results = out.values();
@@ -184,7 +194,8 @@ public final class Substrings {
                 if (out.valid()[i] == 0 || slack < 0) {
                     results[i] = 0;
                 } else if (test == Test.CONTAINS) {
-                    results[i] = ~Search.indexOf(text, start, start + Lane.spanLength(span), pattern, part) >>> 31;
+                    results[i] =
+                            ~(long) Search.indexOf(text, start, start + Lane.spanLength(span), pattern, part) >>> 63;
                 } else {
                     int at = test == Test.STARTS_WITH ? start : start + slack;
                     results[i] = Bytes.equal(text, at, pattern, Lane.spanStart(part), Lane.spanLength(part));

@@ -6,6 +6,7 @@ import dev.mullion.engine.column.lane.Lane;
 /** Builds the values of a lane from pieces, one row after another. Nothing else may append to the lane meanwhile. */
 public final class TextWriter {
     private static final int EIGHT_DIGITS = 100_000_000;
+    private static final long ZEROS = '0' * Bytes.LOW_BITS;
 
     private final Lane lane;
     private byte[] bytes;
@@ -73,29 +74,47 @@ public final class TextWriter {
             return upToEightDigits(number, width);
         }
         long head = number / EIGHT_DIGITS;
-        return digits(head, Math.max(1, width - Long.BYTES)).upToEightDigits(number - head * EIGHT_DIGITS, Long.BYTES);
+        if (head < EIGHT_DIGITS && width <= 2 * Long.BYTES) {
+            upToEightDigits(head, Math.max(1, width - Long.BYTES));
+        } else {
+            digits(head, Math.max(1, width - Long.BYTES));
+        }
+        return word(eightDigits(number - head * EIGHT_DIGITS), Long.BYTES);
     }
 
-    /** Splits the number into two fours, four pairs and eight digits, side by side in one word. */
     private TextWriter upToEightDigits(long number, int width) {
-        long high = number / 10_000;
-        long word = high | (number - high * 10_000) << 32;
-        high = (word * 10_486 >>> 20) & 0x7F_0000_007FL;
-        word = high | (word - high * 100) << 16;
-        high = (word * 103 >>> 10) & 0xF_000F_000F_000FL;
-        word = high | (word - high * 10) << 8;
-        int skipped = Math.min(Long.numberOfTrailingZeros(word) >> 3, Long.BYTES - width);
+        long word = eightDigits(number);
+        int skipped = Math.min(Long.numberOfTrailingZeros(word ^ ZEROS) >> 3, Long.BYTES - width);
+        return word(word >>> (Byte.SIZE * skipped), Long.BYTES - skipped);
+    }
+
+    /** The digits of a number below 10^8, the first one lowest. It is split into fours, pairs and digits side by side. */
+    public static long eightDigits(long number) {
+        long high = (number * 109_951_163) >>> 40; // Divides by 10,000.
+        long word = high | ((number - high * 10_000) << 32);
+        high = ((word * 10_486) >>> 20) & 0x7F_0000_007FL;
+        word = high | ((word - high * 100) << 16);
+        high = ((word * 103) >>> 10) & 0xF_000F_000F_000FL;
+        return (high | ((word - high * 10) << 8)) + ZEROS;
+    }
+
+    /** The lowest {@code count} bytes of a word. */
+    public TextWriter word(long word, int count) {
         makeRoom(Long.BYTES);
-        Bytes.setWord(bytes, end, (word + '0' * Bytes.LOW_BITS) >>> (Byte.SIZE * skipped));
-        end += Long.BYTES - skipped;
+        Bytes.setWord(bytes, end, word);
+        end += count;
         return this;
     }
 
     /** Takes back the zeros at the end of a fraction that has another digit. */
     public void dropZeros() {
-        while (bytes[end - 1] == '0') {
-            end--;
-        }
+        int dropped;
+        do {
+            int count = Math.min(end, Long.BYTES);
+            long last = (Bytes.word(bytes, end - count) ^ ZEROS) << (Byte.SIZE * (Long.BYTES - count));
+            dropped = Long.numberOfLeadingZeros(last) >> 3;
+            end -= dropped;
+        } while (dropped == Long.BYTES);
     }
 
     private void makeRoom(int length) {

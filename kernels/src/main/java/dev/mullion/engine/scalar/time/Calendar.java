@@ -10,6 +10,7 @@ import dev.mullion.engine.scalar.ScalarKernel;
 import dev.mullion.engine.scalar.cast.Casts;
 import dev.mullion.engine.scalar.cast.CommonType;
 import dev.mullion.engine.scalar.cast.Values;
+import dev.mullion.engine.scalar.number.Int128;
 import dev.mullion.engine.scalar.text.Texts;
 import dev.mullion.model.RequestException;
 import dev.mullion.model.tree.Spelling;
@@ -85,7 +86,7 @@ public final class Calendar {
             long[] ticks = in[0].values();
             long[] results = out.values();
             for (int i = 0; i < rows; i++) {
-                results[i] = Lane.toBits(ticks[i] * factor / divisor);
+                results[i] = Lane.toBits(Int128.toDouble(ticks[i]) * factor / divisor);
             }
         });
     }

@@ -1,5 +1,6 @@
 package dev.mullion.engine.scalar.time;
 
+import dev.mullion.engine.column.lane.Bytes;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
@@ -16,6 +17,8 @@ public final class Strftime implements ScalarKernel {
     private static final byte[][] MONTHS = names(Month.values());
     private static final byte[][] WEEKDAYS = names(DayOfWeek.values());
     private static final int ABBREVIATED = 3;
+    private static final long MIDNIGHT = Bytes.word("00:00:00".getBytes(StandardCharsets.UTF_8), 0);
+    private static final long DATE_HYPHENS = ((long) '-' << 32) | ((long) '-' << 56);
 
     private final byte[] pattern;
     private final WallClock clock;
@@ -65,52 +68,63 @@ public final class Strftime implements ScalarKernel {
         int seconds = (int) clock.second().divide(ticks);
         int nanos = (int) (ticks - seconds * clock.second().value()) * nanosPerTick;
         long date = Gregorian.date(days);
-        int month = Gregorian.monthOf(date);
+        int year = Gregorian.monthOf(date) / 12;
+        int month = Gregorian.monthOf(date) - 12 * year;
+        long dateDigits = TextWriter.eightDigits(10_000L * year + 100L * (month + 1) + Gregorian.dayOf(date));
+        long time = seconds == 0 ? MIDNIGHT : clockFace(seconds);
         for (int at = 0; at < pattern.length; at++) {
             if (pattern[at] != '%' || at + 1 == pattern.length) {
                 text.put(pattern[at]);
                 continue;
             }
             switch (pattern[++at]) {
-                case 'Y' -> text.pair(month / 1200).pair(month / 12 % 100);
-                case 'y' -> text.pair(month / 12 % 100);
-                case 'm' -> text.pair(month % 12 + 1);
-                case 'b' -> text.put(MONTHS[month % 12], 0, ABBREVIATED);
-                case 'B' -> text.put(MONTHS[month % 12]);
-                case 'd' -> text.pair(Gregorian.dayOf(date));
+                case 'Y' -> text.word(dateDigits, 4);
+                case 'y' -> text.word(dateDigits >>> 16, 2);
+                case 'm' -> text.word(dateDigits >>> 32, 2);
+                case 'b' -> text.put(MONTHS[month], 0, ABBREVIATED);
+                case 'B' -> text.put(MONTHS[month]);
+                case 'd' -> text.word(dateDigits >>> 48, 2);
                 case 'j' -> text.digits(Gregorian.dayOfYear(days), 3);
                 case 'a' -> text.put(WEEKDAYS[Gregorian.weekday(days)], 0, ABBREVIATED);
                 case 'A' -> text.put(WEEKDAYS[Gregorian.weekday(days)]);
                 case 'u' -> text.put('1' + Gregorian.weekday(days));
                 case 'G' -> text.digits(Gregorian.isoYear(days), 1);
                 case 'V' -> text.pair(Gregorian.isoWeek(days));
-                case 'H' -> text.pair(seconds / 3600);
+                case 'H' -> text.word(time, 2);
                 case 'I' -> text.pair((seconds / 3600 + 11) % 12 + 1);
                 case 'p' -> text.put(seconds < 12 * 3600 ? 'A' : 'P').put('M');
-                case 'M' -> text.pair(seconds / 60 % 60);
-                case 'S' -> text.pair(seconds % 60);
+                case 'M' -> text.word(time >>> 24, 2);
+                case 'S' -> text.word(time >>> 48, 2);
                 case 'f' -> text.digits(nanos / 1000, 6);
-                case 'F' -> writeDate(month, Gregorian.dayOf(date), text);
-                case 'T' -> writeTime(seconds, nanos, text);
+                case 'F' -> writeDate(dateDigits, text);
+                case 'T' -> writeTime(time, nanos, text);
                 case 'z' -> writeOffset((int) clock.second().divide(offset), text);
                 default -> text.put('%');
             }
         }
     }
 
-    private static void writeDate(int month, int day, TextWriter text) {
-        text.pair(month / 1200)
-                .pair(month / 12 % 100)
-                .put('-')
-                .pair(month % 12 + 1)
-                .put('-')
-                .pair(day);
+    /** A time of day as the eight bytes of {@code 23:59:59}, the first one lowest. */
+    private static long clockFace(int seconds) {
+        long hours = seconds / 3600;
+        long minutes = seconds / 60;
+        long pairs = hours | ((minutes - 60 * hours) << 24) | ((seconds - 60 * minutes) << 48);
+        long tens = ((pairs * 103) >>> 10) & 0x000F_0000_0F00_000FL;
+        return MIDNIGHT + (tens | ((pairs - 10 * tens) << 8));
     }
 
-    private static void writeTime(int seconds, int nanos, TextWriter text) {
-        text.pair(seconds / 3600).put(':').pair(seconds / 60 % 60).put(':').pair(seconds % 60);
+    private static void writeDate(long digits, TextWriter text) {
+        long yearAndMonth = (digits & 0xFFFF_FFFFL) | ((digits & 0xFFFF_0000_0000L) << 8);
+        text.word(yearAndMonth | DATE_HYPHENS, Long.BYTES).word(digits >>> 48, 2);
+    }
+
+    private static void writeTime(long clockFace, int nanos, TextWriter text) {
+        text.word(clockFace, Long.BYTES);
         if (nanos != 0) {
-            text.put('.').digits(nanos, 9).dropZeros();
+            int tenths = nanos / 100_000_000;
+            text.word('.' | (('0' + tenths) << 8), 2)
+                    .word(TextWriter.eightDigits(nanos - tenths * 100_000_000L), Long.BYTES)
+                    .dropZeros();
         }
     }
 
