@@ -5,6 +5,7 @@ from dataclasses import replace
 from statistics import geometric_mean
 
 import everyday as everyday_requests
+from functions import functions
 from measure import DEFAULT, Case
 from report import Report, ms, ratio
 from tables import NULL_PERCENTS, SCALE, SMALL_BATCH_ROWS, VALUE_TYPES
@@ -218,4 +219,5 @@ def small(bench):
 
 
 SUITES = {suite.__name__: suite for suite in (
-    workloads, everyday, shapes, types, frames, nulls, skew, simd, loops, threads, scaling, memory, index, small, dialects)}
+    workloads, everyday, shapes, types, frames, nulls, skew, simd, loops, threads, scaling, memory, index, small, dialects,
+    functions)}
