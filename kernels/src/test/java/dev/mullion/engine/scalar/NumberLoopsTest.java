@@ -100,6 +100,8 @@ class NumberLoopsTest {
         check("round", x -> whole(x, RoundingMode.HALF_UP));
         check("trunc", x -> whole(x, RoundingMode.DOWN));
         sample.check("pow", in -> Math.pow((double) in.get(0), 2), doubles, 2.0);
+        BoundExpr twos = sample.longs(ValueType.INT64, () -> 2);
+        sample.check("pow", in -> (double) in.get(0) * (double) in.get(0), doubles, twos);
         sample.check("%", in -> (double) in.get(0) % (double) in.get(1), doubles, sample.doubles());
     }
 
@@ -138,6 +140,15 @@ class NumberLoopsTest {
                 "e",
                 "aaaaaaaa",
                 "a".repeat(23));
+    }
+
+    @Test
+    void choicesAmongColumnsWithoutNulls() {
+        BoundExpr a = Sample.call("coalesce", integers, 1L);
+        BoundExpr b = Sample.call("coalesce", sample.longs(ValueType.INT64, sample::anyLong), 1L);
+        sample.check("greatest", in -> Math.max((long) in.get(0), (long) in.get(1)), a, b);
+        sample.check("least", in -> Math.min((long) in.get(0), (long) in.get(1)), a, b);
+        sample.check("nullif", in -> in.get(0).equals(in.get(1)) ? null : in.get(0), integers, b);
     }
 
     private static String order(Object a, Object b) {

@@ -71,6 +71,24 @@ class TextLoopsTest {
     }
 
     @Test
+    void searchesForConstants() {
+        for (BoundExpr text : columns) {
+            for (String part : List.of("", "a", "ab", "€", "à", "a\ufffd")) {
+                checkSearches(text, Constants.of(part));
+            }
+        }
+        // On both sides of one word and of two.
+        BoundExpr text = texts(4, "a".repeat(7), "a".repeat(8), "a", "b");
+        for (int length : new int[] {6, 7, 8, 14, 15, 16, 23}) {
+            for (String part : List.of("a".repeat(length) + "b", "b" + "a".repeat(length))) {
+                checkSearches(text, Constants.of(part));
+                sample.check("=", in -> in.get(0).equals(part), text, part);
+            }
+        }
+        sample.check("=", in -> text(in, 0).isEmpty(), text, "");
+    }
+
+    @Test
     void like() {
         for (BoundExpr text : List.of(texts(5, "a", "b", "%", "€"), texts(4, "a".repeat(9), "a".repeat(36), "b"))) {
             String[] pieces = {"a", "b", "%", "%", "%", "_", "€", "!%", "!", "a".repeat(9), "a".repeat(72)};
@@ -78,6 +96,21 @@ class TextLoopsTest {
             for (int round = 0; round < 60; round++) {
                 sample.check("like", TextLoopsTest::isLike, text, word(5, pieces), "!");
             }
+        }
+    }
+
+    @Test
+    void likeWithSingleCharacters() {
+        for (BoundExpr text : columns) {
+            for (int round = 0; round < 60; round++) {
+                String pattern = word(6, "a", "b", "%", "%", "_", "_", "€", "!_");
+                sample.checkFastPaths(Sample.call("like", text, pattern, "!"));
+            }
+        }
+        // On both sides of the longest pattern that a word of states holds.
+        BoundExpr text = sample.texts(() -> "a".repeat(60) + word(6, "a", "€"));
+        for (int length = 61; length < 67; length++) {
+            sample.check("like", TextLoopsTest::isLike, text, "_".repeat(length), "!");
         }
     }
 

@@ -23,13 +23,18 @@ public final class Bytes {
 
     /** The same, with zeros after the first {@code count} bytes, of which there is at least one. */
     public static long word(byte[] bytes, int at, int count) {
-        return word(bytes, at) & -1L >>> Byte.SIZE * Math.max(0, Long.BYTES - count);
+        return word(bytes, at) & mask(count);
+    }
+
+    /** The bits of a word's first {@code count} bytes, of which there is at least one. */
+    public static long mask(int count) {
+        return -1L >>> (Byte.SIZE * Math.max(0, Long.BYTES - count));
     }
 
     private static long lastWord(byte[] bytes, int at) {
         long word = 0;
         for (int i = bytes.length - 1; i >= at; i--) {
-            word = word << Byte.SIZE | (bytes[i] & 0xFF);
+            word = (word << Byte.SIZE) | (bytes[i] & 0xFF);
         }
         return word;
     }
@@ -74,7 +79,11 @@ public final class Bytes {
 
     /** The first byte of a range that has its highest bit set, or else the range's end. */
     public static int firstNegative(byte[] bytes, int from, int to) {
-        for (int at = from; at < to; at += Long.BYTES) {
+        int at = from;
+        while (to - at >= 4 * Long.BYTES && (unionOfFourWords(bytes, at) & HIGH_BITS) == 0) {
+            at += 4 * Long.BYTES;
+        }
+        for (; at < to; at += Long.BYTES) {
             long signs = word(bytes, at) & HIGH_BITS;
             if (signs != 0) {
                 return Math.min(to, at + (Long.numberOfTrailingZeros(signs) >> 3));
@@ -83,12 +92,30 @@ public final class Bytes {
         return to;
     }
 
+    private static long unionOfFourWords(byte[] bytes, int at) {
+        return (long) WORDS.get(bytes, at)
+                | (long) WORDS.get(bytes, at + Long.BYTES)
+                | (long) WORDS.get(bytes, at + 2 * Long.BYTES)
+                | (long) WORDS.get(bytes, at + 3 * Long.BYTES);
+    }
+
+    /** The highest bit of each byte of a word that is 0. */
+    public static long zeros(long word) {
+        return ~(((word & ~HIGH_BITS) + ~HIGH_BITS) | word) & HIGH_BITS;
+    }
+
     /** The first place of a byte in a range, or else the range's end. */
     public static int indexOf(byte[] bytes, int from, int to, byte wanted) {
         long repeated = (wanted & 0xFF) * LOW_BITS;
-        for (int at = from; at < to; at += Long.BYTES) {
-            long difference = word(bytes, at) ^ repeated;
-            long zeros = (difference - LOW_BITS) & ~difference & HIGH_BITS;
+        // The first two words settle most values, for less than it costs to enter a loop.
+        int first = Long.numberOfTrailingZeros(zeros(word(bytes, from) ^ repeated)) >> 3;
+        int second = Long.numberOfTrailingZeros(zeros(word(bytes, from + Long.BYTES) ^ repeated)) >> 3;
+        int passed = first + (second & -(first >> 3));
+        if (passed < 2 * Long.BYTES || passed >= to - from) {
+            return Math.min(to, from + passed);
+        }
+        for (int at = from + passed; at < to; at += Long.BYTES) {
+            long zeros = zeros(word(bytes, at) ^ repeated);
             if (zeros != 0) {
                 return Math.min(to, at + (Long.numberOfTrailingZeros(zeros) >> 3));
             }

@@ -75,8 +75,8 @@ final class FromText {
         for (int i = 0; i < rows; i++) {
             long span = in.values()[i] & -out.valid()[i];
             int end = Lane.spanStart(span) + Lane.spanLength(span);
-            boolean isNegative = Lane.spanLength(span) > 0 && bytes[Lane.spanStart(span)] == '-';
-            int start = Lane.spanStart(span) + (isNegative ? 1 : 0);
+            long minus = ((Bytes.word(bytes, Lane.spanStart(span), 1) ^ '-') - 1) >> 63;
+            int start = Lane.spanStart(span) - (int) minus;
             int point = Bytes.indexOf(bytes, start, end, (byte) '.');
             int scale = Math.max(0, end - point - 1);
             int count = point - start + scale;
@@ -88,7 +88,7 @@ final class FromText {
                 scales[i] = 0;
             } else {
                 long size = whole * Int128.powerOfTen(scale) + fraction;
-                values[i] = isNegative ? -size : size;
+                values[i] = (size ^ minus) - minus;
                 scales[i] = scale;
             }
         }
@@ -96,18 +96,26 @@ final class FromText {
 
     /** The value of up to 18 digits, eight at a time; or {@link #UNREAD} if some byte is no digit. */
     private static long digits(byte[] bytes, int from, int count) {
-        long value = 0;
-        for (int done = 0; done < count; done += Long.BYTES) {
-            int size = Math.min(Long.BYTES, count - done);
-            long word = (Bytes.word(bytes, from + done) ^ '0' * Bytes.LOW_BITS) << Byte.SIZE * (Long.BYTES - size);
-            if (((word | (word + (0x80 - 10) * Bytes.LOW_BITS)) & Bytes.HIGH_BITS) != 0) {
-                return UNREAD;
-            }
-            word = (word * 10 + (word >>> 8)) & 0x00FF_00FF_00FF_00FFL;
-            word = (word * 100 + (word >>> 16)) & 0x0000_FFFF_0000_FFFFL;
-            value = value * Int128.powerOfTen(size) + ((word * 10_000 + (word >>> 32)) & 0xFFFF_FFFFL);
+        if (count <= Long.BYTES) {
+            return upToEightDigits(bytes, from, count);
         }
-        return value;
+        int rest = count - Long.BYTES;
+        long head = rest <= Long.BYTES ? upToEightDigits(bytes, from, rest) : digits(bytes, from, rest);
+        long tail = upToEightDigits(bytes, from + rest, Long.BYTES);
+        return (head | tail) < 0 ? UNREAD : head * 100_000_000 + tail;
+    }
+
+    private static long upToEightDigits(byte[] bytes, int from, int count) {
+        if (count == 0) {
+            return 0;
+        }
+        long word = (Bytes.word(bytes, from) ^ ('0' * Bytes.LOW_BITS)) << (Byte.SIZE * (Long.BYTES - count));
+        if (((word | (word + (0x80 - 10) * Bytes.LOW_BITS)) & Bytes.HIGH_BITS) != 0) {
+            return UNREAD;
+        }
+        word = (word * 10 + (word >>> 8)) & 0x00FF_00FF_00FF_00FFL;
+        word = (word * 100 + (word >>> 16)) & 0x0000_FFFF_0000_FFFFL;
+        return (word * 10_000 + (word >>> 32)) & 0xFFFF_FFFFL;
     }
 
     /** Reads {@code 2000-01-31}, perhaps with a time to the second or finer, and for a type in UTC perhaps a {@code Z}. */
