@@ -1,10 +1,11 @@
-"""The suites. Each measures its cases and returns a Report, with the ratio that its target names."""
+"""The suites. Each measures its cases and returns a Report."""
 
 import json
 from dataclasses import replace
 from statistics import geometric_mean
 
 import everyday as everyday_requests
+import neighbours as neighbouring_requests
 from functions import functions
 from measure import DEFAULT, Case
 from report import Report, ms, ratio
@@ -37,7 +38,12 @@ def workloads(bench):
 
 def everyday(bench):
     """the 20 everyday workloads against DuckDB and Polars, and roll-diff against a copy"""
-    return against_peers(bench, "Everyday workloads", EVERYDAY.values(), warmups=1, against_copy="roll-diff")
+    return against_peers(bench, "Everyday workloads", EVERYDAY.values(), warmups=2, against_copy="roll-diff")
+
+
+def neighbours(bench):
+    """20 requests that the engine was not tuned on, against DuckDB and Polars"""
+    return against_peers(bench, "Neighbouring requests", queries(neighbouring_requests).values(), warmups=2)
 
 
 def shapes(bench):
@@ -45,7 +51,7 @@ def shapes(bench):
     def on(name, table, case=DELTA):
         return replace(case, name=name, table=table)
 
-    return against_peers(bench, "Other shapes of data (target: no speed-up below 1)", [
+    return against_peers(bench, "Other shapes of data", [
         Case("multi-column-keys", "two-keys", "x - lag(x) OVER (PARTITION BY g, region ORDER BY d, micros) AS r",
              [X.diff().over("g", "region", order_by=["d", "micros"])]),
         on("many-text-keys", "many-texts"),
@@ -114,17 +120,17 @@ def skew(bench):
 
 
 def pairs(bench, title, sides, comparisons, laps=3):
-    """Times each (label, first case, second case, target) and reports the first's time over the second's."""
-    named = [(label, replace(first, name=f"{label}:first"), replace(second, name=f"{label}:second"), target)
-             for label, first, second, target in comparisons]
-    run = bench.jmh([case for _, first, second, _ in named for case in (first, second)], DEFAULT, laps=laps)
+    """Times each (label, first case, second case) and reports the first's time over the second's."""
+    named = [(label, replace(first, name=f"{label}:first"), replace(second, name=f"{label}:second"))
+             for label, first, second in comparisons]
+    run = bench.jmh([case for _, first, second in named for case in (first, second)], DEFAULT, laps=laps)
     return ratios(title, sides, [
-        (label, run.ms[first.name], run.ms[second.name], target) for label, first, second, target in named])
+        (label, run.ms[first.name], run.ms[second.name]) for label, first, second in named])
 
 
 def ratios(title, sides, lines):
-    return Report(title, ["Case", *(f"{side}, ms" for side in sides), "Ratio", "Target"], [
-        [label, ms(first), ms(second), ratio(first / second), target] for label, first, second, target in lines])
+    return Report(title, ["Case", *(f"{side}, ms" for side in sides), "Ratio"], [
+        [label, ms(first), ms(second), ratio(first / second)] for label, first, second in lines])
 
 
 def frames(bench):
@@ -132,24 +138,24 @@ def frames(bench):
     def case(call, width):
         return Case("", "arrival", f"{call} {rows(width, 'ORDER BY t')} AS r")
 
-    calls = {"sum": ("sum(x)", 1.5), "max": ("max(x)", 1.5), "stddev": ("stddev_samp(x)", 1.5),
-             "median": ("median(x)", 3), "count-distinct": ("count(DISTINCT h)", 3)}
+    calls = {"sum": "sum(x)", "max": "max(x)", "stddev": "stddev_samp(x)", "median": "median(x)",
+             "count-distinct": "count(DISTINCT h)"}
     return pairs(bench, "Frame width, on one partition", ("100,000 rows", "100 rows"), [
-        (name, case(call, 100_000), case(call, 100), f"at most {limit}") for name, (call, limit) in calls.items()])
+        (name, case(call, 100_000), case(call, 100)) for name, call in calls.items()])
 
 
 def threads(bench):
     """one thread against two"""
     cases = [DELTA, REFERENCE["rank-one-partition"], Case("delta-one-key-holds-half", "skewed", delta(key="half"))]
     return pairs(bench, "Threads", ("One thread", "Two threads"), [
-        (case.name, replace(case, threads=1), replace(case, threads=2), "at least 1.6") for case in cases])
+        (case.name, replace(case, threads=1), replace(case, threads=2)) for case in cases])
 
 
 def scaling(bench):
     """ten times the rows (about 8 GB of memory and 4 GB of disk for 100M)"""
     cases = [REFERENCE[name] for name in ("delta", "rank", "moving-median")]
     return pairs(bench, "Ten times the rows", (f"{SCALE * bench.tables.rows:,} rows", f"{bench.tables.rows:,} rows"), [
-        (case.name, replace(case, table=f"large-{case.table}"), case, "at most 13") for case in cases], laps=2)
+        (case.name, replace(case, table=f"large-{case.table}"), case) for case in cases], laps=2)
 
 
 def dialects(bench):
@@ -165,7 +171,7 @@ def dialects(bench):
                                    "ops": ["mean"], "fields": ["x"], "as": ["r"]})),
     }
     return pairs(bench, "Dialects: Pulse's delta and the others' moving mean", ("Dialect", "SQL"), [
-        (language, replace(sql, language=language, request=request), sql, "at most 1.2")
+        (language, replace(sql, language=language, request=request), sql)
         for language, (sql, request) in requests.items()])
 
 
@@ -199,8 +205,8 @@ def memory(bench):
     """working memory of delta"""
     inspection = bench.jmh([DELTA], DEFAULT, inspect=True).inspections["delta"]
     off_heap, heap = (inspection[key] / bench.tables.rows for key in ("offHeapBytes", "heapBytes"))
-    return Report("Working memory of `delta`, in bytes a row", ["Off-heap", "Heap", "Total", "Target"],
-                  [[*(f"{size:.1f}" for size in (off_heap, heap, off_heap + heap)), "at most 32"]],
+    return Report("Working memory of `delta`, in bytes a row", ["Off-heap", "Heap", "Total"],
+                  [[f"{size:.1f}" for size in (off_heap, heap, off_heap + heap)]],
                   "Off-heap is the allocator's peak less the output. Heap is all that the call allocated, garbage included.")
 
 
@@ -208,16 +214,16 @@ def index(bench):
     """one more delta on a kept WindowIndex"""
     run = bench.jmh([DELTA], DEFAULT, "IndexBenchmark")
     return ratios("A kept `WindowIndex`", ("One more", "Building and the first"),
-                  [("delta", run.ms["oneMore"], run.ms["buildAndFirst"], "at most 0.33")])
+                  [("delta", run.ms["oneMore"], run.ms["buildAndFirst"])])
 
 
 def small(bench):
     """a 1,000-row batch against DuckDB through JDBC and Arrow"""
     run = bench.jmh([replace(DELTA, table="small")], DEFAULT, "SmallBatchBenchmark")
     return ratios(f"A batch of {SMALL_BATCH_ROWS:,} rows, as the mean over the best second", ("DuckDB JDBC", "Mullion"),
-                  [("delta", run.ms["duckDb"], run.ms["mullion"], "at least 10")])
+                  [("delta", run.ms["duckDb"], run.ms["mullion"])])
 
 
 SUITES = {suite.__name__: suite for suite in (
-    workloads, everyday, shapes, types, frames, nulls, skew, simd, loops, threads, scaling, memory, index, small, dialects,
-    functions)}
+    workloads, everyday, neighbours, functions, shapes, types, frames, nulls, skew, simd, loops, threads, scaling, memory,
+    index, small, dialects)}

@@ -154,17 +154,11 @@ public final class Take {
         long[] buffers = directory(sources).values();
         Block taken = assembly.bytes((long) width * rows);
         assembly.forRanges(rows, (from, to, scratch) -> {
-            // A loop each for the common widths, in which the copy is then one instruction.
+            // A method each for the common widths, in which the copy is then one instruction.
             if (width == Long.BYTES) {
-                for (int i = from; i < to; i++) {
-                    long source = address(buffers, picks.getLong(i), Long.BYTES);
-                    taken.setLong(i, source == 0 ? 0 : MemoryUtil.getLong(source));
-                }
+                longs(buffers, picks, from, to, taken);
             } else if (width == Integer.BYTES) {
-                for (int i = from; i < to; i++) {
-                    long source = address(buffers, picks.getLong(i), Integer.BYTES);
-                    taken.setInt(i, source == 0 ? 0 : MemoryUtil.getInt(source));
-                }
+                ints(buffers, picks, from, to, taken);
             } else {
                 for (int i = from; i < to; i++) {
                     copy(address(buffers, picks.getLong(i), width), taken.address() + (long) width * i, width);
@@ -172,6 +166,20 @@ public final class Take {
             }
         });
         return taken;
+    }
+
+    private static void longs(long[] buffers, Block picks, int from, int to, Block taken) {
+        for (int i = from; i < to; i++) {
+            long source = address(buffers, picks.getLong(i), Long.BYTES);
+            taken.setLong(i, source == 0 ? 0 : MemoryUtil.getLong(source));
+        }
+    }
+
+    private static void ints(long[] buffers, Block picks, int from, int to, Block taken) {
+        for (int i = from; i < to; i++) {
+            long source = address(buffers, picks.getLong(i), Integer.BYTES);
+            taken.setInt(i, source == 0 ? 0 : MemoryUtil.getInt(source));
+        }
     }
 
     private static long address(long[] buffers, long pick, long width) {

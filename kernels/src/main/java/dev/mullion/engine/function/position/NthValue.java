@@ -89,9 +89,14 @@ public record NthValue(FrameRule frame, int skipped, boolean fromLast, boolean s
 
     private static BoundExpr bind(CallSite call, boolean fromLast) {
         int skipped = Shift.saturate(call.integer(1, "n", 1, 1) - 1);
+        // The partition's first row is in the frame whatever the peers are, so nobody need find them.
+        boolean picksFirstRow = !fromLast
+                && skipped == 0
+                && !call.ignoresNulls()
+                && call.frame().equals(FrameRule.between(FrameBound.UNBOUNDED, FrameBound.PEERS));
+        FrameRule frame = picksFirstRow ? call.frame().withoutTies() : call.frame();
         return CallSite.pick(call.argument(0), moved -> {
-            Kernel kernel =
-                    new NthValue(call.frame(), skipped, fromLast, call.ignoresNulls(), moved.kind() == Kind.DECIMAL);
+            Kernel kernel = new NthValue(frame, skipped, fromLast, call.ignoresNulls(), moved.kind() == Kind.DECIMAL);
             return call.evaluateOnFrames(kernel, moved.type(), moved);
         });
     }
