@@ -146,9 +146,25 @@ class NumberLoopsTest {
     void choicesAmongColumnsWithoutNulls() {
         BoundExpr a = Sample.call("coalesce", integers, 1L);
         BoundExpr b = Sample.call("coalesce", sample.longs(ValueType.INT64, sample::anyLong), 1L);
-        sample.check("greatest", in -> Math.max((long) in.get(0), (long) in.get(1)), a, b);
-        sample.check("least", in -> Math.min((long) in.get(0), (long) in.get(1)), a, b);
+        sample.check("case", in -> in.get((boolean) in.get(0) ? 1 : 2), Sample.call("<", a, b), a, b);
         sample.check("nullif", in -> in.get(0).equals(in.get(1)) ? null : in.get(0), integers, b);
+    }
+
+    @Test
+    void extremesSkipNullsAndKeepTheFirstOfEquals() {
+        for (List<BoundExpr> pair : List.of(
+                List.of(integers, sample.longs(ValueType.INT64, sample::anyLong)),
+                List.of(
+                        sample.longs(ValueType.UINT64, sample::anyLong),
+                        sample.longs(ValueType.UINT64, sample::anyLong)),
+                List.of(doubles, sample.doubles()),
+                List.of(doubles, Constants.of(-0.0)))) {
+            BoundExpr a = pair.get(0);
+            BoundExpr b = pair.get(1);
+            BoundExpr either = Sample.call("coalesce", a, b);
+            sample.checkSame(Sample.call("case", Sample.call(">", b, a), b, either), Sample.call("greatest", a, b));
+            sample.checkSame(Sample.call("case", Sample.call("<", b, a), b, either), Sample.call("least", a, b));
+        }
     }
 
     private static String order(Object a, Object b) {

@@ -120,7 +120,12 @@ final class Sample {
 
     /** Checks that no value, null or fault changes when every fast path is left out. */
     void checkFastPaths(BoundExpr expr) {
-        Lane general = evaluate(expr, false);
+        checkSame(expr, expr);
+    }
+
+    /** Checks an expression against another one of its type, whose fast paths are left out. */
+    void checkSame(BoundExpr definition, BoundExpr expr) {
+        Lane general = evaluate(definition, false);
         Lane fast = evaluate(expr, true);
         for (int row = 0; row < rows; row++) {
             int at = row;

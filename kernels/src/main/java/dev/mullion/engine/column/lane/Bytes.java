@@ -56,13 +56,24 @@ public final class Bytes {
 
     /** How many bytes two ranges of this length have in common at their start. */
     public static int commonPrefix(byte[] a, int fromA, byte[] b, int fromB, int length) {
-        for (int at = 0; at < length; at += Long.BYTES) {
+        int passed = zerosAtStart(
+                word(a, fromA) ^ word(b, fromB), word(a, fromA + Long.BYTES) ^ word(b, fromB + Long.BYTES));
+        if (passed < 2 * Long.BYTES) {
+            return Math.min(length, passed);
+        }
+        for (int at = passed; at < length; at += Long.BYTES) {
             long difference = word(a, fromA + at) ^ word(b, fromB + at);
             if (difference != 0) {
                 return Math.min(length, at + (Long.numberOfTrailingZeros(difference) >> 3));
             }
         }
         return length;
+    }
+
+    /** How many of sixteen bytes are 0 before another comes. That settles most values for less than a loop's start. */
+    private static int zerosAtStart(long firstWord, long secondWord) {
+        int first = Long.numberOfTrailingZeros(firstWord) >> 3;
+        return first + ((Long.numberOfTrailingZeros(secondWord) >> 3) & -(first >> 3));
     }
 
     /** 1 if two ranges of this length are equal, or else 0. Up to 16 bytes, no branch depends on their contents. */
@@ -107,12 +118,10 @@ public final class Bytes {
     /** The first place of a byte in a range, or else the range's end. */
     public static int indexOf(byte[] bytes, int from, int to, byte wanted) {
         long repeated = (wanted & 0xFF) * LOW_BITS;
-        // The first two words settle most values, for less than it costs to enter a loop.
-        int first = Long.numberOfTrailingZeros(zeros(word(bytes, from) ^ repeated)) >> 3;
-        int second = Long.numberOfTrailingZeros(zeros(word(bytes, from + Long.BYTES) ^ repeated)) >> 3;
-        int passed = first + (second & -(first >> 3));
+        int passed =
+                zerosAtStart(zeros(word(bytes, from) ^ repeated), zeros(word(bytes, from + Long.BYTES) ^ repeated));
         if (passed < 2 * Long.BYTES || passed >= to - from) {
-            return Math.min(to, from + passed);
+            return from + Math.min(to - from, passed);
         }
         for (int at = from + passed; at < to; at += Long.BYTES) {
             long zeros = zeros(word(bytes, at) ^ repeated);

@@ -2,6 +2,7 @@ package dev.mullion.engine.scalar.logic;
 
 import dev.mullion.engine.column.lane.Bytes;
 import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.layout.Bitmaps;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.scalar.BoundExpr;
@@ -127,10 +128,46 @@ public final class Choices {
         BoundExpr second = extreme(winningOutcome, operands.subList(half, operands.size()), levels);
         BoundExpr a = Casts.to(first, type);
         BoundExpr b = Casts.to(second, type);
+        boolean isOneLong = type.kind().isFixed() && type.kind() != Kind.DECIMAL && type.kind() != Kind.NULL;
+        if (isOneLong && levels == null && Levels.among(operands) == null) {
+            return extremeOfLongs(winningOutcome == Comparisons.GREATER, b, a);
+        }
         BoundExpr wins = Levels.compare(
                 winningOutcome,
                 List.of(b.withLevels(second.levels()).withLevels(levels), a.withLevels(first.levels())));
         return Levels.keep(cases(List.of(wins, b, coalesce(List.of(a, b)))), operands);
+    }
+
+    /** The challenger where it is strictly greater, or less, than the holder or alone has a value; else the holder. */
+    private static BoundExpr extremeOfLongs(boolean isGreatest, BoundExpr challenger, BoundExpr holder) {
+        String name = isGreatest ? "greatest" : "least";
+        return Kernels.of(name, holder.type(), List.of(challenger, holder), (in, rows, out) -> {
+            long[] challengers = in[0].values();
+            long[] holders = in[1].values();
+            long[] values = out.values();
+            long[] challengerCodes = Comparisons.codes(challenger, in[0], rows, values);
+            long[] holderCodes = Comparisons.codes(holder, in[1], rows, out.high());
+            long[] lesser = isGreatest ? holderCodes : challengerCodes;
+            long[] greater = isGreatest ? challengerCodes : holderCodes;
+            for (int i = 0; i < rows; i++) {
+                values[i] = holders[i] + ((challengers[i] - holders[i]) & Comparisons.lessMask(lesser[i], greater[i]));
+            }
+            Arrays.fill(out.valid(), 0, rows, (byte) 1);
+            skipNulls(in[0], in[1], rows, out);
+            skipNulls(in[1], in[0], rows, out);
+        });
+    }
+
+    /** Takes the other lane's rows where this one is null. */
+    private static void skipNulls(Lane lane, Lane other, int rows, Lane out) {
+        for (int first = 0; first < rows; first += Long.SIZE) {
+            long nulls = Bitmaps.unset(lane.valid(), first, Math.min(Long.SIZE, rows - first));
+            for (; nulls != 0; nulls &= nulls - 1) {
+                int row = first + Long.numberOfTrailingZeros(nulls);
+                out.values()[row] = other.values()[row];
+                out.valid()[row] = other.valid()[row];
+            }
+        }
     }
 
     /** Whether rows can be chosen by masks, an operand at a time: none has bytes or a fault to bring along. */

@@ -95,7 +95,7 @@ public final class Comparisons {
     }
 
     /** Longs in the order of an operand's values: its own if they are, and otherwise their codes in the spare array. */
-    private static long[] codes(BoundExpr operand, Lane lane, int rows, long[] spare) {
+    static long[] codes(BoundExpr operand, Lane lane, int rows, long[] spare) {
         if (operand.kind() != Kind.FLOAT && operand.kind() != Kind.UNSIGNED) {
             return lane.values();
         }
@@ -125,8 +125,13 @@ public final class Comparisons {
     }
 
     private static long isLess(long a, long b) {
+        return lessMask(a, b) >>> 63;
+    }
+
+    /** All ones if the first is less, or else 0. */
+    static long lessMask(long a, long b) {
         long difference = a - b;
-        return (difference ^ ((a ^ b) & (difference ^ a))) >>> 63;
+        return (difference ^ ((a ^ b) & (difference ^ a))) >> 63;
     }
 
     private static void decimals(boolean isEquality, Lane a, Lane b, int rows, long negation, long[] results) {
