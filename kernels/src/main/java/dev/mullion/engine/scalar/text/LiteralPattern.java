@@ -30,7 +30,7 @@ public final class LiteralPattern implements ScalarKernel {
         suffix = spans.length == 1 ? 0 : Lane.spanLength(last);
     }
 
-    /** @param literals at least one */
+    /** The pattern of one or more literals. An empty one leaves its end of the text open. */
     public static LiteralPattern of(String... literals) {
         Lane joined = new Lane();
         long[] spans = new long[literals.length];

@@ -61,7 +61,7 @@ public final class TextWriter {
     /** A number below 100 as two digits. */
     public TextWriter pair(int number) {
         makeRoom(2);
-        int tens = number * 103 >>> 10;
+        int tens = (number * 103) >>> 10;
         bytes[end] = (byte) ('0' + tens);
         bytes[end + 1] = (byte) ('0' + number - 10 * tens);
         end += 2;

@@ -18,9 +18,9 @@ public final class Gregorian {
     /** The month and the day of the month in one value, for {@link #monthOf} and {@link #dayOf}. */
     public static long date(long days) {
         long quarterDays = 4 * (days + DAYS_FROM_MARCH_OF_0) + 3;
-        long century = quarterDays * 963_315_389 >>> 47; // Divides by 146,097.
+        long century = (quarterDays * 963_315_389) >>> 47; // Divides by 146,097.
         long ofCentury = (quarterDays - century * 146_097) | 3;
-        long year = ofCentury * 2_939_745 >>> 32; // Divides by 1,461.
+        long year = (ofCentury * 2_939_745) >>> 32; // Divides by 1,461.
         long monthAndDay = 2141 * ((ofCentury - year * 1461) >>> 2) + 197_913;
         return (((100 * century + year) * 12 - 1) << 16) + monthAndDay;
     }
