@@ -112,7 +112,7 @@ def functions(bench):
             continue
         source = bench.tables.read(table).combine_chunks()
         check(bench, cases, source.slice(0, CHECKED_ROWS))
-        own = bench.jmh(list(cases.values()), bench.setups[0]).ms
+        own = bench.jmh(list(cases.values()), bench.setups[0], warmups=3).ms
         for sql, peers in time_peers(cases, source, bench.repeats):
             mullion = own[cases[sql].name]
             speed_ups.append(min(peers) / mullion)

@@ -64,6 +64,18 @@ public class LoopsBenchmark {
     }
 
     @Benchmark
+    public void squareRoot() {
+        Loops.ACTIVE.squareRoot(a, out, 0, ROWS);
+    }
+
+    @Benchmark
+    public void lowestBits() {
+        for (int word = 0; word < ROWS / Long.SIZE; word++) {
+            out[word] = Loops.ACTIVE.lowestBits(a, word * Long.SIZE);
+        }
+    }
+
+    @Benchmark
     public boolean ascends() {
         return Loops.ACTIVE.ascends(sorted, 0, ROWS);
     }

@@ -14,6 +14,7 @@ import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.runtime.Block;
 import dev.mullion.engine.runtime.Context;
+import dev.mullion.engine.simd.Loops;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntFunction;
@@ -97,15 +98,15 @@ public final class ColumnWriter implements AutoCloseable {
         byte[] valid = from.valid();
         for (int done = 0, size; done < count; done += size) {
             size = Math.min(count - done, Long.SIZE - (to + done) % Long.SIZE);
-            long word = 0;
-            for (int i = at + done + size - 1; i >= at + done; i--) {
-                word = 2 * word + (values[i] & valid[i]);
-            }
+            long word = ~Bitmaps.unset(valid, at + done, size);
             if (size == Long.SIZE) {
-                bits.setLong((to + done) / Long.SIZE, word);
-            } else {
-                writeSharedWord(bits, to + done, size, word);
+                bits.setLong((to + done) / Long.SIZE, word & Loops.ACTIVE.lowestBits(values, at + done));
+                continue;
             }
+            for (int i = 0; i < size; i++) {
+                word &= ~((~values[at + done + i] & 1) << i);
+            }
+            writeSharedWord(bits, to + done, size, word);
         }
     }
 

@@ -38,7 +38,7 @@ final class RecyclingAllocator extends RootAllocator {
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
         pool.close();
         super.close();
     }

@@ -7,7 +7,7 @@ public interface Loops {
 
     Loops ACTIVE = choose();
 
-    /** {@code out = a - b}. Like the three after it, it works on the bits of doubles. */
+    /** {@code out = a - b}. Like the four after it, it works on the bits of doubles. */
     void subtract(long[] a, int aFrom, long[] b, int bFrom, long[] out, int outFrom, int count);
 
     void divide(long[] a, long[] b, long[] out, int from, int to);
@@ -16,6 +16,11 @@ public interface Loops {
     void add(long[] a, long[] b, long[] out, int from, int to);
 
     void multiply(long[] a, long[] b, long[] out, int from, int to);
+
+    void squareRoot(long[] a, long[] out, int from, int to);
+
+    /** The lowest bit of each of 64 values, with that of the first value lowest. */
+    long lowestBits(long[] values, int from);
 
     /** Whether no value is less than the one before it. */
     boolean ascends(long[] values, int from, int to);

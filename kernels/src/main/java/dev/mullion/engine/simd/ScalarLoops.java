@@ -35,6 +35,22 @@ class ScalarLoops implements Loops {
     }
 
     @Override
+    public void squareRoot(long[] a, long[] out, int from, int to) {
+        for (int i = from; i < to; i++) {
+            out[i] = doubleToLongBits(Math.sqrt(longBitsToDouble(a[i])));
+        }
+    }
+
+    @Override
+    public long lowestBits(long[] values, int from) {
+        long bits = 0;
+        for (int i = 0; i < Long.SIZE; i++) {
+            bits |= (values[from + i] & 1) << i;
+        }
+        return bits;
+    }
+
+    @Override
     public boolean ascends(long[] values, int from, int to) {
         for (int i = from + 1; i < to; i++) {
             if (values[i] < values[i - 1]) {

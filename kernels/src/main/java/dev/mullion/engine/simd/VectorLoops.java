@@ -2,8 +2,10 @@ package dev.mullion.engine.simd;
 
 import static jdk.incubator.vector.DoubleVector.fromArray;
 import static jdk.incubator.vector.VectorOperators.GT;
+import static jdk.incubator.vector.VectorOperators.LSHL;
 
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.VectorOperators;
@@ -27,6 +29,7 @@ final class VectorLoops extends ScalarLoops {
     private static final DoubleVector FROM_SECOND = onesFrom(1);
     private static final DoubleVector FROM_THIRD = onesFrom(2);
     private static final DoubleVector FROM_FIFTH = onesFrom(4);
+    private static final long[] PLACES = LongStream.range(0, Long.SIZE).toArray();
     private static final long INFINITY = Double.doubleToLongBits(Double.POSITIVE_INFINITY);
     private static final long NAN = Double.doubleToLongBits(Double.NaN);
 
@@ -80,6 +83,30 @@ final class VectorLoops extends ScalarLoops {
             bits.blend(NAN, bits.and(Long.MAX_VALUE).compare(GT, INFINITY)).intoArray(out, i);
         }
         super.multiply(a, b, out, end, to);
+    }
+
+    @Override
+    public void squareRoot(long[] a, long[] out, int from, int to) {
+        int end = from + LONGS.loopBound(to - from);
+        for (int i = from; i < end; i += STEP) {
+            LongVector bits = LongVector.fromArray(LONGS, a, i)
+                    .reinterpretAsDoubles()
+                    .sqrt()
+                    .reinterpretAsLongs();
+            bits.blend(NAN, bits.and(Long.MAX_VALUE).compare(GT, INFINITY)).intoArray(out, i);
+        }
+        super.squareRoot(a, out, end, to);
+    }
+
+    @Override
+    public long lowestBits(long[] values, int from) {
+        LongVector bits = LongVector.zero(LONGS);
+        for (int i = 0; i < Long.SIZE; i += STEP) {
+            bits = bits.or(LongVector.fromArray(LONGS, values, from + i)
+                    .and(1)
+                    .lanewise(LSHL, LongVector.fromArray(LONGS, PLACES, i)));
+        }
+        return bits.reduceLanes(VectorOperators.OR);
     }
 
     @Override

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 @Tag("simd")
 class LoopsTest {
     private static final int ROUNDS = 30_000;
-    private static final int LENGTH = 48;
+    private static final int LENGTH = 72;
     private static final long[] EDGES = {
         0,
         1,
@@ -50,6 +50,8 @@ class LoopsTest {
             assertSameOutput("divide", (loops, out) -> loops.divide(a, b, out, from, to));
             assertSameOutput("add", (loops, out) -> loops.add(a, b, out, from, to));
             assertSameOutput("multiply", (loops, out) -> loops.multiply(a, b, out, from, to));
+            assertSameOutput("squareRoot", (loops, out) -> loops.squareRoot(a, out, from, to));
+            assertSameOutput("lowestBits", (loops, out) -> out[0] = loops.lowestBits(a, from));
             assertSameOutput("widenMagnitudes", (loops, out) -> {
                 out[0] = Long.MAX_VALUE;
                 loops.widenMagnitudes(out, a, from, to);

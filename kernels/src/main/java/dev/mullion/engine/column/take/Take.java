@@ -14,7 +14,6 @@ import dev.mullion.engine.runtime.Context;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.util.MemoryUtil;
@@ -31,7 +30,7 @@ public final class Take {
     private final Assembly assembly;
 
     /** What was found out about each list of sources, so that taking many batches from many is not quadratic. */
-    private final Map<List<Chunk>, Directory> directories = new IdentityHashMap<>();
+    private final IdentityHashMap<List<Chunk>, Directory> directories = new IdentityHashMap<>();
 
     /**
      * Of each source, the address of its validity bitmap (0 if it has no nulls), those of its next two buffers, and its

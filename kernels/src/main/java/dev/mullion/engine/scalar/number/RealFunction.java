@@ -6,6 +6,7 @@ import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Constants;
 import dev.mullion.engine.scalar.Kernels;
 import dev.mullion.engine.scalar.ScalarKernel;
+import dev.mullion.engine.simd.Loops;
 import java.util.List;
 import java.util.Locale;
 
@@ -48,7 +49,7 @@ public enum RealFunction implements ScalarKernel {
     public void apply(Lane[] in, int rows, Lane out) {
         switch (this) {
             case ABS -> magnitudes(in[0].values(), rows, out.values());
-            case SQRT -> squareRoots(in[0].values(), rows, out.values());
+            case SQRT -> Loops.ACTIVE.squareRoot(in[0].values(), out.values(), 0, rows);
             default -> calls(in[0].values(), rows, out.values());
         }
     }
@@ -58,12 +59,6 @@ public enum RealFunction implements ScalarKernel {
         for (int i = 0; i < rows; i++) {
             long size = values[i] & Long.MAX_VALUE;
             results[i] = size ^ ((size ^ NAN) & ((Numbers.INFINITY - size) >> 63));
-        }
-    }
-
-    private static void squareRoots(long[] values, int rows, long[] results) {
-        for (int i = 0; i < rows; i++) {
-            results[i] = Double.doubleToLongBits(Math.sqrt(Lane.toDouble(values[i])));
         }
     }
 
