@@ -62,6 +62,7 @@ class Setup:
 DEFAULT = Setup("Default", jvm_flags=("--add-modules=jdk.incubator.vector",))
 PLAIN = Setup("Plain", plain_allocator=True)
 FAR_BEHIND = 3
+LEAD_IN_MS = 500
 
 
 @dataclass(frozen=True)
@@ -159,7 +160,12 @@ class Bench:
             agreement.check_totals(case.name, answers, table)
         del table
         close = [peer for peer in calls if ms[peer] <= FAR_BEHIND * min(ms.values())]
-        return ms | {peer: min([ms[peer], *(timed(calls[peer])[0] for _ in range(self.repeats - 1))]) for peer in close}
+        return ms | {peer: min([ms[peer], *(timed(calls[peer])[0] for _ in range(self.further_calls(ms[peer])))])
+                     for peer in close}
+
+    def further_calls(self, first_ms):
+        """A short call of a peer's gets as long a lead-in as PlanBenchmark gives Mullion's, and all of it counts."""
+        return self.repeats - 1 + int(LEAD_IN_MS / max(first_ms, 5))
 
     def best(self, call):
         """The least milliseconds of a call, and its last result."""

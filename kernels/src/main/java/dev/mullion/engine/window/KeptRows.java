@@ -7,7 +7,6 @@ import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.model.tree.Limits;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * The rows of a partition that results still depend on, as the inputs of a {@link WindowProgram}: first some that were
@@ -24,7 +23,8 @@ final class KeptRows {
     KeptRows(List<BoundExpr> inputs, int[] sampledPositions) {
         this.inputs = inputs;
         this.sampledPositions = sampledPositions;
-        lanes = Stream.generate(Lane::new).limit(inputs.size()).toArray(Lane[]::new);
+        lanes = new Lane[inputs.size()];
+        Arrays.setAll(lanes, input -> new Lane());
     }
 
     int count() {

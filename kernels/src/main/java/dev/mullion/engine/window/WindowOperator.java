@@ -32,6 +32,9 @@ public final class WindowOperator {
     private final Scratch scratch = new Scratch();
     private final boolean needsPeers;
 
+    /** The calls that decide where a part is cut: all but the totals that an earlier pass has found. */
+    private final List<Call> calls;
+
     /** The room that a part leaves in front of its rows for the kept ones: as many as there were last time. */
     private int expectedKept;
 
@@ -40,6 +43,9 @@ public final class WindowOperator {
         evaluator = new Evaluator(program.program());
         tile = new Tile(allocator);
         needsPeers = program.needsPeers();
+        calls = program.calls().stream()
+                .filter(call -> program.summarizes() || !call.requirement().isTotal())
+                .toList();
     }
 
     /** Computes whole partitions, which need no state. */
@@ -149,9 +155,6 @@ public final class WindowOperator {
     private boolean cut(
             Rows.Sorted rows, Part part, Continuation before, Lane[] inputs, List<Handoff<Summary>> summaries) {
         int total = tile.rows();
-        List<Call> calls = program.calls().stream()
-                .filter(call -> program.summarizes() || !call.requirement().isTotal())
-                .toList();
         int to = total - 1;
         if (!program.summarizes()) {
             to = total;
@@ -169,12 +172,12 @@ public final class WindowOperator {
             keepFrom = Math.max(tile.first(), Math.min(keepFrom, needed));
         }
 
-        int[] sample = sample(calls, keepFrom);
-        KeptRows kept = new KeptRows(
-                program.inputs(),
-                IntStream.of(sample)
-                        .map(row -> before.kept.position(row, total, part.to()))
-                        .toArray());
+        int[] sample = sample(keepFrom);
+        int[] positions = new int[sample.length];
+        for (int i = 0; i < sample.length; i++) {
+            positions[i] = before.kept.position(sample[i], total, part.to());
+        }
+        KeptRows kept = new KeptRows(program.inputs(), positions);
         for (int row : sample) {
             kept.add(inputs, tile.marks(), row, 1);
         }
@@ -190,7 +193,7 @@ public final class WindowOperator {
     }
 
     /** The rows before the given one that some call wants kept. */
-    private int[] sample(List<Call> calls, int end) {
+    private int[] sample(int end) {
         boolean[] chosen = null;
         for (Call call : calls) {
             if (call.requirement().history() instanceof Requirement.Sample sample) {
@@ -199,10 +202,13 @@ public final class WindowOperator {
                 sample.choose(tile, evaluator.operandsOf(call.instruction()), end, chosen);
             }
         }
-        boolean[] flags = chosen;
-        return flags == null
-                ? new int[0]
-                : IntStream.range(0, end).filter(row -> flags[row]).toArray();
+        IntStream.Builder rows = IntStream.builder();
+        for (int row = 0; chosen != null && row < end; row++) {
+            if (chosen[row]) {
+                rows.add(row);
+            }
+        }
+        return chosen == null ? new int[0] : rows.build().toArray();
     }
 
     /** The evaluation of a tile whose inputs are loaded. */

@@ -78,12 +78,12 @@ public final class Sum {
         if (kind == Kind.FLOAT) {
             return floats(call, value, result == Result.MEAN);
         }
-        return call.aggregate(
-                kind == Kind.DECIMAL && value.type().precision() > LONG_DIGITS
-                        ? new DecimalSum(form)
-                        : new IntegerSum(form),
-                type,
-                value);
+        if (kind == Kind.DECIMAL && value.type().precision() > LONG_DIGITS) {
+            return call.aggregate(new DecimalSum(form), type, value);
+        }
+        return call.frame().startsUnbounded()
+                ? call.aggregate(new IntegerSum(form), type, value)
+                : call.onFrames(new MovingIntegerSum(call.frame(), form, call.minCount()), type, value);
     }
 
     private static BoundExpr floats(CallSite call, BoundExpr value, boolean mean) {

@@ -1,6 +1,7 @@
 package dev.mullion.engine.scalar.logic;
 
 import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.layout.Bitmaps;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.scalar.BoundExpr;
@@ -64,17 +65,20 @@ public final class Logic {
         long[] right = b.values();
         byte[] leftValid = a.valid();
         byte[] rightValid = b.valid();
-        if (!Kernels.hasNulls(a, rows) && !Kernels.hasNulls(b, rows)) {
-            for (int i = 0; i < rows; i++) {
-                results[i] = ((left[i] ^ neutral) | (right[i] ^ neutral)) ^ neutral;
-            }
-            Arrays.fill(valid, 0, rows, (byte) 1);
-            return;
+        for (int i = 0; i < rows; i++) {
+            results[i] = ((left[i] ^ neutral) | (right[i] ^ neutral)) ^ neutral;
         }
         for (int i = 0; i < rows; i++) {
-            long decided = ((left[i] ^ neutral) & leftValid[i]) | ((right[i] ^ neutral) & rightValid[i]);
-            results[i] = decided ^ neutral;
-            valid[i] = (byte) (decided | (leftValid[i] & rightValid[i]));
+            valid[i] = (byte) (leftValid[i] & rightValid[i]);
+        }
+        for (int first = 0; first < rows; first += Long.SIZE) {
+            long withNulls = Bitmaps.unset(valid, first, Math.min(Long.SIZE, rows - first));
+            for (; withNulls != 0; withNulls &= withNulls - 1) {
+                int i = first + Long.numberOfTrailingZeros(withNulls);
+                long decided = ((left[i] ^ neutral) & leftValid[i]) | ((right[i] ^ neutral) & rightValid[i]);
+                results[i] = decided ^ neutral;
+                valid[i] = (byte) decided;
+            }
         }
         for (int i = 0; (a.hasFaults() || b.hasFaults()) && i < rows; i++) {
             if (valid[i] == 0) {
