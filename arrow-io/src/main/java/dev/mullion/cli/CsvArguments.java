@@ -2,6 +2,8 @@ package dev.mullion.cli;
 
 import dev.mullion.io.FileOptions;
 import dev.mullion.model.RequestException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -28,6 +30,12 @@ final class CsvArguments {
     @Nullable
     String dateFormat;
 
+    @Option(
+            names = "--encoding",
+            paramLabel = "NAME",
+            description = "The encoding of CSV or JSON input, such as windows-1252 or UTF-16 (default: UTF-8).")
+    Charset encoding = StandardCharsets.UTF_8;
+
     @Option(names = "--skip-rows", paramLabel = "N", description = "Lines above the CSV input's header.")
     int skipRows;
 
@@ -38,7 +46,8 @@ final class CsvArguments {
     List<String> types = new ArrayList<>();
 
     FileOptions applyTo(FileOptions base) {
-        FileOptions options = base.withDecimalComma(decimalComma).withSkipRows(skipRows);
+        FileOptions options =
+                base.withDecimalComma(decimalComma).withSkipRows(skipRows).withEncoding(encoding);
         if (delimiter != null) {
             options = options.withDelimiter(separator(delimiter));
         }

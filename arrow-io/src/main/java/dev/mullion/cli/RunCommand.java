@@ -4,6 +4,7 @@ import dev.mullion.Mullion;
 import dev.mullion.WindowPlan;
 import dev.mullion.io.ArrowFiles;
 import dev.mullion.io.Compression;
+import dev.mullion.io.FileFormat;
 import dev.mullion.io.FileOptions;
 import dev.mullion.model.Options;
 import dev.mullion.model.TableSource;
@@ -33,12 +34,25 @@ final class RunCommand implements Callable<Integer> {
             names = {"-o", "--output"},
             paramLabel = "OUTPUT",
             description =
-                    "A name ending in .arrow, .feather, .arrows or .csv; - is an Arrow stream on standard output.")
+                    "A name ending in .parquet, .arrow, .arrows, .csv, .tsv, .json or .jsonl; - is standard output.")
     @Nullable
     Path output;
 
-    @Option(names = "--compression", paramLabel = "none|lz4|zstd", description = "For Arrow output (default: none).")
-    Compression compression = Compression.NONE;
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "The output's format, named as its extension (default: by its name, and arrows for -)."
+                    + " Without -o, the result goes to standard output.")
+    @Nullable
+    FileFormat format;
+
+    @Option(
+            names = "--compression",
+            paramLabel = "CODEC",
+            description = "none, lz4 or zstd, and for Parquet also snappy or gzip (default: snappy for Parquet,"
+                    + " and otherwise none).")
+    @Nullable
+    Compression compression;
 
     @Option(
             names = "--escape-formulas",
@@ -65,10 +79,10 @@ final class RunCommand implements Callable<Integer> {
         FileOptions files = input.options(console, plan)
                 .withTempDirectory(options.tempDirectory())
                 .withEscapeFormulas(escapeFormulas)
-                .withCompression(compression);
-        if (output != null) {
-            files = files.withOutput(output);
-        }
+                .withThreads(options.threads());
+        files = format == null ? files : files.withFormat(format);
+        files = compression == null ? files : files.withCompression(compression);
+        files = output == null ? files : files.withOutput(output);
         int previewRows = rows.limit();
         String preview = "";
         try (ProgressBar bar = ProgressBar.start(console);
@@ -80,9 +94,9 @@ final class RunCommand implements Callable<Integer> {
                                 allocator,
                                 options.withProgress(bar))
                         : plan.apply(warned(plan, pipe), allocator, options.withProgress(bar))) {
-            if (output == null) {
+            if (output == null && format == null) {
                 preview = Preview.of(result, previewRows);
-            } else if (output.equals(InputArguments.STANDARD_STREAM)) {
+            } else if (output == null || output.equals(InputArguments.STANDARD_STREAM)) {
                 ArrowFiles.write(result, console.out(), allocator, files);
             } else {
                 ArrowFiles.write(result, output, allocator, files);

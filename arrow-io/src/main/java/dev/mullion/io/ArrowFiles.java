@@ -4,13 +4,15 @@ import dev.mullion.engine.runtime.ArrowSetup;
 import dev.mullion.io.csv.CsvTableWriter;
 import dev.mullion.io.ipc.IpcWriter;
 import dev.mullion.io.ipc.Projection;
-import dev.mullion.model.RequestException;
+import dev.mullion.io.json.JsonTableWriter;
+import dev.mullion.io.parquet.write.ParquetWriter;
 import dev.mullion.model.TableSource;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.channels.WritableByteChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +22,7 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 /**
  * Opens and writes tables.
  *
- * <p>Input is an Arrow IPC file, an Arrow IPC stream or CSV, told apart by its first bytes. Every offset and index in
+ * <p>Input is in any {@link FileFormat}, which is told by its first bytes. Every offset and index in
  * it is checked before a batch is handed out. Damaged or unreadable content throws
  * {@link dev.mullion.model.DataException}, a failing device {@link IOException}, and an interrupt
  * {@link java.nio.channels.ClosedByInterruptException}.
@@ -73,32 +75,41 @@ public final class ArrowFiles {
     }
 
     /**
-     * Writes the reader's remaining batches in the format of the path's extension: {@code .arrow} or {@code .feather}
-     * for an Arrow file, {@code .arrows} for an Arrow stream, and {@code .csv} or {@code .tsv} for CSV. The file
+     * Writes the reader's remaining batches in the options' format, or else in that of the path's extension: the name of a {@link FileFormat}, or {@code .feather}, {@code .pq} or {@code .ndjson}. The file
      * appears only when it is complete, so a failure leaves an older one as it was, and the path may be the one that is
      * being read.
      */
     public static void write(ArrowReader table, Path path, BufferAllocator allocator, FileOptions options)
             throws IOException {
         ArrowSetup.check();
-        Format format = Format.ofName(path);
-        if (format == Format.CSV && options.compression() != Compression.NONE) {
-            throw new RequestException("compression is for Arrow output, and " + path + " is CSV");
-        }
-        StagedFile.write(path, channel -> {
-            switch (format) {
-                case FILE -> IpcWriter.writeFile(table, channel, allocator, options.compression());
-                case STREAM -> IpcWriter.writeStream(table, channel, allocator, options.compression());
-                case CSV -> CsvTableWriter.write(table, channel, options.csv(path.toString()));
-            }
-        });
+        FileFormat format = options.format().orElseGet(() -> Formats.ofName(path));
+        Compression compression = options.compression(format);
+        StagedFile.write(path, channel -> write(table, channel, format, compression, allocator, options));
     }
 
-    /** Writes the reader's remaining batches as an Arrow stream. The output is flushed and left open. */
+    /** Writes the reader's remaining batches as an Arrow stream, or in the options' format. The output is flushed and left open. */
     public static void write(ArrowReader table, OutputStream output, BufferAllocator allocator, FileOptions options)
             throws IOException {
         ArrowSetup.check();
-        IpcWriter.writeStream(table, Channels.newChannel(output), allocator, options.compression());
+        FileFormat format = options.format().orElse(FileFormat.ARROWS);
+        write(table, Channels.newChannel(output), format, options.compression(format), allocator, options);
         output.flush();
+    }
+
+    private static void write(
+            ArrowReader table,
+            WritableByteChannel channel,
+            FileFormat format,
+            Compression compression,
+            BufferAllocator allocator,
+            FileOptions options)
+            throws IOException {
+        switch (format) {
+            case ARROW -> IpcWriter.writeFile(table, channel, allocator, compression);
+            case ARROWS -> IpcWriter.writeStream(table, channel, allocator, compression);
+            case PARQUET -> ParquetWriter.write(table, channel, compression, options.threads(), allocator);
+            case CSV, TSV -> CsvTableWriter.write(table, channel, options.csv(format == FileFormat.TSV));
+            case JSON, JSONL -> JsonTableWriter.write(table, channel, format == FileFormat.JSONL);
+        }
     }
 }

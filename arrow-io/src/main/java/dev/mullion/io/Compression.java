@@ -1,11 +1,15 @@
 package dev.mullion.io;
 
-/** How the buffers of Arrow output are compressed. */
+/** How Arrow or Parquet output is compressed. */
 public enum Compression {
     /** Not at all. */
     NONE,
-    /** As LZ4 frames. */
+    /** With LZ4. */
     LZ4,
     /** With Zstandard. */
-    ZSTD
+    ZSTD,
+    /** With Snappy, for Parquet alone. */
+    SNAPPY,
+    /** With gzip, for Parquet alone. */
+    GZIP
 }

@@ -6,6 +6,8 @@ import dev.mullion.io.ipc.FileInput;
 import dev.mullion.io.ipc.IpcReader;
 import dev.mullion.io.ipc.PipeInput;
 import dev.mullion.io.ipc.Projection;
+import dev.mullion.io.json.JsonTable;
+import dev.mullion.io.parquet.read.ParquetTable;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -28,7 +30,9 @@ final class Decoder {
     private final BufferAllocator allocator;
     private final FileOptions options;
     private final Set<String> warned = new HashSet<>();
+    private @Nullable ParquetTable parquet;
     private @Nullable CsvTable csv;
+    private @Nullable JsonTable json;
 
     Decoder(String name, BufferAllocator allocator, FileOptions options) {
         ArrowSetup.check();
@@ -40,12 +44,14 @@ final class Decoder {
     ArrowReader file(FileChannel channel, Projection projection) throws IOException {
         return closingOnFailure(channel, () -> {
             FileInput input = new FileInput(channel);
-            Format format = Format.ofContent(input.read(Format.HEAD_BYTES), name);
+            FileFormat format = Formats.ofContent(input.read(Formats.HEAD_BYTES), name);
             input.seek(0);
             return switch (format) {
-                case FILE -> IpcReader.ofFile(input, name, projection, allocator);
-                case STREAM -> IpcReader.ofStream(input, name, projection, allocator, this::warn);
-                case CSV -> csv(channel).open(channel, projection, allocator);
+                case ARROW -> IpcReader.ofFile(input, name, projection, allocator);
+                case ARROWS -> IpcReader.ofStream(input, name, projection, allocator, this::warn);
+                case PARQUET -> parquet(channel).open(channel, projection, group -> true, options.threads(), allocator);
+                case CSV, TSV -> csv(channel).open(channel, projection, allocator);
+                case JSON, JSONL -> json(channel).open(channel, projection, allocator);
             };
         });
     }
@@ -53,7 +59,7 @@ final class Decoder {
     ArrowReader pipe(ReadableByteChannel pipe) throws IOException {
         return closingOnFailure(pipe, () -> {
             PipeInput input = new PipeInput(pipe);
-            if (Format.ofContent(input.peek(Format.HEAD_BYTES), name) == Format.STREAM) {
+            if (Formats.ofContent(input.peek(Formats.HEAD_BYTES), name) == FileFormat.ARROWS) {
                 return IpcReader.ofStream(input, name, Projection.ALL, allocator, this::warn);
             }
             Path path = Files.createTempFile(options.tempDirectory(), "mullion-", ".input");
@@ -73,6 +79,20 @@ final class Decoder {
             csv = CsvTable.survey(channel, name, options.csv(name), this::warn);
         }
         return csv;
+    }
+
+    private JsonTable json(FileChannel channel) throws IOException {
+        if (json == null) {
+            json = JsonTable.survey(channel, name, options.csv(name), this::warn);
+        }
+        return json;
+    }
+
+    private ParquetTable parquet(FileChannel channel) throws IOException {
+        if (parquet == null) {
+            parquet = ParquetTable.of(channel, name);
+        }
+        return parquet;
     }
 
     private void warn(String warning) {

@@ -4,10 +4,15 @@ import dev.mullion.WindowPlan;
 import dev.mullion.io.csv.ColumnTypes;
 import dev.mullion.io.csv.CsvSettings;
 import dev.mullion.io.csv.DateSpelling;
+import dev.mullion.model.Options;
 import dev.mullion.model.RequestException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +20,10 @@ import org.jspecify.annotations.Nullable;
 public final class FileOptions {
     private static final FileOptions DEFAULTS = new FileOptions();
 
-    private Compression compression = Compression.NONE;
+    private @Nullable FileFormat format;
+    private @Nullable Compression compression;
+    private int threads = Options.defaults().threads();
+    private Charset encoding = StandardCharsets.UTF_8;
     private Path tempDirectory = Path.of(System.getProperty("java.io.tmpdir"));
     private Consumer<String> warnings =
             text -> System.getLogger("dev.mullion.io").log(System.Logger.Level.WARNING, text);
@@ -27,16 +35,32 @@ public final class FileOptions {
     private final Map<String, String> types = new LinkedHashMap<>();
     private boolean escapeFormulas;
     private @Nullable WindowPlan plan;
-    private boolean csvOutput;
+    private @Nullable Path output;
 
     private FileOptions() {}
 
-    /** No compression, and CSV whose delimiter and types are found from its text. */
+    /** All cores, and CSV in UTF-8 whose delimiter and types are found from its text. */
     public static FileOptions defaults() {
         return DEFAULTS;
     }
 
-    /** The compression of Arrow output; none by default. */
+    /** The format of output. By default a file has that of its extension, and anything else is an Arrow stream. */
+    public FileOptions withFormat(FileFormat format) {
+        return with(copy -> copy.format = format);
+    }
+
+    /** The most threads that decode or encode a file. */
+    public FileOptions withThreads(int threads) {
+        return with(
+                copy -> copy.threads = Options.defaults().withThreads(threads).threads());
+    }
+
+    /** The encoding of CSV and JSON input. Output is always UTF-8. */
+    public FileOptions withEncoding(Charset encoding) {
+        return with(copy -> copy.encoding = encoding);
+    }
+
+    /** The compression of output: by default Snappy for Parquet, and none for Arrow. Text is not compressed. */
     public FileOptions withCompression(Compression compression) {
         return with(copy -> copy.compression = compression);
     }
@@ -104,18 +128,53 @@ public final class FileOptions {
      * booleans that the plan does not read then passes through as text, and so comes out as it was typed.
      */
     public FileOptions withOutput(Path path) {
-        return with(copy -> copy.csvOutput = Format.isCsvName(path));
+        return with(copy -> copy.output = path);
     }
 
-    /** The settings for a CSV file of this name. */
+    /** The settings for a CSV or JSON input of this name. */
     CsvSettings csv(String name) {
-        Character separator =
-                delimiter == null && Format.extension(name).equals(".tsv") ? Character.valueOf('\t') : delimiter;
-        return new CsvSettings(separator, decimalComma, dateFormat, skipRows, types, escapeFormulas, plan, csvOutput);
+        return csv(Formats.extension(name).equals(".tsv"));
     }
 
-    Compression compression() {
+    CsvSettings csv(boolean tabbed) {
+        Character separator = delimiter == null && tabbed ? Character.valueOf('\t') : delimiter;
+        boolean csvOutput = format().or(() -> Optional.ofNullable(output).flatMap(Formats::ofExtension))
+                .filter(known -> known == FileFormat.CSV || known == FileFormat.TSV)
+                .isPresent();
+        return new CsvSettings(
+                separator,
+                decimalComma,
+                dateFormat,
+                skipRows,
+                types,
+                escapeFormulas,
+                plan,
+                csvOutput,
+                encoding,
+                threads);
+    }
+
+    Optional<FileFormat> format() {
+        return Optional.ofNullable(format);
+    }
+
+    /** The compression of output in this format, which must be one that the format has. */
+    Compression compression(FileFormat of) {
+        if (compression == null) {
+            return of == FileFormat.PARQUET ? Compression.SNAPPY : Compression.NONE;
+        }
+        boolean isArrow = of == FileFormat.ARROW || of == FileFormat.ARROWS;
+        if (isArrow && (compression == Compression.SNAPPY || compression == Compression.GZIP)) {
+            throw new RequestException("Arrow output can be compressed with lz4 or zstd, but not with "
+                    + compression.name().toLowerCase(Locale.ROOT));
+        } else if (!isArrow && of != FileFormat.PARQUET && compression != Compression.NONE) {
+            throw new RequestException("compression is for Arrow and Parquet output, and this is " + of);
+        }
         return compression;
+    }
+
+    int threads() {
+        return threads;
     }
 
     Path tempDirectory() {
@@ -128,7 +187,10 @@ public final class FileOptions {
 
     private FileOptions with(Consumer<FileOptions> change) {
         FileOptions copy = new FileOptions();
+        copy.format = format;
         copy.compression = compression;
+        copy.threads = threads;
+        copy.encoding = encoding;
         copy.tempDirectory = tempDirectory;
         copy.warnings = warnings;
         copy.delimiter = delimiter;
@@ -138,7 +200,7 @@ public final class FileOptions {
         copy.types.putAll(types);
         copy.escapeFormulas = escapeFormulas;
         copy.plan = plan;
-        copy.csvOutput = csvOutput;
+        copy.output = output;
         change.accept(copy);
         return copy;
     }

@@ -1,6 +1,7 @@
 package dev.mullion.io.csv;
 
 import dev.mullion.WindowPlan;
+import java.nio.charset.Charset;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +19,9 @@ public record CsvSettings(
         Map<String, String> types,
         boolean escapeFormulas,
         @Nullable WindowPlan plan,
-        boolean csvOutput) {
+        boolean csvOutput,
+        Charset encoding,
+        int threads) {
     Notation notation() {
         return decimalComma ? Notation.COMMA : Notation.POINT;
     }
