@@ -1,5 +1,10 @@
 package dev.mullion.cli;
 
+import java.util.List;
+import java.util.ArrayList;
+import dev.mullion.io.folder.InputFiles;
+import dev.mullion.model.TableSource;
+import dev.mullion.model.RequestException;
 import dev.mullion.WindowPlan;
 import dev.mullion.io.ArrowFiles;
 import dev.mullion.io.FileOptions;
@@ -16,10 +21,11 @@ final class InputArguments {
     static final Path STANDARD_STREAM = Path.of("-");
 
     @Parameters(
-            index = "0",
+            arity = "1..*",
             paramLabel = "INPUT",
-            description = "An Arrow file, an Arrow stream or CSV; - is standard input.")
-    Path path = STANDARD_STREAM;
+            description = "Parquet, Arrow, CSV or JSON: files, folders or quoted globs, which are read as one table;"
+                    + " - is standard input.")
+    List<Path> paths = new ArrayList<>();
 
     @Mixin
     CsvArguments csv = new CsvArguments();
@@ -29,12 +35,24 @@ final class InputArguments {
     }
 
     boolean canBeReadTwice() {
-        return !path.equals(STANDARD_STREAM) && Files.isRegularFile(path);
+        Path first = paths.get(0);
+        return paths.size() > 1
+                || (!first.equals(STANDARD_STREAM) && (Files.isRegularFile(first) || InputFiles.standsForMany(first)));
+    }
+
+    TableSource source(BufferAllocator allocator, FileOptions options) throws IOException {
+        if (paths.contains(STANDARD_STREAM)) {
+            throw new RequestException("standard input cannot be one of several inputs");
+        }
+        return ArrowFiles.source(paths, allocator, options);
     }
 
     ArrowReader open(Console console, BufferAllocator allocator, FileOptions options) throws IOException {
-        return path.equals(STANDARD_STREAM)
+        if (paths.size() > 1) {
+            return source(allocator, options).open();
+        }
+        return paths.get(0).equals(STANDARD_STREAM)
                 ? ArrowFiles.open(console.in(), allocator, options)
-                : ArrowFiles.open(path, allocator, options);
+                : ArrowFiles.open(paths.get(0), allocator, options);
     }
 }

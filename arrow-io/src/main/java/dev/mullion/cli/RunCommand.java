@@ -90,7 +90,7 @@ final class RunCommand implements Callable<Integer> {
                 ArrowReader pipe = input.canBeReadTwice() ? null : input.open(console, allocator, files);
                 ArrowReader result = pipe == null
                         ? plan.apply(
-                                warned(plan, ArrowFiles.source(input.path, allocator, files)),
+                                warned(plan, input.source(allocator, files)),
                                 allocator,
                                 options.withProgress(bar))
                         : plan.apply(warned(plan, pipe), allocator, options.withProgress(bar))) {

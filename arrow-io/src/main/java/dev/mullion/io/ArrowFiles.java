@@ -1,5 +1,8 @@
 package dev.mullion.io;
 
+import dev.mullion.io.folder.InputFiles;
+import java.util.List;
+import dev.mullion.model.RequestException;
 import dev.mullion.engine.runtime.ArrowSetup;
 import dev.mullion.io.csv.CsvTableWriter;
 import dev.mullion.io.ipc.IpcWriter;
@@ -35,10 +38,10 @@ public final class ArrowFiles {
         return open(path, allocator, FileOptions.defaults());
     }
 
-    /** Opens a file or a named pipe and reads its schema. The reader is the caller's to close. */
+    /** Opens a file, a named pipe, or a {@linkplain #source(List, BufferAllocator, FileOptions) folder or glob}, and reads its schema. The reader is the caller's to close. */
     public static ArrowReader open(Path path, BufferAllocator allocator, FileOptions options) throws IOException {
-        if (Files.isDirectory(path)) {
-            throw new FileSystemException(path.toString(), null, "this is a folder, not a file");
+        if (InputFiles.standsForMany(path)) {
+            return source(path, allocator, options).open();
         }
         Decoder decoder = new Decoder(path.toString(), allocator, options);
         FileChannel channel = FileChannel.open(path);
@@ -50,9 +53,23 @@ public final class ArrowFiles {
         return source(path, allocator, FileOptions.defaults());
     }
 
-    /** A regular file for a plan to read twice, so that only the columns that the plan needs are held in memory. */
+    /** A regular file, a folder or a glob for a plan to read twice, so that only the columns that the plan needs are held in memory. */
     public static TableSource source(Path path, BufferAllocator allocator, FileOptions options) throws IOException {
-        return new FileSource(path, allocator, options);
+        return source(List.of(path), allocator, options);
+    }
+
+    /**
+     * Files, folders and globs as one table, in the order given, and within a folder or glob by name. Columns match by
+     * name, and are null for a file that lacks them. Folders named {@code key=value} add columns.
+     */
+    public static TableSource source(List<Path> paths, BufferAllocator allocator, FileOptions options)
+            throws IOException {
+        if (paths.isEmpty()) {
+            throw new RequestException("a table needs at least one file");
+        }
+        return paths.size() == 1 && !InputFiles.standsForMany(paths.get(0))
+                ? new FileSource(paths.get(0), allocator, options)
+                : new FileSet(paths, allocator, options);
     }
 
     /** As {@link #open(InputStream, BufferAllocator, FileOptions)}, with the default options. */

@@ -1,5 +1,6 @@
 package dev.mullion.io;
 
+import java.util.Optional;
 import dev.mullion.engine.runtime.ArrowSetup;
 import dev.mullion.io.csv.CsvTable;
 import dev.mullion.io.ipc.FileInput;
@@ -30,7 +31,7 @@ final class Decoder {
     private final BufferAllocator allocator;
     private final FileOptions options;
     private final Set<String> warned = new HashSet<>();
-    private @Nullable ParquetTable parquet;
+    private @Nullable FilteredParquet parquet;
     private @Nullable CsvTable csv;
     private @Nullable JsonTable json;
 
@@ -49,7 +50,7 @@ final class Decoder {
             return switch (format) {
                 case ARROW -> IpcReader.ofFile(input, name, projection, allocator);
                 case ARROWS -> IpcReader.ofStream(input, name, projection, allocator, this::warn);
-                case PARQUET -> parquet(channel).open(channel, projection, group -> true, options.threads(), allocator);
+                case PARQUET -> parquet(channel).open(channel, projection);
                 case CSV, TSV -> csv(channel).open(channel, projection, allocator);
                 case JSON, JSONL -> json(channel).open(channel, projection, allocator);
             };
@@ -88,11 +89,24 @@ final class Decoder {
         return json;
     }
 
-    private ParquetTable parquet(FileChannel channel) throws IOException {
+    private FilteredParquet parquet(FileChannel channel) throws IOException {
         if (parquet == null) {
-            parquet = ParquetTable.of(channel, name);
+            parquet = new FilteredParquet(ParquetTable.of(channel, name), allocator, options);
         }
         return parquet;
+    }
+
+    /** Like the methods after it, it is for an input that has been opened. */
+    boolean isText() {
+        return csv != null || json != null;
+    }
+
+    Set<String> emptyColumns() {
+        return csv != null ? csv.emptyColumns() : json != null ? json.emptyColumns() : Set.of();
+    }
+
+    Optional<FilteredParquet> asParquet() {
+        return Optional.ofNullable(parquet);
     }
 
     private void warn(String warning) {

@@ -1,5 +1,7 @@
 package dev.mullion.io;
 
+import java.util.List;
+import org.apache.arrow.vector.types.pojo.Field;
 import dev.mullion.WindowPlan;
 import dev.mullion.io.csv.ColumnTypes;
 import dev.mullion.io.csv.CsvSettings;
@@ -36,6 +38,9 @@ public final class FileOptions {
     private boolean escapeFormulas;
     private @Nullable WindowPlan plan;
     private @Nullable Path output;
+
+    /** For one of many files, the columns that their folders add. */
+    private @Nullable List<Field> partitionColumns;
 
     private FileOptions() {}
 
@@ -117,7 +122,7 @@ public final class FileOptions {
 
     /**
      * The plan that the input is read for. A CSV column of doubtful type, such as dates that could have day or month
-     * first, is then refused only if the plan reads it, and otherwise passes through as text.
+     * first, is then refused only if the plan reads it, and otherwise passes through as text. Row groups of Parquet and {@code key=value} folders are left out if the plan's {@code WHERE} keeps none of their rows.
      */
     public FileOptions withPlan(WindowPlan plan) {
         return with(copy -> copy.plan = plan);
@@ -125,7 +130,7 @@ public final class FileOptions {
 
     /**
      * The file that the {@linkplain #withPlan plan}'s result is meant for. From CSV to CSV, a column of numbers or
-     * booleans that the plan does not read then passes through as text, and so comes out as it was typed.
+     * booleans that the plan does not read then passes through as text, and so comes out as it was typed. A folder or glob does not stand for this file.
      */
     public FileOptions withOutput(Path path) {
         return with(copy -> copy.output = path);
@@ -173,6 +178,28 @@ public final class FileOptions {
         return compression;
     }
 
+    FileOptions forOneOfMany(List<Field> addedByFolders) {
+        return with(copy -> copy.partitionColumns = addedByFolders);
+    }
+
+    boolean isForOneOfMany() {
+        return partitionColumns != null;
+    }
+
+    Map<String, String> types() {
+        return types;
+    }
+
+    @Nullable
+    WindowPlan plan() {
+        return plan;
+    }
+
+    @Nullable
+    Path output() {
+        return output;
+    }
+
     int threads() {
         return threads;
     }
@@ -201,6 +228,7 @@ public final class FileOptions {
         copy.escapeFormulas = escapeFormulas;
         copy.plan = plan;
         copy.output = output;
+        copy.partitionColumns = partitionColumns;
         change.accept(copy);
         return copy;
     }

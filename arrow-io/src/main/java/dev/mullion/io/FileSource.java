@@ -1,5 +1,7 @@
 package dev.mullion.io;
 
+import dev.mullion.engine.runtime.RowOrigins;
+import dev.mullion.io.folder.CommonSchema.FileSchema;
 import dev.mullion.io.ipc.Projection;
 import dev.mullion.model.DataException;
 import dev.mullion.model.TableSource;
@@ -18,7 +20,7 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
 
 /** A regular file that is read more than once. It holds nothing open, and refuses a file that has changed meanwhile. */
-final class FileSource implements TableSource {
+final class FileSource implements TableSource, RowOrigins {
     private final Path path;
     private final Version version;
     private final Decoder decoder;
@@ -27,10 +29,7 @@ final class FileSource implements TableSource {
         static Version of(Path path) throws IOException {
             BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);
             if (!file.isRegularFile()) {
-                throw new FileSystemException(
-                        path.toString(),
-                        null,
-                        file.isDirectory() ? "this is a folder, not a file" : "a pipe cannot be read twice");
+                throw new FileSystemException(path.toString(), null, "a pipe cannot be read twice");
             }
             return new Version(file.fileKey(), file.size(), file.lastModifiedTime());
         }
@@ -47,7 +46,7 @@ final class FileSource implements TableSource {
         return open(Projection.ALL);
     }
 
-    /** The other columns of Arrow data are not fetched from the disk, and those of CSV are not parsed. */
+    /** The other columns of Arrow and Parquet are not fetched from the disk, and those of text are not parsed. */
     @Override
     public ArrowReader open(Set<Integer> columns) throws IOException {
         int width = schema().getFields().size();
@@ -65,5 +64,27 @@ final class FileSource implements TableSource {
     @Override
     public OptionalLong size() {
         return OptionalLong.of(version.size);
+    }
+
+    @Override
+    public Origin originOf(long row) {
+        return new Origin(
+                null, decoder.asParquet().map(parquet -> parquet.rowInFile(row)).orElse(row));
+    }
+
+    /** It comes before the methods after it. */
+    FileSchema describe() throws IOException {
+        try (ArrowReader reader = open()) {
+            return FileSchema.of(
+                    path.toString(), reader.getVectorSchemaRoot().getSchema(), reader, decoder.emptyColumns());
+        }
+    }
+
+    boolean isText() {
+        return decoder.isText();
+    }
+
+    void skipWhatIsDroppedBy(RangeFilter filter) {
+        decoder.asParquet().ifPresent(parquet -> parquet.skipWhatIsDroppedBy(filter));
     }
 }

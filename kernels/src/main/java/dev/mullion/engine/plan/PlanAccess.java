@@ -39,7 +39,7 @@ public final class PlanAccess {
         return new Planner(schema, NONE, Registry.byName()).columnUse(query(windowPlan));
     }
 
-    private static Query query(Object windowPlan) {
+    public static Query query(Object windowPlan) {
         return Objects.requireNonNull(queryOf).apply(windowPlan);
     }
 }

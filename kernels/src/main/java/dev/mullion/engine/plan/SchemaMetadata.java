@@ -19,7 +19,7 @@ import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** An input's schema metadata, less what its producer said about columns and rows that the result no longer has. */
-final class SchemaMetadata {
+public final class SchemaMetadata {
     /** Keys under which producers state the whole schema again. */
     private static final Set<String> SCHEMA_COPIES = Set.of(
             "ARROW:schema",
@@ -56,7 +56,7 @@ final class SchemaMetadata {
      * @param slots the slot of each output field
      * @param sameRows whether the result has all the input's rows in their order
      */
-    static Map<String, String> of(Schema input, List<Field> output, List<Integer> slots, boolean sameRows) {
+    public static Map<String, String> of(Schema input, List<Field> output, List<Integer> slots, boolean sameRows) {
         SchemaMetadata result = new SchemaMetadata(input.getFields(), output, slots, sameRows);
         Map<String, String> metadata = new LinkedHashMap<>();
         input.getCustomMetadata().forEach((key, value) -> {

@@ -45,6 +45,16 @@ public final class RowFailure extends RuntimeException {
         return at(", row " + (row + 1) + (afterSelection ? " after filtering or sorting" : ""));
     }
 
+    /** For a table whose rows the user knows by their origins. */
+    public DataException toDataException(RowOrigins origins) {
+        if (afterSelection) {
+            return toDataException();
+        }
+        RowOrigins.Origin origin = origins.originOf(row);
+        String place = "column \"" + column + "\", row " + (origin.row() + 1);
+        return new DataException(reason, origin.file() == null ? place : origin.file() + ", " + place, code);
+    }
+
     /** For rows whose place in the caller's table is unknown, where a number would lead to the wrong row. */
     public DataException withoutRow() {
         return at("");

@@ -1,5 +1,8 @@
 package dev.mullion.engine.spill;
 
+import dev.mullion.engine.runtime.RowOrigins;
+import java.util.List;
+import org.apache.arrow.vector.types.pojo.Field;
 import dev.mullion.engine.column.Table;
 import dev.mullion.engine.column.stream.TableReader;
 import dev.mullion.engine.exec.SlotTable;
@@ -72,7 +75,8 @@ public final class BatchRun implements TableReader.Source {
 
     @Override
     public @Nullable Table next() throws IOException {
-        return next(RowFailure::toDataException);
+        return next(failure ->
+ source instanceof RowOrigins origins ? failure.toDataException(origins) : failure.toDataException());
     }
 
     /** Like {@link #next()}, for a caller that words the error of a failed row itself. */
@@ -113,11 +117,11 @@ public final class BatchRun implements TableReader.Source {
         Plan stages = spill.plan(plan.stages(), results);
         Computed computed = hold(new Computed(spill, stages));
         try (FirstPass first = new FirstPass(spill, stages, passes.kept(), passes.numbersRows())) {
-            read(first);
+            read(first, passes.firstReading(schema));
             computed.compute(first, new Meter(options.progress(), Progress.Phase.COMPUTING));
             SecondPass second = source == null || passes.passed().isEmpty()
                     ? null
-                    : hold(new SecondPass(spill, hold(source.open()), schema, passes.passed(), first.inputSizes()));
+                    : hold(new SecondPass(spill, reopen(source, schema, passes.passed()), passes.passed(), first.inputSizes()));
             BatchSizes sizes = computed.formerSizes();
             Supplier<@Nullable SlotTable> batches = sizes == null
                     ? computed::next
@@ -126,20 +130,40 @@ public final class BatchRun implements TableReader.Source {
         }
     }
 
-    private void read(FirstPass first) throws IOException {
+    private void read(FirstPass first, List<Integer> needed) throws IOException {
+        Reading reading = Reading.ofAll(input);
+        if (source != null && needed.size() < reading.columns().size() && Reading.skipsColumns(source)) {
+            reading = reopen(source, input.getVectorSchemaRoot().getSchema(), needed);
+            resources.remove(input);
+            input.close();
+        }
+        ArrowReader reader = reading.reader();
         OptionalLong size = source == null ? OptionalLong.empty() : source.size();
         Meter meter = new Meter(options.progress(), Progress.Phase.READING);
-        first.read(input, () -> {
+        first.read(reading, () -> {
             if (size.isPresent()) {
-                meter.set(input.bytesRead(), size.getAsLong());
+                meter.set(reader.bytesRead(), size.getAsLong());
             } else {
                 options.progress().update(Progress.Phase.READING, Double.NaN);
             }
         });
         meter.set(1);
-        if (resources.remove(input)) {
-            input.close();
+        if (resources.remove(reader)) {
+            reader.close();
         }
+    }
+
+    private Reading reopen(TableSource table, Schema schema, List<Integer> columns) throws IOException {
+        Reading reading = Reading.skipsColumns(table)
+                ? new Reading(hold(table.open(Set.copyOf(columns))), columns)
+                : Reading.ofAll(hold(table.open()));
+        List<Field> expected = Reading.skipsColumns(table)
+                ? columns.stream().map(schema.getFields()::get).toList()
+                : schema.getFields();
+        if (!reading.reader().getVectorSchemaRoot().getSchema().getFields().equals(expected)) {
+            throw SecondPass.changed();
+        }
+        return reading;
     }
 
     private <T extends AutoCloseable> T hold(T resource) {

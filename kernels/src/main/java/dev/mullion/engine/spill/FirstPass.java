@@ -47,14 +47,15 @@ final class FirstPass implements AutoCloseable {
                 : columns;
     }
 
-    void read(ArrowReader reader, Runnable afterBatch) throws IOException {
+    void read(Reading reading, Runnable afterBatch) throws IOException {
+        List<Integer> places = reading.placesOf(columns);
         try (Context context = spill.context();
-                Intake intake = new Intake(reader, Map.of(), context);
+                Intake intake = new Intake(reading.reader(), Map.of(), context);
                 BatchCoalescer coalescer = new BatchCoalescer(spill, columns, context, batch -> hold(batch, context))) {
             for (Intake.Batch next = intake.next(); next != null; next = intake.next()) {
                 long incoming;
                 try (Intake.Batch batch = next;
-                        Intake.Batch kept = Gather.columns(batch, columns, context)) {
+                        Intake.Batch kept = Gather.columns(batch, places, context)) {
                     incoming = batch.footprint();
                     inputSizes.add(kept.rows());
                     coalescer.add(kept);

@@ -1,5 +1,8 @@
 package dev.mullion.engine.spill;
 
+import java.util.stream.Stream;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
 import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.plan.Stage;
 import java.util.List;
@@ -34,5 +37,20 @@ record Passes(List<Integer> kept, List<Integer> passed, boolean numbersRows) {
                 all.stream().filter(read::contains).toList(),
                 passed,
                 plan.stages().stream().anyMatch(Stage::changesRows));
+    }
+
+    /** The columns that the first pass reads: those that it keeps, and those whose dictionaries the result needs whole. */
+    List<Integer> firstReading(Schema input) {
+        return Stream.concat(
+                        kept.stream(),
+                        passed.stream()
+                                .filter(column -> hasDictionary(input.getFields().get(column))))
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    private static boolean hasDictionary(Field field) {
+        return field.getDictionary() != null || field.getChildren().stream().anyMatch(Passes::hasDictionary);
     }
 }

@@ -16,6 +16,7 @@ import org.apache.arrow.vector.types.pojo.Schema;
 final class SecondPass implements AutoCloseable {
     private final Spill spill;
     private final List<Integer> columns;
+    private final List<Integer> places;
     private final PrimitiveIterator.OfInt expectedSizes;
     private final Context context;
     private final Intake intake;
@@ -23,17 +24,14 @@ final class SecondPass implements AutoCloseable {
     private long firstRow;
 
     /** @param sizes of the batches that the first pass met */
-    SecondPass(Spill spill, ArrowReader reader, Schema schema, List<Integer> columns, BatchSizes sizes)
-            throws IOException {
-        if (!reader.getVectorSchemaRoot().getSchema().equals(schema)) {
-            throw changed();
-        }
+    SecondPass(Spill spill, Reading reading, List<Integer> columns, BatchSizes sizes) throws IOException {
         this.spill = spill;
         this.columns = columns;
+        places = reading.placesOf(columns);
         expectedSizes = sizes.iterator();
         batch = spill.noRows(columns);
         context = spill.context();
-        intake = new Intake(reader, spill.dictionaries(), context);
+        intake = new Intake(reading.reader(), spill.dictionaries(), context);
     }
 
     /** Fills a slot table with consecutive rows of one batch. */
@@ -75,7 +73,7 @@ final class SecondPass implements AutoCloseable {
             spill.fill(
                     batch,
                     columns,
-                    List.of(columns.stream().map(next.chunks()::get).toList()));
+                    List.of(places.stream().map(next.chunks()::get).toList()));
         }
     }
 
@@ -88,7 +86,7 @@ final class SecondPass implements AutoCloseable {
         }
     }
 
-    private static DataException changed() {
+    static DataException changed() {
         return new DataException("the input changed while it was being read");
     }
 

@@ -1,0 +1,145 @@
+package dev.mullion.io;
+
+import dev.mullion.engine.runtime.RowOrigins;
+import dev.mullion.io.folder.CommonSchema;
+import dev.mullion.io.folder.CommonSchema.FileSchema;
+import dev.mullion.io.folder.ConcatenatedReader;
+import dev.mullion.io.folder.InputFiles;
+import dev.mullion.io.folder.PartitionColumns;
+import dev.mullion.engine.column.type.TypeNames;
+import java.util.HashSet;
+import dev.mullion.model.RequestException;
+import dev.mullion.model.TableSource;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/** Many files as one table. Each is looked at once for its columns, and opened again when its turn comes. */
+final class FileSet implements TableSource, RowOrigins {
+    /** The types that text is given, each with the one that holds its values as well. */
+    private static final Map<String, String> WIDER = Map.of("int64", "float64", "date32", "timestamp");
+
+    private final BufferAllocator allocator;
+    private final List<FileSource> files = new ArrayList<>();
+    private final List<FileSchema> schemas = new ArrayList<>();
+    private final PartitionColumns partitions;
+    private final CommonSchema common;
+    private final int[] kept;
+    private final NavigableMap<Long, Integer> fileAtRow = new ConcurrentSkipListMap<>();
+
+    FileSet(List<Path> inputs, BufferAllocator allocator, FileOptions given) throws IOException {
+        this.allocator = allocator;
+        List<Path> paths =
+                new InputFiles(path -> Formats.ofExtension(path).isPresent(), given.output(), given.warnings())
+                        .of(inputs);
+        partitions = new PartitionColumns(paths, given.types(), allocator);
+        FileOptions options = given.forOneOfMany(partitions.fields());
+        for (Path path : paths) {
+            files.add(new FileSource(path, allocator, options));
+            schemas.add(files.get(files.size() - 1).describe());
+        }
+        widenText(paths, options);
+        common = new CommonSchema(schemas, partitions.fields());
+        for (String column : given.types().keySet()) {
+            if (common.schema().getFields().stream().noneMatch(field -> column.equals(field.getName()))) {
+                throw new RequestException("--types names the column \"" + column + "\", which no file has");
+            }
+        }
+        RangeFilter filter = new RangeFilter(given.plan(), common.schema());
+        files.forEach(file -> file.skipWhatIsDroppedBy(filter));
+        kept = IntStream.range(0, files.size()).filter(candidates(filter)).toArray();
+    }
+
+    /** One day's prices may all be whole, and so its file is typed again if another has fractions. */
+    private void widenText(List<Path> paths, FileOptions options) throws IOException {
+        Map<String, Set<String>> types = new HashMap<>();
+        for (FileSchema file : schemas) {
+            for (Field field : file.schema().getFields()) {
+                types.computeIfAbsent(field.getName(), name -> new HashSet<>())
+                        .add(TypeNames.of(field).replace("timestamp[us]", "timestamp"));
+            }
+        }
+        for (int i = 0; i < files.size(); i++) {
+            FileOptions wider = options;
+            for (Field field : schemas.get(i).schema().getFields()) {
+                String type = WIDER.get(TypeNames.of(field));
+                if (type != null
+                        && files.get(i).isText()
+                        && !options.types().containsKey(field.getName())
+                        && types.getOrDefault(field.getName(), Set.of()).contains(type)) {
+                    wider = wider.withType(field.getName(), type);
+                }
+            }
+            if (!wider.equals(options)) {
+                files.set(i, new FileSource(paths.get(i), allocator, wider));
+                schemas.set(i, files.get(i).describe());
+            }
+        }
+    }
+
+    /** A folder's name bounds a column only in the files that do not have that column themselves. */
+    private IntPredicate candidates(RangeFilter filter) {
+        try (VectorSchemaRoot bounds = partitions.values(2, allocator)) {
+            IntPredicate byFolder = filter.candidates(bounds, allocator);
+            Set<String> keys = Set.copyOf(
+                    partitions.fields().stream().map(Field::getName).toList());
+            return byFolder.or(file ->
+                    schemas.get(file).schema().getFields().stream().anyMatch(field -> keys.contains(field.getName())));
+        }
+    }
+
+    @Override
+    public Schema schema() {
+        return common.schema();
+    }
+
+    @Override
+    public ArrowReader open() {
+        return open(IntStream.range(0, schema().getFields().size()).boxed().toList());
+    }
+
+    @Override
+    public ArrowReader open(Set<Integer> columns) {
+        columns.forEach(column -> Objects.checkIndex(column, schema().getFields().size()));
+        return open(columns.stream().sorted().toList());
+    }
+
+    private ArrowReader open(List<Integer> columns) {
+        ConcatenatedReader.Opener opener = (file, own, firstRow) -> {
+            fileAtRow.put(firstRow, file);
+            return files.get(file).open(own);
+        };
+        return new ConcatenatedReader(
+                common, partitions, columns, IntStream.of(kept).iterator(), opener, allocator);
+    }
+
+    @Override
+    public OptionalLong size() {
+        return OptionalLong.of(IntStream.of(kept)
+                .mapToLong(file -> files.get(file).size().orElse(0))
+                .sum());
+    }
+
+    @Override
+    public Origin originOf(long row) {
+        Map.Entry<Long, Integer> start = Objects.requireNonNull(fileAtRow.floorEntry(row));
+        return new Origin(
+                schemas.get(start.getValue()).name(),
+                files.get(start.getValue()).originOf(row - start.getKey()).row());
+    }
+}

@@ -1,0 +1,184 @@
+package dev.mullion.io.folder;
+
+import dev.mullion.engine.column.type.TypeNames;
+import dev.mullion.engine.plan.SchemaMetadata;
+import dev.mullion.model.DataException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.FieldType;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/**
+ * The columns of many files, matched by name and in the order of their first appearance. Every dictionary gets an id of
+ * its own, since each file numbers its own as it likes.
+ */
+public final class CommonSchema {
+    private final Map<Key, Column> columns = new LinkedHashMap<>();
+    private final List<Map<Key, Integer>> positions = new ArrayList<>();
+    private final List<Key> keys;
+    private final Map<Long, Field> dictionaries = new HashMap<>();
+    private final Schema schema;
+
+    /**
+     * A file's columns.
+     *
+     * @param dictionaries by id, the field of each one's values
+     * @param untyped the columns whose type is only a default, as they have no value
+     */
+    public record FileSchema(String name, Schema schema, Map<Long, Field> dictionaries, Set<String> untyped) {
+        public static FileSchema of(String name, Schema schema, DictionaryProvider provider, Set<String> untyped) {
+            Map<Long, Field> dictionaries = new HashMap<>();
+            provider.getDictionaryIds()
+                    .forEach(id ->
+                            dictionaries.put(id, provider.lookup(id).getVector().getField()));
+            return new FileSchema(name, schema, dictionaries, untyped);
+        }
+
+        public boolean givesTypeTo(Field column) {
+            return !untyped.contains(column.getName()) && !(column.getType() instanceof ArrowType.Null);
+        }
+
+        private Field valuesOf(Field encoded) {
+            return Objects.requireNonNull(dictionaries.get(encoded.getDictionary().getId()));
+        }
+
+        private String typeOf(Field field) {
+            return field.getDictionary() == null
+                    ? TypeNames.of(field)
+                    : "dictionary<" + TypeNames.of(valuesOf(field)) + ", " + TypeNames.of(field) + ">";
+        }
+    }
+
+    /** @param repeat how many earlier columns of the file have the same name */
+    private record Key(String name, int repeat) {}
+
+    /** @param file the first that gave the column a type */
+    private record Column(Field field, FileSchema file) {}
+
+    /** @param added columns that follow the files' own, unless every file has one of that name */
+    public CommonSchema(List<FileSchema> files, List<Field> added) {
+        files.forEach(this::add);
+        FileSchema folders = new FileSchema("the folders' names", new Schema(added), Map.of(), Set.of());
+        for (Field field : added) {
+            Key key = new Key(field.getName(), 0);
+            if (!positions.stream().allMatch(own -> own.containsKey(key))) {
+                merge(key, field, folders);
+            }
+        }
+        keys = List.copyOf(columns.keySet());
+        List<Field> fields = new ArrayList<>();
+        columns.forEach((key, column) -> fields.add(renumbered(
+                column.field,
+                column.file,
+                column.field.isNullable() || !positions.stream().allMatch(own -> own.containsKey(key)))));
+        Schema first = files.get(0).schema;
+        List<Integer> slots = IntStream.range(0, fields.size()).boxed().toList();
+        schema = new Schema(fields, SchemaMetadata.of(first, fields, slots, files.size() == 1));
+    }
+
+    private void add(FileSchema file) {
+        Map<String, Integer> repeats = new HashMap<>();
+        Map<Key, Integer> own = new HashMap<>();
+        List<Field> fields = file.schema.getFields();
+        for (int position = 0; position < fields.size(); position++) {
+            Field field = fields.get(position);
+            String name = Objects.requireNonNullElse(field.getName(), "");
+            Key key = new Key(name, repeats.merge(name, 1, Integer::sum) - 1);
+            if (file.givesTypeTo(field)) {
+                merge(key, field, file);
+                own.put(key, position);
+            } else {
+                columns.putIfAbsent(key, new Column(field, file));
+            }
+        }
+        positions.add(own);
+    }
+
+    private void merge(Key key, Field field, FileSchema file) {
+        Column known = columns.get(key);
+        if (known == null || !known.file.givesTypeTo(known.field)) {
+            columns.put(key, new Column(field, file));
+        } else if (haveOneType(known.field, known.file, field, file)) {
+            columns.put(key, new Column(nullableWhereEitherIs(known.field, field), known.file));
+        } else {
+            String theirs = file.typeOf(field);
+            String ours = known.file.typeOf(known.field);
+            throw new DataException("column \"" + key.name + "\" is " + ours + " in " + known.file.name + ", but "
+                    + (theirs.equals(ours) ? "of another kind of " : "") + theirs + " in " + file.name);
+        }
+    }
+
+    /** Producers differ in what they call a list's element, and in where they promise no nulls. */
+    private static boolean haveOneType(Field a, FileSchema ofA, Field b, FileSchema ofB) {
+        if (!a.getType().equals(b.getType())
+                || !Objects.equals(extensionOf(a), extensionOf(b))
+                || a.getChildren().size() != b.getChildren().size()
+                || (a.getDictionary() == null) != (b.getDictionary() == null)) {
+            return false;
+        } else if (a.getDictionary() != null) {
+            return a.getDictionary().isOrdered() == b.getDictionary().isOrdered()
+                    && haveOneType(ofA.valuesOf(a), ofA, ofB.valuesOf(b), ofB);
+        }
+        return IntStream.range(0, a.getChildren().size()).allMatch(i -> {
+            Field left = a.getChildren().get(i);
+            Field right = b.getChildren().get(i);
+            return (!(a.getType() instanceof ArrowType.Struct) || Objects.equals(left.getName(), right.getName()))
+                    && haveOneType(left, ofA, right, ofB);
+        });
+    }
+
+    private static List<String> extensionOf(Field field) {
+        return List.of(
+                field.getMetadata().getOrDefault("ARROW:extension:name", ""),
+                field.getMetadata().getOrDefault("ARROW:extension:metadata", ""));
+    }
+
+    private static Field nullableWhereEitherIs(Field a, Field b) {
+        return new Field(
+                a.getName(),
+                new FieldType(a.isNullable() || b.isNullable(), a.getType(), a.getDictionary(), a.getMetadata()),
+                IntStream.range(0, a.getChildren().size())
+                        .mapToObj(i -> nullableWhereEitherIs(
+                                a.getChildren().get(i), b.getChildren().get(i)))
+                        .toList());
+    }
+
+    private Field renumbered(Field field, FileSchema file, boolean nullable) {
+        DictionaryEncoding encoding = field.getDictionary();
+        if (encoding != null) {
+            Field values = renumbered(file.valuesOf(field), file, true);
+            encoding = new DictionaryEncoding(dictionaries.size(), encoding.isOrdered(), encoding.getIndexType());
+            dictionaries.put(encoding.getId(), values);
+        }
+        return new Field(
+                field.getName(),
+                new FieldType(nullable, field.getType(), encoding, field.getMetadata()),
+                field.getChildren().stream()
+                        .map(child -> renumbered(child, file, child.isNullable()))
+                        .toList());
+    }
+
+    public Schema schema() {
+        return schema;
+    }
+
+    /** The field of a dictionary's values. */
+    Field dictionary(long id) {
+        return Objects.requireNonNull(dictionaries.get(id));
+    }
+
+    /** Where a file has a column's values, or -1 if it has none. */
+    public int positionIn(int file, int column) {
+        return positions.get(file).getOrDefault(keys.get(column), -1);
+    }
+}

@@ -1,0 +1,204 @@
+package dev.mullion.io;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.mullion.Mullion;
+import dev.mullion.WindowPlan;
+import dev.mullion.engine.column.type.TypeNames;
+import dev.mullion.model.DataException;
+import dev.mullion.model.TableSource;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ManyFilesTest extends FileTest {
+    @Test
+    void inputsComeInTheirOrderAndAFoldersFilesByNameWithNumbersByValue() throws IOException {
+        for (String name : List.of("in/part-10.csv", "in/part-2.csv", "in/part-2/a.csv", "in/a.csv", "z.csv")) {
+            put(name, "name\n" + name + "\n");
+        }
+        assertThat(rows(source(options, "z.csv", "in").open()))
+                .containsExactly("z.csv", "in/a.csv", "in/part-2/a.csv", "in/part-2.csv", "in/part-10.csv");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '#',
+            textBlock =
+                    """
+            in/*.csv       # in/a.csv
+            in/*/*.csv     # in/x/b.csv
+            in/**/*.csv    # in/a.csv in/x/b.csv in/x/y/c.csv
+            in/**          # in/a.csv in/d.txt in/x/b.csv in/x/y/c.csv
+            in/[x]         # in/x/b.csv in/x/y/c.csv
+            in/{a,d}.???   # in/a.csv in/d.txt
+            odd[1].csv     # odd[1].csv
+            """)
+    void aGlobStandsForWhatItMatches(String glob, String names) throws IOException {
+        for (String name : List.of("in/a.csv", "in/d.txt", "in/x/b.csv", "in/x/y/c.csv", "in/.e.csv", "odd[1].csv")) {
+            put(name, "name\n" + name + "\n");
+        }
+        assertThat(rows(folder.resolve(glob))).containsExactly(names.split(" "));
+    }
+
+    @Test
+    void markersHiddenFilesNotesAndTheOutputAreLeftOut() throws IOException {
+        for (String name : List.of("_SUCCESS", ".a.csv.crc", "_temporary/b.csv", "README.md", "out.csv")) {
+            put("in/" + name, "x\n9\n");
+        }
+        put("in/a.csv", "x\n1\n");
+        put("in/000000_0", "x\n0\n");
+        put("in/empty.csv", "");
+        assertThat(rows(source(options.withOutput(folder.resolve("in/../in/out.csv")), "in")
+                        .open()))
+                .containsExactly("0", "1");
+        assertThat(warnings).singleElement().asString().contains("README.md is left out");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"_delta_log/0.json", ".hoodie/hoodie.properties", "metadata/v1.metadata.json"})
+    void aTableWithALogIsRefused(String log) throws IOException {
+        put("in/a.csv", "x\n1\n");
+        put("in/" + log, "{}");
+        assertThatThrownBy(() -> source(options, "in")).hasMessageContaining("rows that were deleted");
+    }
+
+    @Test
+    void nothingToReadIsAnError() throws IOException {
+        put("in/_SUCCESS", "");
+        assertThatThrownBy(() -> source(options, "in")).hasMessageContaining("holds no table");
+        assertThatThrownBy(() -> source(options, "in/*.csv")).hasMessageContaining("no file matches");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '#',
+            textBlock =
+                    """
+            2          # 10                         # int64   # 2          # 10
+            01         # 10                         # utf8    # 01         # 10
+            1.1        # 1.10                       # utf8    # 1.1        # 1.10
+            0.5        # 2.0                        # float64 # 0.5        # 2.0
+            2024-02-29 # __HIVE_DEFAULT_PARTITION__ # date32  # 2024-02-29 # null
+            2023-02-29 # 2024-01-01                 # utf8    # 2023-02-29 # 2024-01-01
+            false      # true                       # bool    # false      # true
+            50%        # a+b%2F%C3%A9               # utf8    # 50%        # a+b/é
+            """)
+    void foldersBecomeTypedColumns(String a, String b, String type, String first, String second) throws IOException {
+        put("in/k=" + a + "/p.csv", "x\n1\n");
+        put("in/k=" + b + "/p.csv", "x\n2\n");
+        assertThat(rows(folder.resolve("in"))).containsExactly("1|" + first, "2|" + second);
+        assertThat(TypeNames.of(schema(folder.resolve("in")).findField("k"))).isEqualTo(type);
+    }
+
+    @Test
+    void aFoldersColumnTakesAGivenType() throws IOException {
+        put("in/month=01/p.csv", "x\n1\n");
+        assertThat(rows(source(options.withType("month", "int8"), "in").open())).containsExactly("1|1");
+        assertThatThrownBy(() -> source(options.withType("month", "date"), "in"))
+                .hasMessageContaining("month=01 is not of the type date");
+        assertThatThrownBy(() -> source(options.withType("mnth", "int8"), "in")).hasMessageContaining("no file has");
+    }
+
+    @Test
+    void columnsMatchByNameInAnyFormat() throws IOException {
+        put("in/a.csv", "x,price,day,note\n1,2,2024-01-01,\n");
+        put("in/b.jsonl", "{\"price\": 2.5, \"tags\": [{\"a\": 1}], \"note\": 7}\n");
+        copy(put("c.csv", "day,x\n2024-01-02 10:00:00,3\n"), "in/c.parquet", options);
+        assertThat(rows(folder.resolve("in")))
+                .map(row -> row.replaceAll("\\[.*]", "list"))
+                .containsExactly(
+                        "1|2.0|2024-01-01T00:00:00|null|null",
+                        "null|2.5|null|7|list",
+                        "3|null|2024-01-02T10:00:00|null|null");
+    }
+
+    @Test
+    void aConflictOfTypesNamesBothFiles() throws IOException {
+        put("in/a.csv", "x\n1\n");
+        put("in/b.csv", "x\nnone of these\n");
+        assertThatThrownBy(() -> source(options, "in"))
+                .isInstanceOf(DataException.class)
+                .hasMessageMatching("column \"x\" is int64 in .*a.csv, but utf8 in .*b.csv.*");
+        assertThat(rows(source(options.withType("x", "text"), "in").open())).containsExactly("1", "none of these");
+    }
+
+    @Test
+    void aDoubtfulColumnIsRefusedOnlyIfThePlanReadsIt() throws IOException {
+        put("in/k=1/a.csv", "day,x\n01/02/2024,1\n");
+        put("in/k=1/b.csv", "day,x,y\n03/02/2024,2,5\n");
+        assertThat(run("sum(x) OVER (PARTITION BY k) AS r", "in"))
+                .containsExactly("01/02/2024|1|null|1|3", "03/02/2024|2|5|1|3");
+        assertThatThrownBy(() -> run("sum(y) OVER (PARTITION BY k ORDER BY day) AS r", "in"))
+                .hasMessageContaining("--date-format");
+    }
+
+    @Test
+    void anErrorNamesTheFileAndItsRow() throws IOException {
+        put("in/a.csv", "x\n1\n2\n3\n");
+        put("in/b.csv", "x\n");
+        put("in/c.csv", "x\n4\n9223372036854775807\n");
+        assertThatThrownBy(() -> run("x + 1 AS r", "in"))
+                .hasMessageStartingWith(folder.resolve("in/c.csv") + ", column \"r\", row 2: overflow");
+    }
+
+    @Test
+    void aWhereSparesTheFoldersThatItDrops() throws IOException {
+        put("in/k=1/a.csv", "x\n1\n");
+        put("in/k=2/a.csv", "x\n2\n");
+        put("in/k=NULL/a.csv", "x\n3\n");
+        WindowPlan plan = Mullion.sql("SELECT * FROM t WHERE k > 1");
+        assertThat(rows(source(options.withPlan(plan), "in").open())).containsExactly("2|2", "3|null");
+    }
+
+    /** Each file is read beside itself and beside one that has none of its columns, through a plan that reads twice. */
+    @Test
+    void everyLayoutJoinsItselfAndIsNullWhereItIsMissing() throws IOException {
+        Path other = put("other.csv", "only here\n1\n");
+        List<Path> files = new ArrayList<>();
+        for (Path resources : List.of(PRODUCERS, LAYOUTS)) {
+            try (Stream<Path> listed = Files.list(resources)) {
+                listed.filter(file -> file.toString().matches(".*\\.(arrows?|feather)"))
+                        .filter(file -> !file.toString().matches(".*(v1|big-endian|int128).*"))
+                        .forEach(files::add);
+            }
+        }
+        assertThat(files).isNotEmpty();
+        for (Path file : files) {
+            List<String> own = rows(file).stream().map(row -> "null|" + row).toList();
+            List<String> expected = new ArrayList<>(
+                    List.of("1" + "|null".repeat(schema(file).getFields().size())));
+            expected.addAll(own);
+            expected.add(expected.get(0));
+            expected.addAll(own);
+            TableSource table = ArrowFiles.source(List.of(other, file, other, file), allocator, options);
+            assertThat(rows(Mullion.sql("SELECT * FROM t").apply(table, allocator)))
+                    .as(file.toString())
+                    .isEqualTo(expected);
+        }
+    }
+
+    private List<String> run(String sql, String input) throws IOException {
+        WindowPlan plan = Mullion.sql(sql);
+        ArrowReader result = plan.apply(source(options.withPlan(plan), input), allocator);
+        return rows(result);
+    }
+
+    private TableSource source(FileOptions given, String... inputs) throws IOException {
+        return ArrowFiles.source(Stream.of(inputs).map(folder::resolve).toList(), allocator, given);
+    }
+
+    private Path put(String name, String text) throws IOException {
+        Files.createDirectories(folder.resolve(name).getParent());
+        return file(name, text);
+    }
+}
