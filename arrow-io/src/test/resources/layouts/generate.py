@@ -60,6 +60,35 @@ write("twin-columns.arrow", twins)
 write("no-columns.arrow", twins.select([]))
 write("decimal32.arrow", pa.table({"price": pa.array([Decimal("1.50")], pa.decimal32(5, 2))}))
 
+# decimal32 and decimal64 in every kind of place, in two batches with different dictionaries.
+SMALL, LARGE = pa.decimal32(9, 2), pa.decimal64(18, 3)
+
+
+def decimals(kind, *texts):
+    return pa.array([text and Decimal(text) for text in texts], kind)
+
+
+def narrow(view, small, large, items, member, coded, runs, coded_items):
+    lists = pa.array([[Decimal("1.50")], [Decimal("-0.25")]], pa.list_(SMALL))
+    return pa.record_batch({
+        "view": pa.array(view, pa.string_view()),
+        "small": decimals(SMALL, *small),
+        "large": decimals(LARGE, *large),
+        "items": pa.array(items, pa.list_(SMALL)),
+        "record": pa.array(member, pa.struct([("d", LARGE)])),
+        "coded": pa.DictionaryArray.from_arrays(pa.array(coded[0], pa.int8()), decimals(SMALL, *coded[1])),
+        "runs": pa.RunEndEncodedArray.from_arrays(pa.array(runs[0], pa.int32()), decimals(LARGE, *runs[1])),
+        "coded_items": pa.DictionaryArray.from_arrays(pa.array(coded_items, pa.int8()), lists),
+    })
+
+
+write("narrow-decimals.arrows", pa.Table.from_batches([
+    narrow([LONG, "a"], ["9999999.99", None], ["-999999999999999.999", "0.001"], [[Decimal("1.50"), None], None],
+           [{"d": Decimal("0.001")}, {"d": None}], ([0, 1], ["1.50", "-0.25"]), ([2], ["2.500"]), [0, 1]),
+    narrow(["b", "c"], ["-9999999.99", "0.01"], [None, "2.000"], [[], [Decimal("-0.25")]],
+           [{"d": Decimal("-7.000")}, None], ([None, 0], ["8.00", "1.50"]), ([1, 2], [None, "1.000"]), [None, 0]),
+]))
+
 # 400 KB in one buffer, which both writers cut into linked blocks of 64 KB.
 cycle = {"n": np.arange(50_000) % 251}
 write("pyarrow-linked-lz4.arrow", pa.table(cycle), compression="lz4")

@@ -119,7 +119,6 @@ class ProducerFilesTest extends FileTest {
     @CsvSource({
         "producers/pyarrow-feather-v1.feather, Feather v1 cannot be read, f.read_table",
         "producers/polars.parquet, Parquet cannot be read, pq.read_table",
-        "layouts/decimal32.arrow, 'column \"price\": decimal32 cannot be read', pa.decimal128",
         "layouts/int128.arrow, 'column \"big\": 128-bit integers', pl.Decimal"
     })
     void namesWhatItCannotReadAndHowToConvertIt(String name, String what, String conversion) {

@@ -60,7 +60,7 @@ final class BatchLoader {
             try {
                 if (projection.includes(i)) {
                     Damage.unless(
-                            load(fields.get(loaded), vectors.get(loaded)) == rows, "its length is not the batch's");
+                            load(stored.get(i), fields.get(loaded), vectors.get(loaded)) == rows, "its length is not the batch's");
                     loaded++;
                 } else {
                     skip(stored.get(i));
@@ -97,7 +97,7 @@ final class BatchLoader {
         return count;
     }
 
-    private int load(Field field, FieldVector target) throws IOException {
+    private int load(Field stored, Field field, FieldVector target) throws IOException {
         FieldVector vector = Vectors.storage(target);
         Damage.unless(nextNode < batch.nodesLength(), "it is missing from a batch");
         FieldNode node = batch.nodes(nextNode++);
@@ -108,7 +108,12 @@ final class BatchLoader {
         try {
             ArrowType type = Vectors.storageType(field);
             readBuffers(type, vector, nulls, buffers);
-            loadChildren(field, vector);
+            int narrowBytes = field.getDictionary() == null ? NarrowDecimals.bytesOf(stored.getType()) : 0;
+            if (narrowBytes > 0) {
+                buffers.set(1, NarrowDecimals.widen(buffers.get(1), narrowBytes, rows, allocator))
+                        .close();
+            }
+            loadChildren(stored, field, vector);
             Layouts.check(type, vector, rows, nulls, buffers);
             if (field.getDictionary() != null) {
                 int size = dictionaries
@@ -124,7 +129,7 @@ final class BatchLoader {
         return rows;
     }
 
-    private void loadChildren(Field field, FieldVector vector) throws IOException {
+    private void loadChildren(Field stored, Field field, FieldVector vector) throws IOException {
         List<Field> fields = field.getChildren();
         List<FieldVector> children = vector.getChildrenFromFields();
         if (children.size() < fields.size()) {
@@ -133,7 +138,7 @@ final class BatchLoader {
                             + " only under -Darrow.struct.conflict.policy=CONFLICT_APPEND");
         }
         for (int i = 0; i < children.size(); i++) {
-            load(fields.get(i), children.get(i));
+            load(stored.getChildren().get(i), fields.get(i), children.get(i));
         }
     }
 

@@ -9,10 +9,6 @@ public final class Conversions {
     static final String READ_IPC =
             "(pa.ipc.open_file if open(sys.argv[1], 'rb').read(6) == b'ARROW1' else pa.ipc.open_stream)(sys.argv[1]).read_all()";
 
-    static final String WIDEN_DECIMALS =
-            "(t := " + READ_IPC + ").cast(pa.schema(c.with_type(pa.decimal128(c.type.precision, c.type.scale))"
-                    + " if pa.types.is_decimal(c.type) and c.type.bit_width < 128 else c for c in t.schema))";
-
     private Conversions() {}
 
     /** The command writes {@code table}, a Python expression for the readable form of the file {@code sys.argv[1]}. */

@@ -2,8 +2,11 @@ package dev.mullion.io.ipc;
 
 import dev.mullion.model.DataException;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.arrow.flatbuf.DictionaryBatch;
@@ -32,6 +35,10 @@ public final class IpcReader extends ArrowReader {
     private final Consumer<String> warnings;
     private final Set<Long> loadedDictionaries = new HashSet<>();
     private final Set<Long> growingDictionaries = new HashSet<>();
+    
+    /** By id, the first stored field that uses a dictionary, which has the type of its values. */
+    private final Map<Long, Field> storedDictionaries = new HashMap<>();
+
     private List<Field> stored = List.of();
     private long rows;
     private boolean finished;
@@ -75,7 +82,18 @@ public final class IpcReader extends ArrowReader {
     protected Schema readSchema() throws IOException {
         Schema schema = messages.schema();
         stored = schema.getFields();
-        return new Schema(projection.of(stored), schema.getCustomMetadata());
+        collectDictionaries(stored);
+        return new Schema(
+                projection.of(stored).stream().map(NarrowDecimals::widened).toList(), schema.getCustomMetadata());
+    }
+
+    private void collectDictionaries(List<Field> fields) {
+        for (Field field : fields) {
+            if (field.getDictionary() != null) {
+                storedDictionaries.putIfAbsent(field.getDictionary().getId(), field);
+            }
+            collectDictionaries(field.getChildren());
+        }
     }
 
     @Override
@@ -142,17 +160,17 @@ public final class IpcReader extends ArrowReader {
     }
 
     private int loadValues(Message message, DictionaryBatch batch, Field field, FieldVector values) throws IOException {
+        Field user = Objects.requireNonNull(storedDictionaries.get(batch.id()));
         try (Input.Body body = body(message)) {
             return new BatchLoader(message, batch.data(), body, this, allocator)
-                    .load(List.of(field), Projection.ALL, List.of(field), List.of(values));
+                    .load(List.of(user), Projection.ALL, List.of(field), List.of(values));
         }
     }
 
     private void loadDictionary(Message message, DictionaryBatch batch) throws IOException {
         Dictionary dictionary = lookup(batch.id());
         if (dictionary == null) {
-            Damage.unless(
-                    stored.stream().anyMatch(field -> uses(field, batch.id())), "a dictionary belongs to no column");
+            Damage.unless(storedDictionaries.containsKey(batch.id()), "a dictionary belongs to no column");
             body(message).close();
             return;
         }

@@ -6,6 +6,7 @@ import dev.mullion.model.DataException;
 import java.io.IOException;
 import java.nio.channels.WritableByteChannel;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -37,6 +38,11 @@ public final class IpcWriter implements AutoCloseable {
     private final Map<Long, OutputDictionary> dictionaries = new LinkedHashMap<>();
 
     private final Set<Long> innerDictionaries = new HashSet<>();
+    
+    /** By id, a dictionary's values as the file states them. */
+    private final Map<Long, Field> storedValues = new HashMap<>();
+
+    private List<Field> storedColumns = List.of();
     private boolean hasWrittenBatch;
 
     private IpcWriter(
@@ -127,7 +133,8 @@ public final class IpcWriter implements AutoCloseable {
     }
 
     private Schema writeSchema(Schema schema) throws IOException {
-        Schema stored = new Schema(stored(schema.getFields(), false), schema.getCustomMetadata());
+        storedColumns = stored(schema.getFields(), false);
+        Schema stored = new Schema(storedColumns, schema.getCustomMetadata());
         MessageSerializer.serialize(out, stored);
         return stored;
     }
@@ -141,10 +148,11 @@ public final class IpcWriter implements AutoCloseable {
                     ? field
                     : table.lookup(encoding.getId()).getVector().getField();
             List<Field> children = stored(values.getChildren(), insideDictionary || encoding != null);
-            stored.add(new Field(
+            Field own = NarrowDecimals.narrowed(new Field(
                     field.getName(),
                     new FieldType(field.isNullable(), values.getType(), encoding, field.getMetadata()),
                     children));
+            stored.add(encoding == null ? own : withTypeOfDictionary(own));
             if (encoding != null) {
                 dictionaries.putIfAbsent(encoding.getId(), new OutputDictionary(values, allocator));
                 if (insideDictionary) {
@@ -155,22 +163,33 @@ public final class IpcWriter implements AutoCloseable {
         return stored;
     }
 
+    /** Columns that share a dictionary must agree on its width, so the first one decides. */
+    private Field withTypeOfDictionary(Field user) {
+        Field values = storedValues.computeIfAbsent(
+                user.getDictionary().getId(),
+                id -> new Field(user.getName(), FieldType.nullable(user.getType()), user.getChildren()));
+        FieldType type = new FieldType(user.isNullable(), values.getType(), user.getDictionary(), user.getMetadata());
+        return new Field(user.getName(), type, user.getChildren());
+    }
+
     private ArrowBlock writeBatch() throws IOException {
         hasWrittenBatch = true;
         VectorSchemaRoot root = table.getVectorSchemaRoot();
-        try (ArrowRecordBatch batch = compressed(BatchUnloader.unload(
+        ArrowRecordBatch plain = BatchUnloader.unload(
                 root.getRowCount(),
                 root.getSchema().getFields(),
                 root.getFieldVectors(),
                 id -> dictionary(id).renumbering(),
-                allocator))) {
+                allocator);
+        try (ArrowRecordBatch batch = compressed(BatchNarrower.narrow(plain, storedColumns, allocator))) {
             return MessageSerializer.serialize(out, batch);
         }
     }
 
     private ArrowBlock writeDictionary(long id) throws IOException {
-        try (ArrowDictionaryBatch batch =
-                new ArrowDictionaryBatch(id, compressed(dictionary(id).values()), false)) {
+        List<Field> stored = List.of(Objects.requireNonNull(storedValues.get(id)));
+        ArrowRecordBatch plain = BatchNarrower.narrow(dictionary(id).values(), stored, allocator);
+        try (ArrowDictionaryBatch batch = new ArrowDictionaryBatch(id, compressed(plain), false)) {
             return MessageSerializer.serialize(out, batch);
         }
     }

@@ -2,12 +2,10 @@ package dev.mullion.io.ipc;
 
 import dev.mullion.model.DataException;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
-import org.apache.arrow.flatbuf.Decimal;
 import org.apache.arrow.flatbuf.Endianness;
 import org.apache.arrow.flatbuf.Footer;
 import org.apache.arrow.flatbuf.KeyValue;
@@ -44,12 +42,10 @@ final class Schemas {
     /** A file's schema, with its {@link FooterMetadata}. */
     static Schema read(Footer footer) {
         Schemas budget = new Schemas(footer.getByteBuffer().limit());
-        Map<String, String> metadata = new LinkedHashMap<>();
         for (int i = 0; i < footer.customMetadataLength(); i++) {
-            KeyValue entry = footer.customMetadata(i);
-            budget.charge(entry);
-            metadata.put(Objects.requireNonNullElse(entry.key(), ""), Objects.requireNonNullElse(entry.value(), ""));
+            budget.charge(footer.customMetadata(i));
         }
+        Map<String, String> metadata = StoredFields.metadata(footer.customMetadataLength(), footer::customMetadata);
         return FooterMetadata.addTo(read(footer.schema()), metadata);
     }
 
@@ -67,12 +63,11 @@ final class Schemas {
         for (int i = 0; i < stored.fieldsLength(); i++) {
             budget.charge(stored.fields(i), 1);
         }
-        Schema schema = Schema.convertSchema(stored);
         Map<Long, Field> dictionaries = new HashMap<>();
-        List<Field> fields = schema.getFields().stream()
-                .map(field -> checked(field, dictionaries))
+        List<Field> fields = IntStream.range(0, stored.fieldsLength())
+                .mapToObj(i -> checked(StoredFields.convert(stored.fields(i)), dictionaries))
                 .toList();
-        return new Schema(fields, schema.getCustomMetadata());
+        return new Schema(fields, StoredFields.metadata(stored.customMetadataLength(), stored::customMetadata));
     }
 
     private void charge(org.apache.arrow.flatbuf.Field field, int depth) {
@@ -83,12 +78,6 @@ final class Schemas {
         if (field.typeType() == Type.Union) {
             int members = ((Union) field.type(new Union())).typeIdsLength();
             Damage.unless(members >= 0 && members <= MAX_UNION_MEMBERS, "a union has too many members");
-        } else if (field.typeType() == Type.Decimal) {
-            int bits = ((Decimal) field.type(new Decimal())).bitWidth();
-            if (bits == 32 || bits == 64) {
-                throw Conversions.refusal(
-                        null, "column \"" + field.name() + "\": decimal" + bits, Conversions.WIDEN_DECIMALS);
-            }
         } else if (field.typeType() == Type.Timestamp) {
             charge(((Timestamp) field.type(new Timestamp())).timezone());
         }

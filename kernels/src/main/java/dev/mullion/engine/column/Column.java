@@ -8,6 +8,8 @@ import dev.mullion.engine.column.layout.Chunk;
 import dev.mullion.engine.column.layout.FixedValues;
 import dev.mullion.engine.column.layout.Layout;
 import dev.mullion.engine.column.layout.Nested;
+import dev.mullion.engine.column.layout.Runs;
+import dev.mullion.engine.column.type.DecimalWidth;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.runtime.RawMemory;
@@ -94,7 +96,7 @@ public final class Column implements AutoCloseable {
             throw new RequestException("column \"" + field.getName()
                     + "\" is dictionary-encoded; pass a DictionaryProvider that has dictionary " + encoding.getId());
         }
-        return ValueType.of(found.getVector().getField(), encoding);
+        return ValueType.of(DecimalWidth.inherit(found.getVector().getField(), field), encoding);
     }
 
     public Field field() {
@@ -247,7 +249,9 @@ public final class Column implements AutoCloseable {
     }
 
     private void readValidity(Chunk chunk, int from, int count, byte[] valid, int at) {
-        if (delegatesNulls) {
+        if (delegatesNulls && Layout.storage(field) instanceof ArrowType.RunEndEncoded) {
+            Runs.readValidity(field, chunk, from, count, valid, at);
+        } else if (delegatesNulls) {
             for (int i = 0; i < count; i++) {
                 valid[at + i] = (byte) (Nested.isValid(field, chunk, from + i) ? 1 : 0);
             }

@@ -11,6 +11,7 @@ import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.Dictionary;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 
@@ -21,17 +22,22 @@ public record Table(Schema schema, Batches batches, List<Column> columns, Map<Lo
     public static Table of(VectorSchemaRoot root, DictionaryProvider provider) {
         List<Chunk> chunks = chunksOf(root);
         Map<Long, Column> dictionaries = new HashMap<>();
-        for (Field field : root.getSchema().getFields()) {
-            Dictionary found = field.getDictionary() == null
-                    ? null
-                    : provider.lookup(field.getDictionary().getId());
-            if (found != null) {
-                dictionaries.computeIfAbsent(
-                        field.getDictionary().getId(),
-                        id -> Column.of(found.getVector().getField(), Chunk.of(found.getVector()), null));
+        collectDictionaries(root.getSchema().getFields(), provider, dictionaries);
+        return of(root.getSchema(), Batches.of(root.getRowCount()), List.of(chunks), dictionaries);
+    }
+
+    private static void collectDictionaries(List<Field> fields, DictionaryProvider provider, Map<Long, Column> into) {
+        for (Field field : fields) {
+            DictionaryEncoding encoding = field.getDictionary();
+            Dictionary found = encoding == null ? null : provider.lookup(encoding.getId());
+            if (encoding == null || found == null) {
+                collectDictionaries(field.getChildren(), provider, into);
+            } else if (!into.containsKey(encoding.getId())) {
+                Field values = found.getVector().getField();
+                into.put(encoding.getId(), Column.of(values, Chunk.of(found.getVector()), null));
+                collectDictionaries(values.getChildren(), provider, into);
             }
         }
-        return of(root.getSchema(), Batches.of(root.getRowCount()), List.of(chunks), dictionaries);
     }
 
     /** A table that retains the chunks, given batch by batch, and takes over the dictionaries. */

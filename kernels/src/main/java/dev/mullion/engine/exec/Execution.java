@@ -26,7 +26,7 @@ public final class Execution implements AutoCloseable {
         this.plan = plan;
         this.input = input;
         this.context = context;
-        slotTable = new SlotTable(plan.slots(), input.batches());
+        slotTable = new SlotTable(plan.slots(), input.dictionaries(), input.batches());
         sortIndexes = new SortIndexes(plan.stages(), given);
         for (int slot = 0; slot < input.columns().size(); slot++) {
             slotTable.lend(slot, input.columns().get(slot));

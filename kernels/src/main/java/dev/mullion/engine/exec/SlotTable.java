@@ -9,10 +9,12 @@ import dev.mullion.engine.runtime.Context;
 import dev.mullion.engine.runtime.RowFailure;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SlotTable implements AutoCloseable {
     private final List<Field> fields;
+    private final Map<Long, Column> dictionaries;
     private final @Nullable Column[] columns;
     private final BitSet owned = new BitSet();
     private Batches batches;
@@ -29,7 +32,13 @@ public final class SlotTable implements AutoCloseable {
 
     /** An empty slot table for the slots with these fields. */
     public SlotTable(List<Field> fields, Batches batches) {
+        this(fields, Map.of(), batches);
+    }
+
+    /** @param dictionaries the input's by id, which stay their owner's, for indices that a stage takes out of runs */
+    public SlotTable(List<Field> fields, Map<Long, Column> dictionaries, Batches batches) {
         this.fields = fields;
+        this.dictionaries = dictionaries;
         this.columns = new Column[fields.size()];
         this.batches = batches;
     }
@@ -39,7 +48,7 @@ public final class SlotTable implements AutoCloseable {
         Batches all = Batches.of(slotTables.stream()
                 .flatMapToInt(slotTable -> slotTable.batches.sizes())
                 .toArray());
-        SlotTable joined = new SlotTable(slotTables.get(0).fields, all);
+        SlotTable joined = new SlotTable(slotTables.get(0).fields, slotTables.get(0).dictionaries, all);
         for (int slot : slots) {
             Column last = slotTables.get(slotTables.size() - 1).get(slot);
             List<Chunk> chunks = slotTables.stream()
@@ -96,6 +105,18 @@ public final class SlotTable implements AutoCloseable {
     public void put(int slot, Column column) {
         lend(slot, column);
         owned.set(slot);
+    }
+
+    /** As {@link #put}, for a column that may be of indices and not know their dictionary. */
+    void putWithDictionary(int slot, Column column) {
+        DictionaryEncoding encoding = column.field().getDictionary();
+        if (encoding == null || column.dictionary() != null) {
+            put(slot, column);
+            return;
+        }
+        try (column) {
+            put(slot, new Column(column.field(), column.chunks(), batches, dictionaries.get(encoding.getId())));
+        }
     }
 
     public void drop(int slot) {

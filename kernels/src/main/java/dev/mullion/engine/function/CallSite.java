@@ -42,16 +42,18 @@ public final class CallSite {
 
     private final CallSpec spec;
     private final List<BoundExpr> arguments;
+    private final UnaryOperator<BoundExpr> decoder;
     private final @Nullable BoundExpr filter;
     private final WindowKeys window;
     private final FrameRule frame;
     private final Set<Modifier> unused = EnumSet.noneOf(Modifier.class);
     private boolean readsFrame;
 
-    public CallSite(
-            CallSpec spec, List<BoundExpr> arguments, @Nullable BoundExpr filter, WindowKeys window, FrameRule frame) {
+    /** @param decoder from a value as it is stored to one that can be computed with, if its type has such a form */
+    public CallSite(CallSpec spec, List<BoundExpr> arguments, UnaryOperator<BoundExpr> decoder, @Nullable BoundExpr filter, WindowKeys window, FrameRule frame) {
         this.spec = spec;
         this.arguments = arguments;
+        this.decoder = decoder;
         this.filter = filter;
         this.window = window;
         this.frame = frame;
@@ -71,7 +73,13 @@ public final class CallSite {
         return arguments.size();
     }
 
+    /** An argument to compute with: runs are expanded, and a decimal256 is narrowed. */
     public BoundExpr argument(int index) {
+        return decoder.apply(stored(index));
+    }
+
+    /** An argument with its own type, to be picked or counted. */
+    public BoundExpr stored(int index) {
         return arguments.get(index);
     }
 
@@ -249,6 +257,6 @@ public final class CallSite {
         if (!unused.isEmpty()) {
             throw refusal("does not take " + unused.iterator().next().words);
         }
-        return wantsFloat64() ? Scalars.apply("as_float64", List.of(result)) : result;
+        return wantsFloat64() ? Scalars.apply("as_float64", List.of(decoder.apply(result))) : result;
     }
 }

@@ -1,5 +1,6 @@
 package dev.mullion.engine.plan;
 
+import dev.mullion.engine.column.type.DecimalWidth;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -8,8 +9,8 @@ import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
 
 /**
- * The field metadata that belongs to a dictionary's type, and so also to values picked from it: an extension type's,
- * and that by which Polars tells an Enum from a Categorical.
+ * The field metadata that belongs to a dictionary's type, and so also to values picked from it: an extension type's, a
+ * decimal's width, and that by which Polars tells an Enum from a Categorical.
  */
 final class DictionaryMetadata {
     private static final Pattern TYPE_KEY =
@@ -24,7 +25,7 @@ final class DictionaryMetadata {
     private void collect(Field field) {
         if (field.getDictionary() != null) {
             Map<String, String> metadata = new HashMap<>(field.getMetadata());
-            metadata.keySet().removeIf(key -> !TYPE_KEY.matcher(key).lookingAt());
+            metadata.keySet().removeIf(key -> !TYPE_KEY.matcher(key).lookingAt() && !key.equals(DecimalWidth.KEY));
             byId.putIfAbsent(field.getDictionary().getId(), metadata);
         }
         field.getChildren().forEach(this::collect);

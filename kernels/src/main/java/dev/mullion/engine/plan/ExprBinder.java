@@ -2,6 +2,7 @@ package dev.mullion.engine.plan;
 
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
+import dev.mullion.engine.frame.FrameRule;
 import dev.mullion.engine.function.CallSite;
 import dev.mullion.engine.function.WindowFunction;
 import dev.mullion.engine.function.WindowKeys;
@@ -53,6 +54,7 @@ final class ExprBinder {
     private final IdentityHashMap<WindowSpec, WindowKeys> windows = new IdentityHashMap<>();
     private final Map<BoundExpr, BoundExpr> interned;
     private final Consumer<BoundExpr> noteKey;
+    private final Decoding decoding;
     private final Traps traps;
     private @Nullable String place;
     private int depth;
@@ -71,7 +73,9 @@ final class ExprBinder {
             Map<String, WindowFunction> functions,
             Map<BoundExpr, BoundExpr> interned,
             Consumer<BoundExpr> noteKey,
+            Decoding decoding,
             Traps traps) {
+        this.decoding = decoding;
         this.traps = traps;
         this.columns = columns;
         this.functions = functions;
@@ -127,7 +131,7 @@ final class ExprBinder {
     }
 
     /**
-     * The type of a node. A dialect asks this of every link of a chain in turn, so a tall expression is remembered by
+     * The type of a node's values. A dialect asks this of every link of a chain in turn, so a tall expression is remembered by
      * its type alone, and a binder that was asked is good for nothing else.
      */
     ValueType typeOf(Node node) {
@@ -139,7 +143,7 @@ final class ExprBinder {
                     Constants.isConstant(expr) ? expr : new BoundExpr(new Operation.Input(-1), List.of(), expr.type());
             bound.put(bare, new Bound(standIn, 0, true));
         }
-        return expr.type();
+        return decoding.values(expr).type();
     }
 
     /** Does the work with the node's place, if it has one, as that of errors and warnings. */
@@ -154,7 +158,7 @@ final class ExprBinder {
     }
 
     BoundExpr condition(Node node, String clause) {
-        BoundExpr condition = bind(node);
+        BoundExpr condition = decoding.values(bind(node));
         if (condition.kind() != Kind.BOOLEAN && condition.kind() != Kind.NULL) {
             throw refusal(node, clause + " needs a true or false condition, not " + condition.type());
         }
@@ -178,11 +182,12 @@ final class ExprBinder {
         return keys;
     }
 
-    static WindowKeys.Sort sortKey(SortSpec spec, BoundExpr key) {
+    WindowKeys.Sort sortKey(SortSpec spec, BoundExpr key) {
         return new WindowKeys.Sort(checkKey(spec.key(), key), spec.descending(), spec.nullsAreFirst());
     }
 
-    private static BoundExpr checkKey(Node node, BoundExpr key) {
+    private BoundExpr checkKey(Node node, BoundExpr stored) {
+        BoundExpr key = decoding.values(stored);
         if (key.kind() == Kind.OPAQUE) {
             throw refusal(node, "a value of type " + key.type() + " cannot be a partition or sort key");
         }
@@ -197,7 +202,9 @@ final class ExprBinder {
         } else if (node instanceof Node.Apply apply) {
             return apply(apply, operands);
         } else if (node instanceof Node.Cast cast) {
-            return cast(operands.apply(cast.operand()), SqlTypes.named(cast.type()), cast.orNull());
+            BoundExpr operand = operands.apply(cast.operand());
+            ValueType type = SqlTypes.named(cast.type());
+            return cast(decoding.toCast(operand, type, cast.orNull()), type, cast.orNull());
         } else if (node instanceof Node.Over over) {
             return call(over);
         }
@@ -225,7 +232,7 @@ final class ExprBinder {
                             Stream.concat(Scalars.names().stream(), functions.keySet().stream())
                                     .toList());
         }
-        List<BoundExpr> operands = bindAll(apply.operands(), binder);
+        List<BoundExpr> operands = decoding.operands(name, bindAll(apply.operands(), binder));
         BoundExpr result = naming(apply.operands(), operands, () -> Scalars.apply(name, operands));
         traps.checkFunction(apply, operands, place);
         return result;
@@ -245,8 +252,10 @@ final class ExprBinder {
         }
         BoundExpr filter = spec.filter() == null ? null : condition(spec.filter(), "FILTER");
         WindowKeys window = window(over.window());
-        CallSite site = new CallSite(spec, arguments, filter, window, FrameBinder.bind(over.frame(), window, this));
-        BoundExpr result = naming(spec.arguments(), arguments, () -> function.bind(site));
+        FrameRule frame = FrameBinder.bind(over.frame(), window, this);
+        CallSite site = new CallSite(spec, arguments, decoding::values, filter, window, frame);
+        List<BoundExpr> values = arguments.stream().map(decoding::values).toList();
+        BoundExpr result = naming(spec.arguments(), values, () -> function.bind(site));
         if (over.frame() != null) {
             traps.checkFrame(function.name(), over.frame(), site.readsFrame(), window, this::bind, place);
         }

@@ -37,6 +37,7 @@ public final class Planner {
     private final Schema input;
     private final Map<String, WindowFunction> functions;
     private final Slots slots;
+    private final Decoding decoding;
     private final Scheduler scheduler;
     private final Map<BoundExpr, BoundExpr> interned = new HashMap<>();
     private final Traps traps = new Traps();
@@ -47,6 +48,7 @@ public final class Planner {
         this.input = input;
         this.functions = new LinkedHashMap<>(functions);
         slots = new Slots(input, dictionaries);
+        decoding = new Decoding(slots);
         scheduler = new Scheduler(slots);
         for (Field field : input.getFields()) {
             columns.add(new Entry(
@@ -133,7 +135,7 @@ public final class Planner {
         Stage.Sort sorting = null;
         if (!select.orderBy().isEmpty()) {
             List<WindowKeys.Sort> keys = select.orderBy().stream()
-                    .map(sort -> ExprBinder.sortKey(sort, sortValue(sort.key(), outputs, binder)))
+                    .map(sort -> binder.sortKey(sort, sortValue(sort.key(), outputs, binder)))
                     .toList();
             keys.forEach(sort -> slots.noteKey(sort.key()));
             sorting = new Stage.Sort(scheduler.arrange(new WindowKeys(List.of(), keys), "ORDER BY"));
@@ -159,7 +161,7 @@ public final class Planner {
         columns = outputs;
     }
 
-    /** The keys as slots, which are filled before any row is dropped. */
+    /** The keys as the values of slots, which are filled before any row is dropped. */
     private List<BoundExpr> distinctKeys(List<Node> keys, Columns outputs, ExprBinder binder) {
         List<BoundExpr> exprs = keys.isEmpty()
                 ? outputs.entries().stream()
@@ -168,20 +170,22 @@ public final class Planner {
                 : keys.stream()
                         .map(key -> slots.expr(scheduler.slotOf(sortValue(key, outputs, binder), "DISTINCT")))
                         .toList();
-        for (BoundExpr expr : exprs) {
+        List<BoundExpr> values = exprs.stream().map(decoding::values).toList();
+        for (BoundExpr expr : values) {
             if (expr.kind() == Kind.OPAQUE) {
                 throw new RequestException("DISTINCT cannot compare values of type " + expr.type()
                         + "; name the keys in DISTINCT ON (...)");
             }
         }
-        return exprs;
+        return values;
     }
 
     private void keepFirstOfEach(List<BoundExpr> keys) {
         keys.forEach(slots::noteKey);
         CallSpec call = CallSpec.of("row_number");
+        CallSite site = new CallSite(call, List.of(), decoding::values, null, new WindowKeys(keys, List.of()), FrameRule.PARTITION);
         BoundExpr number = Objects.requireNonNull(Registry.byName().get(call.function()))
-                .bind(new CallSite(call, List.of(), null, new WindowKeys(keys, List.of()), FrameRule.PARTITION));
+                .bind(site);
         selectRows(new Stage.Filter(scheduler.slotOf(Scalars.apply("=", number, Constants.of(1L)), "DISTINCT")));
     }
 
@@ -274,16 +278,14 @@ public final class Planner {
         return new ExprBinder(
                 reference -> slots.expr(Columns.require(reference, visible).slot()),
                 functions,
-                interned,
-                slots::noteKey,
-                traps);
+                interned, slots::noteKey, decoding, traps);
     }
 
     /**
      * The columns, and behind them items that are not computed yet. An item sees the columns and the items before it.
      */
     private final class AliasScope {
-        final ExprBinder binder = new ExprBinder(this::resolve, functions, interned, slots::noteKey, traps);
+        final ExprBinder binder = new ExprBinder(this::resolve, functions, interned, slots::noteKey, decoding, traps);
         private final List<Item.Named> items;
         private final Columns aliases = new Columns();
         private int visible;
@@ -315,7 +317,7 @@ public final class Planner {
                 reference -> slots.expr(Columns.require(reference, columns).slot()),
                 functions,
                 new HashMap<>(),
-                key -> {},
+                key -> {}, decoding,
                 new Traps());
 
         @Override

@@ -49,10 +49,19 @@ final class Slots {
         return name.equals(field.getName()) ? field : new Field(name, field.getFieldType(), field.getChildren());
     }
 
+    String name(int slot) {
+        return fields.get(slot).getName();
+    }
+
+    /** The type of a field's values, at any depth of the input. */
+    ValueType typeOf(Field field) {
+        return Column.typeOf(field, dictionaries);
+    }
+
     /** The expression that reads a slot. */
     BoundExpr expr(int slot) {
         read.add(slot);
-        ValueType type = types.computeIfAbsent(slot, at -> Column.typeOf(fields.get(at), dictionaries));
+        ValueType type = types.computeIfAbsent(slot, at -> typeOf(fields.get(at)));
         return new BoundExpr(new Operation.Input(slot), List.of(), type);
     }
 

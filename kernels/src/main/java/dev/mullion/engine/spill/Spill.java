@@ -108,7 +108,7 @@ final class Spill implements AutoCloseable {
     }
 
     SlotTable slotTable(Batches batches) {
-        return new SlotTable(fields, batches);
+        return new SlotTable(fields, dictionaries, batches);
     }
 
     /** A slot table of no batches, with these slots filled. */

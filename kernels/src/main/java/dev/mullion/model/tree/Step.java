@@ -49,7 +49,7 @@ public sealed interface Step extends Serializable {
         List<Step> resolve(Scope input);
     }
 
-    /** What a deferred step may ask about its input. Fields of dictionary columns have the type of their values. */
+    /** What a deferred step may ask about its input. Fields have the type that their values compute in, whatever their encoding. */
     interface Scope {
         List<String> names();
 

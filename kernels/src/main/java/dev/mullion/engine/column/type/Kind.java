@@ -28,7 +28,10 @@ public enum Kind {
     TEXT,
     /** Bytes in any layout, as a span of the lane's bytes. */
     BINARY,
-    /** Anything else, as its row number. Such values can be picked and tested for null, but not computed with. */
+    /**
+     * Anything else, as its row number. Such values can be picked and tested for null, but not computed with. For that,
+     * the planner turns runs and decimal256 into a column of another kind.
+     */
     OPAQUE;
 
     public boolean isNumber() {

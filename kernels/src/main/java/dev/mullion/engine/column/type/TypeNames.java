@@ -15,6 +15,9 @@ public final class TypeNames {
     public static String of(Field field) {
         if (U4.isU4(field)) {
             return "u4";
+        } else if (field.getType() instanceof ArrowType.Decimal decimal) {
+            return "decimal" + DecimalWidth.of(decimal, field.getMetadata()) + "(" + decimal.getPrecision() + ", "
+                    + decimal.getScale() + ")";
         }
         String children = field.getChildren().stream().map(TypeNames::of).collect(Collectors.joining(", "));
         return of(field.getType()) + (children.isEmpty() ? "" : "<" + children + ">");
@@ -27,8 +30,6 @@ public final class TypeNames {
             return (integer.getIsSigned() ? "int" : "uint") + integer.getBitWidth();
         } else if (type instanceof ArrowType.FloatingPoint floating) {
             return "float" + (16 << floating.getPrecision().getFlatbufID());
-        } else if (type instanceof ArrowType.Decimal decimal) {
-            return "decimal" + decimal.getBitWidth() + "(" + decimal.getPrecision() + ", " + decimal.getScale() + ")";
         } else if (type instanceof ArrowType.Date date) {
             return date.getUnit() == DateUnit.DAY ? "date32" : "date64";
         } else if (type instanceof ArrowType.Time time) {

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The type of a column or an expression.
  *
- * @param field a nameless, nullable field with the type of the values, and no metadata but an extension type's
+ * @param field a nameless, nullable field with the type of the values, and no metadata but an extension type's and a
+ *     {@link DecimalWidth}
  * @param dictionary how the values are encoded, for a dictionary column and for what is picked from one
  */
 public record ValueType(Kind kind, Field field, @Nullable DictionaryEncoding dictionary) {
@@ -45,7 +46,7 @@ public record ValueType(Kind kind, Field field, @Nullable DictionaryEncoding dic
     /** The type of a field's values, which for a dictionary column is the field of the dictionary's vector. */
     public static ValueType of(Field values, @Nullable DictionaryEncoding dictionary) {
         Map<String, String> extension = new HashMap<>(values.getMetadata());
-        extension.keySet().removeIf(key -> !key.startsWith("ARROW:extension:"));
+        extension.keySet().removeIf(key -> !key.startsWith("ARROW:extension:") && !key.equals(DecimalWidth.KEY));
         FieldType type = new FieldType(true, values.getType(), null, extension);
         return new ValueType(kindOf(values.getType()), new Field("", type, values.getChildren()), dictionary);
     }

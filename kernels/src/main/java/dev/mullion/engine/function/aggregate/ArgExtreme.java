@@ -34,7 +34,7 @@ public record ArgExtreme(Kind keyKind, boolean greatest, boolean wide) implement
     static BoundExpr bind(CallSite call, int keyIndex, boolean greatest) {
         BoundExpr key = call.comparable(keyIndex);
         return CallSite.pick(
-                call.argument(0),
+                call.stored(0),
                 moved -> call.aggregate(
                         new ArgExtreme(key.kind(), greatest, moved.kind() == Kind.DECIMAL), moved.type(), moved, key));
     }

@@ -42,7 +42,7 @@ public record Count() implements Accumulator {
         if (call.isDistinct()) {
             return DistinctCount.bind(call);
         }
-        BoundExpr counted = call.argumentCount() == 0 ? Constants.of(true) : CallSite.movable(call.argument(0));
+        BoundExpr counted = call.argumentCount() == 0 ? Constants.of(true) : CallSite.movable(call.stored(0));
         return call.aggregate(new Count(), ValueType.INT64, counted);
     }
 

@@ -34,7 +34,7 @@ public record Extreme(boolean isFloat, long flip) implements SlidingAccumulator 
     }
 
     private static BoundExpr bind(CallSite call, boolean greatest) {
-        BoundExpr value = call.argument(0);
+        BoundExpr value = call.stored(0);
         call.isDistinct(); // It changes nothing here.
         if (!CallSite.isInline(value) || value.kind() == Kind.DECIMAL) {
             return ArgExtreme.bind(call, 0, greatest);

@@ -51,7 +51,7 @@ public record ListOfValues(FrameRule frame, @Nullable Kind distinct, long minCou
     private static final long BYTES_PER_ELEMENT = Integer.BYTES + Long.BYTES;
 
     private static BoundExpr bind(CallSite call) {
-        return bind(call, call.argument(0), Constants.of(true));
+        return bind(call, call.stored(0), Constants.of(true));
     }
 
     private static BoundExpr joined(CallSite call) {

@@ -22,7 +22,7 @@ public record Mode(FrameRule frame, Kind kind, Kind moved, long minCount) implem
     private static BoundExpr bind(CallSite call) {
         BoundExpr key = call.identity(0);
         return CallSite.pick(
-                call.argument(0),
+                call.stored(0),
                 moved -> call.onFrames(
                         new Mode(call.frame(), key.kind(), moved.kind(), call.minCount()), moved.type(), key, moved));
     }

@@ -66,7 +66,7 @@ public record Quantile(FrameRule frame, BigDecimal fraction, boolean discrete, K
     private static BoundExpr discrete(CallSite call) {
         BoundExpr key = call.comparable(0);
         return CallSite.pick(
-                call.argument(0),
+                call.stored(0),
                 moved -> call.onFrames(
                         new Quantile(
                                 call.frame(),

@@ -61,7 +61,7 @@ public record NthValue(FrameRule frame, int skipped, boolean fromLast, boolean s
 
     private static BoundExpr any(CallSite call) {
         return CallSite.pick(
-                call.argument(0),
+                call.stored(0),
                 moved -> call.onFrames(
                         new NthValue(call.frame(), 0, false, true, moved.kind() == Kind.DECIMAL), moved.type(), moved));
     }
@@ -74,7 +74,7 @@ public record NthValue(FrameRule frame, int skipped, boolean fromLast, boolean s
                 ? FrameRule.between(far, FrameBound.CURRENT_ROW)
                 : FrameRule.between(FrameBound.CURRENT_ROW, far);
         return CallSite.pick(
-                call.argument(0),
+                call.stored(0),
                 moved -> call.evaluate(
                         new NthValue(frame, 0, forward, true, moved.kind() == Kind.DECIMAL), moved.type(), moved));
     }
@@ -95,7 +95,7 @@ public record NthValue(FrameRule frame, int skipped, boolean fromLast, boolean s
                 && !call.ignoresNulls()
                 && call.frame().equals(FrameRule.between(FrameBound.UNBOUNDED, FrameBound.PEERS));
         FrameRule frame = picksFirstRow ? call.frame().withoutTies() : call.frame();
-        return CallSite.pick(call.argument(0), moved -> {
+        return CallSite.pick(call.stored(0), moved -> {
             Kernel kernel = new NthValue(frame, skipped, fromLast, call.ignoresNulls(), moved.kind() == Kind.DECIMAL);
             return call.evaluateOnFrames(kernel, moved.type(), moved);
         });

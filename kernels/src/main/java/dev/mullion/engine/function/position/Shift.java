@@ -41,10 +41,10 @@ public record Shift(int offset, boolean wide) implements Kernel {
     private static BoundExpr bind(CallSite call, int direction) {
         int offset = direction * saturate(call.integer(1, "offset", 1, Long.MIN_VALUE));
         boolean skipsNulls = call.ignoresNulls() && offset != 0;
-        BoundExpr value = call.argument(0);
         if (call.argumentCount() < 3 || call.argument(2).kind() == Kind.NULL) {
-            return shifted(call, value, offset, skipsNulls);
+            return shifted(call, call.stored(0), offset, skipsNulls);
         }
+        BoundExpr value = call.argument(0);
         ValueType type = CommonType.of(List.of(value, call.argument(2)));
         BoundExpr outside = Casts.to(call.argument(2), type);
         if (skipsNulls) {
