@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mullion.testing.RandomColumns;
 import dev.mullion.testing.Run;
+import dev.mullion.testing.StoredForms;
 import dev.mullion.testing.Tables;
 import dev.mullion.testing.TestColumn;
 import dev.mullion.testing.TestTable;
@@ -16,8 +17,12 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Columns of every Arrow type pass through, are picked from, and follow their rows through filters and sorts. */
+/**
+ * Columns of every Arrow type pass through, are picked from, and follow their rows through filters and sorts.
+ * In runs, or as decimals of another width, they compute as they do without.
+ */
 class EveryTypeTest {
     private static final int ROWS = 70;
     private static final List<Run> RUNS =
@@ -67,6 +72,52 @@ class EveryTypeTest {
                         .isEqualTo(table.take(rows).values("a"));
                 assertThat(result.type("a")).isEqualTo(table.type("a"));
             });
+        }
+    }
+
+    static List<String> keyTypes() {
+        return RandomColumns.KEYS.stream().distinct().toList();
+    }
+
+    @ParameterizedTest
+    @MethodSource("keyTypes")
+    void computesInRuns(String type) {
+        TestTable plain = table(type);
+        for (int bits : List.of(16, 32, 64)) {
+            assertComputesAs(plain, StoredForms.inRuns(plain.column("a"), bits));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {32, 64, 256})
+    void decimalsComputeAtEveryWidth(int bits) {
+        for (String type : List.of("decimal128(9, 2)", "dictionary<decimal128(9, 2)>")) {
+            TestTable plain = table(type);
+            TestColumn stored = StoredForms.withBits(plain.column("a"), bits);
+            assertComputesAs(plain, stored);
+            assertComputesAs(plain, StoredForms.inRuns(stored, 32));
+        }
+    }
+
+    private static void assertComputesAs(TestTable plain, TestColumn stored) {
+        TestTable table = Tables.empty().with(stored).with(plain.column("id"));
+        List<String> requests = List.of("""
+                lag(a) OVER () AS before, rank() OVER (ORDER BY a DESC) AS place, sum(id) OVER (PARTITION BY a) AS ids,
+                max(a) OVER (ROWS 3 PRECEDING) AS most, count(DISTINCT a) OVER () AS n, a < before AS falls,
+                coalesce(a, before) AS filled, lead(a, 1, a) OVER () AS next""",
+                "SELECT DISTINCT a ORDER BY a",
+                "SELECT * QUALIFY a = min(a) OVER ()");
+        for (String request : requests) {
+            TestTable expected = plain.sql(request);
+            for (Run run : RUNS) {
+                TestTable result = run.apply(Mullion.sql(request), table);
+                for (String name : expected.names()) {
+                    assertThat(result.values(name)).as("%s in %s", name, request).isEqualTo(expected.values(name));
+                    if (name.matches("a|before|most")) {
+                        assertThat(result.type(name)).isEqualTo(stored.type());
+                    }
+                }
+            }
         }
     }
 

@@ -88,9 +88,10 @@ class ColumnTypesTest {
     private static final String OUTCOMES = """
             +++++ +++-- +++ ++! ++++++++++++ | u4; uint8; uint16; uint32; int8; int16; int32; int64; float16; float32
             +++++ +++-- +++ ++! ++++++++++++ | float64; dictionary<int64>; dictionary<int16, float64>; null
+            +++++ +++-- +++ ++! ++++++++++++ | run_end_encoded<int16, int64>
             +++++ +++-- +++ ++! ++++++!!++++ | uint64
             +++++ +++-- --- ++! ++++++++++++ | decimal128(9, 2); decimal128(38, 0); decimal128(25, 6)
-            +++++ +++-- --- ++! ++++++++++++ | dictionary<decimal128(25, 6)>
+            +++++ +++-- --- ++! ++++++++++++ | dictionary<decimal128(25, 6)>; decimal256(50, 2)
             +++++ +++-- +++ +-! ++++++++++-- | date32; date64; timestamp[s]; timestamp[ms]; timestamp[us, UTC]
             +++++ +++-- +++ +-! ++++++++++-- | timestamp[ns]; timestamp[ms, America/New_York]; timestamp[ns, +05:30]
             +++++ +++-- +++ +-! ++++++++++-- | dictionary<int64, date32>
@@ -98,14 +99,14 @@ class ColumnTypesTest {
             +++++ +++-- --- +-- +++-+++++++- | bool
             +++++ +++-- --- +-! +++++++++++- | utf8; large_utf8; utf8_view; dictionary<utf8>
             +++++ +++-- --- +-! +++++++++++- | dictionary<uint16, utf8_view>; ordered_dictionary<utf8>
-            +++++ +++-- --- +-! +++++++++++- | extension(example.label)<utf8>
+            +++++ +++-- --- +-! +++++++++++- | extension(example.label)<utf8>; run_end_encoded<int32, utf8>
             +--++ +++-- --- +-- ++++++++++-- | binary; large_binary; binary_view; fixed_size_binary(3)
             +--++ +++-- --- +-- ++++++++++-- | fixed_size_binary(16)
-            ----- ----- --- --- -----+------ | decimal256(50, 2); interval[year_month]; interval[day_time]
+            ----- ----- --- --- -----+------ | interval[year_month]; interval[day_time]
             ----- ----- --- --- -----+------ | interval[month_day_nano]; struct<list<utf8>, struct<date32, null>>
             ----- ----- --- --- -----+------ | map<utf8, int32>; sparse_union<int32, utf8>
-            ----- ----- --- --- -----+------ | dense_union<float64, list<int8>>; run_end_encoded<int32, utf8>
-            ----- ----- --- --- -----+------ | run_end_encoded<int16, int64>; dictionary<list<int32>>
+            ----- ----- --- --- -----+------ | dense_union<float64, list<int8>>
+            ----- ----- --- --- -----+------ | dictionary<list<int32>>
             +---- ----+ --- --- +++-++-++++- | list<int32>; large_list<utf8>; list_view<int16>
             +---- ----+ --- --- +++-++-++++- | large_list_view<utf8_view>; fixed_size_list(2)<float32>
             ----- ----- --- --- -----+-++++- | list<list<bool>>

@@ -63,11 +63,15 @@ record Trial(TestTable table, List<CallCase> calls, boolean typed, Run run) {
 
     static void assertResult(TestTable table, CallCase call, List<Object> expected, TestColumn actual) {
         assertThat(actual.type()).as("type of %s", call).isEqualTo(SlowEvaluator.resultType(table, call));
-        assertThat(actual.values()).hasSameSizeAs(expected);
+        assertValues(call, expected, actual.values());
+    }
+
+    static void assertValues(CallCase call, List<Object> expected, List<Object> actual) {
+        assertThat(actual).hasSameSizeAs(expected);
         for (int row = 0; row < expected.size(); row++) {
-            if (!Estimate.admits(expected.get(row), actual.values().get(row))) {
+            if (!Estimate.admits(expected.get(row), actual.get(row))) {
                 throw new AssertionError(
-                        call.function() + " is " + actual.values().get(row) + " on row " + row + ", expected "
+                        call.function() + " is " + actual.get(row) + " on row " + row + ", expected "
                                 + expected.get(row) + ", in " + call);
             }
         }

@@ -57,7 +57,7 @@ public final class RandomColumns {
             "dictionary<decimal128(25, 6)>",
             "ordered_dictionary<utf8>");
 
-    /** Types that can only be passed through and picked. */
+    /** Types that lanes do not hold, and extension types. */
     public static final List<String> OPAQUE = List.of(
             "null",
             "decimal256(50, 2)",
