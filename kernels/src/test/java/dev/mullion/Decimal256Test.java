@@ -37,7 +37,8 @@ class Decimal256Test {
     void computesUpToTheLastDigit() {
         TestTable result = table("decimal256(50, 2)", LARGEST)
                 .sql("-x AS negated, rank() OVER (ORDER BY -x DESC) AS place, max(x) OVER () AS most");
-        assertThat(result.values("negated")).containsExactly(number("-1.50"), null, number("-" + LARGEST), number("2.25"));
+        assertThat(result.values("negated"))
+                .containsExactly(number("-1.50"), null, number("-" + LARGEST), number("2.25"));
         assertThat(result.values("place")).containsExactly(2L, 4L, 3L, 1L);
         assertThat(result.values("most")).containsOnly(number(LARGEST));
         assertThat(result.type("negated")).isEqualTo("decimal128(38, 2)");
@@ -71,7 +72,8 @@ class Decimal256Test {
             for (String type : List.of("%s", "dictionary<%s>", "run_end_encoded<int32, %s>")) {
                 TestTable table = table(type.replace("%s", "decimal256(76, 2)"), new BigDecimal(unscaled, 2));
                 for (Run run : RUNS) {
-                    assertThatThrownBy(() -> run.apply(Mullion.sql(request), table), "%s in %s, %s", unscaled, type, run)
+                    assertThatThrownBy(
+                                    () -> run.apply(Mullion.sql(request), table), "%s in %s, %s", unscaled, type, run)
                             .isInstanceOf(DataException.class)
                             .hasMessageContainingAll("overflow", "column \"x\"", "row 3", "38 digits");
                 }
@@ -112,7 +114,9 @@ class Decimal256Test {
         assertThat(result.values("rounded")).containsExactly(number("1.50"), null, number("12345.68"), number("-2.25"));
         assertThat(result.values("whole")).containsExactly(2L, null, 12346L, -2L);
         assertThat(result.values("words").get(2)).isEqualTo("12345.678" + "0".repeat(35));
-        assertThat(table("decimal256(50, 2)", HUGE).sql("TRY_CAST(x AS bigint) AS r").values("r"))
+        assertThat(table("decimal256(50, 2)", HUGE)
+                        .sql("TRY_CAST(x AS bigint) AS r")
+                        .values("r"))
                 .containsExactly(2L, null, null, -2L);
     }
 
@@ -127,7 +131,8 @@ class Decimal256Test {
 
     @Test
     void anOrderedDictionaryIsNotComparedByValue() {
-        assertThatThrownBy(() -> table("ordered_dictionary<decimal256(50, 2)>", "1").sql("SELECT * ORDER BY x"))
+        assertThatThrownBy(() ->
+                        table("ordered_dictionary<decimal256(50, 2)>", "1").sql("SELECT * ORDER BY x"))
                 .isInstanceOf(RequestException.class);
     }
 }

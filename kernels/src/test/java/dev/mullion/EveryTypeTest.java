@@ -104,15 +104,15 @@ class EveryTypeTest {
         List<String> requests = List.of("""
                 lag(a) OVER () AS before, rank() OVER (ORDER BY a DESC) AS place, sum(id) OVER (PARTITION BY a) AS ids,
                 max(a) OVER (ROWS 3 PRECEDING) AS most, count(DISTINCT a) OVER () AS n, a < before AS falls,
-                coalesce(a, before) AS filled, lead(a, 1, a) OVER () AS next""",
-                "SELECT DISTINCT a ORDER BY a",
-                "SELECT * QUALIFY a = min(a) OVER ()");
+                coalesce(a, before) AS filled, lead(a, 1, a) OVER () AS next""", "SELECT DISTINCT a ORDER BY a", "SELECT * QUALIFY a = min(a) OVER ()");
         for (String request : requests) {
             TestTable expected = plain.sql(request);
             for (Run run : RUNS) {
                 TestTable result = run.apply(Mullion.sql(request), table);
                 for (String name : expected.names()) {
-                    assertThat(result.values(name)).as("%s in %s", name, request).isEqualTo(expected.values(name));
+                    assertThat(result.values(name))
+                            .as("%s in %s", name, request)
+                            .isEqualTo(expected.values(name));
                     if (name.matches("a|before|most")) {
                         assertThat(result.type(name)).isEqualTo(stored.type());
                     }

@@ -57,7 +57,9 @@ class RunEndEncodedTest {
         List<Long> values = IntStream.range(0, 50_000)
                 .mapToObj(row -> row / 7_001 == 2 ? null : (Long) (row / 7_001L))
                 .toList();
-        assertThat(Tables.empty().withColumn("x", "run_end_encoded<int64, int64>", values).apply(TOTALS))
+        assertThat(Tables.empty()
+                        .withColumn("x", "run_end_encoded<int64, int64>", values)
+                        .apply(TOTALS))
                 .isEqualTo(Tables.empty().withColumn("x", "int64", values).apply(TOTALS));
     }
 

@@ -87,7 +87,10 @@ class NarrowDecimalsTest extends FileTest {
                         SELECT lag(small) OVER () AS a, min(large) OVER () AS b, lead(coded) OVER () AS c,
                           last_value(items) OVER () AS d, list(small) OVER (ROWS CURRENT ROW) AS e, small + small AS f,
                           sum(coded) OVER (ORDER BY runs RANGE 1 PRECEDING) AS g""")
-                .apply(ArrowFiles.source(NARROW, allocator), allocator, Options.defaults().withMemoryLimit(memoryLimit))) {
+                .apply(
+                        ArrowFiles.source(NARROW, allocator),
+                        allocator,
+                        Options.defaults().withMemoryLimit(memoryLimit))) {
             ArrowFiles.write(result, out, allocator);
         }
         assertThat(types(out))
@@ -110,8 +113,8 @@ class NarrowDecimalsTest extends FileTest {
     @Test
     void aValueIsNeverCutToFit() throws IOException {
         try (ArrowReader table = ArrowFiles.open(ONE, allocator);
-                ArrowReader changed =
-                        new ChangedReader(table, allocator, root -> ((DecimalVector) root.getVector(0)).set(0, 1L << 31))) {
+                ArrowReader changed = new ChangedReader(
+                        table, allocator, root -> ((DecimalVector) root.getVector(0)).set(0, 1L << 31))) {
             assertThatThrownBy(() -> ArrowFiles.write(changed, folder.resolve("out.arrow"), allocator))
                     .isInstanceOf(DataException.class)
                     .hasMessageContainingAll("overflow", "price", "decimal32");

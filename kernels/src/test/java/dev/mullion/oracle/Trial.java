@@ -70,9 +70,8 @@ record Trial(TestTable table, List<CallCase> calls, boolean typed, Run run) {
         assertThat(actual).hasSameSizeAs(expected);
         for (int row = 0; row < expected.size(); row++) {
             if (!Estimate.admits(expected.get(row), actual.get(row))) {
-                throw new AssertionError(
-                        call.function() + " is " + actual.get(row) + " on row " + row + ", expected "
-                                + expected.get(row) + ", in " + call);
+                throw new AssertionError(call.function() + " is " + actual.get(row) + " on row " + row + ", expected "
+                        + expected.get(row) + ", in " + call);
             }
         }
     }

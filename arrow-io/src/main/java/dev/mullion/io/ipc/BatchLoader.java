@@ -60,7 +60,8 @@ final class BatchLoader {
             try {
                 if (projection.includes(i)) {
                     Damage.unless(
-                            load(stored.get(i), fields.get(loaded), vectors.get(loaded)) == rows, "its length is not the batch's");
+                            load(stored.get(i), fields.get(loaded), vectors.get(loaded)) == rows,
+                            "its length is not the batch's");
                     loaded++;
                 } else {
                     skip(stored.get(i));

@@ -35,7 +35,7 @@ public final class IpcReader extends ArrowReader {
     private final Consumer<String> warnings;
     private final Set<Long> loadedDictionaries = new HashSet<>();
     private final Set<Long> growingDictionaries = new HashSet<>();
-    
+
     /** By id, the first stored field that uses a dictionary, which has the type of its values. */
     private final Map<Long, Field> storedDictionaries = new HashMap<>();
 

@@ -38,7 +38,7 @@ public final class IpcWriter implements AutoCloseable {
     private final Map<Long, OutputDictionary> dictionaries = new LinkedHashMap<>();
 
     private final Set<Long> innerDictionaries = new HashSet<>();
-    
+
     /** By id, a dictionary's values as the file states them. */
     private final Map<Long, Field> storedValues = new HashMap<>();
 

@@ -24,7 +24,8 @@ final class ProjectPass {
                 List<Column> operands = assignment.expr().operands().stream()
                         .map(operand -> slotTable.get(((Operation.Input) operand.operation()).slot()))
                         .toList();
-                slotTable.putWithDictionary(assignment.slot(), whole.kernel().apply(operands, slotTable.batches(), context));
+                slotTable.putWithDictionary(
+                        assignment.slot(), whole.kernel().apply(operands, slotTable.batches(), context));
             } else {
                 inLanes.add(assignment);
             }

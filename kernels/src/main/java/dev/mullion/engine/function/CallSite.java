@@ -50,7 +50,13 @@ public final class CallSite {
     private boolean readsFrame;
 
     /** @param decoder from a value as it is stored to one that can be computed with, if its type has such a form */
-    public CallSite(CallSpec spec, List<BoundExpr> arguments, UnaryOperator<BoundExpr> decoder, @Nullable BoundExpr filter, WindowKeys window, FrameRule frame) {
+    public CallSite(
+            CallSpec spec,
+            List<BoundExpr> arguments,
+            UnaryOperator<BoundExpr> decoder,
+            @Nullable BoundExpr filter,
+            WindowKeys window,
+            FrameRule frame) {
         this.spec = spec;
         this.arguments = arguments;
         this.decoder = decoder;

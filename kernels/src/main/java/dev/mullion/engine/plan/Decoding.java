@@ -41,8 +41,13 @@ final class Decoding {
             default -> false;
         };
         boolean ignoresDecimals = switch (function) {
-            case "is_blank", "nan_to_null", "text_to_null", "nan_lowest_key", "utf16_key", "list_key", "require_finite" ->
-                true;
+            case "is_blank",
+                    "nan_to_null",
+                    "text_to_null",
+                    "nan_lowest_key",
+                    "utf16_key",
+                    "list_key",
+                    "require_finite" -> true;
             default -> false;
         };
         return onlyMoves

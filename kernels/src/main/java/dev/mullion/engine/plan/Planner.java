@@ -183,9 +183,10 @@ public final class Planner {
     private void keepFirstOfEach(List<BoundExpr> keys) {
         keys.forEach(slots::noteKey);
         CallSpec call = CallSpec.of("row_number");
-        CallSite site = new CallSite(call, List.of(), decoding::values, null, new WindowKeys(keys, List.of()), FrameRule.PARTITION);
-        BoundExpr number = Objects.requireNonNull(Registry.byName().get(call.function()))
-                .bind(site);
+        CallSite site = new CallSite(
+                call, List.of(), decoding::values, null, new WindowKeys(keys, List.of()), FrameRule.PARTITION);
+        BoundExpr number =
+                Objects.requireNonNull(Registry.byName().get(call.function())).bind(site);
         selectRows(new Stage.Filter(scheduler.slotOf(Scalars.apply("=", number, Constants.of(1L)), "DISTINCT")));
     }
 
@@ -278,7 +279,10 @@ public final class Planner {
         return new ExprBinder(
                 reference -> slots.expr(Columns.require(reference, visible).slot()),
                 functions,
-                interned, slots::noteKey, decoding, traps);
+                interned,
+                slots::noteKey,
+                decoding,
+                traps);
     }
 
     /**
@@ -317,7 +321,8 @@ public final class Planner {
                 reference -> slots.expr(Columns.require(reference, columns).slot()),
                 functions,
                 new HashMap<>(),
-                key -> {}, decoding,
+                key -> {},
+                decoding,
                 new Traps());
 
         @Override

@@ -47,7 +47,8 @@ public final class Decimal256Casts {
     public static BoundExpr towards(BoundExpr wide, ValueType target, String column, boolean orNull) {
         int scale = wide.type().scale();
         if (target.kind() == Kind.TEXT) {
-            return converted(wide, ValueType.TEXT, (source, from, count, lane) -> toText(source, from, count, lane, scale));
+            return converted(
+                    wide, ValueType.TEXT, (source, from, count, lane) -> toText(source, from, count, lane, scale));
         } else if (target.kind() == Kind.FLOAT || target.kind() == Kind.BOOLEAN) {
             return converted(
                     wide, ValueType.FLOAT64, (source, from, count, lane) -> toFloat(source, from, count, lane, scale));
