@@ -1,0 +1,93 @@
+package dev.mullion.io.parquet.read;
+
+import static org.apache.arrow.memory.util.MemoryUtil.getByte;
+import static org.apache.arrow.memory.util.MemoryUtil.getInt;
+import static org.apache.arrow.memory.util.MemoryUtil.getLong;
+import static org.apache.arrow.memory.util.MemoryUtil.putByte;
+import static org.apache.arrow.memory.util.MemoryUtil.putInt;
+import static org.apache.arrow.memory.util.MemoryUtil.putLong;
+import static org.apache.arrow.memory.util.MemoryUtil.putShort;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.parquet.format.Type;
+
+/** Rewrites values of a physical type as those of a fixed-width Arrow type. Most are the same bytes already. */
+final class Conversions {
+    private static final long JULIAN_DAY_OF_EPOCH = 2_440_588;
+    private static final long NANOS_PER_DAY = 86_400_000_000_000L;
+
+    private Conversions() {}
+
+    static Values convert(Values values, Type physical, ArrowType type, Arena arena) {
+        if (physical == Type.INT96) {
+            return nanoseconds(values, arena);
+        } else if (type instanceof ArrowType.Int integer) {
+            return resize(values, integer.getBitWidth() / 8, arena);
+        } else if (type instanceof ArrowType.Decimal decimal) {
+            return physical == Type.INT32 || physical == Type.INT64
+                    ? resize(values, decimal.getBitWidth() / 8, arena)
+                    : fromBigEndian(values, decimal.getBitWidth() / 8, arena);
+        }
+        return values;
+    }
+
+    /** Cuts or sign-extends integers of 4 or 8 bytes. */
+    static Values resize(Values values, int width, Arena arena) {
+        if (width == values.width()) {
+            return values;
+        }
+        int count = values.count();
+        Values resized = new Values(width, count, 0, arena);
+        long source = values.data().address();
+        long target = resized.append(count);
+        boolean areLongs = values.width() == Long.BYTES;
+        for (int i = 0; i < count; i++, target += width) {
+            long value = areLongs ? getLong(source + 8L * i) : getInt(source + 4L * i);
+            switch (width) {
+                case 1 -> putByte(target, (byte) value);
+                case 2 -> putShort(target, (short) value);
+                case 4 -> putInt(target, (int) value);
+                default -> {
+                    putLong(target, value);
+                    for (int at = Long.BYTES; at < width; at += Long.BYTES) {
+                        putLong(target + at, value >> 63);
+                    }
+                }
+            }
+        }
+        return resized;
+    }
+
+    private static Values fromBigEndian(Values values, int width, Arena arena) {
+        Values decimals = new Values(width, values.count(), 0, arena);
+        long target = decimals.append(values.count());
+        for (int i = 0; i < values.count(); i++, target += width) {
+            long source = values.address(i);
+            int length = values.length(i);
+            Damage.unless(length > 0, "a decimal has no bytes");
+            byte sign = (byte) (getByte(source + Math.max(0, length - width)) >> 7);
+            for (int at = 0; at < length - width; at++) {
+                Damage.unless(getByte(source + at) == sign, "a decimal is too large for its precision");
+            }
+            int at = 0;
+            for (; at + Long.BYTES <= Math.min(length, width); at += Long.BYTES) {
+                putLong(target + at, Long.reverseBytes(getLong(source + length - at - Long.BYTES)));
+            }
+            for (; at < width; at++) {
+                putByte(target + at, at < length ? getByte(source + length - 1 - at) : sign);
+            }
+        }
+        return decimals;
+    }
+
+    /** From the nanoseconds of the day and the Julian day. As in pyarrow, years outside 1677 to 2262 wrap around. */
+    private static Values nanoseconds(Values values, Arena arena) {
+        Values timestamps = new Values(Long.BYTES, values.count(), 0, arena);
+        long source = values.data().address();
+        long target = timestamps.append(values.count());
+        for (int i = 0; i < values.count(); i++, source += 12) {
+            long days = Integer.toUnsignedLong(getInt(source + 8)) - JULIAN_DAY_OF_EPOCH;
+            putLong(target + 8L * i, days * NANOS_PER_DAY + getLong(source));
+        }
+        return timestamps;
+    }
+}
