@@ -2,8 +2,11 @@ package dev.mullion.io.json;
 
 import dev.mullion.io.csv.CsvSettings;
 import dev.mullion.io.ipc.Projection;
+import dev.mullion.model.RequestException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.charset.Charset;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.arrow.memory.BufferAllocator;
@@ -11,21 +14,42 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 
 /** A file of JSON rows whose columns are known, and which can be read any number of times. */
 public final class JsonTable {
-    private JsonTable() {}
+    private final String name;
+    private final Charset encoding;
+    private final List<Column> columns;
+    private final Set<String> emptyColumns;
+
+    private JsonTable(String name, Charset encoding, List<Column> columns, Set<String> emptyColumns) {
+        this.name = name;
+        this.encoding = encoding;
+        this.columns = columns;
+        this.emptyColumns = emptyColumns;
+    }
 
     /** Reads the whole file to check its shape and to type its columns. */
     public static JsonTable survey(FileChannel file, String name, CsvSettings settings, Consumer<String> warnings)
             throws IOException {
-        throw new UnsupportedOperationException();
+        RowCursor cursor = new RowCursor(file, name, settings.encoding());
+        TableSurvey survey = TableSurvey.of(cursor, settings.types(), dateSpelling(settings));
+        survey.shapeWarning().ifPresent(warnings);
+        ColumnTyping typing = new ColumnTyping(survey.rows(), settings.plan());
+        return new JsonTable(name, settings.encoding(), typing.checkedColumns(warnings), typing.emptyColumns());
     }
 
-    /** A reader of the surveyed file, which closes the channel. */
+    private static DateParser dateSpelling(CsvSettings settings) {
+        if (settings.dateFormat() != null) {
+            throw new RequestException("--date-format is for CSV; dates in JSON must be in ISO 8601");
+        }
+        return DateParser.ISO;
+    }
+
+    /** A reader of the surveyed file, which closes the channel. It reads nothing before its first batch. */
     public ArrowReader open(FileChannel file, Projection projection, BufferAllocator allocator) throws IOException {
-        throw new UnsupportedOperationException();
+        return new JsonTableReader(file, new RowCursor(file, name, encoding), columns, projection, allocator).opened();
     }
 
     /** The columns that have no value, and so no type of their own. */
     public Set<String> emptyColumns() {
-        throw new UnsupportedOperationException();
+        return emptyColumns;
     }
 }

@@ -1,0 +1,105 @@
+package dev.mullion.io.json;
+
+import dev.mullion.model.RequestException;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The first pass over a file, which checks all of it and keeps the size of its schema within bounds. */
+final class TableSurvey {
+    /** As deep as a type may be in an Arrow file that is to be read back. */
+    private static final int MAX_DEPTH = 64;
+
+    /** Every key takes room in every row, so objects that are used as maps would grow with the square of the file. */
+    private static final int MAX_STRUCT_KEYS = 1000;
+
+    private static final int MAX_FIELDS = 10_000;
+
+    private final RowCursor cursor;
+    private final Map<String, String> types;
+    private final DateParser dateSpelling;
+    private final ObjectSurvey rows;
+    private int fields;
+    private @Nullable Place firstRow;
+
+    private TableSurvey(RowCursor cursor, Map<String, String> types, DateParser dateSpelling) {
+        this.cursor = cursor;
+        this.types = types;
+        this.dateSpelling = dateSpelling;
+        this.rows = new ObjectSurvey((key, siblings) -> column(key));
+    }
+
+    static TableSurvey of(RowCursor cursor, Map<String, String> types, DateParser dateSpelling) throws IOException {
+        TableSurvey survey = new TableSurvey(cursor, types, dateSpelling);
+        while (cursor.nextRow(survey::addRow)) {}
+        List<String> names = survey.rows.keys();
+        for (String name : types.keySet()) {
+            if (!names.contains(name)) {
+                throw new RequestException("--types names " + Messages.quote(name) + ", but the columns of "
+                        + cursor.place().file() + " are " + String.join(", ", names));
+            }
+        }
+        return survey;
+    }
+
+    private void addRow() throws IOException {
+        firstRow = firstRow == null ? cursor.place() : firstRow;
+        rows.add(cursor);
+    }
+
+    private ColumnSurvey column(String name) {
+        countField();
+        String type = types.get(name);
+        return type == null
+                ? new InferredColumn(KeyPath.of(name), this)
+                : new DeclaredColumn(DeclaredTypes.field(name, type), dateSpelling);
+    }
+
+    /** Starts the survey of an array's items or an object's member. */
+    InferredColumn nested(KeyPath parent, KeyPath path, int siblings) {
+        if (path.depth() > MAX_DEPTH) {
+            throw KeyPath.of(path.column())
+                    .refusal(cursor.place(), "it is nested more than " + MAX_DEPTH + " deep; flatten it");
+        } else if (siblings == MAX_STRUCT_KEYS) {
+            String fix = cursor.isLoneObject() ? Messages.AS_RECORDS : "save them as arrays of keys and values";
+            throw parent.refusal(
+                    cursor.place(), "its objects have more than " + MAX_STRUCT_KEYS + " different keys; " + fix);
+        }
+        countField();
+        return new InferredColumn(path, this);
+    }
+
+    private void countField() {
+        if (++fields > MAX_FIELDS) {
+            String fix = cursor.isLoneObject()
+                    ? Messages.AS_RECORDS
+                    : "if keys are data, save them as values, or keep a nested column as text with --types NAME=text";
+            throw cursor.place()
+                    .refusal("the rows have more than " + MAX_FIELDS + " different keys, nested ones included; " + fix);
+        }
+    }
+
+    DateParser dateSpelling() {
+        return dateSpelling;
+    }
+
+    ObjectSurvey rows() {
+        return rows;
+    }
+
+    /** For a file that is one object, and seems to hold a table by columns or under a key. */
+    Optional<String> shapeWarning() {
+        List<InferredColumn> columns = rows.surveys().stream()
+                .filter(InferredColumn.class::isInstance)
+                .map(InferredColumn.class::cast)
+                .toList();
+        boolean holdsTable = columns.stream().anyMatch(InferredColumn::hasArraysOfObjects)
+                || 2 * columns.stream().filter(InferredColumn::hasContainers).count() >= Math.max(1, columns.size());
+        return Optional.ofNullable(firstRow)
+                .filter(place -> holdsTable && cursor.isLoneObject())
+                .map(place -> place.warning(
+                        "the file is one object, and is read as one row; if it holds many, " + Messages.AS_RECORDS));
+    }
+}
