@@ -166,6 +166,8 @@ final class ChunkWriter implements AutoCloseable {
 
     /** Ends the last pages. */
     void finish(Workspace workspace) {
+        ColumnSurvey survey = column.survey();
+        survey.mostDistinct = Math.max(survey.mostDistinct, dictionary == null ? values : dictionary.size());
         if (dictionary != null) {
             endDictionary(dictionary, workspace);
         }

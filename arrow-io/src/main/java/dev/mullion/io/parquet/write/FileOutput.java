@@ -59,7 +59,7 @@ final class FileOutput {
         start();
         String version = Objects.requireNonNullElse(FileOutput.class.getPackage().getImplementationVersion(), "unknown");
         FileMetaData footer = new FileMetaData(1, schema.elements, rows, rowGroups)
-                .setKey_value_metadata(schema.metadata)
+                .setKey_value_metadata(schema.metadata())
                 .setCreated_by("mullion version " + version)
                 .setColumn_orders(
                         Collections.nCopies(schema.columns.size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));

@@ -4,11 +4,8 @@ import dev.mullion.engine.column.layout.Layout;
 import dev.mullion.engine.column.type.TypeNames;
 import dev.mullion.io.parquet.write.Step.ListLayout;
 import dev.mullion.model.RequestException;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.channels.Channels;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,8 +13,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
-import org.apache.arrow.vector.ipc.WriteChannel;
-import org.apache.arrow.vector.ipc.message.MessageSerializer;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.ArrowType.ArrowTypeID;
 import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
@@ -31,24 +26,19 @@ import org.apache.parquet.format.ListType;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.MapType;
 import org.apache.parquet.format.SchemaElement;
-import org.apache.parquet.format.Type;
 
-/**
- * An Arrow schema as Parquet's: the footer's elements and key-value entries, and the way to each column's values.
- *
- * <p>Readers trust the entry {@code ARROW:schema}, so it names only what they can restore. Runs, and dictionaries of
- * anything but text or binary, are stated there as their values, and list views as lists.
- */
+/** An Arrow schema as Parquet's: the footer's elements and key-value entries, and the way to each column's values. */
 final class FileSchema {
-    private static final String ARROW_SCHEMA = "ARROW:schema";
     private static final String FIELD_ID = "PARQUET:field_id";
 
     final List<SchemaElement> elements = new ArrayList<>();
     final List<Column> columns = new ArrayList<>();
-    final List<KeyValue> metadata = new ArrayList<>();
     final Set<Long> dictionaryIds = new HashSet<>();
 
     private final DictionaryProvider dictionaries;
+
+    /** The Arrow schema in the shape of Parquet's: runs and dictionaries have the types of their values. */
+    private final Schema arrowSchema;
 
     /** A place in the schema, with the steps that lead there and the levels of a value that is present. */
     private record Place(int field, List<String> path, List<Step> steps, int definition, int repetition) {
@@ -82,7 +72,7 @@ final class FileSchema {
     }
 
     /** @throws RequestException if Parquet cannot hold the table, or readers could not read it back */
-    FileSchema(Schema schema, DictionaryProvider dictionaries) throws IOException {
+    FileSchema(Schema schema, DictionaryProvider dictionaries) {
         this.dictionaries = dictionaries;
         List<Field> fields = schema.getFields();
         if (fields.isEmpty()) {
@@ -99,12 +89,19 @@ final class FileSchema {
             stored.add(add(field, new Place(stored.size(), List.of(nameOf(field)), List.of(), 0, 0), false));
         }
         Map<String, String> entries = new LinkedHashMap<>(schema.getCustomMetadata());
-        entries.remove(ARROW_SCHEMA);
-        entries.forEach((key, value) -> metadata.add(new KeyValue(key).setValue(value)));
-        metadata.add(new KeyValue(ARROW_SCHEMA).setValue(serialized(new Schema(stored, entries))));
+        entries.remove(ArrowSchemaEntry.KEY);
+        arrowSchema = new Schema(stored, entries);
     }
 
-    /** Adds a field's elements and columns, and returns it as {@code ARROW:schema} states it. */
+    /** The footer's entries, once all rows are written. */
+    List<KeyValue> metadata() throws IOException {
+        List<KeyValue> entries = new ArrayList<>();
+        arrowSchema.getCustomMetadata().forEach((key, value) -> entries.add(new KeyValue(key).setValue(value)));
+        entries.add(ArrowSchemaEntry.of(arrowSchema, columns));
+        return entries;
+    }
+
+    /** Adds a field's elements and columns, and returns it as it stands in {@link #arrowSchema}. */
     private Field add(Field field, Place parent, boolean isKey) {
         boolean optional = !isKey && isNullable(field);
         Step nulls = new Step.Nulls(parent.definition, !optional);
@@ -142,8 +139,7 @@ final class FileSchema {
                     }
                     default -> addLeaf(values, entries, element, place);
                 };
-        DictionaryEncoding encoding = element.getType() == Type.BYTE_ARRAY ? field.getDictionary() : null;
-        return new Field(nameOf(field), new FieldType(optional, restorable(type), encoding, entries), children);
+        return new Field(nameOf(field), new FieldType(optional, type, field.getDictionary(), entries), children);
     }
 
     private List<Field> addStruct(Field struct, SchemaElement element, Place place) {
@@ -186,7 +182,7 @@ final class FileSchema {
             throw place.refusal("a map whose keys have the type null");
         }
         leaf.describeIn(element);
-        columns.add(new Column(place.path, place.field, place.steps, place.definition, place.repetition, leaf));
+        columns.add(new Column(place.path, place.field, place.steps, place.definition, place.repetition, leaf, new ColumnSurvey()));
         return List.of();
     }
 
@@ -214,25 +210,11 @@ final class FileSchema {
         return field.getDictionary() == null && Layout.storage(field).getTypeID() == ArrowTypeID.RunEndEncoded;
     }
 
-    private static ArrowType restorable(ArrowType type) {
-        return switch (type.getTypeID()) {
-            case ListView -> ArrowType.List.INSTANCE;
-            case LargeListView -> ArrowType.LargeList.INSTANCE;
-            default -> type;
-        };
-    }
-
     private static SchemaElement repeatedGroup(String name, int children) {
         return new SchemaElement(name).setRepetition_type(FieldRepetitionType.REPEATED).setNum_children(children);
     }
 
     private static String nameOf(Field field) {
         return Objects.requireNonNullElse(field.getName(), "");
-    }
-
-    private static String serialized(Schema schema) throws IOException {
-        ByteArrayOutputStream message = new ByteArrayOutputStream();
-        MessageSerializer.serialize(new WriteChannel(Channels.newChannel(message)), schema);
-        return Base64.getEncoder().encodeToString(message.toByteArray());
     }
 }

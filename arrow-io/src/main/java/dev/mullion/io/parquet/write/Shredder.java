@@ -55,6 +55,7 @@ final class Shredder {
             Arrays.fill(repetitions, 0, rows, 0);
         }
         Chunk array = batch.arrays().get(column.field());
+        int slotDefinition = 0;
         for (Step step : column.steps()) {
             Chunk target = step.target(array, batch);
             if (step instanceof Step.Nulls nulls) {
@@ -68,7 +69,11 @@ final class Shredder {
                 if (total > MAX_ENTRIES && rows > 1) {
                     return false;
                 }
+                if (list.layout() == Step.ListLayout.FIXED && anyEndedFrom(slotDefinition)) {
+                    column.survey().nullFixedLists.set(list.repetition());
+                }
                 enterLists(list, array, total);
+                slotDefinition = list.definition() + 1;
             }
             array = target;
         }
@@ -180,6 +185,15 @@ final class Shredder {
             }
         }
         return low;
+    }
+
+    /** Whether an entry has ended at this level or above. Below that of the innermost list, it is no element of it. */
+    private boolean anyEndedFrom(int definition) {
+        boolean found = false;
+        for (int i = 0; i < count; i++) {
+            found |= ~entries[i] >= definition;
+        }
+        return found;
     }
 
     private long countElements(Step.Elements list, Chunk array) {
