@@ -62,18 +62,13 @@ final class SchemaTree {
 
         /** Parquet prescribes the names inside a list, so the hint knows the original. */
         Place element(String element) {
-            boolean isHinted = hint != null
-                    && hint.getChildren().size() == 1
-                    && !(StoredSchema.storageType(hint) instanceof ArrowType.Struct);
-            Field stored = hint != null && isHinted ? hint.getChildren().get(0) : null;
-            String original = stored == null ? null : stored.getName();
+            Field stored = hint != null && isList(hint) ? hint.getChildren().get(0) : null;
             return new Place(
-                    Objects.requireNonNullElse(original, element),
-                    false,
-                    definition + 1,
-                    repetition + 1,
-                    depth + 1,
-                    stored);
+                    stored == null ? element : stored.getName(), false, definition + 1, repetition + 1, depth + 1, stored);
+        }
+
+        private static boolean isList(Field field) {
+            return field.getChildren().size() == 1 && !(StoredSchema.storageType(field) instanceof ArrowType.Struct);
         }
     }
 
@@ -108,7 +103,7 @@ final class SchemaTree {
     private static boolean haveSameNames(List<Element> elements, List<Field> hints) {
         boolean same = elements.size() == hints.size();
         for (int i = 0; same && i < hints.size(); i++) {
-            same = elements.get(i).name().equals(Objects.requireNonNullElse(hints.get(i).getName(), ""));
+            same = elements.get(i).name().equals(hints.get(i).getName());
         }
         return same;
     }

@@ -2,7 +2,15 @@ package dev.mullion.io.parquet.read;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Base64;
+import java.util.LinkedHashMap;
+import org.apache.arrow.flatbuf.Decimal;
+import org.apache.arrow.flatbuf.Int;
+import org.apache.arrow.flatbuf.KeyValue;
+import org.apache.arrow.flatbuf.Message;
+import org.apache.arrow.flatbuf.Type;
+import org.apache.arrow.vector.types.pojo.ExtensionTypeRegistry;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,56 +45,82 @@ final class StoredSchema {
         try {
             ByteBuffer bytes = ByteBuffer.wrap(Base64.getDecoder().decode(base64)).order(LITTLE_ENDIAN);
             bytes.position(bytes.getInt(0) == CONTINUATION ? 8 : 4);
-            var stored = (org.apache.arrow.flatbuf.Schema) org.apache.arrow.flatbuf.Message.getRootAsMessage(bytes)
+            var stored = (org.apache.arrow.flatbuf.Schema) Message.getRootAsMessage(bytes)
                     .header(new org.apache.arrow.flatbuf.Schema());
-            StoredSchema budget = new StoredSchema(bytes.limit());
-            for (int i = 0; i < stored.customMetadataLength(); i++) {
-                budget.charge(stored.customMetadata(i));
-            }
-            for (int i = 0; i < stored.fieldsLength(); i++) {
-                budget.charge(stored.fields(i), 1);
-            }
-            return Schema.convertSchema(stored);
+            return new StoredSchema(bytes.limit()).convert(stored);
         } catch (RuntimeException unreadable) {
             return null;
         }
     }
 
-    private void charge(org.apache.arrow.flatbuf.Field field, int depth) {
-        Damage.unless(
-                depth <= SchemaTree.MAX_DEPTH && field.typeType() != org.apache.arrow.flatbuf.Type.Union,
-                "no readable column has such a type");
-        charge(field.name());
-        if (ArrowType.getTypeForField(field) instanceof ArrowType.Timestamp timestamp) {
-            charge(timestamp.getTimezone());
+    /** Arrow Java's own conversion has no bound on its work, and refuses a schema with a narrow decimal. */
+    private Schema convert(org.apache.arrow.flatbuf.Schema stored) {
+        List<Field> fields = new ArrayList<>();
+        for (int i = 0; i < stored.fieldsLength(); i++) {
+            fields.add(convert(stored.fields(i), 1));
         }
-        for (int i = 0; i < field.customMetadataLength(); i++) {
-            charge(field.customMetadata(i));
-        }
-        for (int i = 0; i < field.childrenLength(); i++) {
-            charge(field.children(i), depth + 1);
-        }
+        return new Schema(fields, convert(stored.customMetadataVector()));
     }
 
-    private void charge(org.apache.arrow.flatbuf.KeyValue entry) {
-        charge(Objects.requireNonNull(entry.key()));
-        charge(Objects.requireNonNull(entry.value()));
+    private Field convert(org.apache.arrow.flatbuf.Field stored, int depth) {
+        Damage.unless(depth <= SchemaTree.MAX_DEPTH, "it is nested too deep");
+        String name = charged(stored.name());
+        List<Field> children = new ArrayList<>();
+        for (int i = 0; i < stored.childrenLength(); i++) {
+            children.add(convert(stored.children(i), depth + 1));
+        }
+        Map<String, String> metadata = convert(stored.customMetadataVector());
+        ArrowType type = convertType(stored);
+        ArrowType.ExtensionType registered = ExtensionTypeRegistry.lookup(metadata.getOrDefault(EXTENSION_NAME, ""));
+        if (registered != null) {
+            type = registered.deserialize(type, metadata.getOrDefault(EXTENSION_METADATA, ""));
+        }
+        DictionaryEncoding dictionary = stored.dictionary() == null ? null : convert(stored.dictionary());
+        return new Field(name, new FieldType(stored.nullable(), type, dictionary, metadata), children);
     }
 
-    private void charge(@Nullable String text) {
-        bytesLeft -= 16 + (text == null ? 0 : text.length());
+    private ArrowType convertType(org.apache.arrow.flatbuf.Field stored) {
+        Damage.unless(stored.typeType() != Type.Union, "Parquet has no unions");
+        if (stored.typeType() == Type.Decimal) {
+            Decimal decimal = (Decimal) stored.type(new Decimal());
+            return new ArrowType.Decimal(decimal.precision(), decimal.scale(), decimal.bitWidth());
+        }
+        ArrowType type = ArrowType.getTypeForField(stored);
+        return type instanceof ArrowType.Timestamp timestamp && charged(timestamp.getTimezone()).isEmpty()
+                ? new ArrowType.Timestamp(timestamp.getUnit(), null)
+                : type;
+    }
+
+    private static DictionaryEncoding convert(org.apache.arrow.flatbuf.DictionaryEncoding stored) {
+        Int index = stored.indexType();
+        ArrowType.Int type = index == null ? null : new ArrowType.Int(index.bitWidth(), index.isSigned());
+        return new DictionaryEncoding(stored.id(), stored.isOrdered(), type);
+    }
+
+    private Map<String, String> convert(KeyValue.@Nullable Vector stored) {
+        Map<String, String> metadata = new LinkedHashMap<>();
+        for (int i = 0; stored != null && i < stored.length(); i++) {
+            metadata.put(charged(stored.get(i).key()), charged(stored.get(i).value()));
+        }
+        return metadata;
+    }
+
+    private String charged(@Nullable String stored) {
+        String text = Objects.requireNonNullElse(stored, "");
+        bytesLeft -= 16 + text.length();
         Damage.unless(bytesLeft >= 0, "it unfolds to an impossible size");
+        return text;
     }
 
     /** The type of a column that Parquet's schema alone would read as {@code plain}. */
     static ArrowType type(ArrowType plain, @Nullable Field hint) {
-        if (hint == null) {
+        // As in pyarrow, the values of a dictionary have the plain type.
+        if (hint == null || (hint.getDictionary() != null && isBytes(plain))) {
             return plain;
         }
         ArrowType stored = storageType(hint);
         if (plain instanceof ArrowType.Timestamp ours && stored instanceof ArrowType.Timestamp theirs) {
-            boolean zoned = ours.getTimezone() != null
-                    && !Objects.requireNonNullElse(theirs.getTimezone(), "").isEmpty();
+            boolean zoned = ours.getTimezone() != null && theirs.getTimezone() != null;
             return zoned ? new ArrowType.Timestamp(ours.getUnit(), theirs.getTimezone()) : plain;
         }
         boolean holdsTheSame =
@@ -114,13 +148,17 @@ final class StoredSchema {
     /** As in pyarrow, only text and binary columns get their dictionary back. */
     static @Nullable DictionaryEncoding dictionary(ArrowType plain, @Nullable Field hint, long id) {
         DictionaryEncoding stored = hint == null ? null : hint.getDictionary();
-        if (stored == null || !(plain instanceof ArrowType.Utf8 || plain instanceof ArrowType.Binary)) {
+        if (stored == null || !isBytes(plain)) {
             return null;
         }
         return switch (stored.getIndexType().getBitWidth()) {
             case 8, 16, 32, 64 -> new DictionaryEncoding(id, stored.isOrdered(), stored.getIndexType());
             default -> null;
         };
+    }
+
+    private static boolean isBytes(ArrowType plain) {
+        return plain instanceof ArrowType.Utf8 || plain instanceof ArrowType.Binary;
     }
 
     /** The field with the hint's metadata, and with its extension type if the storage is as it was. */

@@ -58,6 +58,16 @@ class StoredSchemaTest extends ReadingTest {
                         "1970-01-01T09:00:00+09:00|PT1M|l|eleven longeleven long|-1.5");
     }
 
+    @Test
+    void aNarrowDecimalKeepsItsValueAndTheOtherHints() throws IOException {
+        Field took = Field.nullable("took", new ArrowType.Duration(TimeUnit.SECOND));
+        Path file = withStored(
+                write("optional int64 price (DECIMAL(12,2)); optional int64 took;", 1, (row, i) -> row.append("price", -310L)),
+                List.of(Field.nullable("price", new ArrowType.Decimal(12, 2, 64)), took));
+        assertThat(schema(file).findField("took")).isEqualTo(took);
+        assertThat(rows(file)).containsExactly("-3.10|null");
+    }
+
     static Stream<ArrowType> listTypes() {
         return Stream.of(
                 ArrowType.LargeList.INSTANCE,
