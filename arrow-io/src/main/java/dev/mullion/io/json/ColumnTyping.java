@@ -26,15 +26,14 @@ final class ColumnTyping {
     ColumnTyping(ObjectSurvey rows, @Nullable WindowPlan plan) {
         this.plan = plan;
         this.surveys = rows.surveys();
-        this.doubts = surveys.stream().map(survey -> survey.doubts().findFirst()).toList();
+        this.doubts =
+                surveys.stream().map(survey -> survey.doubts().findFirst()).toList();
         this.columns = new ArrayList<>(rows.columns());
         this.empty = positions()
                 .filter(i -> columns.get(i).field().getType() instanceof ArrowType.Null)
                 .boxed()
                 .toList();
-        positions()
-                .filter(i -> doubts.get(i).isPresent())
-                .forEach(i -> columns.set(i, asText(columns.get(i))));
+        positions().filter(i -> doubts.get(i).isPresent()).forEach(i -> columns.set(i, asText(columns.get(i))));
         this.use = typeEmptyColumns();
     }
 
@@ -73,6 +72,9 @@ final class ColumnTyping {
                 warnings.accept(doubt.refusal().getMessage() + "; it is compared as text");
             } else if (doubt == null && (use.read().contains(i) || use.copied().contains(i))) {
                 surveys.get(i).lossWarnings().findFirst().ifPresent(warnings);
+            }
+            if (use.keys().contains(i) && surveys.get(i) instanceof InferredColumn column) {
+                column.keyWarning().ifPresent(warnings);
             }
         }
         return List.copyOf(columns);

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
@@ -103,12 +104,13 @@ final class InferredColumn implements ColumnSurvey {
                 .toList();
     }
 
-    boolean hasContainers() {
-        return examples.containsKey(Kind.ARRAY) || examples.containsKey(Kind.OBJECT);
+    /** For when rows are sorted or grouped by this column. */
+    Optional<String> keyWarning() {
+        return dates.keyWarning();
     }
 
-    boolean hasArraysOfObjects() {
-        return items != null && items.examples.containsKey(Kind.OBJECT);
+    boolean isNested() {
+        return examples.containsKey(Kind.ARRAY) || examples.containsKey(Kind.OBJECT);
     }
 
     @Override

@@ -111,7 +111,9 @@ final class NumberSurvey {
     }
 
     ArrowType type() {
-        return floats ? FLOAT64 : beyondLong ? new ArrowType.Decimal(DECIMAL_DIGITS, 0, 128) : new ArrowType.Int(64, true);
+        return floats
+                ? FLOAT64
+                : beyondLong ? new ArrowType.Decimal(DECIMAL_DIGITS, 0, 128) : new ArrowType.Int(64, true);
     }
 
     @Nullable

@@ -42,7 +42,8 @@ final class ObjectSurvey {
                 members.put(key, member);
             } else if (member.lastObject == objects) {
                 throw cursor.place()
-                        .refusal("the key " + Messages.quote(key) + " stands twice in one object; remove or rename one");
+                        .refusal(
+                                "the key " + Messages.quote(key) + " stands twice in one object; remove or rename one");
             }
             member.lastObject = objects;
             member.survey.add(cursor);

@@ -34,8 +34,8 @@ final class RowCursor {
             .build();
 
     /** What Jackson's messages say to programmers. */
-    private static final Pattern JACKSON_ADVICE =
-            Pattern.compile(" \\((?:for \\w+ starting at|not recognized as one since|consider enabling).*|: enable `.*|, from `[^`]*`");
+    private static final Pattern JACKSON_ADVICE = Pattern.compile(
+            " \\((?:for \\w+ starting at|not recognized as one since|consider enabling).*|: enable `.*|, from `[^`]*`");
 
     /** Takes a row from its opening brace to its closing one. */
     interface RowHandler {
@@ -113,7 +113,8 @@ final class RowCursor {
                     + JACKSON_ADVICE.matcher(syntax.getOriginalMessage()).replaceAll("");
         }
         // Zeros are what UTF-16 looks like in a narrower encoding.
-        return "this is not " + encoding.name() + " text; name its encoding with --encoding, such as windows-1252 or UTF-16";
+        return "this is not " + encoding.name()
+                + " text; name its encoding with --encoding, such as windows-1252 or UTF-16";
     }
 
     private static String textAfterArray() {

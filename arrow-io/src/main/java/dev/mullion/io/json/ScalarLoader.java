@@ -58,8 +58,12 @@ record ScalarLoader(Column column, FieldVector vector) implements ValueLoader {
             strings.setSafe(slot, cursor.text().getBytes(UTF_8));
         } else if (vector instanceof BigIntVector longs && cursor.isShortInteger()) {
             longs.setSafe(slot, cursor.longValue());
-        } else if (vector instanceof Float8Vector doubles && token.isNumeric() && Double.isFinite(cursor.doubleValue())) {
+        } else if (vector instanceof Float8Vector doubles
+                && token.isNumeric()
+                && Double.isFinite(cursor.doubleValue())) {
             doubles.setSafe(slot, cursor.doubleValue());
+        } else if (vector instanceof BitVector bits && token.isBoolean()) {
+            bits.setSafe(slot, token == JsonToken.VALUE_TRUE ? 1 : 0);
         } else if (!token.isScalarValue() || !store(cursor.text().strip(), slot)) {
             throw cursor.place()
                     .refusal("column " + Messages.quote(column.name()) + ": " + cursor.shown() + " does not fit "

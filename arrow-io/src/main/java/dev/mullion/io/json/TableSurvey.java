@@ -89,16 +89,12 @@ final class TableSurvey {
         return rows;
     }
 
-    /** For a file that is one object, and seems to hold a table by columns or under a key. */
+    /** For a file that is one object, and may hold a table by columns or under a key. */
     Optional<String> shapeWarning() {
-        List<InferredColumn> columns = rows.surveys().stream()
-                .filter(InferredColumn.class::isInstance)
-                .map(InferredColumn.class::cast)
-                .toList();
-        boolean holdsTable = columns.stream().anyMatch(InferredColumn::hasArraysOfObjects)
-                || 2 * columns.stream().filter(InferredColumn::hasContainers).count() >= Math.max(1, columns.size());
+        boolean isNested = rows.surveys().stream()
+                .anyMatch(survey -> survey instanceof InferredColumn column && column.isNested());
         return Optional.ofNullable(firstRow)
-                .filter(place -> holdsTable && cursor.isLoneObject())
+                .filter(place -> isNested && cursor.isLoneObject())
                 .map(place -> place.warning(
                         "the file is one object, and is read as one row; if it holds many, " + Messages.AS_RECORDS));
     }

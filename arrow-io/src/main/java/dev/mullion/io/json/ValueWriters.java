@@ -136,7 +136,8 @@ record ValueWriters(JsonGenerator json, DictionaryProvider dictionaries) {
     }
 
     private ValueWriter array(Field field, FieldVector vector) {
-        ValueWriter values = all(field.getChildren(), vector.getChildrenFromFields()).get(0);
+        ValueWriter values =
+                all(field.getChildren(), vector.getChildrenFromFields()).get(0);
         IntFunction<Items> lists = items(vector);
         return row -> {
             Items items = lists.apply(row);

@@ -114,6 +114,16 @@ class JsonValuesTest extends JsonTest {
         assertThat(run("sum(x) OVER () AS total", column("null"))).containsExactly("{\"x\":null,\"total\":null}");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"11/03/2024", "3/11/24 9:30", "11.03.2024", "2024/3/11", "11 Mar 2024", "Mar 11, 2024"})
+    void sortingByDatesThatAreTextIsAWarning(String date) throws IOException {
+        Path path = column('"' + date + '"');
+        run("lag(x) OVER () AS y", path);
+        assertThat(warnings).isEmpty();
+        run("rank() OVER (ORDER BY x) AS y", path);
+        assertThat(warnings).singleElement().asString().contains("line 1", "compared as text", "--date-format");
+    }
+
     @Test
     void datesBoundARangeFrame() throws IOException {
         String count = "count(*) OVER (ORDER BY x RANGE INTERVAL '1 day' PRECEDING) AS n";
