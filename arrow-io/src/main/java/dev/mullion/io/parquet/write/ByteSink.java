@@ -69,12 +69,12 @@ final class ByteSink implements AutoCloseable {
         MemoryUtil.putInt(append(Integer.BYTES), value);
     }
 
-    void putVarint(int value) {
-        int rest = value;
+    void putVarint(long value) {
+        long rest = value;
         for (; rest >>> 7 != 0; rest >>>= 7) {
-            putByte(rest | 0x80);
+            putByte((int) rest | 0x80);
         }
-        putByte(rest);
+        putByte((int) rest);
     }
 
     /** Keeps only so many bytes, and the memory. */

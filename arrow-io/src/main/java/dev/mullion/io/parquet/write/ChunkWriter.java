@@ -4,8 +4,10 @@ import dev.mullion.engine.column.layout.Chunk;
 import dev.mullion.model.DataException;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Encodes one column of one row group, and holds its compressed pages. Values go through a dictionary until that is
- * full or plainly of no use, and are plain from then on.
+ * full or plainly of no use, and are plain, or deltas, from then on.
  */
 final class ChunkWriter implements AutoCloseable {
     /** The most rows that are encoded together, so that their arrays stay in the cache. */
@@ -138,8 +140,9 @@ final class ChunkWriter implements AutoCloseable {
 
     private void endDataPage(Workspace workspace) {
         if (!open.isEmpty()) {
-            dataPageCounts.put(open.encoding(), dataPageCounts.getOrDefault(open.encoding(), 0) + 1);
-            add(pages.size(), open.build(workspace));
+            Page page = open.build(workspace);
+            add(pages.size(), page);
+            dataPageCounts.merge(page.encoding(), 1, Integer::sum);
         }
     }
 
@@ -149,7 +152,7 @@ final class ChunkWriter implements AutoCloseable {
             PageHeader header = new PageHeader()
                     .setType(PageType.DICTIONARY_PAGE)
                     .setDictionary_page_header(new DictionaryPageHeader(encoder.size(), Encoding.PLAIN));
-            add(0, Page.of(header, encoder.page, workspace));
+            add(0, Page.of(header, Encoding.PLAIN, encoder.page, workspace));
         }
         encoder.close();
         dictionary = null;
@@ -182,14 +185,14 @@ final class ChunkWriter implements AutoCloseable {
     /** Describes the finished chunk, as it lies at this offset of the file. */
     ColumnMetaData metadata(long offset, CompressionCodec codec) {
         long compressedSize = 0;
+        Set<Encoding> encodings = EnumSet.of(Encoding.RLE);
         for (Page page : pages) {
             compressedSize += page.bytes().size();
+            encodings.add(page.encoding());
         }
-        List<Encoding> encodings = new ArrayList<>(List.of(Encoding.PLAIN, Encoding.RLE));
         ColumnMetaData metadata = new ColumnMetaData(
-                column.type().physical(), encodings, column.path(), codec, entries, uncompressedSize, compressedSize, offset);
+                column.type().physical(), List.copyOf(encodings), column.path(), codec, entries, uncompressedSize, compressedSize, offset);
         if (hasDictionaryPage()) {
-            encodings.add(Encoding.RLE_DICTIONARY);
             metadata.setDictionary_page_offset(offset)
                     .setData_page_offset(offset + pages.get(0).bytes().size())
                     .addToEncoding_stats(new PageEncodingStats(PageType.DICTIONARY_PAGE, Encoding.PLAIN, 1));

@@ -54,7 +54,7 @@ sealed interface Codec {
 
     /** A page that a sample shows not to shrink is stored as one literal, which writer and reader merely copy. */
     record Snappy(Compressor compressor) implements Codec {
-        private static final int SAMPLE = 16 << 10;
+        private static final int SAMPLE = 8 << 10;
 
         /** The tag of a literal whose length, less one, follows in four bytes. */
         private static final int LONG_LITERAL = 63 << 2;

@@ -48,10 +48,6 @@ final class DataPageBuilder implements AutoCloseable {
         return (long) repetitions.size() + definitions.size() + values.size();
     }
 
-    Encoding encoding() {
-        return indexWidth == 0 ? Encoding.PLAIN : Encoding.RLE_DICTIONARY;
-    }
-
     void addPlain(Shredder rows) {
         indexWidth = 0;
         if (column.type().physical() == Type.BOOLEAN) {
@@ -92,14 +88,21 @@ final class DataPageBuilder implements AutoCloseable {
         content.truncate(0);
         moveLevels(repetitions, content);
         moveLevels(definitions, content);
-        content.put(values);
+        Encoding encoding = indexWidth == 0 ? Encoding.PLAIN : Encoding.RLE_DICTIONARY;
+        LeafType type = column.type();
+        boolean isInteger = type.physical() == Type.INT32 || type.physical() == Type.INT64;
+        if (indexWidth == 0 && isInteger && workspace.deltas.write(values, type.width(), content)) {
+            encoding = Encoding.DELTA_BINARY_PACKED;
+        } else {
+            content.put(values);
+        }
         values.truncate(0);
         PageHeader header = new PageHeader()
                 .setType(PageType.DATA_PAGE)
-                .setData_page_header(new DataPageHeader(entries, encoding(), Encoding.RLE, Encoding.RLE));
+                .setData_page_header(new DataPageHeader(entries, encoding, Encoding.RLE, Encoding.RLE));
         entries = 0;
         valueCount = 0;
-        return Page.of(header, content, workspace);
+        return Page.of(header, encoding, content, workspace);
     }
 
     private static void moveLevels(ByteSink levels, ByteSink content) {

@@ -37,7 +37,7 @@ final class HybridEncoder {
     }
 
     static void writeRun(int value, int count, int bitWidth, ByteSink out) {
-        out.putVarint(count << 1);
+        out.putVarint(2L * count);
         MemoryUtil.putInt(out.append((bitWidth + 7) / Byte.SIZE), value);
     }
 
@@ -60,7 +60,7 @@ final class HybridEncoder {
 
     private static void pack(int[] values, int from, int to, int bitWidth, ByteSink out) {
         int groups = (to - from) / GROUP;
-        out.putVarint(groups << 1 | 1);
+        out.putVarint(2L * groups + 1);
         long at = out.append((long) groups * bitWidth);
         long bits = 0;
         int held = 0;

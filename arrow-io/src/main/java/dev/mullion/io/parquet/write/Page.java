@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.zip.CRC32;
 import org.apache.arrow.memory.util.MemoryUtil;
+import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.Util;
 
@@ -13,9 +14,9 @@ import org.apache.parquet.format.Util;
  *
  * @param uncompressedSize with the header too
  */
-record Page(ByteSink bytes, long uncompressedSize) implements AutoCloseable {
+record Page(ByteSink bytes, Encoding encoding, long uncompressedSize) implements AutoCloseable {
     /** Compresses a page's content, and completes its header with sizes and a checksum. */
-    static Page of(PageHeader header, ByteSink content, Workspace workspace) {
+    static Page of(PageHeader header, Encoding encoding, ByteSink content, Workspace workspace) {
         ByteSink compressed = workspace.compress(content);
         CRC32 checksum = new CRC32();
         checksum.update(compressed.view());
@@ -26,7 +27,7 @@ record Page(ByteSink bytes, long uncompressedSize) implements AutoCloseable {
         long at = bytes.append((long) head.length + compressed.size());
         MemoryUtil.copyToMemory(head, 0, at, head.length);
         MemoryUtil.copyMemory(compressed.address(), at + head.length, compressed.size());
-        return new Page(bytes, (long) head.length + content.size());
+        return new Page(bytes, encoding, (long) head.length + content.size());
     }
 
     private static byte[] serialized(PageHeader header) {

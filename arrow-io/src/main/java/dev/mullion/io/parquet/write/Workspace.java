@@ -5,6 +5,7 @@ import org.apache.arrow.memory.BufferAllocator;
 /** What one thread needs to encode any column, so that a wide table does not hold it for each. */
 final class Workspace implements AutoCloseable {
     final Shredder shredder;
+    final DeltaEncoder deltas = new DeltaEncoder();
 
     /** Where the parts of a page are joined. */
     final ByteSink content;
