@@ -177,7 +177,7 @@ final class FileSchema {
         ArrowType type = Layout.storage(values);
         LeafType leaf = LeafType.of(type, entries.get(ArrowType.ExtensionType.EXTENSION_METADATA_KEY_NAME));
         if (leaf == null) {
-            throw place.refusal("the type " + (type instanceof ArrowType.FixedSizeBinary ? "fixed_size_binary of no bytes" : TypeNames.of(values)));
+            throw place.refusal("the type " + TypeNames.of(values));
         } else if (type instanceof ArrowType.Null && element.getRepetition_type() == FieldRepetitionType.REQUIRED) {
             throw place.refusal("a map whose keys have the type null");
         }

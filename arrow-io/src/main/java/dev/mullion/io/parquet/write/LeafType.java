@@ -182,10 +182,7 @@ record LeafType(
         return bare(Type.BYTE_ARRAY, 0, order, reader);
     }
 
-    private static @Nullable LeafType fixed(int width, @Nullable String extension) {
-        if (width == 0) {
-            return null;
-        }
+    private static LeafType fixed(int width, @Nullable String extension) {
         LeafType leaf = bare(Type.FIXED_LEN_BYTE_ARRAY, width, Order.BINARY, new ValueReader.FixedBytes(width));
         return width == 16 && "arrow.uuid".equals(extension) ? leaf.as(LogicalType.UUID(new UUIDType()), null) : leaf;
     }
