@@ -1,6 +1,7 @@
 package dev.mullion.io.parquet.read;
 
 import static org.apache.arrow.memory.util.MemoryUtil.setMemory;
+
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;

@@ -16,7 +16,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param dictionary the values that replace those of its dictionary, if any do
  */
-record ArrayData(int length, int nulls, List<Bytes> buffers, List<ArrayData> children, @Nullable ArrayData dictionary) {
+record ArrayData(
+        int length,
+        int nulls,
+        List<Bytes> buffers,
+        List<ArrayData> children,
+        @Nullable ArrayData dictionary) {
     static ArrayData of(Validity validity, List<Bytes> others, List<ArrayData> children) {
         List<Bytes> buffers = new ArrayList<>(others);
         buffers.add(0, validity.bits());
@@ -29,7 +34,8 @@ record ArrayData(int length, int nulls, List<Bytes> buffers, List<ArrayData> chi
 
     /** Shares the buffers with an empty vector. */
     void load(Field field, FieldVector target, DictionaryProvider dictionaries) {
-        FieldVector vector = target instanceof ExtensionTypeVector<?> extension ? extension.getUnderlyingVector() : target;
+        FieldVector vector =
+                target instanceof ExtensionTypeVector<?> extension ? extension.getUnderlyingVector() : target;
         List<FieldVector> members = vector.getChildrenFromFields();
         if (members.size() < children.size()) {
             throw new DataException(
@@ -40,7 +46,8 @@ record ArrayData(int length, int nulls, List<Bytes> buffers, List<ArrayData> chi
             children.get(i).load(field.getChildren().get(i), members.get(i), dictionaries);
         }
         if (dictionary != null) {
-            FieldVector values = dictionaries.lookup(field.getDictionary().getId()).getVector();
+            FieldVector values =
+                    dictionaries.lookup(field.getDictionary().getId()).getVector();
             values.clear();
             dictionary.load(values.getField(), values, dictionaries);
         }

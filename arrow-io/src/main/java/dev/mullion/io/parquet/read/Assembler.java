@@ -2,6 +2,7 @@ package dev.mullion.io.parquet.read;
 
 import static org.apache.arrow.memory.util.MemoryUtil.getInt;
 import static org.apache.arrow.memory.util.MemoryUtil.putInt;
+
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.vector.types.pojo.ArrowType;
@@ -63,17 +64,16 @@ final class Assembler {
             Levels levels = rows.levels().elements(list, padding, arena);
             elements.add(new ChunkReader.Rows(levels, rows.values(), rows.dictionary()));
         }
-        List<Bytes> buffers =
-                switch (type.getTypeID()) {
-                    case FixedSizeList -> List.of();
-                    case LargeList -> List.of(LeafArrays.widen(offsets, arena));
-                    case ListView -> List.of(offsets, sizes(offsets, validity.length(), arena));
-                    case LargeListView ->
-                        List.of(
-                                LeafArrays.widen(offsets, arena),
-                                LeafArrays.widen(sizes(offsets, validity.length(), arena), arena));
-                    default -> List.of(offsets);
-                };
+        List<Bytes> buffers = switch (type.getTypeID()) {
+            case FixedSizeList -> List.of();
+            case LargeList -> List.of(LeafArrays.widen(offsets, arena));
+            case ListView -> List.of(offsets, sizes(offsets, validity.length(), arena));
+            case LargeListView ->
+                List.of(
+                        LeafArrays.widen(offsets, arena),
+                        LeafArrays.widen(sizes(offsets, validity.length(), arena), arena));
+            default -> List.of(offsets);
+        };
         return ArrayData.of(
                 validity.of(list.field(), arena), buffers, List.of(assemble(list.element(), elements, arena)));
     }

@@ -1,6 +1,7 @@
 package dev.mullion.io.parquet.read;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
 import java.nio.ByteBuffer;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
@@ -18,7 +19,9 @@ record Bounds(@Nullable ByteBuffer lower, @Nullable ByteBuffer upper) {
         ArrowType type = StoredSchema.storageType(leaf.field());
         DictionaryEncoding dictionary = leaf.field().getDictionary();
         // An ordered dictionary sorts by position, and the statistics by value.
-        if (statistics == null || !LeafTypes.isOrdered(leaf.element()) || (dictionary != null && dictionary.isOrdered())) {
+        if (statistics == null
+                || !LeafTypes.isOrdered(leaf.element())
+                || (dictionary != null && dictionary.isOrdered())) {
             return UNKNOWN;
         }
         Bounds stated = stated(statistics, footer.order(leaf), leaf, type);

@@ -2,6 +2,7 @@ package dev.mullion.io.parquet.read;
 
 import static org.apache.arrow.memory.util.MemoryUtil.getByte;
 import static org.apache.arrow.memory.util.MemoryUtil.putByte;
+
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -28,14 +29,16 @@ final class BoundsReader extends ArrowReader {
 
     @Override
     protected Schema readSchema() {
-        return new Schema(columns.stream().map(column -> plain(column.field(), true)).toList());
+        return new Schema(
+                columns.stream().map(column -> plain(column.field(), true)).toList());
     }
 
     private static Field plain(Field field, boolean nullable) {
         List<Field> children = field.getChildren().stream()
                 .map(child -> plain(child, child.isNullable()))
                 .toList();
-        return new Field(field.getName(), new FieldType(nullable, field.getType(), null, field.getMetadata()), children);
+        return new Field(
+                field.getName(), new FieldType(nullable, field.getType(), null, field.getMetadata()), children);
     }
 
     @Override
@@ -70,7 +73,8 @@ final class BoundsReader extends ArrowReader {
             add(bounds.lower(), 2 * group, values, bits);
             add(bounds.upper(), 2 * group + 1, values, bits);
         }
-        return LeafArrays.of(field, leaf.physicalType(), values, new Validity(bits, rows, rows - values.count()), arena);
+        return LeafArrays.of(
+                field, leaf.physicalType(), values, new Validity(bits, rows, rows - values.count()), arena);
     }
 
     private static void add(@Nullable ByteBuffer bound, int row, Values values, Bytes bits) {

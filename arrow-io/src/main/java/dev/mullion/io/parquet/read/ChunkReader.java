@@ -2,6 +2,7 @@ package dev.mullion.io.parquet.read;
 
 import static org.apache.arrow.memory.util.MemoryUtil.copyMemory;
 import static org.apache.arrow.memory.util.MemoryUtil.getByte;
+
 import java.io.IOException;
 import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 import org.apache.parquet.format.DataPageHeader;
@@ -232,8 +233,9 @@ final class ChunkReader implements AutoCloseable {
         }
 
         void read(int count, Bytes levels, Values values) {
-            int defined =
-                    definitions == null ? count : definitions.readLevels(levels.append(count), count, leaf.definition());
+            int defined = definitions == null
+                    ? count
+                    : definitions.readLevels(levels.append(count), count, leaf.definition());
             if (defined > 0) {
                 if (decoder == null) {
                     decoder = decoder(encoding, content);

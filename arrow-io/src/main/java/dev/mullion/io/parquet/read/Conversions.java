@@ -7,6 +7,7 @@ import static org.apache.arrow.memory.util.MemoryUtil.putByte;
 import static org.apache.arrow.memory.util.MemoryUtil.putInt;
 import static org.apache.arrow.memory.util.MemoryUtil.putLong;
 import static org.apache.arrow.memory.util.MemoryUtil.putShort;
+
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.parquet.format.Type;
 

@@ -4,6 +4,7 @@ import static org.apache.arrow.memory.util.MemoryUtil.getInt;
 import static org.apache.arrow.memory.util.MemoryUtil.getLong;
 import static org.apache.arrow.memory.util.MemoryUtil.putInt;
 import static org.apache.arrow.memory.util.MemoryUtil.setMemory;
+
 import dev.mullion.model.DataException;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.arrow.vector.types.pojo.ArrowType;

@@ -1,7 +1,8 @@
 package dev.mullion.io.parquet.read;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.mullion.model.DataException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -101,7 +102,7 @@ final class Footer {
         ColumnMetaData chunk = column.meta_data;
         Damage.unless(chunk != null && chunk.type == leaf.physicalType(), "a chunk does not match the schema");
         Damage.unless(
-                leaf.repetition() == 0 || rows == 0 ? chunk.num_values == rows : chunk.num_values >= rows,
+                (leaf.repetition() == 0 || rows == 0) ? chunk.num_values == rows : chunk.num_values >= rows,
                 "a chunk's number of values does not match its row group");
         if (rows > 0) {
             Decompression.checkSupported(chunk.codec);

@@ -7,6 +7,7 @@ import static org.apache.arrow.memory.util.MemoryUtil.putByte;
 import static org.apache.arrow.memory.util.MemoryUtil.putInt;
 import static org.apache.arrow.memory.util.MemoryUtil.putLong;
 import static org.apache.arrow.memory.util.MemoryUtil.setMemory;
+
 import dev.mullion.model.DataException;
 import java.util.List;
 import org.apache.arrow.vector.types.pojo.ArrowType;
@@ -27,14 +28,13 @@ final class LeafArrays {
         if (type instanceof ArrowType.Null) {
             return new ArrayData(length, length, List.of(), List.of(), null);
         }
-        List<Bytes> buffers =
-                switch (type.getTypeID()) {
-                    case Bool -> List.of(pack(spread(values, validity), length, arena));
-                    case Utf8, Binary -> List.of(spreadOffsets(values, validity), values.data());
-                    case LargeUtf8, LargeBinary -> List.of(widen(spreadOffsets(values, validity), arena), values.data());
-                    case Utf8View, BinaryView -> views(spreadOffsets(values, validity), values.data(), length, arena);
-                    default -> List.of(spread(Conversions.convert(values, physical, type, arena), validity));
-                };
+        List<Bytes> buffers = switch (type.getTypeID()) {
+            case Bool -> List.of(pack(spread(values, validity), length, arena));
+            case Utf8, Binary -> List.of(spreadOffsets(values, validity), values.data());
+            case LargeUtf8, LargeBinary -> List.of(widen(spreadOffsets(values, validity), arena), values.data());
+            case Utf8View, BinaryView -> views(spreadOffsets(values, validity), values.data(), length, arena);
+            default -> List.of(spread(Conversions.convert(values, physical, type, arena), validity));
+        };
         return ArrayData.of(validity.of(field, arena), buffers, List.of());
     }
 

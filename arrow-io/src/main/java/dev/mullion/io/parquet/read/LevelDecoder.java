@@ -2,6 +2,7 @@ package dev.mullion.io.parquet.read;
 
 import static org.apache.arrow.memory.util.MemoryUtil.getInt;
 import static org.apache.arrow.memory.util.MemoryUtil.putByte;
+
 import org.apache.parquet.format.Encoding;
 
 /** Decodes the repetition or definition levels of one page into a byte each. */

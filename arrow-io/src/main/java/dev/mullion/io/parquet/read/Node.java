@@ -20,7 +20,7 @@ sealed interface Node {
     /** In the order of their column chunks. */
     List<Leaf> leaves();
 
-    /** @param index the position of its chunk in each row group */
+    /** A primitive. Its index is the position of its chunk in each row group. */
     record Leaf(Field field, int definition, int repetition, int index, String path, SchemaElement element)
             implements Node {
         @Override

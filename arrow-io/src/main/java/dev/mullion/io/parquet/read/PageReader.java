@@ -1,6 +1,7 @@
 package dev.mullion.io.parquet.read;
 
 import static org.apache.arrow.memory.util.MemoryUtil.copyMemory;
+
 import java.io.IOException;
 import java.util.zip.CRC32;
 import org.apache.arrow.memory.BufferAllocator;

@@ -3,6 +3,7 @@ package dev.mullion.io.parquet.read;
 import static org.apache.arrow.memory.util.MemoryUtil.copyMemory;
 import static org.apache.arrow.memory.util.MemoryUtil.getByte;
 import static org.apache.arrow.memory.util.MemoryUtil.putByte;
+
 import org.apache.parquet.format.Type;
 
 /** The encoding {@code PLAIN}. */

@@ -2,15 +2,15 @@ package dev.mullion.io.parquet.read;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import java.nio.channels.ClosedChannelException;
-import java.util.concurrent.CompletionException;
 import java.io.IOException;
 import java.nio.channels.ClosedByInterruptException;
+import java.nio.channels.ClosedChannelException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;

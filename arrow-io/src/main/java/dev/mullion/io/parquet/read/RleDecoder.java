@@ -3,6 +3,7 @@ package dev.mullion.io.parquet.read;
 import static org.apache.arrow.memory.util.MemoryUtil.getLong;
 import static org.apache.arrow.memory.util.MemoryUtil.putByte;
 import static org.apache.arrow.memory.util.MemoryUtil.setMemory;
+
 import java.util.Arrays;
 
 /** The encoding {@code RLE}, of levels, booleans and dictionary indices: runs of one value, and runs of packed bits. */

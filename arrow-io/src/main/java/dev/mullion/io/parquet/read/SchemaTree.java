@@ -51,7 +51,12 @@ final class SchemaTree {
 
     /** Where a node lies, and the field of the {@link StoredSchema} that lies there too. */
     private record Place(
-            String name, boolean nullable, int definition, int repetition, int depth, @Nullable Field hint) {
+            String name,
+            boolean nullable,
+            int definition,
+            int repetition,
+            int depth,
+            @Nullable Field hint) {
         Place optional() {
             return new Place(name, true, definition + 1, repetition, depth, hint);
         }
@@ -64,7 +69,12 @@ final class SchemaTree {
         Place element(String element) {
             Field stored = hint != null && isList(hint) ? hint.getChildren().get(0) : null;
             return new Place(
-                    stored == null ? element : stored.getName(), false, definition + 1, repetition + 1, depth + 1, stored);
+                    stored == null ? element : stored.getName(),
+                    false,
+                    definition + 1,
+                    repetition + 1,
+                    depth + 1,
+                    stored);
         }
 
         private static boolean isList(Field field) {

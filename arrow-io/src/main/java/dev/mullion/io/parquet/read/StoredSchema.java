@@ -1,22 +1,23 @@
 package dev.mullion.io.parquet.read;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.apache.arrow.flatbuf.Decimal;
 import org.apache.arrow.flatbuf.Int;
 import org.apache.arrow.flatbuf.KeyValue;
 import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.Type;
-import org.apache.arrow.vector.types.pojo.ExtensionTypeRegistry;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
+import org.apache.arrow.vector.types.pojo.ExtensionTypeRegistry;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
 import org.apache.arrow.vector.types.pojo.Schema;
@@ -43,10 +44,11 @@ final class StoredSchema {
     /** Null if it is unreadable, which Flatbuffers and Arrow Java say with unchecked exceptions of many kinds. */
     static @Nullable Schema parse(String base64) {
         try {
-            ByteBuffer bytes = ByteBuffer.wrap(Base64.getDecoder().decode(base64)).order(LITTLE_ENDIAN);
+            ByteBuffer bytes =
+                    ByteBuffer.wrap(Base64.getDecoder().decode(base64)).order(LITTLE_ENDIAN);
             bytes.position(bytes.getInt(0) == CONTINUATION ? 8 : 4);
-            var stored = (org.apache.arrow.flatbuf.Schema) Message.getRootAsMessage(bytes)
-                    .header(new org.apache.arrow.flatbuf.Schema());
+            var stored = (org.apache.arrow.flatbuf.Schema)
+                    Message.getRootAsMessage(bytes).header(new org.apache.arrow.flatbuf.Schema());
             return new StoredSchema(bytes.limit()).convert(stored);
         } catch (RuntimeException unreadable) {
             return null;
@@ -86,7 +88,8 @@ final class StoredSchema {
             return new ArrowType.Decimal(decimal.precision(), decimal.scale(), decimal.bitWidth());
         }
         ArrowType type = ArrowType.getTypeForField(stored);
-        return type instanceof ArrowType.Timestamp timestamp && charged(timestamp.getTimezone()).isEmpty()
+        return type instanceof ArrowType.Timestamp timestamp
+                        && charged(timestamp.getTimezone()).isEmpty()
                 ? new ArrowType.Timestamp(timestamp.getUnit(), null)
                 : type;
     }
@@ -123,18 +126,17 @@ final class StoredSchema {
             boolean zoned = ours.getTimezone() != null && theirs.getTimezone() != null;
             return zoned ? new ArrowType.Timestamp(ours.getUnit(), theirs.getTimezone()) : plain;
         }
-        boolean holdsTheSame =
-                switch (stored.getTypeID()) {
-                    case Duration -> plain.equals(new ArrowType.Int(64, true));
-                    case LargeUtf8, Utf8View -> plain instanceof ArrowType.Utf8;
-                    case LargeBinary, BinaryView -> plain instanceof ArrowType.Binary;
-                    case Decimal -> plain instanceof ArrowType.Decimal ours && holds((ArrowType.Decimal) stored, ours);
-                    case LargeList, ListView, LargeListView -> plain instanceof ArrowType.List;
-                    case FixedSizeList ->
-                        plain instanceof ArrowType.List && ((ArrowType.FixedSizeList) stored).getListSize() > 0;
-                    case Map -> plain instanceof ArrowType.Map;
-                    default -> false;
-                };
+        boolean holdsTheSame = switch (stored.getTypeID()) {
+            case Duration -> plain.equals(new ArrowType.Int(64, true));
+            case LargeUtf8, Utf8View -> plain instanceof ArrowType.Utf8;
+            case LargeBinary, BinaryView -> plain instanceof ArrowType.Binary;
+            case Decimal -> plain instanceof ArrowType.Decimal ours && holds((ArrowType.Decimal) stored, ours);
+            case LargeList, ListView, LargeListView -> plain instanceof ArrowType.List;
+            case FixedSizeList ->
+                plain instanceof ArrowType.List && ((ArrowType.FixedSizeList) stored).getListSize() > 0;
+            case Map -> plain instanceof ArrowType.Map;
+            default -> false;
+        };
         return holdsTheSame ? stored : plain;
     }
 

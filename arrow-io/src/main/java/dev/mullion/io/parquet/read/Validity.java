@@ -1,6 +1,7 @@
 package dev.mullion.io.parquet.read;
 
 import static org.apache.arrow.memory.util.MemoryUtil.getByte;
+
 import org.apache.arrow.vector.types.pojo.Field;
 
 /** An Arrow validity bitmap, in whole words. */

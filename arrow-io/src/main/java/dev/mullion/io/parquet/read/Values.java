@@ -3,6 +3,7 @@ package dev.mullion.io.parquet.read;
 import static org.apache.arrow.memory.util.MemoryUtil.copyMemory;
 import static org.apache.arrow.memory.util.MemoryUtil.getInt;
 import static org.apache.arrow.memory.util.MemoryUtil.putInt;
+
 import dev.mullion.model.DataException;
 
 /**

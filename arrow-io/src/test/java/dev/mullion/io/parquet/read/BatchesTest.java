@@ -2,17 +2,18 @@ package dev.mullion.io.parquet.read;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.mullion.io.ipc.Projection;
 import java.io.IOException;
 import java.nio.channels.ClosedByInterruptException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.arrow.memory.OutOfMemoryException;
 import org.apache.arrow.vector.ipc.ArrowReader;
-import java.nio.file.Path;
-import java.util.Random;
-import java.util.stream.IntStream;
 import org.apache.parquet.io.api.Binary;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,7 +34,8 @@ class BatchesTest extends ReadingTest {
             assertThat(sizes(file, projection)).containsExactly(50_000, 50_000, 40_000);
         }
         assertThat(rows(open(file, new Projection(Set.of(1)), group -> group == 1, 2)))
-                .isEqualTo(IntStream.range(100_000, 140_000).mapToObj(i -> "-" + i).toList());
+                .isEqualTo(
+                        IntStream.range(100_000, 140_000).mapToObj(i -> "-" + i).toList());
     }
 
     @ParameterizedTest
@@ -44,7 +46,9 @@ class BatchesTest extends ReadingTest {
                 "required binary v (STRING);",
                 2000,
                 (row, i) -> row.add(0, text),
-                settings -> settings.withSizeStatisticsEnabled(isSizeStated).withRowGroupSize(1L << 30).withPageSize(1 << 30));
+                settings -> settings.withSizeStatisticsEnabled(isSizeStated)
+                        .withRowGroupSize(1L << 30)
+                        .withPageSize(1 << 30));
         assertThat(sizes(file, Projection.ALL)).isEqualTo(sizes(file, NONE)).allMatch(rows -> rows < 200);
         assertThat(allocator.getPeakMemoryAllocation()).isLessThan(80 << 20);
     }

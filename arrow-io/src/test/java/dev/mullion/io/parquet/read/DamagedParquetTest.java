@@ -3,17 +3,26 @@ package dev.mullion.io.parquet.read;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.mullion.io.ipc.Projection;
 import dev.mullion.model.DataException;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Random;
+import org.apache.parquet.column.ParquetProperties.WriterVersion;
 import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnCryptoMetaData;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DictionaryPageHeader;
 import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.EncryptionWithFooterKey;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.PageHeader;
@@ -21,16 +30,8 @@ import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Type;
-import java.io.ByteArrayOutputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.HexFormat;
-import java.util.Random;
-import org.apache.parquet.column.ParquetProperties.WriterVersion;
-import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.format.Util;
-import org.apache.parquet.format.ColumnCryptoMetaData;
-import org.apache.parquet.format.EncryptionWithFooterKey;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -69,11 +70,13 @@ class DamagedParquetTest extends ReadingTest {
     @Test
     void encryptionAndMissingCodecsAreRefusedByName() throws IOException {
         Path file = sound();
-        assertRefused(withFooter(file, footer -> firstChunk(footer).setCodec(CompressionCodec.BROTLI)), "\"v\": Brotli");
+        assertRefused(
+                withFooter(file, footer -> firstChunk(footer).setCodec(CompressionCodec.BROTLI)), "\"v\": Brotli");
         assertRefused(withFooter(file, footer -> firstChunk(footer).setCodec(CompressionCodec.LZO)), "\"v\": LZO");
         ColumnCryptoMetaData key = ColumnCryptoMetaData.ENCRYPTION_WITH_FOOTER_KEY(new EncryptionWithFooterKey());
         assertRefused(
-                withFooter(file, footer -> footer.row_groups.get(0).columns.get(0).setCrypto_metadata(key)),
+                withFooter(
+                        file, footer -> footer.row_groups.get(0).columns.get(0).setCrypto_metadata(key)),
                 "\"v\": an encrypted column");
         assertRefused(Files.writeString(file, "PARE\1\2\3\4\4\0\0\0PARE"), "encrypted Parquet");
     }
@@ -225,8 +228,8 @@ class DamagedParquetTest extends ReadingTest {
             bytes.write(page.content);
         }
         int size = bytes.size() - 4;
-        ColumnMetaData chunk =
-                new ColumnMetaData(Type.INT32, List.of(), List.of("v"), CompressionCodec.UNCOMPRESSED, 4, size, size, 4);
+        ColumnMetaData chunk = new ColumnMetaData(
+                Type.INT32, List.of(), List.of("v"), CompressionCodec.UNCOMPRESSED, 4, size, size, 4);
         List<SchemaElement> schema = List.of(
                 new SchemaElement("m").setNum_children(1),
                 new SchemaElement("v").setType(Type.INT32).setRepetition_type(FieldRepetitionType.OPTIONAL));

@@ -1,16 +1,17 @@
 package dev.mullion.io.parquet.read;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -39,7 +40,8 @@ class DuckDbTest extends ReadingTest {
     @CsvSource({"V1, snappy", "V2, zstd", "V1, gzip", "V2, lz4_raw"})
     void aTableReadsAsDuckDbPrintsIt(String version, String codec) throws IOException, SQLException {
         List<String> values = IntStream.range(0, COLUMNS.size())
-                .mapToObj(c -> "if(hash(i + %d) %% 10 = 0, NULL, %s)".formatted(c, COLUMNS.get(c).get(0)))
+                .mapToObj(c -> "if(hash(i + %d) %% 10 = 0, NULL, %s)"
+                        .formatted(c, COLUMNS.get(c).get(0)))
                 .toList();
         String texts = values.stream()
                 .map(value -> "lower(coalesce(" + value + "::TEXT, 'null'))")

@@ -2,21 +2,22 @@ package dev.mullion.io.parquet.read;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.mullion.io.ipc.Projection;
 import dev.mullion.model.DataException;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
-import org.apache.arrow.vector.types.pojo.ArrowType;
-import org.apache.parquet.format.ColumnMetaData;
-import org.apache.parquet.format.SchemaElement;
 import java.nio.file.Path;
-import java.util.HexFormat;
-import java.util.Random;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Random;
 import java.util.stream.IntStream;
+import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.parquet.column.ParquetProperties.WriterVersion;
 import org.apache.parquet.example.data.Group;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.api.Binary;
 import org.junit.jupiter.api.Test;
@@ -36,7 +37,12 @@ class ParquetJavaTest extends ReadingTest {
             8, PARQUET_2_0, SNAPPY,       false, true,  1000000
             """)
     void randomTablesReadBack(
-            int seed, WriterVersion version, CompressionCodecName codec, boolean dictionary, boolean split, int pageSize)
+            int seed,
+            WriterVersion version,
+            CompressionCodecName codec,
+            boolean dictionary,
+            boolean split,
+            int pageSize)
             throws IOException {
         List<RandomColumn> columns = RandomColumn.table(new Random(seed));
         List<String> expected = new ArrayList<>();
@@ -56,11 +62,10 @@ class ParquetJavaTest extends ReadingTest {
         assertThat(rows(open(file, Projection.ALL, group -> true, 1))).isEqualTo(expected);
 
         // A footer that claims wide rows makes batches end inside pages and runs.
-        Path cut = withFooter(file, footer -> footer.row_groups.forEach(group -> group.columns
-                .get(10)
-                .meta_data
-                .size_statistics
-                .setUnencoded_byte_array_data_bytes(1L << 28)));
+        Path cut = withFooter(
+                file,
+                footer -> footer.row_groups.forEach(group ->
+                        group.columns.get(10).meta_data.size_statistics.setUnencoded_byte_array_data_bytes(1L << 28)));
         assertThat(rows(open(cut, Projection.ALL, group -> true, 3))).isEqualTo(expected);
     }
 
@@ -101,7 +106,8 @@ class ParquetJavaTest extends ReadingTest {
     }
 
     private Path nested(int lists) throws IOException {
-        String fields = "optional group e (LIST) { repeated group list {".repeat(lists) + "optional int32 e;" + "}}".repeat(lists);
+        String fields = "optional group e (LIST) { repeated group list {".repeat(lists) + "optional int32 e;"
+                + "}}".repeat(lists);
         return write(fields, 1, (row, i) -> {
             Group inner = row;
             for (int level = 0; level < 2 * lists; level++) {
@@ -138,7 +144,12 @@ class ParquetJavaTest extends ReadingTest {
                 required int32 d (DECIMAL(5,2)); required int64 e (TIMESTAMP_MICROS); required binary f (UTF8);
                 """,
                 1,
-                (row, i) -> row.append("a", 200).append("b", 1).append("c", 2).append("d", -3).append("e", 4L).append("f", "x"));
+                (row, i) -> row.append("a", 200)
+                        .append("b", 1)
+                        .append("c", 2)
+                        .append("d", -3)
+                        .append("e", 4L)
+                        .append("f", "x"));
         Path old = withFooter(file, footer -> footer.schema.forEach(SchemaElement::unsetLogicalType));
         assertThat(schema(old)).isEqualTo(schema(file));
         assertThat(schema(old).findField("e").getType()).hasToString("Timestamp(MICROSECOND, UTC)");

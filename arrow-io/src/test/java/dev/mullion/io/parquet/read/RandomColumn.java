@@ -1,10 +1,10 @@
 package dev.mullion.io.parquet.read;
 
-import java.util.ArrayList;
-import java.util.List;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Random;
 import java.util.StringJoiner;
 import java.util.function.Function;
@@ -40,7 +40,8 @@ record RandomColumn(String declaration, Filler filler) {
         String members = first.declaration + second.declaration;
         Filler pair = group -> "{key: " + first.filler.add(group) + ", value: " + second.filler.add(group) + "}";
         return switch (random.nextInt(3)) {
-            case 0 -> new RandomColumn("required group " + name + " {" + members + "}", row -> pair.add(row.addGroup(name)));
+            case 0 ->
+                new RandomColumn("required group " + name + " {" + members + "}", row -> pair.add(row.addGroup(name)));
             case 1 -> repeated(name, "MAP", members, pair, random);
             default -> repeated(name, "LIST", second.declaration, second.filler, random);
         };
@@ -64,62 +65,73 @@ record RandomColumn(String declaration, Filler filler) {
         LongSupplier numbers = () -> random.nextLong() >> shift;
         Function<String, String> declare = type -> "required " + type.formatted(name) + ";";
         return switch (kind) {
-            case 0 -> new RandomColumn(declare.apply("boolean %s"), row -> {
-                boolean value = numbers.getAsLong() < 0;
-                row.add(name, value);
-                return String.valueOf(value);
-            });
-            case 1 -> new RandomColumn(declare.apply("int32 %s"), row -> {
-                int value = (int) numbers.getAsLong();
-                row.add(name, value);
-                return String.valueOf(value);
-            });
-            case 2 -> new RandomColumn(declare.apply("int64 %s"), row -> {
-                long value = numbers.getAsLong();
-                row.add(name, value);
-                return String.valueOf(value);
-            });
-            case 3 -> new RandomColumn(declare.apply("float %s"), row -> {
-                float value = (short) numbers.getAsLong() / 4f;
-                row.add(name, value);
-                return String.valueOf(value);
-            });
-            case 4 -> new RandomColumn(declare.apply("double %s"), row -> {
-                double value = (short) numbers.getAsLong() / 8.0;
-                row.add(name, value);
-                return String.valueOf(value);
-            });
-            case 5 -> new RandomColumn(declare.apply("binary %s (STRING)"), row -> {
-                long number = numbers.getAsLong();
-                String value = ("é" + number).repeat((int) (number & 3));
-                row.add(name, value);
-                return value;
-            });
-            case 6 -> new RandomColumn(declare.apply("fixed_len_byte_array(3) %s"), row -> {
-                byte[] value = bigEndian(numbers.getAsLong(), 3);
-                row.add(name, Binary.fromConstantByteArray(value));
-                return "0x" + HexFormat.of().formatHex(value);
-            });
-            case 7 -> new RandomColumn(declare.apply("fixed_len_byte_array(11) %s (DECIMAL(25,2))"), row -> {
-                long value = numbers.getAsLong();
-                row.add(name, Binary.fromConstantByteArray(bigEndian(value, 11)));
-                return BigDecimal.valueOf(value, 2).toPlainString();
-            });
-            case 8 -> new RandomColumn(declare.apply("binary %s (DECIMAL(60,3))"), row -> {
-                BigInteger value = BigInteger.valueOf(numbers.getAsLong()).pow(3);
-                row.add(name, Binary.fromConstantByteArray(value.toByteArray()));
-                return new BigDecimal(value, 3).toPlainString();
-            });
-            case 9 -> new RandomColumn(declare.apply("int32 %s (INTEGER(16,true))"), row -> {
-                short value = (short) numbers.getAsLong();
-                row.add(name, value);
-                return String.valueOf(value);
-            });
-            default -> new RandomColumn(declare.apply("int64 %s (DECIMAL(18,4))"), row -> {
-                long value = numbers.getAsLong() / 10;
-                row.add(name, value);
-                return BigDecimal.valueOf(value, 4).toPlainString();
-            });
+            case 0 ->
+                new RandomColumn(declare.apply("boolean %s"), row -> {
+                    boolean value = numbers.getAsLong() < 0;
+                    row.add(name, value);
+                    return String.valueOf(value);
+                });
+            case 1 ->
+                new RandomColumn(declare.apply("int32 %s"), row -> {
+                    int value = (int) numbers.getAsLong();
+                    row.add(name, value);
+                    return String.valueOf(value);
+                });
+            case 2 ->
+                new RandomColumn(declare.apply("int64 %s"), row -> {
+                    long value = numbers.getAsLong();
+                    row.add(name, value);
+                    return String.valueOf(value);
+                });
+            case 3 ->
+                new RandomColumn(declare.apply("float %s"), row -> {
+                    float value = (short) numbers.getAsLong() / 4f;
+                    row.add(name, value);
+                    return String.valueOf(value);
+                });
+            case 4 ->
+                new RandomColumn(declare.apply("double %s"), row -> {
+                    double value = (short) numbers.getAsLong() / 8.0;
+                    row.add(name, value);
+                    return String.valueOf(value);
+                });
+            case 5 ->
+                new RandomColumn(declare.apply("binary %s (STRING)"), row -> {
+                    long number = numbers.getAsLong();
+                    String value = ("é" + number).repeat((int) (number & 3));
+                    row.add(name, value);
+                    return value;
+                });
+            case 6 ->
+                new RandomColumn(declare.apply("fixed_len_byte_array(3) %s"), row -> {
+                    byte[] value = bigEndian(numbers.getAsLong(), 3);
+                    row.add(name, Binary.fromConstantByteArray(value));
+                    return "0x" + HexFormat.of().formatHex(value);
+                });
+            case 7 ->
+                new RandomColumn(declare.apply("fixed_len_byte_array(11) %s (DECIMAL(25,2))"), row -> {
+                    long value = numbers.getAsLong();
+                    row.add(name, Binary.fromConstantByteArray(bigEndian(value, 11)));
+                    return BigDecimal.valueOf(value, 2).toPlainString();
+                });
+            case 8 ->
+                new RandomColumn(declare.apply("binary %s (DECIMAL(60,3))"), row -> {
+                    BigInteger value = BigInteger.valueOf(numbers.getAsLong()).pow(3);
+                    row.add(name, Binary.fromConstantByteArray(value.toByteArray()));
+                    return new BigDecimal(value, 3).toPlainString();
+                });
+            case 9 ->
+                new RandomColumn(declare.apply("int32 %s (INTEGER(16,true))"), row -> {
+                    short value = (short) numbers.getAsLong();
+                    row.add(name, value);
+                    return String.valueOf(value);
+                });
+            default ->
+                new RandomColumn(declare.apply("int64 %s (DECIMAL(18,4))"), row -> {
+                    long value = numbers.getAsLong() / 10;
+                    row.add(name, value);
+                    return BigDecimal.valueOf(value, 4).toPlainString();
+                });
         };
     }
 

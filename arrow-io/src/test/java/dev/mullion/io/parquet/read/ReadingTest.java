@@ -1,41 +1,42 @@
 package dev.mullion.io.parquet.read;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.mullion.Mullion;
+import dev.mullion.io.ArrowFiles;
 import dev.mullion.io.ipc.Projection;
+import dev.mullion.io.text.Cells;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Schema;
-import org.apache.parquet.format.ColumnMetaData;
-import org.apache.parquet.format.FileMetaData;
-import dev.mullion.Mullion;
-import dev.mullion.io.ArrowFiles;
-import dev.mullion.io.text.Cells;
-import java.io.ByteArrayOutputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.StringJoiner;
-import java.util.function.Consumer;
-import java.util.function.BiConsumer;
-import java.util.stream.IntStream;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.SimpleGroup;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.ParquetWriter;
 import org.apache.parquet.hadoop.example.ExampleParquetWriter;
 import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
-import org.apache.parquet.format.Util;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -132,7 +133,8 @@ abstract class ReadingTest {
             List<String> rows = new ArrayList<>();
             VectorSchemaRoot root = reader.getVectorSchemaRoot();
             while (reader.loadNextBatch()) {
-                List<Cells.Column> columns = IntStream.range(0, root.getFieldVectors().size())
+                List<Cells.Column> columns = IntStream.range(
+                                0, root.getFieldVectors().size())
                         .mapToObj(i -> Cells.of(root.getSchema().getFields().get(i), root.getVector(i), reader))
                         .toList();
                 for (int row = 0; row < root.getRowCount(); row++) {

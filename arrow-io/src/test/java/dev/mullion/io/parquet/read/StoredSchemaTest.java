@@ -2,12 +2,18 @@ package dev.mullion.io.parquet.read;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.mullion.io.ArrowFiles;
 import dev.mullion.io.ipc.Projection;
 import dev.mullion.model.DataException;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
@@ -15,14 +21,9 @@ import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
 import org.apache.arrow.vector.types.pojo.Schema;
-import org.apache.parquet.format.KeyValue;
-import dev.mullion.io.ArrowFiles;
-import java.nio.file.Path;
-import java.util.Random;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.parquet.column.ParquetProperties.WriterVersion;
 import org.apache.parquet.example.data.Group;
+import org.apache.parquet.format.KeyValue;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -62,7 +63,10 @@ class StoredSchemaTest extends ReadingTest {
     void aNarrowDecimalKeepsItsValueAndTheOtherHints() throws IOException {
         Field took = Field.nullable("took", new ArrowType.Duration(TimeUnit.SECOND));
         Path file = withStored(
-                write("optional int64 price (DECIMAL(12,2)); optional int64 took;", 1, (row, i) -> row.append("price", -310L)),
+                write(
+                        "optional int64 price (DECIMAL(12,2)); optional int64 took;",
+                        1,
+                        (row, i) -> row.append("price", -310L)),
                 List.of(Field.nullable("price", new ArrowType.Decimal(12, 2, 64)), took));
         assertThat(schema(file).findField("took")).isEqualTo(took);
         assertThat(rows(file)).containsExactly("-3.10|null");
@@ -79,7 +83,8 @@ class StoredSchemaTest extends ReadingTest {
     @ParameterizedTest
     @MethodSource("listTypes")
     void listsKeepTheirLayoutAndExtension(ArrowType type) throws IOException {
-        Field stored = new Field("v", new FieldType(true, type, null, TENSOR), List.of(Field.notNullable("item", INT32)));
+        Field stored =
+                new Field("v", new FieldType(true, type, null, TENSOR), List.of(Field.notNullable("item", INT32)));
         Path file = withStored(pairs(), List.of(stored));
         assertThat(schema(file).getFields()).containsExactly(stored);
         assertThat(rows(file)).containsExactly("[0, 0]", "null", "[2, -2]");
@@ -126,10 +131,12 @@ class StoredSchemaTest extends ReadingTest {
         assertThat(rows(hinted)).isEqualTo(expected);
         try (ArrowReader reader = ArrowFiles.open(hinted, allocator)) {
             reader.loadNextBatch();
-            DictionaryEncoding encoding = reader.getVectorSchemaRoot().getSchema().findField("v").getDictionary();
+            DictionaryEncoding encoding =
+                    reader.getVectorSchemaRoot().getSchema().findField("v").getDictionary();
             assertThat(encoding.getIndexType().getBitWidth()).isEqualTo(16);
             assertThat(encoding.isOrdered()).isTrue();
-            assertThat(reader.lookup(encoding.getId()).getVector().getValueCount()).isEqualTo(3 + 750);
+            assertThat(reader.lookup(encoding.getId()).getVector().getValueCount())
+                    .isEqualTo(3 + 750);
         }
         assertThat(rows(table(hinted).bounds(Projection.ALL, allocator))).containsOnly("null");
         assertThatThrownBy(() -> rows(withStored(file, List.of(categorical(8)))))
@@ -163,7 +170,9 @@ class StoredSchemaTest extends ReadingTest {
     void aChangedByteOfItNeverRefusesTheFile() throws IOException {
         Path file = pairs();
         Field stored = new Field(
-                "v", new FieldType(true, ArrowType.LargeList.INSTANCE, null, TENSOR), List.of(Field.notNullable("item", INT32)));
+                "v",
+                new FieldType(true, ArrowType.LargeList.INSTANCE, null, TENSOR),
+                List.of(Field.notNullable("item", INT32)));
         byte[] whole = message(List.of(stored));
         Random random = new Random(3);
         for (int at = 0; at < whole.length; at++) {
