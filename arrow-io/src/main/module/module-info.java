@@ -3,11 +3,15 @@ module dev.mullion.io {
     requires transitive dev.mullion;
     requires transitive org.apache.arrow.memory.core;
     requires transitive org.apache.arrow.vector;
+    requires aircompressor;
+    requires ch.randelshofer.fastdoubleparser;
+    requires com.fasterxml.jackson.core;
     requires com.github.luben.zstd_jni;
     requires de.siegmar.fastcsv;
     requires flatbuffers.java;
     requires org.apache.arrow.format;
     requires org.lz4.java;
+    requires parquet.format.structures;
     requires static org.jspecify;
 
     exports dev.mullion.io;

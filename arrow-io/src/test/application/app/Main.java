@@ -38,8 +38,12 @@ public final class Main {
                 ArrowFiles.write(table, arrow, allocator, FileOptions.defaults().withCompression(codec));
             }
         }
-        try (ArrowReader table = ArrowFiles.open(arrow, allocator)) {
-            ArrowFiles.write(table, Path.of("out.csv"), allocator);
+        Path last = arrow;
+        for (String next : new String[] {"out.parquet", "out.json", "out.csv"}) {
+            try (ArrowReader table = ArrowFiles.open(last, allocator)) {
+                last = Path.of(next);
+                ArrowFiles.write(table, last, allocator);
+            }
         }
     }
 }

@@ -3,7 +3,7 @@ package dev.mullion.cli;
 import dev.mullion.Mullion;
 import dev.mullion.WindowPlan;
 import dev.mullion.io.ArrowFiles;
-import dev.mullion.io.Compression;
+import dev.mullion.io.ParquetCompression;
 import dev.mullion.io.FileFormat;
 import dev.mullion.io.FileOptions;
 import dev.mullion.model.Options;
@@ -52,7 +52,7 @@ final class RunCommand implements Callable<Integer> {
             description = "none, lz4 or zstd, and for Parquet also snappy or gzip (default: snappy for Parquet,"
                     + " and otherwise none).")
     @Nullable
-    Compression compression;
+    ParquetCompression compression;
 
     @Option(
             names = "--escape-formulas",
@@ -81,7 +81,7 @@ final class RunCommand implements Callable<Integer> {
                 .withEscapeFormulas(escapeFormulas)
                 .withThreads(options.threads());
         files = format == null ? files : files.withFormat(format);
-        files = compression == null ? files : files.withCompression(compression);
+        files = compression == null ? files : files.withParquetCompression(compression);
         files = output == null ? files : files.withOutput(output);
         int previewRows = rows.limit();
         String preview = "";

@@ -1,5 +1,6 @@
 package dev.mullion.cli;
 
+import dev.mullion.engine.column.type.DecimalWidth;
 import dev.mullion.Mullion;
 import dev.mullion.WindowPlan;
 import dev.mullion.engine.column.type.TypeNames;
@@ -42,7 +43,7 @@ final class ShowCommand implements Callable<Integer> {
     private static String schema(ArrowReader table) throws IOException {
         StringBuilder text = new StringBuilder();
         for (Field field : table.getVectorSchemaRoot().getSchema().getFields()) {
-            String type = TypeNames.of(Cells.valueField(field, table));
+            String type = TypeNames.of(DecimalWidth.inherit(Cells.valueField(field, table), field));
             text.append(TerminalText.escape(field.getName()))
                     .append(": ")
                     .append(field.getDictionary() == null ? type : "dictionary<" + type + ">")

@@ -100,8 +100,8 @@ public final class ArrowFiles {
             throws IOException {
         ArrowSetup.check();
         FileFormat format = options.format().orElseGet(() -> Formats.ofName(path));
-        Compression compression = options.compression(format);
-        StagedFile.write(path, channel -> write(table, channel, format, compression, allocator, options));
+        options.checkCompression(format);
+        StagedFile.write(path, channel -> write(table, channel, format, allocator, options));
     }
 
     /** Writes the reader's remaining batches as an Arrow stream, or in the options' format. The output is flushed and left open. */
@@ -109,7 +109,8 @@ public final class ArrowFiles {
             throws IOException {
         ArrowSetup.check();
         FileFormat format = options.format().orElse(FileFormat.ARROWS);
-        write(table, Channels.newChannel(output), format, options.compression(format), allocator, options);
+        options.checkCompression(format);
+        write(table, Channels.newChannel(output), format, allocator, options);
         output.flush();
     }
 
@@ -117,14 +118,13 @@ public final class ArrowFiles {
             ArrowReader table,
             WritableByteChannel channel,
             FileFormat format,
-            Compression compression,
             BufferAllocator allocator,
             FileOptions options)
             throws IOException {
         switch (format) {
-            case ARROW -> IpcWriter.writeFile(table, channel, allocator, compression);
-            case ARROWS -> IpcWriter.writeStream(table, channel, allocator, compression);
-            case PARQUET -> ParquetWriter.write(table, channel, compression, options.threads(), allocator);
+            case ARROW -> IpcWriter.writeFile(table, channel, allocator, options.arrowCompression());
+            case ARROWS -> IpcWriter.writeStream(table, channel, allocator, options.arrowCompression());
+            case PARQUET -> ParquetWriter.write(table, channel, options.parquetCompression(), options.threads(), allocator);
             case CSV, TSV -> CsvTableWriter.write(table, channel, options.csv(format == FileFormat.TSV));
             case JSON, JSONL -> JsonTableWriter.write(table, channel, format == FileFormat.JSONL);
         }

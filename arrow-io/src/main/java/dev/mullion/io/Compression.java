@@ -1,15 +1,11 @@
 package dev.mullion.io;
 
-/** How Arrow or Parquet output is compressed. */
+/** How the buffers of Arrow output are compressed. */
 public enum Compression {
     /** Not at all. */
     NONE,
-    /** With LZ4. */
+    /** As LZ4 frames. */
     LZ4,
     /** With Zstandard. */
-    ZSTD,
-    /** With Snappy, for Parquet alone. */
-    SNAPPY,
-    /** With gzip, for Parquet alone. */
-    GZIP
+    ZSTD
 }

@@ -23,7 +23,7 @@ public final class FileOptions {
     private static final FileOptions DEFAULTS = new FileOptions();
 
     private @Nullable FileFormat format;
-    private @Nullable Compression compression;
+    private @Nullable ParquetCompression compression;
     private int threads = Options.defaults().threads();
     private Charset encoding = StandardCharsets.UTF_8;
     private Path tempDirectory = Path.of(System.getProperty("java.io.tmpdir"));
@@ -65,8 +65,13 @@ public final class FileOptions {
         return with(copy -> copy.encoding = encoding);
     }
 
-    /** The compression of output: by default Snappy for Parquet, and none for Arrow. Text is not compressed. */
+    /** The compression of Arrow or Parquet output: by default none for Arrow, and Snappy for Parquet. */
     public FileOptions withCompression(Compression compression) {
+        return withParquetCompression(ParquetCompression.valueOf(compression.name()));
+    }
+
+    /** The same, among all that Parquet has. Arrow output refuses those that it lacks. */
+    public FileOptions withParquetCompression(ParquetCompression compression) {
         return with(copy -> copy.compression = compression);
     }
 
@@ -163,19 +168,23 @@ public final class FileOptions {
         return Optional.ofNullable(format);
     }
 
-    /** The compression of output in this format, which must be one that the format has. */
-    Compression compression(FileFormat of) {
-        if (compression == null) {
-            return of == FileFormat.PARQUET ? Compression.SNAPPY : Compression.NONE;
-        }
-        boolean isArrow = of == FileFormat.ARROW || of == FileFormat.ARROWS;
-        if (isArrow && (compression == Compression.SNAPPY || compression == Compression.GZIP)) {
+    ParquetCompression parquetCompression() {
+        return compression == null ? ParquetCompression.SNAPPY : compression;
+    }
+
+    Compression arrowCompression() {
+        return compression == null ? Compression.NONE : Compression.valueOf(compression.name());
+    }
+
+    void checkCompression(FileFormat of) {
+        if (compression == null || compression == ParquetCompression.NONE || of == FileFormat.PARQUET) {
+            return;
+        } else if (of != FileFormat.ARROW && of != FileFormat.ARROWS) {
+            throw new RequestException("compression is for Arrow output and Parquet, and this is " + of);
+        } else if (compression == ParquetCompression.SNAPPY || compression == ParquetCompression.GZIP) {
             throw new RequestException("Arrow output can be compressed with lz4 or zstd, but not with "
                     + compression.name().toLowerCase(Locale.ROOT));
-        } else if (!isArrow && of != FileFormat.PARQUET && compression != Compression.NONE) {
-            throw new RequestException("compression is for Arrow and Parquet output, and this is " + of);
         }
-        return compression;
     }
 
     FileOptions forOneOfMany(List<Field> addedByFolders) {

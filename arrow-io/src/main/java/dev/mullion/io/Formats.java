@@ -39,13 +39,13 @@ final class Formats {
         String start = ISO_8859_1.decode(head.duplicate()).toString();
         FileFormat named = BY_EXTENSION.get(extension(name));
         String text = NOT_TEXT.matcher(start).replaceAll("");
-        if (start.isEmpty()) {
+        if (start.isEmpty() && named != FileFormat.JSONL) {
             throw new DataException("the input is empty", name, null);
         } else if (start.startsWith("ARROW1")) {
             return FileFormat.ARROW;
         } else if (start.startsWith("\377\377\377\377") || isUnmarkedStream(start)) {
             return FileFormat.ARROWS;
-        } else if ("ARROW1".startsWith(start) || "\377\377\377\377".startsWith(start)) {
+        } else if (!start.isEmpty() && ("ARROW1".startsWith(start) || "\377\377\377\377".startsWith(start))) {
             throw new DataException("the input is cut short", name, null);
         } else if (start.startsWith("FEA1") && isBinary(start)) {
             throw Conversions.refusal(name, "Feather v1", "f.read_table(sys.argv[1])");
@@ -64,7 +64,7 @@ final class Formats {
             throw new DataException("this looks like markup, not a table", name, null);
         }
         boolean isNamedJson = named == FileFormat.JSON || named == FileFormat.JSONL;
-        String json = isNamedJson ? "(?s)\\s*([\\[{].*)?" : "(?s)(\\[\\s*)?\\{\\s*([\"}].*)?|\\[\\s*(]\\s*)?";
+        String json = isNamedJson ? "(?s)\\s*([\\[{/`].*)?" : "(?s)(\\[\\s*)?\\{\\s*([\"}].*)?|\\[\\s*(]\\s*)?";
         return text.matches(json) ? FileFormat.JSON : FileFormat.CSV;
     }
 

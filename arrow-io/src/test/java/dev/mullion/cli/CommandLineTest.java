@@ -184,7 +184,7 @@ class CommandLineTest {
             2 # salse                # ../examples/sales.arrow # lag(salse) OVER () AS x      # out.arrow       #
             2 # shop                 # ../examples/sales.arrow # sum(shop) OVER () AS x       # out.arrow       #
             2 # periods              # ../examples/sales.arrow # delta(sales, 0) OVER () AS x # out.arrow       #
-            2 # .arrows              # ../examples/sales.arrow # row_number() OVER () AS x    # out.parquet     #
+            2 # .arrows              # ../examples/sales.arrow # row_number() OVER () AS x    # out.orc         #
             2 # threads              # ../examples/sales.arrow # row_number() OVER () AS x    # out.arrow       # --threads=0
             2 # 512m or 4g           # ../examples/sales.arrow # row_number() OVER () AS x    # out.arrow       # --memory-limit=512
             2 # --temp-dir gone      # ../examples/sales.arrow # row_number() OVER () AS x    # out.arrow       # --temp-dir=gone
@@ -195,7 +195,7 @@ class CommandLineTest {
             1 # gone.arrow: no such  # gone.arrow              # row_number() OVER () AS x    # out.arrow       #
             1 # gone.sql: no such    # ../examples/sales.arrow # @gone.sql                    # out.arrow       #
             1 # not Arrow            # pom.xml                 # row_number() OVER () AS x    # out.arrow       #
-            1 # is a folder          # src                     # row_number() OVER () AS x    # out.arrow       #
+            1 # no file matches      # src/*.csv               # row_number() OVER () AS x    # out.arrow       #
             1 # folder does not      # ../examples/sales.arrow # row_number() OVER () AS x    # gone/out.arrow  #
             """)
     void aMistakeGetsAShortMessageAStatusAndNoOutput(

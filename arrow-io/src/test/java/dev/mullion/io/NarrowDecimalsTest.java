@@ -148,15 +148,14 @@ class NarrowDecimalsTest extends FileTest {
     }
 
     @Test
-    void anEmbeddedSchemaKeepsItsWidths() throws IOException {
-        byte[] stream = Files.readAllBytes(NARROW);
-        Schema schema = SchemaMessage.decode(stream);
-        List<Field> plain = new ArrayList<>(schema.getFields());
-        plain.removeIf(field -> field.getDictionary() != null);
-        assertThat(schema(NARROW).getFields()).containsAll(plain);
-        assertThat(SchemaMessage.decode(SchemaMessage.encode(schema))).isEqualTo(schema);
-        assertThatThrownBy(() -> SchemaMessage.decode(Arrays.copyOf(stream, 40)))
-                .isInstanceOf(DataException.class)
-                .hasMessageContaining("cut short");
+    void parquetKeepsTheWidths() throws IOException {
+        List<Field> flat = schema(NARROW).getFields().stream()
+                .filter(field ->
+                        field.getDictionary() == null && field.getChildren().isEmpty())
+                .toList();
+        Path parquet = copy(NARROW, "narrow.parquet", options);
+        assertThat(flat).isNotEmpty();
+        assertThat(schema(parquet).getFields()).containsAll(flat);
+        assertThat(rows(parquet)).isEqualTo(rows(NARROW));
     }
 }

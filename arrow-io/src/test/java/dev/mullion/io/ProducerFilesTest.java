@@ -42,7 +42,7 @@ class ProducerFilesTest extends FileTest {
 
     static List<Path> readable() throws IOException {
         try (Stream<Path> files = Files.list(PRODUCERS)) {
-            return files.filter(path -> !path.toString().matches(".*(\\.py|\\.parquet|v1\\.feather)"))
+            return files.filter(path -> !path.toString().matches(".*(\\.py|v1\\.feather)"))
                     .sorted()
                     .toList();
         }
@@ -93,6 +93,11 @@ class ProducerFilesTest extends FileTest {
             assertThat(rows(copy(path, "out.arrows", options.withCompression(compression))))
                     .isEqualTo(TABLE);
         }
+        for (ParquetCompression compression : ParquetCompression.values()) {
+            assertThat(rows(copy(path, "out.parquet", options.withParquetCompression(compression))))
+                    .isEqualTo(TABLE);
+        }
+        assertThat(rows(copy(path, "out.json", options))).isEqualTo(TABLE);
         assertThat(copy(path, "out.csv", options)).hasSameBinaryContentAs(PRODUCERS.resolve("polars.csv"));
         assertThat(warnings).isEmpty();
     }
@@ -118,7 +123,6 @@ class ProducerFilesTest extends FileTest {
     @ParameterizedTest
     @CsvSource({
         "producers/pyarrow-feather-v1.feather, Feather v1 cannot be read, f.read_table",
-        "producers/polars.parquet, Parquet cannot be read, pq.read_table",
         "layouts/int128.arrow, 'column \"big\": 128-bit integers', pl.Decimal"
     })
     void namesWhatItCannotReadAndHowToConvertIt(String name, String what, String conversion) {

@@ -1,5 +1,7 @@
 package dev.mullion.io.parquet.read;
 
+import dev.mullion.model.DataException;
+import org.apache.arrow.vector.types.TimeUnit;
 import static org.apache.arrow.memory.util.MemoryUtil.getByte;
 import static org.apache.arrow.memory.util.MemoryUtil.getInt;
 import static org.apache.arrow.memory.util.MemoryUtil.getLong;
@@ -20,7 +22,7 @@ final class Conversions {
 
     static Values convert(Values values, Type physical, ArrowType type, Arena arena) {
         if (physical == Type.INT96) {
-            return nanoseconds(values, arena);
+            return timestamps(values, ((ArrowType.Timestamp) type).getUnit(), arena);
         } else if (type instanceof ArrowType.Int integer) {
             return resize(values, integer.getBitWidth() / 8, arena);
         } else if (type instanceof ArrowType.Decimal decimal) {
@@ -80,15 +82,33 @@ final class Conversions {
         return decimals;
     }
 
-    /** From the nanoseconds of the day and the Julian day. As in pyarrow, years outside 1677 to 2262 wrap around. */
-    private static Values nanoseconds(Values values, Arena arena) {
+    /** From the nanoseconds of the day and the Julian day, to microseconds or nanoseconds. */
+    private static Values timestamps(Values values, TimeUnit unit, Arena arena) {
         Values timestamps = new Values(Long.BYTES, values.count(), 0, arena);
         long source = values.data().address();
         long target = timestamps.append(values.count());
         for (int i = 0; i < values.count(); i++, source += 12) {
-            long days = Integer.toUnsignedLong(getInt(source + 8)) - JULIAN_DAY_OF_EPOCH;
-            putLong(target + 8L * i, days * NANOS_PER_DAY + getLong(source));
+            long days = getInt(source + 8) - JULIAN_DAY_OF_EPOCH;
+            long nanos = getLong(source);
+            putLong(target + 8L * i, unit == TimeUnit.MICROSECOND ? micros(days, nanos) : nanos(days, nanos));
         }
         return timestamps;
+    }
+
+    /** Spark's own sum wraps around near the end of a long, and this one wraps back. */
+    private static long micros(long days, long nanos) {
+        if (nanos % 1000 != 0) {
+            throw new DataException("an INT96 timestamp has nanoseconds, though the file says that Spark wrote it");
+        }
+        return days * (NANOS_PER_DAY / 1000) + nanos / 1000;
+    }
+
+    private static long nanos(long days, long nanos) {
+        long total = days * NANOS_PER_DAY + nanos;
+        if (Math.abs((double) days * NANOS_PER_DAY + (double) nanos - (double) total) > 0x1p62) {
+            throw new DataException("overflow: an INT96 timestamp lies outside the years 1677 to 2262, which"
+                    + " nanoseconds reach; save the column as TIMESTAMP_MICROS");
+        }
+        return total;
     }
 }

@@ -1,5 +1,7 @@
 package dev.mullion.io.parquet.read;
 
+import org.apache.parquet.format.Type;
+import org.apache.parquet.format.ConvertedType;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -49,6 +51,12 @@ final class Footer {
         if (hint != null) {
             hint.getCustomMetadata().forEach(metadata::putIfAbsent);
             metadata.remove(StoredSchema.KEY);
+        }
+        if (metadata.containsKey("org.apache.spark.version")) {
+            // Spark has only microseconds, and dates such as 9999-12-31 that nanoseconds do not reach.
+            stored.schema.stream()
+                    .filter(element -> element.type == Type.INT96)
+                    .forEach(element -> element.setConverted_type(ConvertedType.TIMESTAMP_MICROS));
         }
         columns = SchemaTree.columns(stored.schema, hint == null ? List.of() : hint.getFields());
         for (Node column : columns) {

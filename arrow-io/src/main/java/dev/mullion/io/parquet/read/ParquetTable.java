@@ -1,5 +1,6 @@
 package dev.mullion.io.parquet.read;
 
+import org.apache.arrow.vector.types.pojo.Schema;
 import dev.mullion.io.ipc.Projection;
 import dev.mullion.model.DataException;
 import java.io.IOException;
@@ -28,6 +29,10 @@ public final class ParquetTable {
         } catch (Damage | DataException e) {
             throw Damage.explained(name, e);
         }
+    }
+
+    public Schema schema() {
+        return footer.schema(footer.columns());
     }
 
     /** The number of rows in each row group. */

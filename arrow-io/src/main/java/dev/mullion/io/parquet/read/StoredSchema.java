@@ -1,5 +1,6 @@
 package dev.mullion.io.parquet.read;
 
+import dev.mullion.engine.column.type.DecimalWidth;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import java.nio.ByteBuffer;
@@ -73,6 +74,11 @@ final class StoredSchema {
         }
         Map<String, String> metadata = convert(stored.customMetadataVector());
         ArrowType type = convertType(stored);
+        metadata.remove(DecimalWidth.KEY);
+        if (type instanceof ArrowType.Decimal decimal && decimal.getBitWidth() < 128) {
+            metadata.put(DecimalWidth.KEY, Integer.toString(decimal.getBitWidth()));
+            type = new ArrowType.Decimal(decimal.getPrecision(), decimal.getScale(), 128);
+        }
         ArrowType.ExtensionType registered = ExtensionTypeRegistry.lookup(metadata.getOrDefault(EXTENSION_NAME, ""));
         if (registered != null) {
             type = registered.deserialize(type, metadata.getOrDefault(EXTENSION_METADATA, ""));
@@ -140,7 +146,7 @@ final class StoredSchema {
         return holdsTheSame ? stored : plain;
     }
 
-    /** Arrow Java has no vector for decimal32 or decimal64, so those stay decimal128. */
+    /** Arrow Java has no vector for decimal32 or decimal64, so those are decimal128 with a {@link DecimalWidth} mark. */
     private static boolean holds(ArrowType.Decimal stored, ArrowType.Decimal plain) {
         return stored.getBitWidth() == 256
                 && stored.getPrecision() == plain.getPrecision()

@@ -1,5 +1,6 @@
 package dev.mullion.io.parquet.write;
 
+import dev.mullion.io.ipc.SchemaMessage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.channels.Channels;
@@ -35,12 +36,10 @@ final class ArrowSchemaEntry {
     }
 
     /** @param schema with one leaf for each of the columns, whose rows have all been written */
-    static KeyValue of(Schema schema, List<Column> columns) throws IOException {
+    static KeyValue of(Schema schema, List<Column> columns) {
         List<Field> fields = new ArrowSchemaEntry(columns).restorable(schema.getFields(), 0);
-        ByteArrayOutputStream message = new ByteArrayOutputStream();
-        MessageSerializer.serialize(
-                new WriteChannel(Channels.newChannel(message)), new Schema(fields, schema.getCustomMetadata()));
-        return new KeyValue(KEY).setValue(Base64.getEncoder().encodeToString(message.toByteArray()));
+        byte[] message = SchemaMessage.encode(new Schema(fields, schema.getCustomMetadata()));
+        return new KeyValue(KEY).setValue(Base64.getEncoder().encodeToString(message));
     }
 
     /** @param repetition the number of lists around the fields */

@@ -1,7 +1,7 @@
 package dev.mullion.io.parquet.write;
 
 import com.github.luben.zstd.Zstd;
-import dev.mullion.io.Compression;
+import dev.mullion.io.ParquetCompression;
 import dev.mullion.model.DataException;
 import io.airlift.compress.Compressor;
 import io.airlift.compress.lz4.Lz4Compressor;
@@ -17,7 +17,7 @@ sealed interface Codec {
     /** Appends the compressed page to an empty sink. */
     void compress(ByteSink page, ByteSink out);
 
-    static Codec of(Compression compression) {
+    static Codec of(ParquetCompression compression) {
         return switch (compression) {
             case NONE -> new Uncompressed();
             case SNAPPY -> new Snappy(new SnappyCompressor());
@@ -27,7 +27,7 @@ sealed interface Codec {
         };
     }
 
-    static CompressionCodec nameOf(Compression compression) {
+    static CompressionCodec nameOf(ParquetCompression compression) {
         return switch (compression) {
             case NONE -> CompressionCodec.UNCOMPRESSED;
             case SNAPPY -> CompressionCodec.SNAPPY;

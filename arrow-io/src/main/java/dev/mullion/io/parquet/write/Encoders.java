@@ -2,7 +2,7 @@ package dev.mullion.io.parquet.write;
 
 import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.runtime.Workers;
-import dev.mullion.io.Compression;
+import dev.mullion.io.ParquetCompression;
 import dev.mullion.model.Options;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -23,7 +23,7 @@ final class Encoders implements AutoCloseable {
         void run() throws IOException;
     }
 
-    private final Compression compression;
+    private final ParquetCompression compression;
     private final BufferAllocator allocator;
     private final ExecutorService helpers;
     private final Workers all;
@@ -32,7 +32,7 @@ final class Encoders implements AutoCloseable {
     /** By the scratch that tells one worker from another. */
     private final Map<Scratch, Workspace> workspaces = new IdentityHashMap<>();
 
-    Encoders(int threads, Compression compression, BufferAllocator allocator) {
+    Encoders(int threads, ParquetCompression compression, BufferAllocator allocator) {
         this.compression = compression;
         this.allocator = allocator;
         helpers = Executors.newFixedThreadPool(Math.max(1, threads - 1), work -> {

@@ -94,7 +94,7 @@ final class FileSchema {
     }
 
     /** The footer's entries, once all rows are written. */
-    List<KeyValue> metadata() throws IOException {
+    List<KeyValue> metadata() {
         List<KeyValue> entries = new ArrayList<>();
         arrowSchema.getCustomMetadata().forEach((key, value) -> entries.add(new KeyValue(key).setValue(value)));
         entries.add(ArrowSchemaEntry.of(arrowSchema, columns));

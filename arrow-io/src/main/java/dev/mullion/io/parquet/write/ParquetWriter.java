@@ -1,7 +1,7 @@
 package dev.mullion.io.parquet.write;
 
 import dev.mullion.engine.column.stream.TableReader;
-import dev.mullion.io.Compression;
+import dev.mullion.io.ParquetCompression;
 import java.io.IOException;
 import java.nio.channels.WritableByteChannel;
 import java.util.ArrayList;
@@ -56,7 +56,7 @@ public final class ParquetWriter implements AutoCloseable {
     private ParquetWriter(
             ArrowReader table,
             WritableByteChannel channel,
-            Compression compression,
+            ParquetCompression compression,
             int threads,
             BufferAllocator allocator)
             throws IOException {
@@ -73,7 +73,7 @@ public final class ParquetWriter implements AutoCloseable {
     public static void write(
             ArrowReader table,
             WritableByteChannel channel,
-            Compression compression,
+            ParquetCompression compression,
             int threads,
             BufferAllocator allocator)
             throws IOException {

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mullion.Mullion;
 import dev.mullion.io.ArrowFiles;
-import dev.mullion.io.Compression;
+import dev.mullion.io.ParquetCompression;
 import dev.mullion.model.DataException;
 import dev.mullion.model.RequestException;
 import java.io.IOException;
@@ -73,7 +73,7 @@ class FailuresTest extends WriterTest {
         "no-columns.arrow, a table with no columns"
     })
     void tablesAreRefused(String name, String message) {
-        assertThatThrownBy(() -> write(ArrowFiles.open(LAYOUTS.resolve(name), allocator), Compression.NONE))
+        assertThatThrownBy(() -> write(ArrowFiles.open(LAYOUTS.resolve(name), allocator), ParquetCompression.NONE))
                 .isInstanceOf(RequestException.class)
                 .hasMessageContaining(message);
     }
@@ -126,7 +126,7 @@ class FailuresTest extends WriterTest {
             left.set(failures);
             try (BufferAllocator child = allocator.newChildAllocator("writer", failing, 0, Long.MAX_VALUE);
                     ArrowReader table = Tables.of(field, List.of(List.of(List.of(BigDecimal.ONE))), allocator)) {
-                ParquetWriter.write(table, Channels.newChannel(OutputStream.nullOutputStream()), Compression.SNAPPY, 2, child);
+                ParquetWriter.write(table, Channels.newChannel(OutputStream.nullOutputStream()), ParquetCompression.SNAPPY, 2, child);
                 done = true;
             } catch (IllegalStateException e) {
                 assertThat(e).hasMessage("no memory").hasNoSuppressedExceptions();
@@ -148,7 +148,7 @@ class FailuresTest extends WriterTest {
         try (BufferAllocator small = Mullion.newAllocator(8 << 20);
                 ArrowReader table = Tables.of(field("x", INT64), Collections.nCopies(10, batch), allocator);
                 ArrowReader result = Mullion.sql("SELECT x, x AS y, x AS z FROM t").apply(table, allocator)) {
-            ParquetWriter.write(result, Channels.newChannel(output), Compression.SNAPPY, 3, small);
+            ParquetWriter.write(result, Channels.newChannel(output), ParquetCompression.SNAPPY, 3, small);
         }
     }
 }

@@ -6,7 +6,7 @@ import static dev.mullion.io.parquet.write.Tables.field;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.mullion.io.Compression;
+import dev.mullion.io.ParquetCompression;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -53,7 +53,7 @@ class FileLayoutTest extends WriterTest {
 
     @ParameterizedTest
     @CsvSource({"NONE,UNCOMPRESSED", "SNAPPY,SNAPPY", "LZ4,LZ4_RAW", "ZSTD,ZSTD", "GZIP,GZIP"})
-    void duckDbReadsEveryCodec(Compression compression, String codec) throws IOException, SQLException {
+    void duckDbReadsEveryCodec(ParquetCompression compression, String codec) throws IOException, SQLException {
         List<Long> values = LongStream.range(0, 80_000)
                 .map(i -> i < 65_536 ? random.nextLong() : i % 2 << 60)
                 .boxed()
@@ -62,7 +62,7 @@ class FileLayoutTest extends WriterTest {
         assertThat(firstChunk(file).getCodec()).hasToString(codec);
         assertThat(Oracle.duckDb(file, "FROM FILE")).isEqualTo(values.stream().map(String::valueOf).toList());
         PageHeader last = pages(file).get(1);
-        assertThat(last.compressed_page_size < last.uncompressed_page_size / 10).isEqualTo(compression != Compression.NONE);
+        assertThat(last.compressed_page_size < last.uncompressed_page_size / 10).isEqualTo(compression != ParquetCompression.NONE);
     }
 
     @Test

@@ -4,7 +4,7 @@ import static dev.mullion.io.parquet.write.Tables.field;
 import static dev.mullion.io.parquet.write.Tables.required;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.mullion.io.Compression;
+import dev.mullion.io.ParquetCompression;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -87,7 +87,7 @@ class RandomTablesTest extends WriterTest {
             batches.add(values.subList(from, to));
             from = to;
         }
-        Compression compression = Compression.values()[random.nextInt(Compression.values().length)];
+        ParquetCompression compression = ParquetCompression.values()[random.nextInt(ParquetCompression.values().length)];
         Path file = write(Tables.of(field, batches, allocator), compression);
         assertThat(Oracle.values(file)).as("%s", field).isEqualTo(values);
         return file;

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mullion.Mullion;
 import dev.mullion.io.ArrowFiles;
-import dev.mullion.io.Compression;
+import dev.mullion.io.ParquetCompression;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -143,13 +143,13 @@ class TypesTest extends WriterTest {
                 writer.writeBatch();
             }
         }
-        return write(ArrowFiles.open(new ByteArrayInputStream(stream.toByteArray()), allocator), Compression.NONE);
+        return write(ArrowFiles.open(new ByteArrayInputStream(stream.toByteArray()), allocator), ParquetCompression.NONE);
     }
 
     private Path everyType(String name) throws IOException {
         return write(
                 Mullion.sql("SELECT * EXCLUDE (twins, sparse, dense) FROM t")
                         .apply(ArrowFiles.source(LAYOUTS.resolve(name), allocator), allocator),
-                Compression.SNAPPY);
+                ParquetCompression.SNAPPY);
     }
 }

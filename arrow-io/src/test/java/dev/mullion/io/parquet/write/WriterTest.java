@@ -2,7 +2,7 @@ package dev.mullion.io.parquet.write;
 
 import dev.mullion.Mullion;
 import dev.mullion.io.ArrowFiles;
-import dev.mullion.io.Compression;
+import dev.mullion.io.ParquetCompression;
 import dev.mullion.io.FileOptions;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -36,14 +36,14 @@ abstract class WriterTest {
 
     /** Writes a column of one batch. */
     Path write(Field field, List<?> values) throws IOException {
-        return write(Tables.of(field, List.of(values), allocator), Compression.SNAPPY);
+        return write(Tables.of(field, List.of(values), allocator), ParquetCompression.SNAPPY);
     }
 
     /** Writes and closes a table. */
-    Path write(ArrowReader table, Compression compression) throws IOException {
+    Path write(ArrowReader table, ParquetCompression compression) throws IOException {
         Path file = folder.resolve("out.parquet");
         try (table) {
-            ArrowFiles.write(table, file, allocator, FileOptions.defaults().withCompression(compression).withThreads(3));
+            ArrowFiles.write(table, file, allocator, FileOptions.defaults().withParquetCompression(compression).withThreads(3));
         }
         return file;
     }
