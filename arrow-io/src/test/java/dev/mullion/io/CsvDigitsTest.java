@@ -44,6 +44,12 @@ class CsvDigitsTest extends FileTest {
     }
 
     @Test
+    void whatLooksLikeTimesPassesThroughAsTyped() throws IOException {
+        assertThat(run("SELECT * ORDER BY at", "at,lap\n10:05,3:45\n8:45,12:01\n", "out.csv", options))
+                .hasContent("at,lap\n08:45:00,12:01\n10:05:00,3:45\n");
+    }
+
+    @Test
     void nullsGivenTypesAndColumnsThatAreReadKeepTheirRules() throws IOException {
         FileOptions given = options.withDecimalComma(true).withType("c", "decimal(5,3)");
         assertThat(run("b + 1 AS d", "a;b;c\n1.234,50;1,50;1,5\nNA;2;2\n", "out.csv", given))

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.mullion.model.DataException;
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -110,7 +111,6 @@ class CsvShapeTest extends FileTest {
             a,b/1,x/2,y,z         # line 3: this row has 3 fields
             a;b,c/1;2,5           # --delimiter
             /  /                  # no header row
-            [{"a": 1}]            # JSON
             """)
     void malformedTextIsRefused(String lines, String message) {
         assertThatThrownBy(() -> rows(file("in.csv", lines.replace('/', '\n'))))
@@ -122,7 +122,26 @@ class CsvShapeTest extends FileTest {
     @ValueSource(strings = {"ISO-8859-1", "UTF-16"})
     void otherEncodingsAreRefused(String charset) throws IOException {
         Path csv = Files.write(folder.resolve("in.csv"), "region\nÎle\n".getBytes(Charset.forName(charset)));
-        assertThatThrownBy(() -> rows(csv)).isInstanceOf(DataException.class).hasMessageContaining("CSV UTF-8");
+        assertThatThrownBy(() -> rows(csv)).isInstanceOf(DataException.class).hasMessageContainingAll("CSV UTF-8", "--encoding");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"windows-1252, Île €", "UTF-16, Île 😀", "UTF-16LE, 😀", "Shift_JIS, 東京表"})
+    void anEncodingThatIsNamedIsRead(Charset encoding, String place) throws IOException {
+        Path csv = Files.write(folder.resolve("in.csv"), ("place\n" + (place + "\n").repeat(9000)).getBytes(encoding));
+        assertThat(rows(ArrowFiles.open(csv, allocator, options.withEncoding(encoding))))
+                .hasSize(9000)
+                .containsOnly(place);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"UTF-8, line 100002: this is neither", "US-ASCII, this is not US-ASCII text"})
+    void lateBytesThatAreNotInTheEncodingAreRefused(Charset encoding, String message) throws IOException {
+        byte[] bytes = ("place\n" + "Rome\n".repeat(100_000) + "Île\n").getBytes(StandardCharsets.ISO_8859_1);
+        Path csv = Files.write(folder.resolve("in.csv"), bytes);
+        assertThatThrownBy(() -> ArrowFiles.open(csv, allocator, options.withEncoding(encoding)))
+                .isInstanceOf(DataException.class)
+                .hasMessageContainingAll(message, "--encoding");
     }
 
     @ParameterizedTest
@@ -131,6 +150,7 @@ class CsvShapeTest extends FileTest {
             a/1//2//              # 2 # 1 row with no values left out
             a,b/x,1/y,2/Total,3   # 3 # line 4: this looks like a total
             x,1.5/y,2.5           # 1 # line 1: this looks like data
+            8:45,1/9:30,2         # 1 # line 1: this looks like data
             """)
     void whatMayBeAMistakeGetsAWarning(String lines, int rows, String warning) throws IOException {
         assertThat(rows(file("in.csv", lines.replace('/', '\n')))).hasSize(rows);

@@ -43,7 +43,11 @@ class CsvValuesTest extends FileTest {
             3/13/2024 12:05 AM & 3/1/2024 1:00 PM # timestamp[us]     # 2024-03-13T00:05:00 & 2024-03-01T13:00:00
             1969-12-31T23:59:59.123456789         # timestamp[ns]     # 1969-12-31T23:59:59.123456789
             2024-03-01T10:00:00+02:00             # timestamp[us, UTC] # 2024-03-01T08:00:00Z
-            09:05 & 13:00                         # utf8              # 09:05 & 13:00
+            09:05 & 13:00                         # time[ns]          # 09:05:00 & 13:00:00
+            8:45 & 08:45:10.5 & 1:15 PM & NA      # time[ns]          # 08:45:00 & 08:45:10.5 & 13:15:00 & null
+            12:00 am & 12:00PM                    # time[ns]          # 00:00:00 & 12:00:00
+            8:45 & 9:30 & 25:10                   # utf8              # 8:45 & 9:30 & 25:10
+            13:15 PM & 8:60 & 1:2                 # utf8              # 13:15 PM & 8:60 & 1:2
             """)
     void infersATypeFromTheWholeColumn(String cells, String type, String values) throws IOException {
         Path csv = column(cells);
@@ -64,7 +68,6 @@ class CsvValuesTest extends FileTest {
             1,234 & 2,500 & 7                 # could be 1234 or 1.234
             1,5 & 2                           # --decimal-comma
             9007199254740993 & 0.5            # would be rounded
-            9:05 & 13:00                      # --types v=time
             """)
     void aDoubtfulColumnIsRefusedUnlessThePlanOnlyPassesItOn(String cells, String message) throws IOException {
         Path csv = column(cells);

@@ -1,24 +1,11 @@
 package dev.mullion.io.csv;
 
-import dev.mullion.model.U4;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.math.RoundingMode;
-import java.nio.charset.StandardCharsets;
-import java.time.Instant;
-import java.time.LocalTime;
+import static dev.mullion.io.csv.CellBytes.end;
+import static dev.mullion.io.csv.CellBytes.start;
+
+import dev.mullion.engine.column.lane.Bytes;
+import dev.mullion.engine.column.lane.Lane;
 import java.util.Map;
-import org.apache.arrow.vector.BaseIntVector;
-import org.apache.arrow.vector.BitVector;
-import org.apache.arrow.vector.DateDayVector;
-import org.apache.arrow.vector.DecimalVector;
-import org.apache.arrow.vector.FieldVector;
-import org.apache.arrow.vector.Float4Vector;
-import org.apache.arrow.vector.Float8Vector;
-import org.apache.arrow.vector.TimeNanoVector;
-import org.apache.arrow.vector.TimeStampVector;
-import org.apache.arrow.vector.VarCharVector;
-import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
@@ -29,7 +16,7 @@ import org.apache.arrow.vector.types.pojo.FieldType;
  * @param position the column's place in the file's rows
  */
 record ColumnParser(int position, Field field, Notation notation, DateSpelling spelling) {
-    /** Marks text that spells numbers or booleans, and so is no formula. */
+    /** Marks text that spells numbers, booleans or times, and so is no formula. */
     private static final String VERBATIM = "mullion:verbatim";
 
     static boolean isVerbatim(Field field) {
@@ -46,80 +33,69 @@ record ColumnParser(int position, Field field, Notation notation, DateSpelling s
         return new ColumnParser(position, Field.nullable(field.getName(), ArrowType.Null.INSTANCE), notation, spelling);
     }
 
-    /** Returns false if the type cannot hold the cell exactly. */
-    boolean store(String cell, FieldVector vector, int row) {
-        if (vector instanceof VarCharVector strings) {
-            if (!isVerbatim(field)) {
-                strings.setSafe(row, cell.getBytes(StandardCharsets.UTF_8));
-            } else if (!ColumnSurvey.isMissing(cell.strip())) {
-                strings.setSafe(row, cell.strip().getBytes(StandardCharsets.UTF_8));
-            }
-            return true;
+    /**
+     * Fills a lane with the bits that Arrow stores, or with text end to end. Returns the first row whose cell the type
+     * cannot hold exactly, or else the number of rows.
+     */
+    int parse(Chunk chunk, Lane lane, Scanners scanners) {
+        lane.reset(chunk.rows());
+        boolean isText = field.getType() instanceof ArrowType.Utf8;
+        if (isText && !isVerbatim(field)) {
+            findText(chunk, lane);
+        } else {
+            findValues(chunk, lane);
         }
-        String text = cell.strip();
-        try {
-            return ColumnSurvey.isMissing(text)
-                    || switch (field.getType().getTypeID()) {
-                        case Bool -> storeBoolean(text, (BitVector) vector, row);
-                        case Time -> storeTime(text, (TimeNanoVector) vector, row);
-                        case Date, Timestamp -> storeMoment(text, vector, row);
-                        default -> storeNumber(text, vector, row);
-                    };
-        } catch (ArithmeticException | NumberFormatException doesNotFit) {
-            return false;
+        if (isText) {
+            copyText(chunk, lane);
+            return chunk.rows();
+        }
+        return new ValueParser(this, chunk.bytes(), lane, scanners).parse(chunk.rows());
+    }
+
+    private void findText(Chunk chunk, Lane lane) {
+        long[] spans = lane.values();
+        byte[] valid = lane.valid();
+        for (int row = 0; row < chunk.rows(); row++) {
+            long cell = chunk.cell(row, position);
+            boolean isNull = cell == Chunk.NULL || (position == 0 && CellBytes.isEmpty(cell) && isAllNull(chunk, row));
+            spans[row] = cell;
+            valid[row] = (byte) (isNull ? 0 : 1);
         }
     }
 
-    private static boolean storeBoolean(String text, BitVector vector, int row) {
-        vector.setSafe(row, text.equalsIgnoreCase("true") || text.equals("1") ? 1 : 0);
-        return ColumnSurvey.isBoolean(text) || text.equals("1") || text.equals("0");
+    /** A row of nulls is written with its first field quoted, to tell it from a blank line. */
+    private static boolean isAllNull(Chunk chunk, int row) {
+        int column = 1;
+        while (column < chunk.width(row) && chunk.cell(row, column) == Chunk.NULL) {
+            column++;
+        }
+        return column == chunk.width(row);
     }
 
-    private static boolean storeTime(String text, TimeNanoVector vector, int row) {
-        LocalTime time = DateSpelling.timeOfDay(text);
-        if (time != null) {
-            vector.setSafe(row, time.toNanoOfDay());
+    private void findValues(Chunk chunk, Lane lane) {
+        long[] spans = lane.values();
+        byte[] valid = lane.valid();
+        for (int row = 0; row < chunk.rows(); row++) {
+            long text = chunk.stripped(row, position);
+            boolean isNull = CellBytes.isMissing(chunk.bytes(), start(text), end(text));
+            spans[row] = isNull ? Chunk.NULL : text;
+            valid[row] = (byte) (isNull ? 0 : 1);
         }
-        return time != null;
     }
 
-    private boolean storeMoment(String text, FieldVector vector, int row) {
-        DateSpelling.Moment moment = spelling.parse(text);
-        if (moment == null) {
-            return false;
-        } else if (vector instanceof DateDayVector days) {
-            days.setSafe(row, Math.toIntExact(moment.date().toEpochDay()));
-            return moment.time() == null || LocalTime.MIDNIGHT.equals(moment.time());
+    private static void copyText(Chunk chunk, Lane lane) {
+        long[] spans = lane.values();
+        int total = 0;
+        for (int row = 0; row < chunk.rows(); row++) {
+            total += Lane.spanLength(spans[row]);
         }
-        Instant instant = moment.instant();
-        int nanosPerTick = ((ArrowType.Timestamp) field.getType()).getUnit() == TimeUnit.NANOSECOND ? 1 : 1000;
-        long ticks = Math.multiplyExact(instant.getEpochSecond(), 1_000_000_000 / nanosPerTick);
-        ((TimeStampVector) vector).setSafe(row, Math.addExact(ticks, instant.getNano() / nanosPerTick));
-        return true;
-    }
-
-    private boolean storeNumber(String text, FieldVector vector, int row) {
-        String plain = notation.plain(text);
-        if (plain == null) {
-            return false;
-        } else if (vector instanceof Float8Vector doubles) {
-            doubles.setSafe(row, Double.parseDouble(plain));
-            return true;
-        } else if (vector instanceof Float4Vector floats) {
-            floats.setSafe(row, Float.parseFloat(plain));
-            return Float.isFinite(floats.get(row)) || plain.endsWith("y") || plain.equals("NaN");
-        } else if (vector instanceof DecimalVector decimals) {
-            BigDecimal value = new BigDecimal(plain).setScale(decimals.getScale(), RoundingMode.UNNECESSARY);
-            if (value.precision() <= decimals.getPrecision()) {
-                decimals.setSafe(row, value);
-            }
-            return value.precision() <= decimals.getPrecision();
+        lane.reserve(total);
+        byte[] text = lane.bytes();
+        for (int row = 0, at = 0; row < chunk.rows(); row++) {
+            int length = Lane.spanLength(spans[row]);
+            Bytes.append(chunk.bytes(), start(spans[row]), length, text, at);
+            spans[row] = Lane.span(at, length);
+            at += length;
         }
-        ArrowType.Int type = (ArrowType.Int) field.getType();
-        BigInteger value = new BigDecimal(plain).toBigIntegerExact();
-        ((BaseIntVector) vector).setWithPossibleTruncate(row, value.longValue());
-        return type.getIsSigned()
-                ? value.bitLength() < type.getBitWidth()
-                : value.signum() >= 0 && value.bitLength() <= (U4.isU4(field) ? 4 : type.getBitWidth());
     }
 }

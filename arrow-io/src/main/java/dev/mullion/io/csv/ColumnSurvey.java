@@ -2,16 +2,15 @@ package dev.mullion.io.csv;
 
 import dev.mullion.io.text.Cells;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.jspecify.annotations.Nullable;
 
-/** Finds a column's type from all of its values. */
+/**
+ * Finds a column's type from all of its values. The rules are written for strings, but only the few values that may
+ * change the outcome are made into strings. Each thread surveys its own chunks, and the surveys are merged.
+ */
 final class ColumnSurvey {
-    /** These are nulls in any column but one of text. */
-    private static final Set<String> MISSING = Set.of("", "NA", "N/A", "n/a", "#N/A", "null", "NULL", "None", "\\N");
-
     private final int position;
     private final String name;
     private final @Nullable String givenType;
@@ -22,8 +21,8 @@ final class ColumnSurvey {
     private long values;
     private long booleans;
     private long times;
-    private @Nullable Doubt unsortableTime;
-    private @Nullable Row firstPadded;
+    private long firstPaddedLine = Long.MAX_VALUE;
+    private @Nullable String firstPadded;
 
     ColumnSurvey(int position, String name, CsvSettings settings, char delimiter) {
         this.position = position;
@@ -34,40 +33,51 @@ final class ColumnSurvey {
         this.dates = new DateSurvey(settings.dateFormat());
     }
 
-    static boolean isMissing(String text) {
-        return MISSING.contains(text);
-    }
-
-    static boolean isBoolean(String text) {
-        return text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false");
-    }
-
-    void add(Row row) {
-        add(row.line(), row.stripped(position));
-        if (firstPadded == null && row.isPadded(position)) {
-            firstPadded = row;
-        }
-    }
-
-    private void add(long line, String text) {
-        empty &= text.isEmpty();
-        if (isMissing(text)) {
-            return;
-        }
-        values++;
-        numbers.add(line, text);
-        dates.add(line, text);
-        booleans += isBoolean(text) ? 1 : 0;
-        if (times == values - 1 && DateSpelling.timeOfDay(text) != null) {
-            times++;
-            if (unsortableTime == null
-                    && (text.charAt(1) == ':' || Character.isLetter(text.charAt(text.length() - 1)))) {
-                unsortableTime = new Doubt(
-                        line,
-                        text,
-                        "would not sort as a time of day; read it as one with " + Refusals.typesFlag(name, "time"));
+    /** Chunks must come in the order of the file. */
+    void add(Chunk chunk, Scanners scanners) {
+        byte[] bytes = chunk.bytes();
+        for (int row = 0; row < chunk.rows(); row++) {
+            long cell = chunk.cell(row, position);
+            long text = CellBytes.strip(bytes, cell);
+            if (text != cell && firstPadded == null) {
+                firstPaddedLine = chunk.line(row);
+                firstPadded = CellBytes.string(bytes, text);
+            }
+            empty &= CellBytes.isEmpty(text);
+            if (!CellBytes.isMissing(bytes, CellBytes.start(text), CellBytes.end(text))) {
+                addValue(chunk, row, text, scanners);
             }
         }
+    }
+
+    private void addValue(Chunk chunk, int row, long text, Scanners scanners) {
+        byte[] bytes = chunk.bytes();
+        int from = CellBytes.start(text);
+        int to = CellBytes.end(text);
+        boolean isNumber = scanners.number().scan(bytes, from, to);
+        if (!numbers.count(bytes, from, to, isNumber, scanners)) {
+            numbers.add(chunk.line(row), CellBytes.string(bytes, text));
+        }
+        if (!dates.count(bytes, from, to, isNumber, scanners)) {
+            dates.add(chunk.line(row), CellBytes.string(bytes, text));
+        }
+        booleans += booleans == values && CellBytes.isBoolean(bytes, from, to) ? 1 : 0;
+        times += times == values && scanners.time().scan(bytes, from, to) ? 1 : 0;
+        values++;
+    }
+
+    /** Takes in a survey of other rows, or returns false if the column must be surveyed anew by one thread. */
+    boolean merge(ColumnSurvey other) {
+        empty &= other.empty;
+        values += other.values;
+        booleans += other.booleans;
+        times += other.times;
+        if (other.firstPaddedLine < firstPaddedLine) {
+            firstPaddedLine = other.firstPaddedLine;
+            firstPadded = other.firstPadded;
+        }
+        numbers.merge(other.numbers);
+        return dates.merge(other.dates);
     }
 
     int position() {
@@ -91,17 +101,17 @@ final class ColumnSurvey {
         return givenType == null;
     }
 
-    /** Whether the column is taken for numbers or booleans, which would not be written back as they were typed. */
+    /** Whether the column is taken for numbers, booleans or times, which would not be written back as they were typed. */
     boolean hasManySpellings() {
         ArrowType type = inferredType();
-        return isInferred() && (Cells.isNumber(Field.nullable(name, type)) || type instanceof ArrowType.Bool);
+        return isInferred() && (Cells.isNumber(Field.nullable(name, type)) || type instanceof ArrowType.Bool || type instanceof ArrowType.Time);
     }
 
     Optional<String> paddingWarning(String file) {
         return Optional.ofNullable(firstPadded)
-                .map(row -> file + ", line " + row.line() + ": column " + Refusals.quote(name)
+                .map(text -> file + ", line " + firstPaddedLine + ": column " + Refusals.quote(name)
                         + " has a value with spaces around it, which is not equal to "
-                        + Refusals.quote(row.stripped(position)));
+                        + Refusals.quote(text));
     }
 
     Optional<String> lossWarning(String file) {
@@ -116,7 +126,7 @@ final class ColumnSurvey {
         }
         return numbers.applies(values)
                 ? numbers.doubt()
-                : dates.applies(values) ? dates.doubt() : times == values ? unsortableTime : null;
+                : dates.applies(values) ? dates.doubt() : null;
     }
 
     ColumnParser parser(String file) {
@@ -137,7 +147,7 @@ final class ColumnSurvey {
         }
         return dates.applies(values)
                 ? dates.type()
-                : booleans == values ? ArrowType.Bool.INSTANCE : ArrowType.Utf8.INSTANCE;
+                : times == values ? ColumnTypes.TIME : booleans == values ? ArrowType.Bool.INSTANCE : ArrowType.Utf8.INSTANCE;
     }
 
     private Field givenField(String type, String file) {

@@ -13,6 +13,8 @@ import org.apache.arrow.vector.types.pojo.Field;
 
 /** The types that a user can give a CSV column. */
 public final class ColumnTypes {
+    static final ArrowType TIME = new ArrowType.Time(TimeUnit.NANOSECOND, 64);
+
     private static final Pattern INTEGER = Pattern.compile("(u?)int(8|16|32|64)");
     private static final Pattern DECIMAL = Pattern.compile("decimal\\((\\d\\d?), ?(\\d\\d?)\\)");
 
@@ -49,7 +51,7 @@ public final class ColumnTypes {
             case "float32" -> new ArrowType.FloatingPoint(FloatingPointPrecision.SINGLE);
             case "float64" -> new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE);
             case "date", "date32" -> new ArrowType.Date(DateUnit.DAY);
-            case "time" -> new ArrowType.Time(TimeUnit.NANOSECOND, 64);
+            case "time" -> TIME;
             case "timestamp" -> new ArrowType.Timestamp(TimeUnit.MICROSECOND, null);
             default ->
                 throw new RequestException(

@@ -90,7 +90,7 @@ final class ColumnTyping {
     }
 
     /** Where the types change what the plan sees or gives back. */
-    List<String> warnings(Layout layout) throws IOException {
+    List<String> warnings(SurveyedChunks chunks) throws IOException {
         List<String> warnings = new ArrayList<>(doubtsLeftAsText);
         List<KeySpellings> keys = new ArrayList<>();
         for (int i = 0; i < columns.size(); i++) {
@@ -108,7 +108,7 @@ final class ColumnTyping {
                 }
             }
         }
-        warnings.addAll(KeySpellings.warnings(keys, layout, file));
+        warnings.addAll(KeySpellings.warnings(keys, chunks, file, settings.threads()));
         return warnings;
     }
 }

@@ -1,36 +1,50 @@
 package dev.mullion.io.csv;
 
+import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.TypeNames;
+import dev.mullion.model.DataException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.compression.NoCompressionCodec;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Schema;
 
-/** Reads a CSV file as Arrow batches. */
+/** Reads a CSV file as Arrow batches, each of several chunks, which are parsed side by side. */
 final class CsvTableReader extends ArrowReader {
-    private static final int BATCH_ROWS = 1 << 16;
-    private static final long BATCH_CHARS = 1 << 24;
+    /** Arrow rounds a vector's memory up to a power of two, which this many values and their bitmap nearly fill. */
+    private static final int BATCH_ROWS = 63_000;
+
+    private static final long BATCH_BYTES = 1 << 24;
+
+    /** The most that a cell takes beside its text. */
+    private static final long CELL_BYTES = 16;
 
     private final FileChannel file;
-    private final String name;
+    private final Layout layout;
+    private final SurveyedChunks chunks;
     private final List<ColumnParser> parsers;
-    private final Rows rows;
+    private final Pipeline<ChunkParser> pipeline;
+    private List<VectorFiller> fillers = List.of();
+    private int nextChunk;
     private long bytesRead;
 
-    CsvTableReader(FileChannel file, String name, List<ColumnParser> parsers, Rows rows, BufferAllocator allocator) {
+    CsvTableReader(
+            FileChannel file,
+            Layout layout,
+            List<Chunk.Extent> extents,
+            List<ColumnParser> parsers,
+            CsvSettings settings,
+            BufferAllocator allocator) {
         super(allocator, NoCompressionCodec.Factory.INSTANCE);
         this.file = file;
-        this.name = name;
+        this.layout = layout;
+        this.chunks = new SurveyedChunks(file, layout, extents);
         this.parsers = parsers;
-        this.rows = rows;
+        this.pipeline = new Pipeline<>(settings.threads(), () -> new ChunkParser(settings.notation()));
     }
 
     ArrowReader opened() throws IOException {
@@ -47,54 +61,32 @@ final class CsvTableReader extends ArrowReader {
     public boolean loadNextBatch() throws IOException {
         VectorSchemaRoot root = getVectorSchemaRoot();
         root.clear();
-        List<Row> batch = nextRows();
-        bytesRead = file.position();
-        if (batch.isEmpty()) {
+        int first = nextChunk;
+        int rows = takeChunks();
+        if (rows == 0) {
             return false;
         }
-        Iterator<FieldVector> vectors = root.getFieldVectors().iterator();
-        parsers.forEach(parser -> fill(vectors.next(), batch, parser));
-        root.setRowCount(batch.size());
+        fillers = root.getFieldVectors().stream()
+                .map(vector -> new VectorFiller(vector, rows))
+                .toList();
+        pipeline.run(first, nextChunk - first);
+        root.setRowCount(rows);
+        bytesRead = file.position();
         return true;
     }
 
-    private List<Row> nextRows() throws IOException {
-        List<Row> batch = new ArrayList<>();
-        long chars = 0;
-        while (batch.size() < BATCH_ROWS && chars < BATCH_CHARS) {
-            Row row = rows.nextFilled();
-            if (row == null) {
+    /** Moves past the chunks of the next batch, and returns their rows. */
+    private int takeChunks() {
+        int rows = 0;
+        for (long bytes = 0; nextChunk < chunks.count(); nextChunk++) {
+            Chunk.Extent next = chunks.extent(nextChunk);
+            bytes += next.length() + CELL_BYTES * next.rows() * layout.header().cells().size();
+            if (rows > 0 && (rows + next.rows() > BATCH_ROWS || bytes > BATCH_BYTES)) {
                 break;
             }
-            batch.add(row);
-            for (String cell : row.cells()) {
-                chars += 16 + (cell == null ? 0 : cell.length());
-            }
+            rows += next.rows();
         }
-        return batch;
-    }
-
-    private void fill(FieldVector vector, List<Row> batch, ColumnParser parser) {
-        int column = parser.position();
-        vector.setInitialCapacity(batch.size());
-        vector.allocateNew();
-        for (int i = 0; i < batch.size(); i++) {
-            Row row = batch.get(i);
-            String cell = column < row.cells().size() ? row.cells().get(column) : null;
-            if (cell != null && !(column == 0 && cell.isEmpty() && isAllNull(row)) && !parser.store(cell, vector, i)) {
-                throw Refusals.at(
-                        name,
-                        row.line(),
-                        "column " + Refusals.quote(parser.field().getName()) + ": " + Refusals.quote(cell)
-                                + " does not fit " + TypeNames.of(parser.field())
-                                + "; correct it, or give another type with --types");
-            }
-        }
-    }
-
-    /** A row of nulls is written with its first field quoted, to tell it from a blank line. */
-    private static boolean isAllNull(Row row) {
-        return row.cells().stream().skip(1).allMatch(Objects::isNull);
+        return rows;
     }
 
     @Override
@@ -105,5 +97,53 @@ final class CsvTableReader extends ArrowReader {
     @Override
     protected void closeReadSource() throws IOException {
         file.close();
+    }
+
+    private final class ChunkParser implements Pipeline.Worker {
+        private final Chunk chunk = chunks.newChunk();
+        private final List<Lane> lanes =
+                Stream.generate(Lane::new).limit(parsers.size()).toList();
+        private final Scanners scanners;
+
+        ChunkParser(Notation notation) {
+            this.scanners = new Scanners(notation);
+        }
+
+        @Override
+        public void fetch(int piece) throws IOException {
+            chunks.fetch(piece, chunk);
+        }
+
+        @Override
+        public void process(int piece) {
+            chunks.split(piece, chunk);
+            int firstMisfit = chunk.rows();
+            int column = 0;
+            for (int i = 0; i < parsers.size(); i++) {
+                int misfit = parsers.get(i).parse(chunk, lanes.get(i), scanners);
+                column = misfit < firstMisfit ? i : column;
+                firstMisfit = Math.min(firstMisfit, misfit);
+            }
+            if (firstMisfit < chunk.rows()) {
+                throw refusal(parsers.get(column), firstMisfit);
+            }
+        }
+
+        private DataException refusal(ColumnParser parser, int row) {
+            String cell = CellBytes.string(chunk.bytes(), chunk.cell(row, parser.position()));
+            return Refusals.at(
+                    layout.name(),
+                    chunk.line(row),
+                    "column " + Refusals.quote(parser.field().getName()) + ": " + Refusals.quote(cell)
+                            + " does not fit " + TypeNames.of(parser.field())
+                            + "; correct it, or give another type with --types");
+        }
+
+        @Override
+        public void commit(int piece) {
+            for (int i = 0; i < lanes.size(); i++) {
+                fillers.get(i).append(lanes.get(i), chunk.rows());
+            }
+        }
     }
 }

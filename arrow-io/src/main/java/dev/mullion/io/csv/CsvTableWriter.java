@@ -1,96 +1,105 @@
 package dev.mullion.io.csv;
 
-import de.siegmar.fastcsv.writer.CsvWriter;
-import de.siegmar.fastcsv.writer.LineDelimiter;
-import de.siegmar.fastcsv.writer.QuoteStrategies;
+import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.runtime.Workers;
 import dev.mullion.io.text.Cells;
+import dev.mullion.io.text.ColumnText;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.channels.Channels;
 import java.nio.channels.WritableByteChannel;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.Objects;
-import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.apache.arrow.vector.FieldVector;
+import java.util.stream.Stream;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Field;
-import org.jspecify.annotations.Nullable;
 
-/** Writes a reader's batches as UTF-8 CSV. A null is an empty field, and empty text is {@code ""}. */
+/**
+ * Writes a reader's batches as UTF-8 CSV. A null is an empty field, and empty text is {@code ""}. Each thread takes some
+ * rows of a batch, writes each column as text, and joins those into lines.
+ */
 public final class CsvTableWriter {
-    /** A spreadsheet may run a cell that starts with one of these. */
-    private static final Pattern FORMULA = Pattern.compile("[\t\r\n]|\\s*+[=+\\-@\uFF1D\uFF0B\uFF0D\uFF20]");
+    /** About the text that a thread makes at a time, which should stay in its core's cache. */
+    private static final long PIECE_BYTES = 1 << 18;
 
+    private static final int MAX_PIECE_ROWS = 1 << 12;
+
+    private final WritableByteChannel channel;
     private final CsvSettings settings;
+    private final List<Field> fields;
+    private List<ColumnText> columns = List.of();
+    private List<Lines.Content> contents = List.of();
+    private int batchRows;
+    private int pieceRows;
 
-    private CsvTableWriter(CsvSettings settings) {
+    private CsvTableWriter(WritableByteChannel channel, CsvSettings settings, List<Field> fields) {
+        this.channel = channel;
         this.settings = settings;
+        this.fields = fields;
     }
 
     public static void write(ArrowReader table, WritableByteChannel channel, CsvSettings settings) throws IOException {
-        CsvWriter csv = CsvWriter.builder()
-                .fieldSeparator(Objects.requireNonNullElse(settings.delimiter(), settings.decimalComma() ? ';' : ','))
-                .lineDelimiter(LineDelimiter.LF)
-                .quoteStrategy(QuoteStrategies.EMPTY)
-                .build(Channels.newOutputStream(channel));
-        try {
-            new CsvTableWriter(settings).write(table, csv);
-        } catch (UncheckedIOException e) {
-            throw Objects.requireNonNull(e.getCause());
-        }
-        csv.flush();
+        CsvTableWriter writer = new CsvTableWriter(
+                channel, settings, table.getVectorSchemaRoot().getSchema().getFields());
+        writer.writeRows(table);
     }
 
-    private void write(ArrowReader table, CsvWriter csv) throws IOException {
+    private void writeRows(ArrowReader table) throws IOException {
         VectorSchemaRoot root = table.getVectorSchemaRoot();
-        List<Field> fields = root.getSchema().getFields();
-        csv.writeRecord(fields.stream().map(field -> guarded(field.getName())).toList());
-        @Nullable String[] record = new String[fields.size()];
-        while (table.loadNextBatch()) {
-            List<Cells.Column> columns = IntStream.range(0, fields.size())
-                    .mapToObj(i -> column(fields.get(i), root.getVector(i), table))
+        Pipeline<PieceWriter> pipeline = new Pipeline<>(settings.threads(), PieceWriter::new);
+        // A table that fails before its first batch leaves nothing on standard output.
+        boolean hasBatch = table.loadNextBatch();
+        writeHeader();
+        for (; hasBatch; hasBatch = table.loadNextBatch()) {
+            columns = IntStream.range(0, fields.size())
+                    .mapToObj(i -> new ColumnText(fields.get(i), root.getVector(i), table))
                     .toList();
-            for (int row = 0; row < root.getRowCount(); row++) {
-                boolean allNull = record.length > 0;
-                for (int i = 0; i < record.length; i++) {
-                    record[i] = columns.get(i).text(row);
-                    allNull &= record[i] == null;
-                }
-                if (allNull) {
-                    record[0] = "";
-                }
-                csv.writeRecord(record);
+            contents = fields.stream().map(field -> content(field, table)).toList();
+            long rowBytes = 1 + columns.stream().mapToLong(ColumnText::typicalLength).sum();
+            batchRows = root.getRowCount();
+            pieceRows = (int) Math.min(MAX_PIECE_ROWS, 1 + PIECE_BYTES / rowBytes);
+            pipeline.run(0, Workers.rangeCount(batchRows, pieceRows));
+        }
+    }
+
+    private void writeHeader() throws IOException {
+        Lines header = new Lines(settings, fields.size());
+        for (int i = 0; i < fields.size(); i++) {
+            byte[] name = fields.get(i).getName().getBytes(StandardCharsets.UTF_8);
+            Lane lane = Lane.withRoomFor(1);
+            lane.values()[0] = lane.append(name, 0, name.length);
+            lane.valid()[0] = 1;
+            header.setColumn(i, lane, 1, Lines.Content.TEXT);
+        }
+        header.join(1);
+        header.writeTo(channel);
+    }
+
+    private static Lines.Content content(Field field, DictionaryProvider dictionaries) {
+        return ColumnParser.isVerbatim(field)
+                ? Lines.Content.VERBATIM
+                : Cells.isNumber(Cells.valueField(field, dictionaries)) ? Lines.Content.NUMBERS : Lines.Content.TEXT;
+    }
+
+    private final class PieceWriter implements Pipeline.Worker {
+        private final List<Lane> lanes =
+                Stream.generate(Lane::new).limit(fields.size()).toList();
+        private final Lines lines = new Lines(settings, fields.size());
+
+        @Override
+        public void process(int piece) {
+            int first = piece * pieceRows;
+            int count = Math.min(pieceRows, batchRows - first);
+            for (int i = 0; i < columns.size(); i++) {
+                lines.setColumn(i, columns.get(i).write(first, count, lanes.get(i)), count, contents.get(i));
             }
+            lines.join(count);
         }
-    }
 
-    private Cells.Column column(Field field, FieldVector vector, DictionaryProvider dictionaries) {
-        Cells.Column cells = Cells.of(field, vector, dictionaries);
-        if (ColumnParser.isVerbatim(field)) {
-            // The mark may come from any file, so only what is a number is spared the guard.
-            return row -> {
-                String text = cells.text(row);
-                return text == null
-                                || !settings.escapeFormulas()
-                                || settings.notation().plain(text) != null
-                        ? text
-                        : guarded(text);
-            };
+        @Override
+        public void commit(int piece) throws IOException {
+            lines.writeTo(channel);
         }
-        UnaryOperator<String> change = !Cells.isNumber(Cells.valueField(field, dictionaries))
-                ? this::guarded
-                : settings.decimalComma() ? number -> number.replace('.', ',') : UnaryOperator.identity();
-        return row -> {
-            String text = cells.text(row);
-            return text == null ? null : change.apply(text);
-        };
-    }
-
-    private String guarded(String text) {
-        return settings.escapeFormulas() && FORMULA.matcher(text).lookingAt() ? "'" + text : text;
     }
 }

@@ -36,13 +36,14 @@ public final class DateSpelling {
     }
 
     private static final String TIME = "\\d{1,2}:\\d\\d(?::\\d\\d(?:[.,]\\d{1,9})?)?(?:\\h?[AaPp][Mm])?";
-    private static final Pattern TIME_OF_DAY =
-            Pattern.compile("(\\d{1,2}):(\\d\\d)(?::(\\d\\d)(?:[.,](\\d{1,9}))?)?(?:\\h?([AaPp])[Mm])?");
     private static final Pattern WITH_TIME =
             Pattern.compile("(.{6,30}?),?[ T](" + TIME + ") ?(Z|UTC|[+-]\\d\\d(?::?\\d\\d)?)?");
 
-    private static final String MONTH =
-            "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mär|mai|okt|dez|fév|avr|jui|aoû|déc|ene|abr|ago|dic)\\p{L}{0,6}\\.?";
+    static final String MONTH_STARTS =
+            "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mär|mai|okt|dez|fév|avr|jui|aoû|déc|ene|abr|ago|dic";
+    private static final String MONTH = "(?:" + MONTH_STARTS + ")\\p{L}{0,6}\\.?";
+
+    /** {@link Resemblance} knows how its matches can start. */
     private static final Pattern DATE_LIKE = Pattern.compile(
             "(?:\\p{L}{2,10},? )?(?:\\d{1,2}([/-])\\d{1,2}\\1\\d{2,4}|\\d{1,2}\\.\\d{1,2}\\.\\d{4}|\\d\\d\\.\\d\\d\\.\\d\\d|\\d{4}([/.-])\\d{1,2}\\2\\d{1,2}|\\d{1,2}[/-](?:19|20)\\d\\d"
                     + "|(?:\\d{1,2}(?:st|nd|rd|th|\\.)?[ /-]?|\\d{4}[ /-])?" + MONTH
@@ -50,8 +51,9 @@ public final class DateSpelling {
                     + "(?:,?[ T]\\d.{0,50})?",
             Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
 
+    private static final String ISO = "uuuu-M-d";
     private static final List<DateSpelling> CLEAR = known(
-            "uuuu-M-d",
+            ISO,
             "uuuu/M/d",
             "uuuu.M.d",
             "d MMM uuuu",
@@ -64,6 +66,7 @@ public final class DateSpelling {
 
     private final String pattern;
     private final DateTimeFormatter formatter;
+    private final @Nullable DatePattern simplePattern;
     private final boolean given;
 
     private DateSpelling(String pattern, boolean given) {
@@ -77,6 +80,7 @@ public final class DateSpelling {
         }
         this.pattern = pattern;
         this.formatter = builder.toFormatter(Locale.ENGLISH).withResolverStyle(ResolverStyle.STRICT);
+        this.simplePattern = DatePattern.of(pattern);
         this.given = given;
     }
 
@@ -109,22 +113,13 @@ public final class DateSpelling {
         return DATE_LIKE.matcher(text).matches();
     }
 
-    /** A time on the 24-hour or the 12-hour clock, or null if the text is none. */
-    static @Nullable LocalTime timeOfDay(String text) {
-        Matcher time = TIME_OF_DAY.matcher(text);
-        if (!time.matches()) {
-            return null;
-        }
-        int hour = Integer.parseInt(time.group(1));
-        int minute = Integer.parseInt(time.group(2));
-        int second = Integer.parseInt(Objects.requireNonNullElse(time.group(3), "0"));
-        int nanos = Integer.parseInt((Objects.requireNonNullElse(time.group(4), "") + "000000000").substring(0, 9));
-        String half = time.group(5);
-        if (hour > (half == null ? 23 : 12) || minute > 59 || second > 59) {
-            return null;
-        }
-        return LocalTime.of(
-                half == null ? hour : hour % 12 + (half.equalsIgnoreCase("p") ? 12 : 0), minute, second, nanos);
+    @Nullable
+    DatePattern simplePattern() {
+        return simplePattern;
+    }
+
+    boolean isIso() {
+        return pattern.equals(ISO);
     }
 
     boolean isGiven() {
@@ -146,7 +141,7 @@ public final class DateSpelling {
                 return whole;
             }
             Moment day = parseWhole(parts.group(1));
-            LocalTime time = timeOfDay(parts.group(2));
+            LocalTime time = TimeScanner.parse(parts.group(2));
             String offset = parts.group(3);
             return day == null || time == null
                     ? null

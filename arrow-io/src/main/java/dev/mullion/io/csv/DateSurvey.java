@@ -24,6 +24,46 @@ final class DateSurvey {
         this.fitting = DateSpelling.candidates(given);
     }
 
+    /** Counts a value that would change nothing else here. Any other is left for {@link #add}, and gives false. */
+    boolean count(byte[] bytes, int from, int to, boolean isNumber, Scanners scanners) {
+        if (stranger != null) {
+            dateLike += !isNumber && scanners.resemblance().toDate(bytes, from, to) ? 1 : 0;
+            return true;
+        }
+        DateScanner date = scanners.date();
+        if (zoned == null
+                || !date.scan(spelling(), bytes, from, to)
+                || date.hasOffset() != zoned
+                || (date.hasTime() && !times)
+                || (date.nanoOfDay() % 1000 != 0 && !nanoseconds)) {
+            return false;
+        }
+        long days = date.days();
+        for (int i = 1; i < fitting.size(); i++) {
+            if (!date.scan(fitting.get(i), bytes, from, to) || (date.days() != days && twoReadings == null)) {
+                return false;
+            }
+        }
+        dateLike++;
+        return true;
+    }
+
+    /**
+     * Takes in a survey of other rows. Returns false, and is of no more use, if they do not agree on being dates: which
+     * value is the stranger then depends on all those above it.
+     */
+    boolean merge(DateSurvey other) {
+        boolean agree = zoned == null || other.zoned == null || zoned.equals(other.zoned);
+        dateLike += other.dateLike;
+        times |= other.times;
+        nanoseconds |= other.nanoseconds;
+        zoned = zoned != null ? zoned : other.zoned;
+        stranger = Doubt.earlier(stranger, other.stranger);
+        twoReadings = Doubt.earlier(twoReadings, other.twoReadings);
+        fitting = fitting.stream().filter(other.fitting::contains).toList();
+        return zoned == null || (agree && stranger == null && !fitting.isEmpty());
+    }
+
     void add(long line, String text) {
         DateSpelling.Moment first = null;
         if (stranger == null) {

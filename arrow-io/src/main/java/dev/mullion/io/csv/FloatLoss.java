@@ -27,6 +27,30 @@ final class FloatLoss {
         this.column = column;
     }
 
+    /** Whether {@link #add} is sure to learn nothing from a number. */
+    boolean covers(NumberScanner number) {
+        if (number.isSpecial()) {
+            return !decimals;
+        } else if (number.hasExponent() || number.plainLength() > EXACT_DIGITS) {
+            return number.magnitude() <= wholeDigits
+                    && number.scale() <= scale
+                    && (loss != null || number.survivesFloat());
+        }
+        int beforePoint = number.plainLength() - (number.hasMark() ? number.fractionDigits() + 1 : 0);
+        return beforePoint <= wholeDigits && number.fractionDigits() <= scale;
+    }
+
+    /** Takes in what other rows have shown. */
+    void merge(FloatLoss other) {
+        wholeDigits = Math.max(wholeDigits, other.wholeDigits);
+        scale = Math.max(scale, other.scale);
+        decimals &= other.decimals;
+        if (other.loss != null && (loss == null || other.line < line)) {
+            line = other.line;
+            loss = other.loss;
+        }
+    }
+
     /** @param plain the text as {@link Notation#plain} gives it */
     void add(long line, String text, String plain) {
         if (Character.isLetter(plain.charAt(plain.length() - 1))) {

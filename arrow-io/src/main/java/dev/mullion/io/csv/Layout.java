@@ -2,7 +2,10 @@ package dev.mullion.io.csv;
 
 import dev.mullion.model.DataException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.channels.FileChannel;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -14,51 +17,75 @@ import org.jspecify.annotations.Nullable;
 final class Layout {
     private static final String DELIMITERS = ",;\t|";
     private static final int SAMPLE_ROWS = 100;
+    private static final int SAMPLE_CHUNK_BYTES = 1 << 12;
     private static final Pattern DELIMITER_LINE = Pattern.compile("sep=(.)", Pattern.CASE_INSENSITIVE);
 
-    private final FileChannel file;
     private final String name;
+    private final Charset encoding;
+    private final char delimiter;
+    private final Dialect dialect;
+    private final Row header;
     private int skipLines;
-    private char delimiter;
-    private boolean padded;
 
     Layout(FileChannel file, String name, CsvSettings settings) throws IOException {
-        this.file = file;
         this.name = name;
+        this.encoding = settings.encoding();
         this.skipLines = settings.skipRows();
         Character given = settings.delimiter();
-        Character stated = statedDelimiter();
-        this.delimiter =
-                given != null ? given : stated != null ? stated : likelyDelimiter(settings.decimalComma() ? ';' : ',');
-        List<@Nullable String> headings = header(rows()).cells();
-        this.padded = delimiter != '\t'
+        Character stated = statedDelimiter(file);
+        char usual = settings.decimalComma() ? ';' : ',';
+        this.delimiter = given != null ? given : stated != null ? stated : likelyDelimiter(file, usual);
+        List<@Nullable String> headings =
+                readHeader(file, new Dialect(delimiter, false)).cells();
+        boolean padded = delimiter != '\t'
                 && headings.size() > 1
                 && headings.stream().skip(1).allMatch(cell -> cell != null && cell.startsWith(" "));
+        this.dialect = new Dialect(delimiter, padded);
+        this.header = readHeader(file, dialect);
+    }
+
+    String name() {
+        return name;
     }
 
     char delimiter() {
         return delimiter;
     }
 
-    /** Starts a pass, and so ends the one before it. */
-    Rows rows() throws IOException {
-        return new Rows(file, name, skipLines, delimiter, padded);
+    Dialect dialect() {
+        return dialect;
     }
 
-    Row header(Rows rows) throws IOException {
-        Row header = rows.nextFilled();
-        if (header == null) {
-            throw new DataException(
-                    skipLines == 0 ? "there is no header row" : "no header row is left after --skip-rows", name, null);
-        } else if (header.cells().stream().anyMatch(cell -> cell != null && cell.indexOf(0) >= 0)) {
-            throw new DataException("this is neither Arrow data nor CSV", name, null);
-        }
+    Row header() {
         return header;
     }
 
+    /** The text below the header. It starts a pass, and so ends the one before it. */
+    InputStream body(FileChannel file) throws IOException {
+        return Utf8Input.open(file, encoding, header.lastLine());
+    }
+
+    DataException notInEncoding() {
+        return new DataException(
+                "this is not " + encoding.name() + " text; name the right encoding with --encoding", name, null);
+    }
+
+    private Row readHeader(FileChannel file, Dialect candidate) throws IOException {
+        List<Row> first = new ArrayList<>();
+        readRows(file, candidate, 1, first);
+        if (first.isEmpty()) {
+            throw new DataException(
+                    skipLines == 0 ? "there is no header row" : "no header row is left after --skip-rows", name, null);
+        } else if (first.get(0).cells().stream().anyMatch(cell -> cell != null && cell.indexOf(0) >= 0)) {
+            throw new DataException(
+                    "this is neither Arrow data nor CSV, unless it needs an --encoding such as UTF-16LE", name, null);
+        }
+        return first.get(0);
+    }
+
     /** Reads and passes the line {@code sep=;} with which files for Excel start. */
-    private @Nullable Character statedDelimiter() throws IOException {
-        List<Row> first = sample('\0', 1);
+    private @Nullable Character statedDelimiter(FileChannel file) throws IOException {
+        List<Row> first = sample(file, '\0', 1);
         Matcher line = DELIMITER_LINE.matcher(
                 first.isEmpty()
                         ? ""
@@ -71,13 +98,13 @@ final class Layout {
     }
 
     /** The delimiter that splits the header; of several, the one that splits the first rows alike. */
-    private char likelyDelimiter(char usual) throws IOException {
+    private char likelyDelimiter(FileChannel file, char usual) throws IOException {
         List<Character> splitHeader = new ArrayList<>();
         List<Character> splitAll = new ArrayList<>();
         Row belowTitle = null;
         for (int i = 0; i < DELIMITERS.length(); i++) {
             char candidate = DELIMITERS.charAt(i);
-            List<Row> rows = sample(candidate, SAMPLE_ROWS);
+            List<Row> rows = sample(file, candidate, SAMPLE_ROWS);
             if (!rows.isEmpty() && rows.get(0).cells().size() > 1) {
                 splitHeader.add(candidate);
                 if (widths(rows) == 1) {
@@ -110,16 +137,35 @@ final class Layout {
     }
 
     /** The first rows under a delimiter, as far as they can be read with it. The real pass reports any fault. */
-    private List<Row> sample(char candidate, int limit) throws IOException {
+    private List<Row> sample(FileChannel file, char candidate, int limit) throws IOException {
         List<Row> sample = new ArrayList<>();
         try {
-            Rows rows = new Rows(file, name, skipLines, candidate, false);
-            for (Row row = rows.nextFilled(); row != null; row = sample.size() < limit ? rows.nextFilled() : null) {
-                sample.add(row);
-            }
+            readRows(file, new Dialect(candidate, false), limit, sample);
             return sample;
         } catch (DataException unreadable) {
             return sample;
+        }
+    }
+
+    private void readRows(FileChannel file, Dialect candidate, int limit, List<Row> rows) throws IOException {
+        try {
+            InputStream text = Utf8Input.open(file, encoding, skipLines);
+            ChunkCutter cutter = new ChunkCutter(text, candidate, SAMPLE_CHUNK_BYTES);
+            Chunk chunk = new Chunk(candidate);
+            for (long line = skipLines + 1L; !cutter.isExhausted(); line = chunk.nextLine()) {
+                cutter.next(chunk);
+                chunk.setFirstLine(line);
+                chunk.split();
+                for (int row = 0; row < chunk.rows(); row++) {
+                    rows.add(chunk.row(row));
+                    if (rows.size() == limit) {
+                        return;
+                    }
+                }
+                chunk.checkRest(name);
+            }
+        } catch (CharacterCodingException e) {
+            throw notInEncoding();
         }
     }
 }

@@ -28,6 +28,14 @@ enum Notation {
                         .replace("\\M", "[" + mark + "]"));
     }
 
+    char mark() {
+        return mark;
+    }
+
+    char group() {
+        return group;
+    }
+
     Notation other() {
         return this == POINT ? COMMA : POINT;
     }

@@ -11,9 +11,10 @@ final class NumberSurvey {
     private static final int LONG_DIGITS = 18;
     private static final int EXACT_FLOAT_DIGITS = 15;
     private static final int DECIMAL_DIGITS = 38;
+    private static final int PHONE_DIGITS = 9;
 
     /** Postcodes, account numbers and telephone numbers, which a number would not give back as typed. */
-    private static final Pattern CODE = Pattern.compile("0\\d+|\\+\\d{9,}|\\d{" + (DECIMAL_DIGITS + 1) + ",}");
+    private static final Pattern CODE = Pattern.compile("0\\d+|\\+\\d{" + PHONE_DIGITS + ",}|\\d{" + (DECIMAL_DIGITS + 1) + ",}");
 
     private final String column;
     private final Notation notation;
@@ -34,6 +35,59 @@ final class NumberSurvey {
         this.notation = notation;
         this.notationUnsure = notationUnsure;
         this.loss = new FloatLoss(column);
+    }
+
+    /**
+     * Counts a value that would change nothing else here. Any other is left for {@link #add}, and gives false.
+     *
+     * @param isNumber what the scanner of numbers has just said of it
+     */
+    boolean count(byte[] bytes, int from, int to, boolean isNumber, Scanners scanners) {
+        if (codes) {
+            return true; // No other value can make numbers of them.
+        } else if (!isNumber) {
+            numberLike += stranger != null && scanners.resemblance().toNumber(bytes, from, to) ? 1 : 0;
+            return stranger != null;
+        }
+        NumberScanner number = scanners.number();
+        boolean isKnown = number.isModerate()
+                && (number.isWhole() ? isKnownWhole(number) : fractions)
+                && loss.covers(number)
+                && (notationProven
+                        || notation != Notation.POINT
+                        || (number.isWhole() && !number.isGrouped())
+                        || (scanners.otherNotation().scan(bytes, from, to) && !addsSecondReading(number)));
+        numberLike += isKnown ? 1 : 0;
+        return isKnown;
+    }
+
+    private boolean isKnownWhole(NumberScanner number) {
+        int length = number.plainLength();
+        boolean mayBeCode = (number.startsWith('0') && length > 1)
+                || (number.startsWith('+') && length > PHONE_DIGITS)
+                || length > DECIMAL_DIGITS;
+        return !mayBeCode
+                && (length <= EXACT_FLOAT_DIGITS
+                        || (number.isLong()
+                                ? inexact != null || Math.abs(number.toLong()) <= 1L << 53
+                                : inexact != null && beyondLong));
+    }
+
+    private boolean addsSecondReading(NumberScanner number) {
+        return twoReadings == null && (number.isGrouped() || (notationUnsure && number.hasMark()));
+    }
+
+    /** Takes in a survey of other rows. */
+    void merge(NumberSurvey other) {
+        numberLike += other.numberLike;
+        codes |= other.codes;
+        fractions |= other.fractions;
+        beyondLong |= other.beyondLong;
+        notationProven |= other.notationProven;
+        stranger = Doubt.earlier(stranger, other.stranger);
+        twoReadings = Doubt.earlier(twoReadings, other.twoReadings);
+        inexact = Doubt.earlier(inexact, other.inexact);
+        loss.merge(other.loss);
     }
 
     void add(long line, String text) {

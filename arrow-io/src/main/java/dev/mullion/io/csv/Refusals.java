@@ -4,6 +4,9 @@ import dev.mullion.model.DataException;
 
 /** The parts that messages about CSV share. */
 final class Refusals {
+    static final String NOT_UTF8 = "this is neither Arrow data nor UTF-8 text; if it is CSV, name its encoding as in"
+            + " --encoding windows-1252, or save it again as \"CSV UTF-8\"";
+
     private static final int MAX_QUOTED = 60;
 
     private Refusals() {}

@@ -3,94 +3,120 @@ package dev.mullion.io.csv;
 import dev.mullion.model.DataException;
 import dev.mullion.model.RequestException;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.arrow.vector.types.pojo.ArrowType;
-import org.jspecify.annotations.Nullable;
 
 /** The first pass over a CSV file: its shape is checked, and its columns are named and their values surveyed. */
 final class TableSurvey {
-    private static final Pattern TOTAL = Pattern.compile("(grand )?(total|totals|sum):?", Pattern.CASE_INSENSITIVE);
+    private static final int CHUNKS_PER_ROUND = 256;
     private static final Pattern YEAR = Pattern.compile("(19|20)\\d\\d");
 
     private final String file;
     private final CsvSettings settings;
     private final Row header;
-    private final List<ColumnSurvey> columns = new ArrayList<>();
-    private long firstLine;
-    private long skippedRows;
-    private long totalRows;
-    private @Nullable Row last;
-    private @Nullable Row repeatedHeader;
+    private final Layout layout;
+    private final RowSurvey rows;
+    private final List<ColumnSurvey> columns;
 
-    TableSurvey(Layout layout, String file, CsvSettings settings) throws IOException {
-        this.file = file;
+    TableSurvey(FileChannel channel, Layout layout, CsvSettings settings, int chunkBytes) throws IOException {
+        this.file = layout.name();
         this.settings = settings;
-        Rows rows = layout.rows();
-        this.header = layout.header(rows);
-        for (int i = 0; i < header.cells().size(); i++) {
-            columns.add(new ColumnSurvey(
-                    i,
-                    header.stripped(i).isEmpty() ? "column" + (i + 1) : header.stripped(i),
-                    settings,
-                    layout.delimiter()));
-        }
-        long blankLines = 0;
-        for (Row row = rows.next(); row != null; row = rows.next()) {
-            if (!row.isBlank()) {
-                add(row);
-                skippedRows += columns.size() == 1 ? blankLines : 0;
-                blankLines = 0;
-            } else if (row.cells().size() > 1) {
-                skippedRows++;
-            } else {
-                blankLines++;
+        this.header = layout.header();
+        this.layout = layout;
+        this.rows = new RowSurvey(file, header);
+        this.columns = newColumns();
+        List<Integer> unmerged = new ArrayList<>();
+        List<List<ColumnSurvey>> parts = surveyOnAllThreads(channel, chunkBytes);
+        for (int i = 0; i < columns.size(); i++) {
+            int column = i;
+            if (parts.size() == 1) {
+                columns.set(i, parts.get(0).get(i));
+            } else if (!parts.stream().allMatch(part -> columns.get(column).merge(part.get(column)))) {
+                unmerged.add(i);
             }
+        }
+        if (!unmerged.isEmpty()) {
+            surveyInOrder(new SurveyedChunks(channel, layout, extents()), unmerged);
         }
         checkNames();
     }
 
-    private void add(Row row) {
-        int width = row.cells().size();
-        if (IntStream.range(Math.min(width, columns.size()), Math.max(width, columns.size()))
-                .anyMatch(i -> !isSpare(row, i))) {
-            String fix = last == null || columns.size() == 1
-                    ? "pass any title lines with --skip-rows, or name the separator with --delimiter"
-                    : width > columns.size()
-                            ? "a value with a separator in it needs quotes"
-                            : "is the file cut short, or is this a footnote?";
-            throw Refusals.at(
-                    file,
-                    row.line(),
-                    "this row has " + width + (width == 1 ? " field" : " fields") + ", but the header on line "
-                            + header.line() + " has " + columns.size() + "; " + fix);
+    private List<ColumnSurvey> newColumns() {
+        return IntStream.range(0, header.cells().size()).mapToObj(this::newColumn).collect(Collectors.toCollection(ArrayList::new));
+    }
+
+    private ColumnSurvey newColumn(int position) {
+        String name = header.stripped(position).isEmpty() ? "column" + (position + 1) : header.stripped(position);
+        return new ColumnSurvey(position, name, settings, layout.delimiter());
+    }
+
+    /** Returns what each thread has found. */
+    private List<List<ColumnSurvey>> surveyOnAllThreads(FileChannel channel, int chunkBytes) throws IOException {
+        try {
+            ChunkCutter cutter = new ChunkCutter(layout.body(channel), layout.dialect(), chunkBytes);
+            Pipeline<Surveyor> pipeline = new Pipeline<>(settings.threads(), () -> new Surveyor(cutter));
+            // The first chunk is all of a small file, which then starts no thread.
+            for (int count = 1; !cutter.isExhausted(); count = CHUNKS_PER_ROUND) {
+                pipeline.run(0, count);
+            }
+            return pipeline.workers().stream().map(worker -> worker.part).toList();
+        } catch (CharacterCodingException e) {
+            throw layout.notInEncoding();
         }
-        columns.forEach(column -> column.add(row));
-        if (repeatedHeader == null && repeatsHeader(row)) {
-            repeatedHeader = row;
+    }
+
+    private void surveyInOrder(SurveyedChunks chunks, List<Integer> positions) throws IOException {
+        positions.forEach(position -> columns.set(position, newColumn(position)));
+        Chunk chunk = chunks.newChunk();
+        Scanners scanners = new Scanners(settings.notation());
+        for (int i = 0; i < chunks.count(); i++) {
+            chunks.fetch(i, chunk);
+            chunks.split(i, chunk);
+            positions.forEach(position -> columns.get(position).add(chunk, scanners));
         }
-        totalRows += isTotal(row) ? 1 : 0;
-        firstLine = last == null ? row.line() : firstLine;
-        last = row;
     }
 
-    /** Whether a field is only what a separator at the end of a line leaves. */
-    private boolean isSpare(Row row, int column) {
-        return row.stripped(column).isEmpty() && header.stripped(column).isEmpty();
+    private final class Surveyor implements Pipeline.Worker {
+        private final ChunkCutter cutter;
+        private final Chunk chunk = new Chunk(layout.dialect());
+        private final Scanners scanners = new Scanners(settings.notation());
+        private final List<ColumnSurvey> part = newColumns();
+        private RowSurvey.Findings findings = RowSurvey.Findings.NONE;
+
+        Surveyor(ChunkCutter cutter) {
+            this.cutter = cutter;
+        }
+
+        @Override
+        public void fetch(int piece) throws IOException {
+            cutter.next(chunk);
+        }
+
+        @Override
+        public void process(int piece) {
+            chunk.split();
+            findings = rows.inspect(chunk);
+        }
+
+        @Override
+        public void commit(int piece) {
+            rows.add(chunk, findings);
+        }
+
+        @Override
+        public void finish() {
+            part.forEach(column -> column.add(chunk, scanners));
+        }
     }
 
-    /** As in files joined end to end, where a byte-order mark may stand before it. */
-    private boolean repeatsHeader(Row row) {
-        return columns.size() > 1
-                && row.stripped(0).replace("\uFEFF", "").equals(header.stripped(0))
-                && IntStream.range(1, columns.size())
-                        .allMatch(i -> row.stripped(i).equals(header.stripped(i)));
-    }
-
-    private static boolean isTotal(Row row) {
-        return TOTAL.matcher(row.stripped(0)).matches();
+    List<Chunk.Extent> extents() {
+        return rows.extents();
     }
 
     /** Only the first column may hold values under no name, as the index of a data frame does. */
@@ -122,7 +148,7 @@ final class TableSurvey {
     }
 
     DataException refusal(ColumnSurvey column, Doubt doubt) {
-        boolean heading = doubt.line() == firstLine && doubt.value().chars().noneMatch(Character::isDigit);
+        boolean heading = doubt.line() == rows.firstLine() && doubt.value().chars().noneMatch(Character::isDigit);
         return (heading ? asHeading(doubt) : doubt).refusal(file, column.name());
     }
 
@@ -136,19 +162,7 @@ final class TableSurvey {
 
     /** What was read as it stands, but may not be what the user thinks. */
     List<String> warnings(List<ColumnParser> parsers) {
-        List<String> warnings = new ArrayList<>();
-        if (skippedRows > 0) {
-            warnings.add(
-                    file + ": " + skippedRows + (skippedRows == 1 ? " row" : " rows") + " with no values left out");
-        }
-        if (last != null && totalRows == 1 && isTotal(last)) {
-            warnings.add(
-                    file + ", line " + last.line() + ": this looks like a total, and is read as a row like any other");
-        }
-        if (repeatedHeader != null) {
-            warnings.add(file + ", line " + repeatedHeader.line()
-                    + ": this repeats the header, and is read as a row like any other");
-        }
+        List<String> warnings = new ArrayList<>(rows.warnings());
         List<String> typedHeadings = parsers.stream()
                 .filter(parser -> !(parser.field().getType() instanceof ArrowType.Utf8)
                         || ColumnParser.isVerbatim(parser.field()))
@@ -156,7 +170,7 @@ final class TableSurvey {
                 .toList();
         if (!typedHeadings.isEmpty()
                 && typedHeadings.stream()
-                        .allMatch(text -> Notation.resemblesNumber(text) || DateSpelling.resemblesDate(text))
+                        .allMatch(text -> Notation.resemblesNumber(text) || DateSpelling.resemblesDate(text) || TimeScanner.parse(text) != null)
                 && !typedHeadings.stream().allMatch(YEAR.asMatchPredicate())) {
             warnings.add(file + ", line " + header.line()
                     + ": this looks like data, and is read as the names of the columns");

@@ -51,7 +51,7 @@ final class Times {
     }
 
     /** An instant is as true in UTC when the zone is unknown to Java. */
-    private static ZoneId zone(String name) {
+    static ZoneId zone(String name) {
         try {
             return ZoneId.of(name);
         } catch (DateTimeException unknown) {

@@ -110,6 +110,13 @@ public final class Bytes {
                 | (long) WORDS.get(bytes, at + 3 * Long.BYTES);
     }
 
+    /** The number whose eight digits are the bytes of a word, each from 0 to 9, the first one lowest. */
+    public static long valueOfDigits(long digits) {
+        long pairs = (digits * 10 + (digits >>> 8)) & 0x00FF_00FF_00FF_00FFL;
+        long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000_FFFF_0000_FFFFL;
+        return (fours * 10_000 + (fours >>> 32)) & 0xFFFF_FFFFL;
+    }
+
     /** The highest bit of each byte of a word that is 0. */
     public static long zeros(long word) {
         return ~(((word & ~HIGH_BITS) + ~HIGH_BITS) | word) & HIGH_BITS;

@@ -180,6 +180,11 @@ public final class Lane {
         return span;
     }
 
+    /** Forgets all but the first of {@link #bytes}. */
+    public void truncateBytes(int length) {
+        bytesUsed = length;
+    }
+
     /** Appends a value to {@link #bytes} and returns its span. */
     public long append(byte[] source, int from, int length) {
         long span = reserve(length);

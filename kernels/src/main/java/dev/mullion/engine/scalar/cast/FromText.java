@@ -113,9 +113,7 @@ final class FromText {
         if (((word | (word + (0x80 - 10) * Bytes.LOW_BITS)) & Bytes.HIGH_BITS) != 0) {
             return UNREAD;
         }
-        word = (word * 10 + (word >>> 8)) & 0x00FF_00FF_00FF_00FFL;
-        word = (word * 100 + (word >>> 16)) & 0x0000_FFFF_0000_FFFFL;
-        return (word * 10_000 + (word >>> 32)) & 0xFFFF_FFFFL;
+        return Bytes.valueOfDigits(word);
     }
 
     /** Reads {@code 2000-01-31}, perhaps with a time to the second or finer, and for a type in UTC perhaps a {@code Z}. */

@@ -12,7 +12,7 @@ import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /** The fast paths of casts to text, which write what {@link Texts#format} does. */
-final class ToText {
+public final class ToText {
     private static final byte[][] BOOLEANS = {
         "false".getBytes(StandardCharsets.UTF_8), "true".getBytes(StandardCharsets.UTF_8)
     };
@@ -68,20 +68,27 @@ final class ToText {
         };
     }
 
-    /** For zero and the floats of everyday size. */
     private static void floats(Lane[] in, int rows, Lane out) {
         long[] values = in[0].values();
         TextWriter text = new TextWriter(out);
         for (int i = 0; i < rows; i++) {
-            double size = Math.abs(Lane.toDouble(values[i]));
-            if (size == 0 || (size >= LEAST_FLOAT && size < FLOAT_LIMIT)) {
-                text.sign(values[i]);
-                writeFraction(size, text.digits((long) size, 1).put('.'));
+            if (writeFloat(values[i], text)) {
                 text.endRow(i);
             } else {
                 Rowwise.defer(out, i);
             }
         }
+    }
+
+    /** Writes the bits of a float64 that is zero or of everyday size, and returns false for any other. */
+    public static boolean writeFloat(long bits, TextWriter text) {
+        double size = Math.abs(Lane.toDouble(bits));
+        boolean isEveryday = size == 0 || (size >= LEAST_FLOAT && size < FLOAT_LIMIT);
+        if (isEveryday) {
+            text.sign(bits);
+            writeFraction(size, text.digits((long) size, 1).put('.'));
+        }
+        return isEveryday;
     }
 
     /**

@@ -117,6 +117,12 @@ public final class TextWriter {
         } while (dropped == Long.BYTES);
     }
 
+    /** Gives back the room that was reserved ahead, so that the lane's bytes in use are just its values. */
+    public void finish() {
+        lane.truncateBytes(end);
+        limit = end;
+    }
+
     private void makeRoom(int length) {
         if (length > limit - end) {
             lane.reserve(Math.max(length - (limit - end), Math.min(end / 8, 1 << 16)));

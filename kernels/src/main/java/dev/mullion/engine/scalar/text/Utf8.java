@@ -5,7 +5,7 @@ import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.scalar.cast.Values;
 
 /** Characters in UTF-8 bytes. */
-final class Utf8 {
+public final class Utf8 {
     private Utf8() {}
 
     /** Whether every byte of a lane is a character. It may say no for a byte that no row uses. */
@@ -48,7 +48,7 @@ final class Utf8 {
     }
 
     /** The lane itself, or if some row is not UTF-8, a copy with U+FFFD for what is malformed, as in a {@link String}. */
-    static Lane wellFormed(Lane lane, int rows) {
+    public static Lane wellFormed(Lane lane, int rows) {
         int row = isAscii(lane) ? rows : 0;
         while (row < rows && (lane.valid()[row] == 0 || isWellFormed(lane.bytes(), lane.values()[row]))) {
             row++;
