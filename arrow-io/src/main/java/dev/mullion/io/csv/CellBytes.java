@@ -99,6 +99,16 @@ final class CellBytes {
         return character >= '0' && character <= '9';
     }
 
+    /** Eight bytes as a word, in which those of digits have become 0 to 9. */
+    static long digitValues(byte[] bytes, int at) {
+        return Bytes.word(bytes, at) ^ ('0' * Bytes.LOW_BITS);
+    }
+
+    /** The digits that such a word starts with. */
+    static int countDigits(long values) {
+        return Long.numberOfTrailingZeros((values | (values + (0x80 - 10) * Bytes.LOW_BITS)) & Bytes.HIGH_BITS) >> 3;
+    }
+
     /** The value of two digits, or -1 if there are not two before {@code to}. */
     static int twoDigits(byte[] bytes, int at, int to) {
         return at + 2 <= to && isDigit(bytes[at]) && isDigit(bytes[at + 1])

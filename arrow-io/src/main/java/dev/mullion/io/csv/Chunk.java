@@ -30,18 +30,26 @@ final class Chunk {
             "a cell is longer than the limit of 16 MiB (16,777,216 characters); longer values need Arrow input."
                     + " If no value is that long, a cell in this row opens with \" and never closes";
 
-    /** Room for a last line break, and for reading whole words. */
-    private static final int SLACK = 32;
+    /** Room for a last line break, and for reading whole blocks. */
+    private static final int SLACK = 2 * Long.SIZE;
 
-    /** Where a chunk lies in its file. */
-    record Extent(int length, long firstLine, int rows) {}
+    /**
+     * Where a chunk lies in its file.
+     *
+     * @param isPlain whether its fields are simply what lies between delimiters and line breaks
+     */
+    record Extent(int length, long firstLine, int rows, boolean isPlain) {}
 
     private final Dialect dialect;
     private byte[] bytes = new byte[SLACK];
     private int length;
     private long firstLine;
+    private boolean isPlain;
 
-    private long[] cells = new long[64];
+    /** A bit for each byte, as {@link Dialect#stops} sets them. */
+    private long[] stops = {};
+
+    private long[] cells = {};
     private int cellCount;
     private int[] firstCells = new int[16];
     private int[] lineOffsets = new int[16];
@@ -74,13 +82,26 @@ final class Chunk {
 
     /** Finds the cells, and undoes doubled quotes in place. */
     void split() {
-        int wellFormed = wellFormedLength();
+        boolean hasQuotes = Bytes.indexOf(bytes, 0, length, Dialect.QUOTE) < length;
+        isPlain = dialect.isPlain() && !hasQuotes && length <= MAX_CELL_CHARS;
+        splitRecords(wellFormedLength());
+    }
+
+    /** The same for text that has been checked before. */
+    void splitAgain(Extent known) {
+        firstLine = known.firstLine();
+        isPlain = known.isPlain();
+        splitRecords(length);
+    }
+
+    private void splitRecords(int wellFormed) {
         bytes[length] = '\n';
         cellCount = rows = lines = emptyRows = blankLines = trailingBlankLines = 0;
         fault = null;
+        findStops();
         for (int at = 0; at < length; ) {
             int line = lines;
-            at = splitRecord(at);
+            at = isPlain ? splitPlainRecord(at) : splitRecord(at);
             if (wellFormed < length && at > wellFormed && !OVERLONG.equals(fault)) {
                 fault = Refusals.NOT_UTF8;
             }
@@ -107,6 +128,63 @@ final class Chunk {
         return rest.position();
     }
 
+    /** Also makes room for a cell at each of them. */
+    private void findStops() {
+        int blocks = length / Long.SIZE + 1;
+        if (stops.length < blocks) {
+            stops = new long[bytes.length / Long.SIZE];
+        }
+        int count = 0;
+        for (int block = 0; block < blocks; block++) {
+            stops[block] = dialect.stops(bytes, block * Long.SIZE);
+            count += Long.bitCount(stops[block]);
+        }
+        if (cells.length < count) {
+            cells = new long[count + count / 8];
+        }
+    }
+
+    /** {@link #splitRecord} where there are no quotes, and nothing can go wrong. */
+    private int splitPlainRecord(int start) {
+        byte delimiter = dialect.lead();
+        int count = cellCount;
+        int from = start;
+        int block = start / Long.SIZE;
+        for (long ahead = stops[block] & (-1L << start); ; ahead &= ahead - 1) {
+            while (ahead == 0) {
+                ahead = stops[++block];
+            }
+            int to = block * Long.SIZE + Long.numberOfTrailingZeros(ahead);
+            cells[count] = to == from ? NULL : Lane.span(from, to - from);
+            if (bytes[to] == delimiter) {
+                count++;
+                from = to + 1;
+            } else if (Dialect.isLineBreak(bytes[to])) {
+                cellCount = count + 1;
+                return passLineBreak(to);
+            }
+        }
+    }
+
+    private int passLineBreak(int at) {
+        lines++;
+        return at + (bytes[at] == '\r' && bytes[at + 1] == '\n' ? 2 : 1);
+    }
+
+    /** The next delimiter or line break. */
+    private int fieldEnd(int from) {
+        int block = from / Long.SIZE;
+        for (long ahead = stops[block] & (-1L << from); ; ahead &= ahead - 1) {
+            while (ahead == 0) {
+                ahead = stops[++block];
+            }
+            int at = block * Long.SIZE + Long.numberOfTrailingZeros(ahead);
+            if (dialect.endsField(bytes, at)) {
+                return at;
+            }
+        }
+    }
+
     /** Returns where the next record starts, or how far this one was read before its fault. */
     private int splitRecord(int start) {
         for (int at = start; ; ) {
@@ -115,18 +193,17 @@ final class Chunk {
             if (fault != null) {
                 return end + 1;
             } else if (Dialect.isLineBreak(bytes[end])) {
-                lines++;
-                return end + (bytes[end] == '\r' && bytes[end + 1] == '\n' ? 2 : 1);
+                return passLineBreak(end);
             }
             at = end + dialect.delimiterLength();
         }
     }
 
     private int addBare(int from, boolean afterDelimiter) {
-        int to = dialect.fieldEnd(bytes, from);
+        int to = fieldEnd(from);
         long span = Lane.span(from, to - from);
         span = dialect.isPadded() && afterDelimiter ? CellBytes.stripLeading(bytes, span) : span;
-        add(CellBytes.isEmpty(span) ? NULL : span);
+        cells[cellCount++] = CellBytes.isEmpty(span) ? NULL : span;
         if (isOverlong(bytes, from, to)) {
             fault = OVERLONG;
         }
@@ -150,7 +227,7 @@ final class Chunk {
                 lines++;
             }
         }
-        add(Lane.span(from, to - from));
+        cells[cellCount++] = Lane.span(from, to - from);
         int end = dialect.skipPadding(bytes, closing + 1);
         if (!dialect.endsField(bytes, end)) {
             int stray = CellBytes.string(bytes, Lane.span(end, Integer.BYTES)).codePointAt(0);
@@ -170,13 +247,6 @@ final class Chunk {
             count += CellBytes.continues(bytes[at]) ? 0 : 1;
         }
         return count;
-    }
-
-    private void add(long span) {
-        if (cellCount == cells.length) {
-            cells = Arrays.copyOf(cells, 2 * cellCount);
-        }
-        cells[cellCount++] = span;
     }
 
     private void endRecord(int line) {
@@ -215,7 +285,7 @@ final class Chunk {
     }
 
     Extent extent() {
-        return new Extent(length, firstLine, rows);
+        return new Extent(length, firstLine, rows, isPlain);
     }
 
     byte[] bytes() {
@@ -232,6 +302,15 @@ final class Chunk {
 
     long cell(int row, int column) {
         return column < width(row) ? cells[firstCells[row] + column] : NULL;
+    }
+
+    /** Lists the cell that each row has in a column. */
+    void column(int column, long[] spans) {
+        for (int row = 0, first = 0; row < rows; row++) {
+            int end = firstCells[row + 1];
+            spans[row] = first + column < end ? cells[first + column] : NULL;
+            first = end;
+        }
     }
 
     long stripped(int row, int column) {

@@ -38,7 +38,7 @@ record ColumnParser(int position, Field field, Notation notation, DateSpelling s
      * cannot hold exactly, or else the number of rows.
      */
     int parse(Chunk chunk, Lane lane, Scanners scanners) {
-        lane.reset(chunk.rows());
+        chunk.column(position, lane.reset(chunk.rows()).values());
         boolean isText = field.getType() instanceof ArrowType.Utf8;
         if (isText && !isVerbatim(field)) {
             findText(chunk, lane);
@@ -56,9 +56,8 @@ record ColumnParser(int position, Field field, Notation notation, DateSpelling s
         long[] spans = lane.values();
         byte[] valid = lane.valid();
         for (int row = 0; row < chunk.rows(); row++) {
-            long cell = chunk.cell(row, position);
+            long cell = spans[row];
             boolean isNull = cell == Chunk.NULL || (position == 0 && CellBytes.isEmpty(cell) && isAllNull(chunk, row));
-            spans[row] = cell;
             valid[row] = (byte) (isNull ? 0 : 1);
         }
     }
@@ -72,11 +71,11 @@ record ColumnParser(int position, Field field, Notation notation, DateSpelling s
         return column == chunk.width(row);
     }
 
-    private void findValues(Chunk chunk, Lane lane) {
+    private static void findValues(Chunk chunk, Lane lane) {
         long[] spans = lane.values();
         byte[] valid = lane.valid();
         for (int row = 0; row < chunk.rows(); row++) {
-            long text = chunk.stripped(row, position);
+            long text = CellBytes.strip(chunk.bytes(), spans[row]);
             boolean isNull = CellBytes.isMissing(chunk.bytes(), start(text), end(text));
             spans[row] = isNull ? Chunk.NULL : text;
             valid[row] = (byte) (isNull ? 0 : 1);

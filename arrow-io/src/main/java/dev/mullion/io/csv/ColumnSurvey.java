@@ -35,18 +35,56 @@ final class ColumnSurvey {
 
     /** Chunks must come in the order of the file. */
     void add(Chunk chunk, Scanners scanners) {
-        byte[] bytes = chunk.bytes();
-        for (int row = 0; row < chunk.rows(); row++) {
-            long cell = chunk.cell(row, position);
-            long text = CellBytes.strip(bytes, cell);
-            if (text != cell && firstPadded == null) {
-                firstPaddedLine = chunk.line(row);
-                firstPadded = CellBytes.string(bytes, text);
+        int rows = chunk.rows();
+        long[] cells = scanners.cells().reset(rows).values();
+        chunk.column(position, cells);
+        for (int row = 0; (row = countRun(chunk.bytes(), cells, row, rows, scanners)) < rows; row++) {
+            addCell(chunk, row, cells[row], scanners);
+        }
+    }
+
+    /** Counts the plainest values of the kind that the column has had so far, and returns the row of the next other. */
+    private int countRun(byte[] bytes, long[] cells, int from, int to, Scanners scanners) {
+        int end;
+        if (booleans == values || times == values) {
+            end = from;
+        } else if (!dates.hasStranger()) {
+            end = numbers.hasStranger() ? dates.countRun(bytes, cells, from, to, scanners.date()) : from;
+        } else if (numbers.hasStranger()) {
+            end = countWords(bytes, cells, from, to, scanners.resemblance());
+        } else {
+            end = numbers.countRun(bytes, cells, from, to, scanners.plain());
+        }
+        values += end - from;
+        return end;
+    }
+
+    /** What starts with a letter is like no number, unless it is one such as NaN. */
+    private static int countWords(byte[] bytes, long[] cells, int from, int to, Resemblance resemblance) {
+        for (int row = from; row < to; row++) {
+            int start = CellBytes.start(cells[row]);
+            int end = CellBytes.end(cells[row]);
+            int first = end > start ? bytes[start] | 0x20 : 0;
+            if (first < 'a'
+                    || first > 'z'
+                    || bytes[end - 1] <= ' '
+                    || ((first == 'i' || first == 'n') && end - start <= "infinity".length())
+                    || resemblance.toDate(bytes, start, end)) {
+                return row;
             }
-            empty &= CellBytes.isEmpty(text);
-            if (!CellBytes.isMissing(bytes, CellBytes.start(text), CellBytes.end(text))) {
-                addValue(chunk, row, text, scanners);
-            }
+        }
+        return to;
+    }
+
+    private void addCell(Chunk chunk, int row, long cell, Scanners scanners) {
+        long text = CellBytes.strip(chunk.bytes(), cell);
+        if (text != cell && firstPadded == null) {
+            firstPaddedLine = chunk.line(row);
+            firstPadded = CellBytes.string(chunk.bytes(), text);
+        }
+        empty &= CellBytes.isEmpty(text);
+        if (!CellBytes.isMissing(chunk.bytes(), CellBytes.start(text), CellBytes.end(text))) {
+            addValue(chunk, row, text, scanners);
         }
     }
 

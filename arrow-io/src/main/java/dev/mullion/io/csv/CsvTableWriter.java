@@ -77,9 +77,12 @@ public final class CsvTableWriter {
     }
 
     private static Lines.Content content(Field field, DictionaryProvider dictionaries) {
-        return ColumnParser.isVerbatim(field)
-                ? Lines.Content.VERBATIM
-                : Cells.isNumber(Cells.valueField(field, dictionaries)) ? Lines.Content.NUMBERS : Lines.Content.TEXT;
+        Field values = Cells.valueField(field, dictionaries);
+        return switch (values.getType().getTypeID()) {
+            case Int, FloatingPoint, Decimal -> Lines.Content.NUMBERS;
+            case Date, Time, Timestamp -> Lines.Content.TIMES;
+            default -> ColumnParser.isVerbatim(field) ? Lines.Content.VERBATIM : Lines.Content.TEXT;
+        };
     }
 
     private final class PieceWriter implements Pipeline.Worker {

@@ -24,6 +24,8 @@ final class DateScanner {
             MONTHS.stream().map(month -> month.substring(0, 3)).toList();
     private static final List<String> HALVES_OF_DAY = List.of("am", "pm");
 
+    private static final DigitTemplate YEAR_AND_MONTH = DigitTemplate.of("0000-00-");
+    private static final int NANO_DIGITS = 9;
     private static final int SHORTEST_BEFORE_TIME = 6;
     private static final int MAX_OFFSET_MINUTES = 18 * 60;
 
@@ -54,14 +56,12 @@ final class DateScanner {
 
     /** A shortcut for {@code 2024-03-11}. */
     private boolean readIsoDate(byte[] bytes, int to) {
-        int century = twoDigits(bytes, at, to);
-        int year = twoDigits(bytes, at + 2, to);
-        int month = twoDigits(bytes, at + 5, to);
-        int day = twoDigits(bytes, at + 8, to);
-        if ((century | year | month | day) < 0 || bytes[at + 4] != '-' || bytes[at + 7] != '-') {
+        long pairs = YEAR_AND_MONTH.pairs(bytes, at);
+        int day = twoDigits(bytes, at + Long.BYTES, to);
+        if (pairs < 0 || day < 0) {
             return false;
         }
-        days = Gregorian.days(100L * century + year, month, day);
+        days = Gregorian.days(100L * DigitTemplate.pair(pairs, 0) + DigitTemplate.pair(pairs, 2), DigitTemplate.pair(pairs, 5), day);
         at += "2024-03-11".length();
         return true;
     }
@@ -104,7 +104,7 @@ final class DateScanner {
             case 'a' -> (value - 1L) * 12 * 3600 * NANOS_PER_SECOND;
             case 'm' -> value * 60L * NANOS_PER_SECOND;
             case 's' -> value * NANOS_PER_SECOND;
-            case 'S' -> value * Int128.powerOfTen(TimeScanner.NANO_DIGITS - width);
+            case 'S' -> value * Int128.powerOfTen(NANO_DIGITS - width);
             default -> 0;
         };
         return letter == 'h' ? value >= 1 && value <= 12 : letter == 'S' || value < (letter == 'H' ? 24 : 60);

@@ -67,6 +67,7 @@ public final class DateSpelling {
     private final String pattern;
     private final DateTimeFormatter formatter;
     private final @Nullable DatePattern simplePattern;
+    private final boolean iso;
     private final boolean given;
 
     private DateSpelling(String pattern, boolean given) {
@@ -81,6 +82,7 @@ public final class DateSpelling {
         this.pattern = pattern;
         this.formatter = builder.toFormatter(Locale.ENGLISH).withResolverStyle(ResolverStyle.STRICT);
         this.simplePattern = DatePattern.of(pattern);
+        this.iso = pattern.equals(ISO);
         this.given = given;
     }
 
@@ -119,7 +121,7 @@ public final class DateSpelling {
     }
 
     boolean isIso() {
-        return pattern.equals(ISO);
+        return iso;
     }
 
     boolean isGiven() {

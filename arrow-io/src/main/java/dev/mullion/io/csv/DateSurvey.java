@@ -30,7 +30,23 @@ final class DateSurvey {
             dateLike += !isNumber && scanners.resemblance().toDate(bytes, from, to) ? 1 : 0;
             return true;
         }
-        DateScanner date = scanners.date();
+        boolean isKnown = isKnown(bytes, from, to, scanners.date());
+        dateLike += isKnown ? 1 : 0;
+        return isKnown;
+    }
+
+    /** Counts cells up to the first that is no such date, and returns its row. None of them is like a number. */
+    int countRun(byte[] bytes, long[] cells, int from, int to, DateScanner date) {
+        int row = from;
+        int end = spelling().isGiven() ? from : to;
+        while (row < end && isKnown(bytes, CellBytes.start(cells[row]), CellBytes.end(cells[row]), date)) {
+            row++;
+        }
+        dateLike += row - from;
+        return row;
+    }
+
+    private boolean isKnown(byte[] bytes, int from, int to, DateScanner date) {
         if (zoned == null
                 || !date.scan(spelling(), bytes, from, to)
                 || date.hasOffset() != zoned
@@ -44,8 +60,11 @@ final class DateSurvey {
                 return false;
             }
         }
-        dateLike++;
         return true;
+    }
+
+    boolean hasStranger() {
+        return stranger != null;
     }
 
     /**

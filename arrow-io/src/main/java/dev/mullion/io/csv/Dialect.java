@@ -14,6 +14,9 @@ import java.util.Arrays;
 final class Dialect {
     static final byte QUOTE = '"';
 
+    /** Multiplying by it moves the high bit of each byte into the top byte. */
+    private static final long GATHER = 0x0002_0408_1020_4081L;
+
     private final byte[] delimiter;
     private final byte lead;
     private final boolean padded;
@@ -45,25 +48,28 @@ final class Dialect {
         return Arrays.equals(bytes, at, at + delimiter.length, delimiter, 0, delimiter.length);
     }
 
-    /** The next delimiter or line break, of which there must be one. */
-    int fieldEnd(byte[] bytes, int from) {
+    /**
+     * A bit for each of 64 bytes, set if it may end a field: if it starts a delimiter, or is no greater than CR. The
+     * first byte's is the lowest.
+     */
+    long stops(byte[] bytes, int from) {
         long leads = (lead & 0xFF) * LOW_BITS;
-        int at = from;
-        while (true) {
-            long word = Bytes.word(bytes, at);
-            long others = word ^ leads;
-            // Marks the first byte that is the delimiter's, or no greater than CR.
-            long stops = (((others - LOW_BITS) & ~others) | ((word - ('\r' + 1) * LOW_BITS) & ~word)) & HIGH_BITS;
-            if (stops == 0) {
-                at += Long.BYTES;
-                continue;
-            }
-            at += Long.numberOfTrailingZeros(stops) >> 3;
-            if (endsField(bytes, at)) {
-                return at;
-            }
-            at++;
+        long stops = 0;
+        for (int i = 0; i < Long.BYTES; i++) {
+            long word = Bytes.word(bytes, from + Long.BYTES * i);
+            long controls = ~(((word & ~HIGH_BITS) + (0x7F - '\r') * LOW_BITS) | word) & HIGH_BITS;
+            stops = stops >>> Byte.SIZE | (((controls | Bytes.zeros(word ^ leads)) * GATHER) & 0xFFL << 56);
         }
+        return stops;
+    }
+
+    /** Whether every delimiter is the one byte {@link #lead}, and nothing more. */
+    boolean isPlain() {
+        return delimiter.length == 1 && !padded;
+    }
+
+    byte lead() {
+        return lead;
     }
 
     int skipPadding(byte[] bytes, int from) {

@@ -40,6 +40,13 @@ final class FloatLoss {
         return beforePoint <= wholeDigits && number.fractionDigits() <= scale;
     }
 
+    boolean covers(PlainNumber number) {
+        boolean isShort = number.length() <= EXACT_DIGITS;
+        return number.wholeDigits() + (isShort && number.isNegative() ? 1 : 0) <= wholeDigits
+                && number.scale() <= scale
+                && (isShort || loss != null || number.survivesFloat());
+    }
+
     /** Takes in what other rows have shown. */
     void merge(FloatLoss other) {
         wholeDigits = Math.max(wholeDigits, other.wholeDigits);

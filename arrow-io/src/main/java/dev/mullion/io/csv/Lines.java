@@ -17,6 +17,8 @@ final class Lines {
     enum Content {
         TEXT,
         NUMBERS,
+        /** Dates, times or timestamps. */
+        TIMES,
         /** Text that is marked as numbers. The mark may come from any file, so it is not trusted. */
         VERBATIM
     }
@@ -26,6 +28,7 @@ final class Lines {
 
     private final CsvSettings settings;
     private final byte[] delimiter;
+    private final boolean isDelimiterForeignToNumbers;
     private final NumberScanner number;
     private final Lane[] columns;
     private byte[] bytes = {};
@@ -35,6 +38,7 @@ final class Lines {
         char separator = Objects.requireNonNullElse(settings.delimiter(), settings.decimalComma() ? ';' : ',');
         this.settings = settings;
         this.delimiter = String.valueOf(separator).getBytes(StandardCharsets.UTF_8);
+        this.isDelimiterForeignToNumbers = ",;\t|".indexOf(separator) >= 0 && separator != settings.notation().mark();
         this.number = new NumberScanner(settings.notation());
         this.columns = new Lane[width];
     }
@@ -49,7 +53,8 @@ final class Lines {
             }
         }
         boolean guards = settings.escapeFormulas() && content != Content.NUMBERS;
-        boolean mayNeedQuotes = mayNeedQuotes(lane.bytes(), 0, lane.bytesUsed());
+        boolean isBare = (content == Content.NUMBERS || content == Content.TIMES) && isDelimiterForeignToNumbers;
+        boolean mayNeedQuotes = !isBare && mayNeedQuotes(lane.bytes(), 0, lane.bytesUsed());
         long[] spans = lane.values();
         byte[] valid = lane.valid();
         for (int row = 0; row < rows; row++) {

@@ -76,9 +76,8 @@ final class NumberScanner {
         int at = from;
         int count;
         do {
-            long word = Bytes.word(bytes, at) ^ ('0' * Bytes.LOW_BITS);
-            long others = (word | (word + (0x80 - 10) * Bytes.LOW_BITS)) & Bytes.HIGH_BITS;
-            count = Math.min(Long.numberOfTrailingZeros(others) >> 3, end - at);
+            long word = CellBytes.digitValues(bytes, at);
+            count = Math.min(CellBytes.countDigits(word), end - at);
             // Two shifts, as one cannot clear a word.
             int half = (Long.BYTES - count) * Byte.SIZE / 2;
             significand = significand * Int128.powerOfTen(count) + Bytes.valueOfDigits(word << half << half);
@@ -203,7 +202,7 @@ final class NumberScanner {
             return false;
         }
         scaled.set(significand, exponent - fractionDigits);
-        return Math.abs(scaled.rest()) < ScaledFloat.UNDER_HALF * ScaledFloat.powerOfTen(-scale);
+        return scaled.isWithinHalfOf(-scale);
     }
 
     double toDouble() {

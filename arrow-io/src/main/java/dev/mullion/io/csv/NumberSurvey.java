@@ -61,6 +61,24 @@ final class NumberSurvey {
         return isKnown;
     }
 
+    /** Counts cells up to the first that is not such a value, or not like -12 or 3.45, and returns its row. */
+    int countRun(byte[] bytes, long[] cells, int from, int to, PlainNumber number) {
+        boolean takesFractions = fractions && (notationProven || notation != Notation.POINT);
+        int row = from;
+        while (row < to
+                && number.scan(bytes, cells[row])
+                && (number.scale() > 0 ? takesFractions : !number.hasLeadingZero() && cannotAddInexact(number.toLong()))
+                && loss.covers(number)) {
+            row++;
+        }
+        numberLike += row - from;
+        return row;
+    }
+
+    boolean hasStranger() {
+        return stranger != null;
+    }
+
     private boolean isKnownWhole(NumberScanner number) {
         int length = number.plainLength();
         boolean mayBeCode = (number.startsWith('0') && length > 1)
@@ -69,8 +87,12 @@ final class NumberSurvey {
         return !mayBeCode
                 && (length <= EXACT_FLOAT_DIGITS
                         || (number.isLong()
-                                ? inexact != null || Math.abs(number.toLong()) <= 1L << 53
+                                ? cannotAddInexact(number.toLong())
                                 : inexact != null && beyondLong));
+    }
+
+    private boolean cannotAddInexact(long whole) {
+        return inexact != null || Math.abs(whole) <= 1L << 53;
     }
 
     private boolean addsSecondReading(NumberScanner number) {

@@ -8,7 +8,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mullion.engine.column.lane.Bytes;
 import java.util.Arrays;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,11 +15,17 @@ import org.jspecify.annotations.Nullable;
  * characters. For the rest, the answers are remembered by its shape: the text with its digits made alike.
  */
 final class Resemblance {
-    private static final long[] MONTH_STARTS = Stream.of(DateSpelling.MONTH_STARTS.split("\\|", -1))
-            .map(start -> start.getBytes(UTF_8))
-            .mapToLong(start -> threeLetters(start, 0, start.length))
-            .sorted()
-            .toArray();
+    private static final int HASH_BITS = 12;
+
+    /** Set at the hash of each month's first letters. */
+    private static final boolean[] MONTH_STARTS = new boolean[1 << HASH_BITS];
+
+    static {
+        for (String start : DateSpelling.MONTH_STARTS.split("\\|", -1)) {
+            byte[] letters = start.getBytes(UTF_8);
+            MONTH_STARTS[hashOfThreeLetters(letters, 0, letters.length)] = true;
+        }
+    }
 
     /** The most bytes of a weekday and a comma. */
     private static final int WEEKDAY_BYTES = 41;
@@ -70,7 +75,7 @@ final class Resemblance {
                 return true;
             }
         }
-        return Arrays.binarySearch(MONTH_STARTS, threeLetters(bytes, at, to)) >= 0;
+        return MONTH_STARTS[hashOfThreeLetters(bytes, at, to)];
     }
 
     private static boolean isOrdinalSuffix(byte[] bytes, int at, int to) {
@@ -80,14 +85,16 @@ final class Resemblance {
                 || startsWithWord(bytes, at, to, "th");
     }
 
-    /** The first three characters in one value, whatever their case. */
-    private static long threeLetters(byte[] bytes, int from, int to) {
-        long letters = 0;
-        for (int at = from, count = 0; at < to && count < 3; at += width(bytes[at]), count++) {
-            int letter = bytes[at] >= 0 ? bytes[at] | 0x20 : Character.toLowerCase(Character.toUpperCase(codePoint(bytes, at)));
-            letters = letters << 21 | letter;
+    /** The same whatever their case. */
+    private static int hashOfThreeLetters(byte[] bytes, int from, int to) {
+        int letters = (int) Bytes.word(bytes, from, 3) | 0x20_20_20;
+        if ((letters & 0x80_80_80) != 0) {
+            letters = 0;
+            for (int at = from, shift = 0; at < to && shift < 3 * Byte.SIZE; at += width(bytes[at]), shift += Byte.SIZE) {
+                letters ^= Character.toLowerCase(Character.toUpperCase(codePoint(bytes, at))) << shift;
+            }
         }
-        return letters;
+        return (letters * 0x9E37_79B1) >>> (Integer.SIZE - HASH_BITS);
     }
 
     private static boolean hasDigit(byte[] bytes, int from, int to) {

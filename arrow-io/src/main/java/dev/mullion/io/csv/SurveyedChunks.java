@@ -44,12 +44,11 @@ final class SurveyedChunks {
         } catch (CharacterCodingException e) {
             throw layout.notInEncoding();
         }
-        chunk.setFirstLine(extent(index).firstLine());
     }
 
     /** On any thread. */
     void split(int index, Chunk chunk) {
-        chunk.split();
+        chunk.splitAgain(extent(index));
         if (!chunk.extent().equals(extent(index))) {
             throw new DataException("the file changed while it was being read", layout.name(), null);
         }

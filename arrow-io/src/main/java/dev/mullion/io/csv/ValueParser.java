@@ -68,25 +68,23 @@ final class ValueParser {
     }
 
     private int integers(int from, int to) {
-        NumberScanner number = scanners.number();
+        PlainNumber plain = scanners.plain();
         boolean signed = ((ArrowType.Int) type).getIsSigned();
         int bits = valueBits();
         for (int row = from; row < to; row++) {
             if (valid[row] != 0) {
                 long span = values[row];
-                if (!scansNumber(row)) {
-                    return row;
-                }
                 long high;
-                if (number.isLong()) {
-                    values[row] = number.toLong();
+                if (plain.scan(bytes, span) && plain.scale() == 0) {
+                    values[row] = plain.toLong();
                     high = values[row] >> 63;
-                } else if (number.toDecimal(UNSIGNED_LONG_DIGITS, 0, lane, row)) {
+                } else if (scansNumber(row) && scanners.number().toDecimal(UNSIGNED_LONG_DIGITS, 0, lane, row)) {
                     high = lane.high()[row];
                 } else {
                     return row;
                 }
-                boolean fits = bits == Long.SIZE ? high == 0 : values[row] >> bits == high && (high == 0 || (signed && high == -1));
+                // Beyond its value bits, a number that fits has only copies of its sign.
+                boolean fits = (high == 0 || (signed && high == -1)) && (bits == Long.SIZE || values[row] >> bits == high);
                 if (!fits) {
                     values[row] = span;
                     return row;
@@ -107,12 +105,17 @@ final class ValueParser {
     }
 
     private int doubles(int from, int to) {
+        PlainNumber plain = scanners.plain();
         for (int row = from; row < to; row++) {
             if (valid[row] != 0) {
-                if (!scansNumber(row)) {
-                    return row;
+                double value = plain.scan(bytes, values[row]) ? plain.toDouble() : Double.NaN;
+                if (Double.isNaN(value)) {
+                    if (!scansNumber(row)) {
+                        return row;
+                    }
+                    value = scanners.number().toDouble();
                 }
-                values[row] = Lane.toBits(scanners.number().toDouble());
+                values[row] = Lane.toBits(value);
             }
         }
         return to;

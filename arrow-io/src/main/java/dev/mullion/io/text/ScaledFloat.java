@@ -9,7 +9,7 @@ public final class ScaledFloat {
     public static final int MAX_EXPONENT = 270;
 
     /** Less than a half by far more than any error here. */
-    public static final double UNDER_HALF = 0.5 - 0x1p-20;
+    static final double UNDER_HALF = 0.5 - 0x1p-20;
 
     private static final double[] HIGH = new double[2 * MAX_EXPONENT + 1];
     private static final double[] LOW = new double[HIGH.length];
@@ -32,13 +32,13 @@ public final class ScaledFloat {
         LOW[index] = large - HIGH[index] + small;
     }
 
-    public static double powerOfTen(int exponent) {
+    static double powerOfTen(int exponent) {
         return HIGH[MAX_EXPONENT + exponent];
     }
 
     /** Becomes an unsigned long times a power of ten. */
     public void set(long digits, int exponent) {
-        long beyondFloat = digits >>> 53 == 0 ? 0 : digits & 0x7FF;
+        long beyondFloat = digits & 0x7FF & (-(digits >>> 53) >> 63);
         double large = digits < 0 ? 2.0 * (double) ((digits - beyondFloat) >>> 1) : (double) (digits - beyondFloat);
         set(large, (double) beyondFloat, exponent);
     }
@@ -56,8 +56,13 @@ public final class ScaledFloat {
     }
 
     /** What the product has more than {@link #nearest}. */
-    public double rest() {
+    double rest() {
         return rest;
+    }
+
+    /** Whether {@link #nearest} is sure to be less than half a power of ten from the product. */
+    public boolean isWithinHalfOf(int exponent) {
+        return Math.abs(rest) < UNDER_HALF * powerOfTen(exponent);
     }
 
     /** False if the product is about as near to another float. */

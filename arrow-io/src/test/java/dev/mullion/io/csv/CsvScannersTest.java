@@ -111,7 +111,7 @@ class CsvScannersTest {
             Cell usual = cell(cells.date(pattern));
             assertThat(date.scan(given, usual.bytes, usual.from, usual.to))
                     .as(pattern)
-                    .isEqualTo(!pattern.equals("yyyyMMd") && !pattern.startsWith("EEE"));
+                    .isEqualTo(!pattern.equals("d[.]M[.]yyyy") && !pattern.startsWith("EEE"));
         }
     }
 
@@ -132,7 +132,7 @@ class CsvScannersTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"int8", "uint16", "int64", "uint64", "u4", "float32", "decimal(9,2)", "decimal(38,6)", "date", "timestamp"})
+    @ValueSource(strings = {"int8", "uint16", "int64", "uint64", "u4", "float32", "float64", "decimal(9,2)", "decimal(38,6)", "date", "timestamp"})
     void aGivenTypeTakesTheSameValues(String type) {
         ColumnParser column = new ColumnParser(0, ColumnTypes.field("v", type), Notation.POINT, DateSpelling.of("yyyy-MM-dd"));
         Scanners scanners = new Scanners(Notation.POINT);
@@ -170,7 +170,9 @@ class CsvScannersTest {
                 String text = random.nextInt(12) == 0 ? cells.mistyped(kind.get()) : RandomCells.orLetter(kind.get());
                 Cell cell = cell(text);
                 boolean isNumber = scanners.number().scan(cell.bytes, cell.from, cell.to);
-                if (!numbers[0].count(cell.bytes, cell.from, cell.to, isNumber, scanners)) {
+                long[] run = {cell.span()};
+                if (numbers[0].countRun(cell.bytes, run, 0, 1, scanners.plain()) == 0
+                        && !numbers[0].count(cell.bytes, cell.from, cell.to, isNumber, scanners)) {
                     numbers[0].add(line, text);
                 }
                 if (!dates[0].count(cell.bytes, cell.from, cell.to, isNumber, scanners)) {

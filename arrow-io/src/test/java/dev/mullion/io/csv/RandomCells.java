@@ -27,7 +27,7 @@ final class RandomCells {
             "M/yyyy",
             "yyyyMMdd",
             "ddMMMyy",
-            "yyyyMMd",
+            "d[.]M[.]yyyy",
             "dd MM yyyy",
             "EEE, d MMM yyyy",
             "yyyy-dd-MM",

@@ -14,7 +14,7 @@ import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /** The fast paths of casts from text. They read the plainest spellings, and defer all others to {@link Texts#parse}. */
-final class FromText {
+public final class FromText {
     private static final long UNREAD = Long.MIN_VALUE;
     private static final int DATE_LENGTH = "2000-01-01".length();
     private static final int SECONDS_LENGTH = "2000-01-01 00:00:00".length();
@@ -94,8 +94,8 @@ final class FromText {
         }
     }
 
-    /** The value of up to 18 digits, eight at a time; or {@link #UNREAD} if some byte is no digit. */
-    private static long digits(byte[] bytes, int from, int count) {
+    /** The value of up to 18 digits, eight at a time; or a negative one if some byte is no digit. */
+    public static long digits(byte[] bytes, int from, int count) {
         if (count <= Long.BYTES) {
             return upToEightDigits(bytes, from, count);
         }
