@@ -34,9 +34,9 @@
       <version>1.5.7-6</version>
     </dependency>
     <dependency>
-      <groupId>de.siegmar</groupId>
-      <artifactId>fastcsv</artifactId>
-      <version>4.1.0</version>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <version>2.21.0</version>
     </dependency>
     <dependency>
       <groupId>ch.randelshofer</groupId>

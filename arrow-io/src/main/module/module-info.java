@@ -7,7 +7,6 @@ module dev.mullion.io {
     requires ch.randelshofer.fastdoubleparser;
     requires com.fasterxml.jackson.core;
     requires com.github.luben.zstd_jni;
-    requires de.siegmar.fastcsv;
     requires flatbuffers.java;
     requires org.apache.arrow.format;
     requires org.lz4.java;

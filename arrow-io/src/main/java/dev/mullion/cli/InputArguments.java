@@ -1,16 +1,16 @@
 package dev.mullion.cli;
 
-import java.util.List;
-import java.util.ArrayList;
-import dev.mullion.io.folder.InputFiles;
-import dev.mullion.model.TableSource;
-import dev.mullion.model.RequestException;
 import dev.mullion.WindowPlan;
 import dev.mullion.io.ArrowFiles;
 import dev.mullion.io.FileOptions;
+import dev.mullion.io.folder.InputFiles;
+import dev.mullion.model.RequestException;
+import dev.mullion.model.TableSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import picocli.CommandLine.Mixin;

@@ -3,9 +3,9 @@ package dev.mullion.cli;
 import dev.mullion.Mullion;
 import dev.mullion.WindowPlan;
 import dev.mullion.io.ArrowFiles;
-import dev.mullion.io.ParquetCompression;
 import dev.mullion.io.FileFormat;
 import dev.mullion.io.FileOptions;
+import dev.mullion.io.ParquetCompression;
 import dev.mullion.model.Options;
 import dev.mullion.model.TableSource;
 import java.io.IOException;
@@ -89,10 +89,7 @@ final class RunCommand implements Callable<Integer> {
                 BufferAllocator allocator = Mullion.newAllocator();
                 ArrowReader pipe = input.canBeReadTwice() ? null : input.open(console, allocator, files);
                 ArrowReader result = pipe == null
-                        ? plan.apply(
-                                warned(plan, input.source(allocator, files)),
-                                allocator,
-                                options.withProgress(bar))
+                        ? plan.apply(warned(plan, input.source(allocator, files)), allocator, options.withProgress(bar))
                         : plan.apply(warned(plan, pipe), allocator, options.withProgress(bar))) {
             if (output == null && format == null) {
                 preview = Preview.of(result, previewRows);

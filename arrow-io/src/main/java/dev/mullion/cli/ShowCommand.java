@@ -1,8 +1,8 @@
 package dev.mullion.cli;
 
-import dev.mullion.engine.column.type.DecimalWidth;
 import dev.mullion.Mullion;
 import dev.mullion.WindowPlan;
+import dev.mullion.engine.column.type.DecimalWidth;
 import dev.mullion.engine.column.type.TypeNames;
 import dev.mullion.io.text.Cells;
 import java.io.IOException;

@@ -1,14 +1,13 @@
 package dev.mullion.io;
 
-import dev.mullion.io.folder.InputFiles;
-import java.util.List;
-import dev.mullion.model.RequestException;
 import dev.mullion.engine.runtime.ArrowSetup;
 import dev.mullion.io.csv.CsvTableWriter;
+import dev.mullion.io.folder.InputFiles;
 import dev.mullion.io.ipc.IpcWriter;
 import dev.mullion.io.ipc.Projection;
 import dev.mullion.io.json.JsonTableWriter;
 import dev.mullion.io.parquet.write.ParquetWriter;
+import dev.mullion.model.RequestException;
 import dev.mullion.model.TableSource;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,9 +15,9 @@ import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.channels.WritableByteChannel;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 
@@ -124,7 +123,8 @@ public final class ArrowFiles {
         switch (format) {
             case ARROW -> IpcWriter.writeFile(table, channel, allocator, options.arrowCompression());
             case ARROWS -> IpcWriter.writeStream(table, channel, allocator, options.arrowCompression());
-            case PARQUET -> ParquetWriter.write(table, channel, options.parquetCompression(), options.threads(), allocator);
+            case PARQUET ->
+                ParquetWriter.write(table, channel, options.parquetCompression(), options.threads(), allocator);
             case CSV, TSV -> CsvTableWriter.write(table, channel, options.csv(format == FileFormat.TSV));
             case JSON, JSONL -> JsonTableWriter.write(table, channel, format == FileFormat.JSONL);
         }

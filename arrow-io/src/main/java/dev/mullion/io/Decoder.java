@@ -1,6 +1,5 @@
 package dev.mullion.io;
 
-import java.util.Optional;
 import dev.mullion.engine.runtime.ArrowSetup;
 import dev.mullion.io.csv.CsvTable;
 import dev.mullion.io.ipc.FileInput;
@@ -17,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;

@@ -1,7 +1,5 @@
 package dev.mullion.io;
 
-import java.util.List;
-import org.apache.arrow.vector.types.pojo.Field;
 import dev.mullion.WindowPlan;
 import dev.mullion.io.csv.ColumnTypes;
 import dev.mullion.io.csv.CsvSettings;
@@ -12,10 +10,12 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.apache.arrow.vector.types.pojo.Field;
 import org.jspecify.annotations.Nullable;
 
 /** How files are read and written. Each {@code with} method returns a changed copy. */
@@ -159,9 +159,10 @@ public final class FileOptions {
                 types,
                 escapeFormulas,
                 plan,
-                csvOutput,
+                csvOutput && partitionColumns == null,
                 encoding,
-                threads);
+                threads,
+                partitionColumns);
     }
 
     Optional<FileFormat> format() {

@@ -1,19 +1,19 @@
 package dev.mullion.io;
 
+import dev.mullion.engine.column.type.TypeNames;
 import dev.mullion.engine.runtime.RowOrigins;
 import dev.mullion.io.folder.CommonSchema;
 import dev.mullion.io.folder.CommonSchema.FileSchema;
 import dev.mullion.io.folder.ConcatenatedReader;
 import dev.mullion.io.folder.InputFiles;
 import dev.mullion.io.folder.PartitionColumns;
-import dev.mullion.engine.column.type.TypeNames;
-import java.util.HashSet;
 import dev.mullion.model.RequestException;
 import dev.mullion.model.TableSource;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -44,9 +44,9 @@ final class FileSet implements TableSource, RowOrigins {
 
     FileSet(List<Path> inputs, BufferAllocator allocator, FileOptions given) throws IOException {
         this.allocator = allocator;
-        List<Path> paths =
-                new InputFiles(path -> Formats.ofExtension(path).isPresent(), given.output(), given.warnings())
-                        .of(inputs);
+        List<Path> paths = new InputFiles(
+                        path -> Formats.ofExtension(path).isPresent(), given.output(), given.warnings())
+                .of(inputs);
         partitions = new PartitionColumns(paths, given.types(), allocator);
         FileOptions options = given.forOneOfMany(partitions.fields());
         for (Path path : paths) {
@@ -96,8 +96,8 @@ final class FileSet implements TableSource, RowOrigins {
     private IntPredicate candidates(RangeFilter filter) {
         try (VectorSchemaRoot bounds = partitions.values(2, allocator)) {
             IntPredicate byFolder = filter.candidates(bounds, allocator);
-            Set<String> keys = Set.copyOf(
-                    partitions.fields().stream().map(Field::getName).toList());
+            Set<String> keys =
+                    Set.copyOf(partitions.fields().stream().map(Field::getName).toList());
             return byFolder.or(file ->
                     schemas.get(file).schema().getFields().stream().anyMatch(field -> keys.contains(field.getName())));
         }
@@ -115,7 +115,8 @@ final class FileSet implements TableSource, RowOrigins {
 
     @Override
     public ArrowReader open(Set<Integer> columns) {
-        columns.forEach(column -> Objects.checkIndex(column, schema().getFields().size()));
+        columns.forEach(
+                column -> Objects.checkIndex(column, schema().getFields().size()));
         return open(columns.stream().sorted().toList());
     }
 

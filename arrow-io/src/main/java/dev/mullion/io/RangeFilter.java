@@ -101,8 +101,7 @@ final class RangeFilter {
                 ? resolve(reference).map(column -> {
                     columns.add(column);
                     return operator.equals("=")
-                            ? new All(List.of(
-                                    new Comparison(column, "<=", right), new Comparison(column, ">=", right)))
+                            ? new All(List.of(new Comparison(column, "<=", right), new Comparison(column, ">=", right)))
                             : new Comparison(column, operator, right);
                 })
                 : Optional.empty();

@@ -194,7 +194,7 @@ class CommandLineTest {
             2 # unknown column type  # ../examples/sales.csv   # row_number() OVER () AS x    # out.arrow       # --types=shop=word
             1 # gone.arrow: no such  # gone.arrow              # row_number() OVER () AS x    # out.arrow       #
             1 # gone.sql: no such    # ../examples/sales.arrow # @gone.sql                    # out.arrow       #
-            1 # not Arrow            # pom.xml                 # row_number() OVER () AS x    # out.arrow       #
+            1 # not a table          # pom.xml                 # row_number() OVER () AS x    # out.arrow       #
             1 # no file matches      # src/*.csv               # row_number() OVER () AS x    # out.arrow       #
             1 # folder does not      # ../examples/sales.arrow # row_number() OVER () AS x    # gone/out.arrow  #
             """)

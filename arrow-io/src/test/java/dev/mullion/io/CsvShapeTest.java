@@ -122,7 +122,9 @@ class CsvShapeTest extends FileTest {
     @ValueSource(strings = {"ISO-8859-1", "UTF-16"})
     void otherEncodingsAreRefused(String charset) throws IOException {
         Path csv = Files.write(folder.resolve("in.csv"), "region\nÎle\n".getBytes(Charset.forName(charset)));
-        assertThatThrownBy(() -> rows(csv)).isInstanceOf(DataException.class).hasMessageContainingAll("CSV UTF-8", "--encoding");
+        assertThatThrownBy(() -> rows(csv))
+                .isInstanceOf(DataException.class)
+                .hasMessageContainingAll("CSV UTF-8", "--encoding");
     }
 
     @ParameterizedTest

@@ -31,14 +31,11 @@ class ManyFilesTest extends FileTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '#',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '#', textBlock = """
             in/*.csv       # in/a.csv
             in/*/*.csv     # in/x/b.csv
             in/**/*.csv    # in/a.csv in/x/b.csv in/x/y/c.csv
-            in/**          # in/a.csv in/d.txt in/x/b.csv in/x/y/c.csv
+            in/**          # in/a.csv in/x/b.csv in/x/y/c.csv
             in/[x]         # in/x/b.csv in/x/y/c.csv
             in/{a,d}.???   # in/a.csv in/d.txt
             odd[1].csv     # odd[1].csv
@@ -80,10 +77,7 @@ class ManyFilesTest extends FileTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '#',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '#', textBlock = """
             2          # 10                         # int64   # 2          # 10
             01         # 10                         # utf8    # 01         # 10
             1.1        # 1.10                       # utf8    # 1.1        # 1.10
@@ -174,9 +168,11 @@ class ManyFilesTest extends FileTest {
         }
         assertThat(files).isNotEmpty();
         for (Path file : files) {
-            List<String> own = rows(file).stream().map(row -> "null|" + row).toList();
-            List<String> expected = new ArrayList<>(
-                    List.of("1" + "|null".repeat(schema(file).getFields().size())));
+            int width = schema(file).getFields().size();
+            List<String> own = rows(file).stream()
+                    .map(row -> width == 0 ? "null" : "null|" + row)
+                    .toList();
+            List<String> expected = new ArrayList<>(List.of("1" + "|null".repeat(width)));
             expected.addAll(own);
             expected.add(expected.get(0));
             expected.addAll(own);

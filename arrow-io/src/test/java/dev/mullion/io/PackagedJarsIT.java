@@ -85,7 +85,7 @@ class PackagedJarsIT {
                 .filter(
                         jar -> name(jar)
                                 .matches(
-                                        "(mullion|arrow|jackson|flatbuffers|commons-codec|slf4j|lz4|zstd|fastcsv|fastdoubleparser|parquet-format|aircompressor|jspecify).*\\.jar"));
+                                        "(mullion|arrow|jackson|flatbuffers|commons-codec|slf4j|lz4|zstd|fastdoubleparser|parquet-format|aircompressor|jspecify).*\\.jar"));
     }
 
     private static String withArrow(String version) throws IOException {

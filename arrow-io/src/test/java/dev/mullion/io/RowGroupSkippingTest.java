@@ -41,24 +41,18 @@ class RowGroupSkippingTest extends FileTest {
         file = folder.resolve("groups.parquet");
         try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
                 Statement statement = duckDb.createStatement()) {
-            statement.execute(
-                    """
+            statement.execute("""
                     COPY (SELECT n, (9223372036854771712::ubigint + n::ubigint) AS u,
                         CASE WHEN n = 7 THEN 'nan'::double WHEN n BETWEEN 6144 AND 8191 THEN NULL ELSE n / 2 - 1024 END AS x,
                         (n / 10)::real AS f, (n / 100)::decimal(9, 2) AS p,
                         CASE WHEN n < 100 THEN 'a' ELSE 'é' END || lpad(n::text, 5, '0') AS s,
                         DATE '2000-01-01' + n::int AS d, TIMESTAMP '2000-01-01' + INTERVAL (n) HOUR AS t, n >= 4096 AS late
-                    FROM range(8192) r(n) ORDER BY n) TO '%s' (ROW_GROUP_SIZE 2048)"""
-                            .formatted(file));
+                    FROM range(8192) r(n) ORDER BY n) TO '%s' (ROW_GROUP_SIZE 2048)""".formatted(file));
         }
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '#',
-            quoteCharacter = '`',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '#', quoteCharacter = '`', textBlock = """
             n < 2048                       # 1
             2048 >= N                      # 2
             n BETWEEN 3000 AND 5000        # 2

@@ -238,7 +238,8 @@ final class Chunk {
     }
 
     static boolean isOverlong(byte[] bytes, int from, int to) {
-        return to - from > MAX_CELL_CHARS && (to - from > 4 * MAX_CELL_CHARS || characters(bytes, from, to) > MAX_CELL_CHARS);
+        return to - from > MAX_CELL_CHARS
+                && (to - from > 4 * MAX_CELL_CHARS || characters(bytes, from, to) > MAX_CELL_CHARS);
     }
 
     private static int characters(byte[] bytes, int from, int to) {
@@ -270,7 +271,8 @@ final class Chunk {
     /** Empty text, which has quotes, is a value. */
     private boolean isBlankFrom(int first) {
         for (int i = first; i < cellCount; i++) {
-            if (cells[i] != NULL && (CellBytes.isEmpty(cells[i]) || !CellBytes.isEmpty(CellBytes.strip(bytes, cells[i])))) {
+            if (cells[i] != NULL
+                    && (CellBytes.isEmpty(cells[i]) || !CellBytes.isEmpty(CellBytes.strip(bytes, cells[i])))) {
                 return false;
             }
         }

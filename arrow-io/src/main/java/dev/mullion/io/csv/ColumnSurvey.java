@@ -142,7 +142,10 @@ final class ColumnSurvey {
     /** Whether the column is taken for numbers, booleans or times, which would not be written back as they were typed. */
     boolean hasManySpellings() {
         ArrowType type = inferredType();
-        return isInferred() && (Cells.isNumber(Field.nullable(name, type)) || type instanceof ArrowType.Bool || type instanceof ArrowType.Time);
+        return isInferred()
+                && (Cells.isNumber(Field.nullable(name, type))
+                        || type instanceof ArrowType.Bool
+                        || type instanceof ArrowType.Time);
     }
 
     Optional<String> paddingWarning(String file) {
@@ -162,9 +165,7 @@ final class ColumnSurvey {
         if (givenType != null || dates.fitsGiven()) {
             return null;
         }
-        return numbers.applies(values)
-                ? numbers.doubt()
-                : dates.applies(values) ? dates.doubt() : null;
+        return numbers.applies(values) ? numbers.doubt() : dates.applies(values) ? dates.doubt() : null;
     }
 
     ColumnParser parser(String file) {
@@ -185,7 +186,9 @@ final class ColumnSurvey {
         }
         return dates.applies(values)
                 ? dates.type()
-                : times == values ? ColumnTypes.TIME : booleans == values ? ArrowType.Bool.INSTANCE : ArrowType.Utf8.INSTANCE;
+                : times == values
+                        ? ColumnTypes.TIME
+                        : booleans == values ? ArrowType.Bool.INSTANCE : ArrowType.Utf8.INSTANCE;
     }
 
     private Field givenField(String type, String file) {

@@ -26,7 +26,7 @@ public final class ColumnTypes {
         return typeName;
     }
 
-    static Field field(String column, String typeName) {
+    public static Field field(String column, String typeName) {
         String name = typeName.strip().toLowerCase(Locale.ROOT);
         return name.equals("u4") ? U4.field(column) : Field.nullable(column, type(name));
     }

@@ -1,17 +1,12 @@
 package dev.mullion.io.csv;
 
-import dev.mullion.WindowPlan;
 import dev.mullion.engine.plan.ColumnUse;
-import dev.mullion.engine.plan.PlanAccess;
 import dev.mullion.model.DataException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.arrow.vector.types.pojo.ArrowType;
-import org.apache.arrow.vector.types.pojo.Schema;
 
 /** Settles how each surveyed column is read, which depends on what the plan does with it. */
 final class ColumnTyping {
@@ -45,15 +40,8 @@ final class ColumnTyping {
         }
     }
 
-    /** Without a plan, every column counts as read. */
     private ColumnUse useOf(List<ColumnParser> candidates) {
-        WindowPlan plan = settings.plan();
-        if (plan == null) {
-            Set<Integer> all = IntStream.range(0, columns.size()).boxed().collect(Collectors.toSet());
-            return new ColumnUse(true, all, Set.of(), all);
-        }
-        return PlanAccess.columnUse(
-                plan, new Schema(candidates.stream().map(ColumnParser::field).toList()));
+        return settings.useOf(candidates.stream().map(ColumnParser::field).toList());
     }
 
     /**

@@ -80,7 +80,8 @@ final class CsvTableReader extends ArrowReader {
         int rows = 0;
         for (long bytes = 0; nextChunk < chunks.count(); nextChunk++) {
             Chunk.Extent next = chunks.extent(nextChunk);
-            bytes += next.length() + CELL_BYTES * next.rows() * layout.header().cells().size();
+            bytes += next.length()
+                    + CELL_BYTES * next.rows() * layout.header().cells().size();
             if (rows > 0 && (rows + next.rows() > BATCH_ROWS || bytes > BATCH_BYTES)) {
                 break;
             }

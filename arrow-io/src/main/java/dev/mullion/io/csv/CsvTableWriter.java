@@ -56,7 +56,8 @@ public final class CsvTableWriter {
                     .mapToObj(i -> new ColumnText(fields.get(i), root.getVector(i), table))
                     .toList();
             contents = fields.stream().map(field -> content(field, table)).toList();
-            long rowBytes = 1 + columns.stream().mapToLong(ColumnText::typicalLength).sum();
+            long rowBytes =
+                    1 + columns.stream().mapToLong(ColumnText::typicalLength).sum();
             batchRows = root.getRowCount();
             pieceRows = (int) Math.min(MAX_PIECE_ROWS, 1 + PIECE_BYTES / rowBytes);
             pipeline.run(0, Workers.rangeCount(batchRows, pieceRows));

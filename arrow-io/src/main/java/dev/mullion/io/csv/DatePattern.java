@@ -23,7 +23,9 @@ record DatePattern(String steps, boolean hasTime) {
     static @Nullable DatePattern of(String pattern) {
         String text = pattern.replace("[,]", "?").replace("'T'", "T");
         Matcher parts = SIMPLE.matcher(text);
-        if (pattern.contains("?") || !parts.matches() || JOINED_VARIABLE_WIDTH.matcher(text).find()) {
+        if (pattern.contains("?")
+                || !parts.matches()
+                || JOINED_VARIABLE_WIDTH.matcher(text).find()) {
             return null;
         }
         StringBuilder steps = new StringBuilder();

@@ -61,7 +61,8 @@ final class DateScanner {
         if (pairs < 0 || day < 0) {
             return false;
         }
-        days = Gregorian.days(100L * DigitTemplate.pair(pairs, 0) + DigitTemplate.pair(pairs, 2), DigitTemplate.pair(pairs, 5), day);
+        days = Gregorian.days(
+                100L * DigitTemplate.pair(pairs, 0) + DigitTemplate.pair(pairs, 2), DigitTemplate.pair(pairs, 5), day);
         at += "2024-03-11".length();
         return true;
     }
@@ -73,15 +74,15 @@ final class DateScanner {
         for (int step = 0; step < steps.length(); step += 2) {
             char letter = steps.charAt(step);
             int width = steps.charAt(step + 1);
-            int value =
-                    switch (letter) {
-                        case 'y', 'd', 'H', 'h', 'm', 's' -> number(bytes, to, width, Math.max(2, width));
-                        case 'M' -> width <= 2 ? number(bytes, to, width, 2) : word(bytes, to, width == 3 ? SHORT_MONTHS : MONTHS);
-                        case 'S' -> number(bytes, to, width, width);
-                        case 'a' -> word(bytes, to, HALVES_OF_DAY);
-                        case '?' -> skip(bytes, to, ',') ? 1 : 0;
-                        default -> skip(bytes, to, letter) ? 0 : -1;
-                    };
+            int value = switch (letter) {
+                case 'y', 'd', 'H', 'h', 'm', 's' -> number(bytes, to, width, Math.max(2, width));
+                case 'M' ->
+                    width <= 2 ? number(bytes, to, width, 2) : word(bytes, to, width == 3 ? SHORT_MONTHS : MONTHS);
+                case 'S' -> number(bytes, to, width, width);
+                case 'a' -> word(bytes, to, HALVES_OF_DAY);
+                case '?' -> skip(bytes, to, ',') ? 1 : 0;
+                default -> skip(bytes, to, letter) ? 0 : -1;
+            };
             switch (letter) {
                 case 'y' -> year = width == 2 ? 2000 + value : value;
                 case 'M' -> month = value;

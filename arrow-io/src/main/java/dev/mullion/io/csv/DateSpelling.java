@@ -25,11 +25,11 @@ import org.jspecify.annotations.Nullable;
 /** One way to write a date, with or without a time of day. */
 public final class DateSpelling {
     /** A date, with its time and its offset from UTC if it has them. */
-    record Moment(
+    public record Moment(
             LocalDate date,
             @Nullable LocalTime time,
             @Nullable ZoneOffset offset) {
-        Instant instant() {
+        public Instant instant() {
             return date.atTime(Objects.requireNonNullElse(time, LocalTime.MIDNIGHT))
                     .toInstant(Objects.requireNonNullElse(offset, ZoneOffset.UTC));
         }
@@ -53,14 +53,7 @@ public final class DateSpelling {
 
     private static final String ISO = "uuuu-M-d";
     private static final List<DateSpelling> CLEAR = known(
-            ISO,
-            "uuuu/M/d",
-            "uuuu.M.d",
-            "d MMM uuuu",
-            "d MMMM uuuu",
-            "d-MMM-uuuu",
-            "MMM d[,] uuuu",
-            "MMMM d[,] uuuu");
+            ISO, "uuuu/M/d", "uuuu.M.d", "d MMM uuuu", "d MMMM uuuu", "d-MMM-uuuu", "MMM d[,] uuuu", "MMMM d[,] uuuu");
     private static final List<DateSpelling> CONTESTED =
             known("d/M/uuuu", "M/d/uuuu", "d.M.uuuu", "M.d.uuuu", "d-M-uuuu", "M-d-uuuu");
 
@@ -134,8 +127,7 @@ public final class DateSpelling {
     }
 
     /** Null if the text is not spelled this way. Any date pattern may be followed by a common spelling of a time. */
-    @Nullable
-    Moment parse(String text) {
+    public @Nullable Moment parse(String text) {
         try {
             Moment whole = parseWhole(text);
             Matcher parts = WITH_TIME.matcher(text);

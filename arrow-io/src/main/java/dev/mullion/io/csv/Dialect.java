@@ -96,7 +96,8 @@ final class Dialect {
     boolean startsField(byte[] bytes, int at) {
         return at == 0
                 || isLineBreak(bytes[at - 1])
-                || (at >= delimiter.length && bytes[at - delimiter.length] == lead
+                || (at >= delimiter.length
+                        && bytes[at - delimiter.length] == lead
                         && endsField(bytes, at - delimiter.length));
     }
 

@@ -38,7 +38,8 @@ final class Lines {
         char separator = Objects.requireNonNullElse(settings.delimiter(), settings.decimalComma() ? ';' : ',');
         this.settings = settings;
         this.delimiter = String.valueOf(separator).getBytes(StandardCharsets.UTF_8);
-        this.isDelimiterForeignToNumbers = ",;\t|".indexOf(separator) >= 0 && separator != settings.notation().mark();
+        this.isDelimiterForeignToNumbers = ",;\t|".indexOf(separator) >= 0
+                && separator != settings.notation().mark();
         this.number = new NumberScanner(settings.notation());
         this.columns = new Lane[width];
     }

@@ -14,7 +14,8 @@ final class NumberSurvey {
     private static final int PHONE_DIGITS = 9;
 
     /** Postcodes, account numbers and telephone numbers, which a number would not give back as typed. */
-    private static final Pattern CODE = Pattern.compile("0\\d+|\\+\\d{" + PHONE_DIGITS + ",}|\\d{" + (DECIMAL_DIGITS + 1) + ",}");
+    private static final Pattern CODE =
+            Pattern.compile("0\\d+|\\+\\d{" + PHONE_DIGITS + ",}|\\d{" + (DECIMAL_DIGITS + 1) + ",}");
 
     private final String column;
     private final Notation notation;
@@ -86,9 +87,7 @@ final class NumberSurvey {
                 || length > DECIMAL_DIGITS;
         return !mayBeCode
                 && (length <= EXACT_FLOAT_DIGITS
-                        || (number.isLong()
-                                ? cannotAddInexact(number.toLong())
-                                : inexact != null && beyondLong));
+                        || (number.isLong() ? cannotAddInexact(number.toLong()) : inexact != null && beyondLong));
     }
 
     private boolean cannotAddInexact(long whole) {

@@ -79,6 +79,8 @@ final class PlainNumber {
     /** NaN for the rare number that is about as near to two floats. */
     double toDouble() {
         scaled.set(digits, -scale);
-        return scaled.isSurelyNearest() ? Lane.toDouble(Lane.toBits(scaled.nearest()) | (long) minus << 63) : Double.NaN;
+        return scaled.isSurelyNearest()
+                ? Lane.toDouble(Lane.toBits(scaled.nearest()) | (long) minus << 63)
+                : Double.NaN;
     }
 }

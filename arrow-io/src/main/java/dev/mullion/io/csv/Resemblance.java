@@ -90,7 +90,9 @@ final class Resemblance {
         int letters = (int) Bytes.word(bytes, from, 3) | 0x20_20_20;
         if ((letters & 0x80_80_80) != 0) {
             letters = 0;
-            for (int at = from, shift = 0; at < to && shift < 3 * Byte.SIZE; at += width(bytes[at]), shift += Byte.SIZE) {
+            for (int at = from, shift = 0;
+                    at < to && shift < 3 * Byte.SIZE;
+                    at += width(bytes[at]), shift += Byte.SIZE) {
                 letters ^= Character.toLowerCase(Character.toUpperCase(codePoint(bytes, at))) << shift;
             }
         }
@@ -115,7 +117,8 @@ final class Resemblance {
             // The century of a year such as that of 3/2024 is all that the digits' values can decide.
             boolean isCentury = i > 0 && (bytes[from + i - 1] == '/' || bytes[from + i - 1] == '-');
             int century = isCentury ? CellBytes.twoDigits(bytes, from + i, to) : -1;
-            shape[i] = !isDigit(bytes[from + i]) ? bytes[from + i] : (byte) (century == 19 || century == 20 ? '2' : '0');
+            shape[i] =
+                    !isDigit(bytes[from + i]) ? bytes[from + i] : (byte) (century == 19 || century == 20 ? '2' : '0');
             hash = 31 * hash + shape[i];
         }
         int slot = (hash ^ (hash >>> 16)) & (remembered.length - 1);

@@ -48,7 +48,9 @@ final class TableSurvey {
     }
 
     private List<ColumnSurvey> newColumns() {
-        return IntStream.range(0, header.cells().size()).mapToObj(this::newColumn).collect(Collectors.toCollection(ArrayList::new));
+        return IntStream.range(0, header.cells().size())
+                .mapToObj(this::newColumn)
+                .collect(Collectors.toCollection(ArrayList::new));
     }
 
     private ColumnSurvey newColumn(int position) {
@@ -132,7 +134,7 @@ final class TableSurvey {
             }
         }
         List<String> names = columns.stream().map(ColumnSurvey::name).toList();
-        for (String name : settings.types().keySet()) {
+        for (String name : settings.requiredColumns()) {
             if (!names.contains(name)) {
                 throw new RequestException("--types names " + Refusals.quote(name) + ", but the columns of " + file
                         + " are " + String.join(", ", names));
@@ -148,7 +150,8 @@ final class TableSurvey {
     }
 
     DataException refusal(ColumnSurvey column, Doubt doubt) {
-        boolean heading = doubt.line() == rows.firstLine() && doubt.value().chars().noneMatch(Character::isDigit);
+        boolean heading =
+                doubt.line() == rows.firstLine() && doubt.value().chars().noneMatch(Character::isDigit);
         return (heading ? asHeading(doubt) : doubt).refusal(file, column.name());
     }
 
@@ -170,7 +173,9 @@ final class TableSurvey {
                 .toList();
         if (!typedHeadings.isEmpty()
                 && typedHeadings.stream()
-                        .allMatch(text -> Notation.resemblesNumber(text) || DateSpelling.resemblesDate(text) || TimeScanner.parse(text) != null)
+                        .allMatch(text -> Notation.resemblesNumber(text)
+                                || DateSpelling.resemblesDate(text)
+                                || TimeScanner.parse(text) != null)
                 && !typedHeadings.stream().allMatch(YEAR.asMatchPredicate())) {
             warnings.add(file + ", line " + header.line()
                     + ": this looks like data, and is read as the names of the columns");

@@ -57,7 +57,10 @@ final class TimeScanner {
             return -1;
         }
         nanoOfDay = ((hour * 60L + minute) * 60 + second) * NANOS_PER_SECOND;
-        if (at + 1 < to && at - from > "00:00".length() && (bytes[at] == '.' || bytes[at] == ',') && isDigit(bytes[at + 1])) {
+        if (at + 1 < to
+                && at - from > "00:00".length()
+                && (bytes[at] == '.' || bytes[at] == ',')
+                && isDigit(bytes[at + 1])) {
             at = scanFraction(bytes, at + 1, to);
         }
         return at + 2 <= to && hour <= 12 ? scanHalfOfDay(bytes, at, to, hour) : at;

@@ -84,7 +84,8 @@ final class ValueParser {
                     return row;
                 }
                 // Beyond its value bits, a number that fits has only copies of its sign.
-                boolean fits = (high == 0 || (signed && high == -1)) && (bits == Long.SIZE || values[row] >> bits == high);
+                boolean fits =
+                        (high == 0 || (signed && high == -1)) && (bits == Long.SIZE || values[row] >> bits == high);
                 if (!fits) {
                     values[row] = span;
                     return row;
@@ -151,7 +152,8 @@ final class ValueParser {
         DateScanner date = scanners.date();
         for (int row = from; row < to; row++) {
             if (valid[row] != 0) {
-                if (!date.scan(column.spelling(), bytes, start(values[row]), end(values[row])) || date.nanoOfDay() != 0) {
+                if (!date.scan(column.spelling(), bytes, start(values[row]), end(values[row]))
+                        || date.nanoOfDay() != 0) {
                     return row;
                 }
                 values[row] = date.days();

@@ -49,7 +49,8 @@ public final class CommonSchema {
         }
 
         private Field valuesOf(Field encoded) {
-            return Objects.requireNonNull(dictionaries.get(encoded.getDictionary().getId()));
+            return Objects.requireNonNull(
+                    dictionaries.get(encoded.getDictionary().getId()));
         }
 
         private String typeOf(Field field) {

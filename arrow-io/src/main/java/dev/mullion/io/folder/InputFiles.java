@@ -137,8 +137,8 @@ public final class InputFiles {
                         .filter(entry -> matcher.matches(entry.getFileName()))
                         .forEach(matches::add);
             } catch (PatternSyntaxException e) {
-                throw new RequestException("there is no file " + segment + ", and as a pattern it has a fault: "
-                        + e.getDescription());
+                throw new RequestException(
+                        "there is no file " + segment + ", and as a pattern it has a fault: " + e.getDescription());
             }
         }
     }
@@ -150,7 +150,8 @@ public final class InputFiles {
             entries = listed.toList();
         }
         for (Path entry : entries) {
-            String table = nameOf(entry).equals("metadata") && isIceberg(entry) ? "an Iceberg" : LOGS.get(nameOf(entry));
+            String table =
+                    nameOf(entry).equals("metadata") && isIceberg(entry) ? "an Iceberg" : LOGS.get(nameOf(entry));
             if (table != null) {
                 throw new DataException(
                         "this is " + table + " table, whose files may hold rows that were deleted; export it first",
@@ -197,9 +198,7 @@ public final class InputFiles {
     }
 
     private static int comparePieces(String a, String b) {
-        return isNumber(a) && isNumber(b)
-                ? new BigInteger(a).compareTo(new BigInteger(b))
-                : a.compareTo(b);
+        return isNumber(a) && isNumber(b) ? new BigInteger(a).compareTo(new BigInteger(b)) : a.compareTo(b);
     }
 
     private static boolean isNumber(String piece) {

@@ -86,8 +86,8 @@ public final class PartitionColumns {
         String type = given != null
                 ? given.strip().toLowerCase(Locale.ROOT).replaceFirst("^int8$", "tinyint")
                 : SPELLINGS.stream()
-                        .filter(spelling -> !present.isEmpty()
-                                && present.stream().allMatch(spelling.pattern.asMatchPredicate()))
+                        .filter(spelling ->
+                                !present.isEmpty() && present.stream().allMatch(spelling.pattern.asMatchPredicate()))
                         .map(Spelling::type)
                         .findFirst()
                         .orElse("text");

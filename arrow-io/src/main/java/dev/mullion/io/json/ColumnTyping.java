@@ -1,8 +1,7 @@
 package dev.mullion.io.json;
 
-import dev.mullion.WindowPlan;
 import dev.mullion.engine.plan.ColumnUse;
-import dev.mullion.engine.plan.PlanAccess;
+import dev.mullion.io.csv.CsvSettings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -11,20 +10,18 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.arrow.vector.types.pojo.ArrowType;
-import org.apache.arrow.vector.types.pojo.Schema;
-import org.jspecify.annotations.Nullable;
 
 /** Settles doubtful and empty columns by what the plan does with them, under the same rules as for CSV. */
 final class ColumnTyping {
-    private final @Nullable WindowPlan plan;
+    private final CsvSettings settings;
     private final List<ColumnSurvey> surveys;
     private final List<Optional<Doubt>> doubts;
     private final List<Column> columns;
     private final List<Integer> empty;
     private final ColumnUse use;
 
-    ColumnTyping(ObjectSurvey rows, @Nullable WindowPlan plan) {
-        this.plan = plan;
+    ColumnTyping(ObjectSurvey rows, CsvSettings settings) {
+        this.settings = settings;
         this.surveys = rows.surveys();
         this.doubts =
                 surveys.stream().map(survey -> survey.doubts().findFirst()).toList();
@@ -65,7 +62,7 @@ final class ColumnTyping {
         for (int i = 0; i < columns.size(); i++) {
             Doubt doubt = doubts.get(i).orElse(null);
             if (doubt != null && use.read().contains(i)) {
-                if (plan == null || !use.fits() || isNamed(i, columns)) {
+                if (settings.plan() == null || !use.fits() || isNamed(i, columns)) {
                     throw doubt.refusal();
                 }
                 // Only a wildcard or a position reaches it, as in DISTINCT *, and text will do.
@@ -84,14 +81,8 @@ final class ColumnTyping {
         return empty.stream().map(i -> columns.get(i).name()).collect(Collectors.toUnmodifiableSet());
     }
 
-    /** Without a plan, every column counts as read. */
     private ColumnUse useOf(List<Column> candidates) {
-        if (plan == null) {
-            Set<Integer> all = positions().boxed().collect(Collectors.toSet());
-            return new ColumnUse(true, all, Set.of(), all);
-        }
-        return PlanAccess.columnUse(
-                plan, new Schema(candidates.stream().map(Column::field).toList()));
+        return settings.useOf(candidates.stream().map(Column::field).toList());
     }
 
     /** Whether a plan that fits these columns needs this one to be there. */

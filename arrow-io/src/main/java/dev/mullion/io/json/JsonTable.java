@@ -2,7 +2,6 @@ package dev.mullion.io.json;
 
 import dev.mullion.io.csv.CsvSettings;
 import dev.mullion.io.ipc.Projection;
-import dev.mullion.model.RequestException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.charset.Charset;
@@ -30,17 +29,10 @@ public final class JsonTable {
     public static JsonTable survey(FileChannel file, String name, CsvSettings settings, Consumer<String> warnings)
             throws IOException {
         RowCursor cursor = new RowCursor(file, name, settings.encoding());
-        TableSurvey survey = TableSurvey.of(cursor, settings.types(), dateSpelling(settings));
+        TableSurvey survey = TableSurvey.of(cursor, settings);
         survey.shapeWarning().ifPresent(warnings);
-        ColumnTyping typing = new ColumnTyping(survey.rows(), settings.plan());
+        ColumnTyping typing = new ColumnTyping(survey.rows(), settings);
         return new JsonTable(name, settings.encoding(), typing.checkedColumns(warnings), typing.emptyColumns());
-    }
-
-    private static DateParser dateSpelling(CsvSettings settings) {
-        if (settings.dateFormat() != null) {
-            throw new RequestException("--date-format is for CSV; dates in JSON must be in ISO 8601");
-        }
-        return DateParser.ISO;
     }
 
     /** A reader of the surveyed file, which closes the channel. It reads nothing before its first batch. */

@@ -1,5 +1,7 @@
 package dev.mullion.io.json;
 
+import dev.mullion.io.csv.ColumnTypes;
+import dev.mullion.io.csv.CsvSettings;
 import dev.mullion.model.RequestException;
 import java.io.IOException;
 import java.util.List;
@@ -31,11 +33,11 @@ final class TableSurvey {
         this.rows = new ObjectSurvey((key, siblings) -> column(key));
     }
 
-    static TableSurvey of(RowCursor cursor, Map<String, String> types, DateParser dateSpelling) throws IOException {
-        TableSurvey survey = new TableSurvey(cursor, types, dateSpelling);
+    static TableSurvey of(RowCursor cursor, CsvSettings settings) throws IOException {
+        TableSurvey survey = new TableSurvey(cursor, settings.types(), DateParser.of(settings.dateFormat()));
         while (cursor.nextRow(survey::addRow)) {}
         List<String> names = survey.rows.keys();
-        for (String name : types.keySet()) {
+        for (String name : settings.requiredColumns()) {
             if (!names.contains(name)) {
                 throw new RequestException("--types names " + Messages.quote(name) + ", but the columns of "
                         + cursor.place().file() + " are " + String.join(", ", names));
@@ -54,7 +56,7 @@ final class TableSurvey {
         String type = types.get(name);
         return type == null
                 ? new InferredColumn(KeyPath.of(name), this)
-                : new DeclaredColumn(DeclaredTypes.field(name, type), dateSpelling);
+                : new DeclaredColumn(ColumnTypes.field(name, type), dateSpelling);
     }
 
     /** Starts the survey of an array's items or an object's member. */

@@ -46,7 +46,8 @@ public final class ColumnText {
     public ColumnText(Field field, FieldVector vector, DictionaryProvider dictionaries) {
         this.vector = vector;
         this.isEncoded = field.getDictionary() != null && vector instanceof BaseIntVector;
-        this.source = isEncoded ? dictionaries.lookup(field.getDictionary().getId()).getVector() : vector;
+        this.source =
+                isEncoded ? dictionaries.lookup(field.getDictionary().getId()).getVector() : vector;
         this.strings = Cells.of(field, vector, dictionaries);
     }
 
@@ -61,7 +62,9 @@ public final class ColumnText {
         Objects.checkFromIndexSize(first, count, vector.getValueCount());
         lane.reset(count);
         ArrowType type = source.getField().getType();
-        boolean isText = type instanceof ArrowType.Utf8 || type instanceof ArrowType.LargeUtf8 || type instanceof ArrowType.Utf8View;
+        boolean isText = type instanceof ArrowType.Utf8
+                || type instanceof ArrowType.LargeUtf8
+                || type instanceof ArrowType.Utf8View;
         if (isText && source instanceof VariableWidthFieldVector text) {
             locate(first, count, lane);
             if (!isEncoded && text instanceof VarCharVector plain) {
@@ -91,7 +94,10 @@ public final class ColumnText {
         return switch (type.getTypeID()) {
             case Bool, Int, Date, Time, Timestamp -> true;
             case FloatingPoint -> source instanceof Float8Vector || source instanceof Float4Vector;
-            case Decimal -> source instanceof DecimalVector decimals && decimals.getScale() >= 0 && decimals.getScale() <= Int128.LONG_DIGITS;
+            case Decimal ->
+                source instanceof DecimalVector decimals
+                        && decimals.getScale() >= 0
+                        && decimals.getScale() <= Int128.LONG_DIGITS;
             default -> false;
         };
     }
@@ -116,7 +122,8 @@ public final class ColumnText {
         }
         for (int i = 0; isEncoded && i < count; i++) {
             if (valid[i] != 0) {
-                rows[i] = Objects.checkIndex(((BaseIntVector) vector).getValueAsLong(first + i), source.getValueCount());
+                rows[i] =
+                        Objects.checkIndex(((BaseIntVector) vector).getValueAsLong(first + i), source.getValueCount());
                 valid[i] = (byte) (source.isNull((int) rows[i]) ? 0 : 1);
             }
         }
@@ -169,7 +176,10 @@ public final class ColumnText {
             } else if (fixed instanceof BitVector bits) {
                 values[i] = bits.get((int) values[i]);
             } else {
-                values[i] = mask & (width == Integer.BYTES ? MemoryUtil.getInt(at) : width == Short.BYTES ? MemoryUtil.getShort(at) : MemoryUtil.getByte(at));
+                values[i] = mask
+                        & (width == Integer.BYTES
+                                ? MemoryUtil.getInt(at)
+                                : width == Short.BYTES ? MemoryUtil.getShort(at) : MemoryUtil.getByte(at));
             }
         }
     }
@@ -180,7 +190,8 @@ public final class ColumnText {
             case Bool -> booleans(lane, from, to, text);
             case Int -> integers(((ArrowType.Int) type).getIsSigned(), lane, from, to, text);
             case Decimal -> decimals(((ArrowType.Decimal) type).getScale(), lane, from, to, text);
-            case FloatingPoint -> source instanceof Float8Vector ? doubles(lane, from, to, text) : floats(lane, from, to, text);
+            case FloatingPoint ->
+                source instanceof Float8Vector ? doubles(lane, from, to, text) : floats(lane, from, to, text);
             default -> TimeText.write(type, lane, from, to, text);
         };
     }

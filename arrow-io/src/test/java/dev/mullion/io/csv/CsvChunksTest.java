@@ -43,8 +43,9 @@ class CsvChunksTest {
         allocator.close();
     }
 
-    private static CsvSettings settings(char delimiter, Map<String, String> types, @Nullable WindowPlan plan, int threads) {
-        return new CsvSettings(delimiter, false, null, 0, types, false, plan, false, UTF_8, threads);
+    private static CsvSettings settings(
+            char delimiter, Map<String, String> types, @Nullable WindowPlan plan, int threads) {
+        return new CsvSettings(delimiter, false, null, 0, types, false, plan, false, UTF_8, threads, null);
     }
 
     @Test
@@ -56,10 +57,13 @@ class CsvChunksTest {
             List<String> expected = new ArrayList<>();
             for (int row = 0; row < 20; row++) {
                 for (int column = 0; column < 2; column++) {
-                    String text = "x" + IntStream.range(0, random.nextInt(6))
-                            .mapToObj(i -> cells.pick("\"", "\"", "\n", "\r", "\r\n", delimiter + "", "©", " y"))
-                            .collect(Collectors.joining());
-                    boolean bare = random.nextBoolean() && text.chars().noneMatch(c -> c == delimiter || Dialect.isLineBreak(c));
+                    String text = "x"
+                            + IntStream.range(0, random.nextInt(6))
+                                    .mapToObj(
+                                            i -> cells.pick("\"", "\"", "\n", "\r", "\r\n", delimiter + "", "©", " y"))
+                                    .collect(Collectors.joining());
+                    boolean bare = random.nextBoolean()
+                            && text.chars().noneMatch(c -> c == delimiter || Dialect.isLineBreak(c));
                     csv.append(bare ? text : '"' + text.replace("\"", "\"\"") + '"');
                     csv.append(column == 0 ? delimiter + padding : cells.pick("\n", "\r\n", "\r", "\n\n"));
                     expected.add(text);
@@ -86,7 +90,8 @@ class CsvChunksTest {
             for (int row = 0; row < 12; row++) {
                 String cell = row < 8 ? kind.get() : laterKind.get();
                 String quoted = '"' + (random.nextInt(30) == 0 ? cells.mistyped(cell) + " " : cell) + '"';
-                csv.append(random.nextInt(10) == 0 ? cells.pick("", ",", "NA") : quoted).append('\n');
+                csv.append(random.nextInt(10) == 0 ? cells.pick("", ",", "NA") : quoted)
+                        .append('\n');
             }
             assertThat(read(csv.toString(), settings(',', Map.of(), plan, 4), 8))
                     .as(csv.toString())
@@ -142,7 +147,8 @@ class CsvChunksTest {
             while (reader.loadNextBatch()) {
                 for (int row = 0; row < root.getRowCount(); row++) {
                     for (FieldVector vector : root.getFieldVectors()) {
-                        outcome.add(String.valueOf(Cells.of(vector.getField(), vector, reader).text(row)));
+                        outcome.add(String.valueOf(
+                                Cells.of(vector.getField(), vector, reader).text(row)));
                     }
                 }
             }

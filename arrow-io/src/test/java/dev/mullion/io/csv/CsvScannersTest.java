@@ -86,7 +86,8 @@ class CsvScannersTest {
         String half = time.group(5);
         return hour > (half == null ? 23 : 12) || minute > 59 || second > 59
                 ? null
-                : LocalTime.of(half == null ? hour : hour % 12 + (half.equalsIgnoreCase("p") ? 12 : 0), minute, second, nanos);
+                : LocalTime.of(
+                        half == null ? hour : hour % 12 + (half.equalsIgnoreCase("p") ? 12 : 0), minute, second, nanos);
     }
 
     @Test
@@ -102,9 +103,19 @@ class CsvScannersTest {
                 for (DateSpelling spelling : DateSpelling.candidates(i % 2 == 0 ? given : null)) {
                     if (date.scan(spelling, cell.bytes, cell.from, cell.to)) {
                         DateSpelling.Moment moment = Objects.requireNonNull(spelling.parse(text), text);
-                        assertThat(List.<Object>of(date.days(), date.hasTime(), date.hasOffset(), date.midnight() + date.nanoOfDay() / 1_000_000_000, (int) (date.nanoOfDay() % 1_000_000_000)))
+                        assertThat(List.<Object>of(
+                                        date.days(),
+                                        date.hasTime(),
+                                        date.hasOffset(),
+                                        date.midnight() + date.nanoOfDay() / 1_000_000_000,
+                                        (int) (date.nanoOfDay() % 1_000_000_000)))
                                 .as("%s as %s", text, spelling.pattern())
-                                .containsExactly(moment.date().toEpochDay(), moment.time() != null, moment.offset() != null, moment.instant().getEpochSecond(), moment.instant().getNano());
+                                .containsExactly(
+                                        moment.date().toEpochDay(),
+                                        moment.time() != null,
+                                        moment.offset() != null,
+                                        moment.instant().getEpochSecond(),
+                                        moment.instant().getNano());
                     }
                 }
             }
@@ -119,12 +130,17 @@ class CsvScannersTest {
     void resemblanceAndSpacesAreTheSame() {
         Resemblance resemblance = new Resemblance();
         for (int i = 0; i < 20_000; i++) {
-            String text = cells.oftenMistyped(i % 2 == 0 ? cells.text() : cells.anyKind().get());
+            String text = cells.oftenMistyped(
+                    i % 2 == 0 ? cells.text() : cells.anyKind().get());
             Cell cell = cell(text);
-            assertThat(List.of(resemblance.toNumber(cell.bytes, cell.from, cell.to), resemblance.toDate(cell.bytes, cell.from, cell.to)))
+            assertThat(List.of(
+                            resemblance.toNumber(cell.bytes, cell.from, cell.to),
+                            resemblance.toDate(cell.bytes, cell.from, cell.to)))
                     .as(text)
                     .isEqualTo(List.of(Notation.resemblesNumber(text), DateSpelling.resemblesDate(text)));
-            String padded = cells.pick("", " ", "\u3000\t", "\u00A0") + cells.pick(text, "") + cells.pick("", "\u2003 ", "\u001F");
+            String padded = cells.pick("", " ", "\u3000\t", "\u00A0")
+                    + cells.pick(text, "")
+                    + cells.pick("", "\u2003 ", "\u001F");
             Cell around = cell(padded);
             assertThat(CellBytes.string(around.bytes, CellBytes.strip(around.bytes, around.span())))
                     .isEqualTo(padded.strip());
@@ -132,23 +148,43 @@ class CsvScannersTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"int8", "uint16", "int64", "uint64", "u4", "float32", "float64", "decimal(9,2)", "decimal(38,6)", "date", "timestamp"})
+    @ValueSource(
+            strings = {
+                "int8",
+                "uint16",
+                "int64",
+                "uint64",
+                "u4",
+                "float32",
+                "float64",
+                "decimal(9,2)",
+                "decimal(38,6)",
+                "date",
+                "timestamp"
+            })
     void aGivenTypeTakesTheSameValues(String type) {
-        ColumnParser column = new ColumnParser(0, ColumnTypes.field("v", type), Notation.POINT, DateSpelling.of("yyyy-MM-dd"));
+        ColumnParser column =
+                new ColumnParser(0, ColumnTypes.field("v", type), Notation.POINT, DateSpelling.of("yyyy-MM-dd"));
         Scanners scanners = new Scanners(Notation.POINT);
         boolean temporal = type.equals("date") || type.equals("timestamp");
         int taken = 0;
         for (int i = 0; i < 2000; i++) {
             String text = cells.oftenMistyped(
-                    temporal ? cells.date("yyyy-MM-dd") + cells.pick("", " " + cells.time() + cells.offset()) : cells.number());
+                    temporal
+                            ? cells.date("yyyy-MM-dd") + cells.pick("", " " + cells.time() + cells.offset())
+                            : cells.number());
             Cell cell = cell(text);
             Lane fast = Lane.over(new long[] {cell.span()}, new byte[] {1});
             Lane careful = Lane.withRoomFor(1);
             boolean fits = new ValueParser(column, cell.bytes, careful, scanners).parseString(text, 0);
-            assertThat(new ValueParser(column, cell.bytes, fast, scanners).parse(1)).as(text).isEqualTo(fits ? 1 : 0);
+            assertThat(new ValueParser(column, cell.bytes, fast, scanners).parse(1))
+                    .as(text)
+                    .isEqualTo(fits ? 1 : 0);
             if (fits) {
                 assertThat(fast.values()[0]).as(text).isEqualTo(careful.values()[0]);
-                assertThat(!type.startsWith("decimal") || fast.high()[0] == careful.high()[0]).as(text).isTrue();
+                assertThat(!type.startsWith("decimal") || fast.high()[0] == careful.high()[0])
+                        .as(text)
+                        .isTrue();
                 taken++;
             }
         }
@@ -159,7 +195,8 @@ class CsvScannersTest {
     void countingAValueIsAsGoodAsAddingIt() {
         for (int column = 0; column < 1500; column++) {
             Notation notation = column % 4 == 0 ? Notation.COMMA : Notation.POINT;
-            DateSpelling given = column % 5 == 0 ? DateSpelling.of(cells.pick("yyyyMMdd", "dd/MM/yyyy", "yyyy-dd-MM")) : null;
+            DateSpelling given =
+                    column % 5 == 0 ? DateSpelling.of(cells.pick("yyyyMMdd", "dd/MM/yyyy", "yyyy-dd-MM")) : null;
             Scanners scanners = new Scanners(notation);
             NumberSurvey[] numbers = new NumberSurvey[2];
             boolean unsure = random.nextBoolean();
@@ -187,7 +224,10 @@ class CsvScannersTest {
 
     private static List<@Nullable Object> outcome(NumberSurvey numbers, DateSurvey dates, int values) {
         return Arrays.asList(
-                numbers.applies(values) ? Arrays.asList(numbers.type(), numbers.doubt(), numbers.loss().warning("in.csv")) : null,
+                numbers.applies(values)
+                        ? Arrays.asList(
+                                numbers.type(), numbers.doubt(), numbers.loss().warning("in.csv"))
+                        : null,
                 dates.applies(values),
                 dates.type(),
                 dates.doubt(),

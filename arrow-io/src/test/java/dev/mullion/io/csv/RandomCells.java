@@ -70,17 +70,38 @@ final class RandomCells {
         return switch (style) {
             case 0 -> Integer.toString(random.nextInt(-300, 300));
             case 1 -> pick("", "-", "+") + new BigInteger(random.nextInt(1, 135), random);
-            case 2 -> BigInteger.TWO.pow(random.nextInt(66)).multiply(BigInteger.valueOf(random.nextInt(-1, 2)))
-                    .add(BigInteger.valueOf(random.nextInt(-1, 2))).toString();
+            case 2 ->
+                BigInteger.TWO
+                        .pow(random.nextInt(66))
+                        .multiply(BigInteger.valueOf(random.nextInt(-1, 2)))
+                        .add(BigInteger.valueOf(random.nextInt(-1, 2)))
+                        .toString();
             case 3 -> Double.toString(value);
             case 4 -> Double.toString(Double.longBitsToDouble(random.nextLong()));
-            case 5 -> new BigDecimal(value).round(new MathContext(random.nextInt(1, 23))).toString();
+            case 5 ->
+                new BigDecimal(value)
+                        .round(new MathContext(random.nextInt(1, 23)))
+                        .toString();
             case 6 -> String.format(Locale.ROOT, "%,." + random.nextInt(4) + "f", value);
             case 7 -> String.format(Locale.GERMANY, "%,." + random.nextInt(4) + "f", value);
-            case 8 -> BigDecimal.valueOf(random.nextLong() >> random.nextInt(14), random.nextInt(22)).toPlainString();
+            case 8 ->
+                BigDecimal.valueOf(random.nextLong() >> random.nextInt(14), random.nextInt(22))
+                        .toPlainString();
             case 9 -> random.nextInt(1, 999) + pick(".", ",") + random.nextInt(100, 999);
             case 10 -> Double.toString(Math.scalb(1.0, random.nextInt(-80, 80)));
-            default -> pick("NaN", "-inf", "+Infinity", "-0", "0.0", "-0e5", ".5", "5.", "1e999", "0.000000000000000000", "3.0");
+            default ->
+                pick(
+                        "NaN",
+                        "-inf",
+                        "+Infinity",
+                        "-0",
+                        "0.0",
+                        "-0e5",
+                        ".5",
+                        "5.",
+                        "1e999",
+                        "0.000000000000000000",
+                        "3.0");
         };
     }
 
@@ -113,7 +134,8 @@ final class RandomCells {
     String mistyped(String cell) {
         int at = random.nextInt(cell.length() + 1);
         String added = random.nextInt(3) == 0 ? "" : String.valueOf(TYPOS.charAt(random.nextInt(TYPOS.length())));
-        return orLetter(cell.substring(0, at) + added + cell.substring(Math.min(cell.length(), at + random.nextInt(2))));
+        return orLetter(
+                cell.substring(0, at) + added + cell.substring(Math.min(cell.length(), at + random.nextInt(2))));
     }
 
     String oftenMistyped(String cell) {

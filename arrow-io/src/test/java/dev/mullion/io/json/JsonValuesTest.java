@@ -125,6 +125,18 @@ class JsonValuesTest extends JsonTest {
     }
 
     @Test
+    void aDateFormatIsHonoured() throws IOException {
+        options = options.withDateFormat("d/M/yyyy");
+        assertThat(values(column("\"1/3/2024\" ; null"))).isEqualTo("\"2024-03-01\" ; null");
+        assertThat(values(column("\"1/3/2024 9:30\""))).isEqualTo("\"2024-03-01T09:30:00\"");
+        assertThat(types(column("\"2024-03-01\""))).isEqualTo("date32");
+        assertThat(types(column("\"soon\""))).isEqualTo("utf8");
+        assertRefused(column("\"1/3/2024\" ; \"3/25/2024\"")).hasMessageContainingAll("line 2", "--date-format");
+        options = options.withDateFormat("yyyyMMdd").withType("x", "date");
+        assertThat(values(column("20240311"))).isEqualTo("\"2024-03-11\"");
+    }
+
+    @Test
     void datesBoundARangeFrame() throws IOException {
         String count = "count(*) OVER (ORDER BY x RANGE INTERVAL '1 day' PRECEDING) AS n";
         assertThat(run(count, column("\"2024-02-28\" ; \"2024-03-01\" ; \"2024-03-02\"")))

@@ -79,7 +79,9 @@ class ColumnTextTest {
     private void setRandom(BaseFixedWidthVector vector, int row) {
         long bits = row == 0 ? Long.MIN_VALUE : random.nextLong() >> random.nextInt(Long.SIZE);
         double digits = random.nextBoolean() ? random.nextGaussian() : random.nextInt(-100, 100);
-        double real = row % 50 == 1 ? Math.scalb(1.0, random.nextInt(-70, 30)) : digits / Math.pow(10, random.nextInt(-18, 25));
+        double real = row % 50 == 1
+                ? Math.scalb(1.0, random.nextInt(-70, 30))
+                : digits / Math.pow(10, random.nextInt(-18, 25));
         if (vector instanceof Float8Vector doubles) {
             doubles.set(row, row % 10 == 0 ? Double.longBitsToDouble(random.nextLong()) : real);
         } else if (vector instanceof Float4Vector floats) {
@@ -108,14 +110,17 @@ class ColumnTextTest {
     private static void assertSameText(Field field, FieldVector vector, DictionaryProvider dictionaries) {
         Cells.Column strings = Cells.of(field, vector, dictionaries);
         for (int first = 0; first < 2; first++) {
-            Lane lane = new ColumnText(field, vector, dictionaries).write(first, vector.getValueCount() - first, new Lane());
+            Lane lane = new ColumnText(field, vector, dictionaries)
+                    .write(first, vector.getValueCount() - first, new Lane());
             for (int row = first; row < vector.getValueCount(); row++) {
                 long span = lane.values()[row - first];
                 String text = lane.valid()[row - first] == 0
                         ? null
                         : new String(lane.bytes(), Lane.spanStart(span), Lane.spanLength(span), UTF_8);
                 String expected = strings.text(row);
-                if (text == null || text.length() >= Objects.toString(expected).length() || !isSameFloat(vector, row, text)) {
+                if (text == null
+                        || text.length() >= Objects.toString(expected).length()
+                        || !isSameFloat(vector, row, text)) {
                     assertThat(text).as("%s", field).isEqualTo(expected);
                 }
             }

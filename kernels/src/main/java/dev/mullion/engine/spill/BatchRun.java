@@ -1,14 +1,12 @@
 package dev.mullion.engine.spill;
 
-import dev.mullion.engine.runtime.RowOrigins;
-import java.util.List;
-import org.apache.arrow.vector.types.pojo.Field;
 import dev.mullion.engine.column.Table;
 import dev.mullion.engine.column.stream.TableReader;
 import dev.mullion.engine.exec.SlotTable;
 import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.engine.runtime.RowFailure;
+import dev.mullion.engine.runtime.RowOrigins;
 import dev.mullion.engine.runtime.Workers;
 import dev.mullion.model.DataException;
 import dev.mullion.model.Options;
@@ -18,6 +16,7 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
@@ -26,6 +25,7 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.OutOfMemoryException;
 import org.apache.arrow.util.AutoCloseables;
 import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -76,7 +76,7 @@ public final class BatchRun implements TableReader.Source {
     @Override
     public @Nullable Table next() throws IOException {
         return next(failure ->
- source instanceof RowOrigins origins ? failure.toDataException(origins) : failure.toDataException());
+                source instanceof RowOrigins origins ? failure.toDataException(origins) : failure.toDataException());
     }
 
     /** Like {@link #next()}, for a caller that words the error of a failed row itself. */
@@ -121,7 +121,8 @@ public final class BatchRun implements TableReader.Source {
             computed.compute(first, new Meter(options.progress(), Progress.Phase.COMPUTING));
             SecondPass second = source == null || passes.passed().isEmpty()
                     ? null
-                    : hold(new SecondPass(spill, reopen(source, schema, passes.passed()), passes.passed(), first.inputSizes()));
+                    : hold(new SecondPass(
+                            spill, reopen(source, schema, passes.passed()), passes.passed(), first.inputSizes()));
             BatchSizes sizes = computed.formerSizes();
             Supplier<@Nullable SlotTable> batches = sizes == null
                     ? computed::next

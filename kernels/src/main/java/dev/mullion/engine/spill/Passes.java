@@ -1,14 +1,14 @@
 package dev.mullion.engine.spill;
 
-import java.util.stream.Stream;
-import org.apache.arrow.vector.types.pojo.Field;
-import org.apache.arrow.vector.types.pojo.Schema;
 import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.plan.Stage;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
 
 /**
  * Which input columns a run takes from which pass.
@@ -44,7 +44,8 @@ record Passes(List<Integer> kept, List<Integer> passed, boolean numbersRows) {
         return Stream.concat(
                         kept.stream(),
                         passed.stream()
-                                .filter(column -> hasDictionary(input.getFields().get(column))))
+                                .filter(column ->
+                                        hasDictionary(input.getFields().get(column))))
                 .distinct()
                 .sorted()
                 .toList();

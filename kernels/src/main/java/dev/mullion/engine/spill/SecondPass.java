@@ -9,8 +9,6 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.PrimitiveIterator;
-import org.apache.arrow.vector.ipc.ArrowReader;
-import org.apache.arrow.vector.types.pojo.Schema;
 
 /** Reads the input again, for the columns that only pass through. Rows are asked for in ascending order. */
 final class SecondPass implements AutoCloseable {

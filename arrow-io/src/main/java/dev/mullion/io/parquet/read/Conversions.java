@@ -1,7 +1,5 @@
 package dev.mullion.io.parquet.read;
 
-import dev.mullion.model.DataException;
-import org.apache.arrow.vector.types.TimeUnit;
 import static org.apache.arrow.memory.util.MemoryUtil.getByte;
 import static org.apache.arrow.memory.util.MemoryUtil.getInt;
 import static org.apache.arrow.memory.util.MemoryUtil.getLong;
@@ -10,6 +8,8 @@ import static org.apache.arrow.memory.util.MemoryUtil.putInt;
 import static org.apache.arrow.memory.util.MemoryUtil.putLong;
 import static org.apache.arrow.memory.util.MemoryUtil.putShort;
 
+import dev.mullion.model.DataException;
+import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.parquet.format.Type;
 

@@ -1,7 +1,5 @@
 package dev.mullion.io.parquet.read;
 
-import org.apache.parquet.format.Type;
-import org.apache.parquet.format.ConvertedType;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -18,9 +16,11 @@ import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.ColumnOrder;
+import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
 /** A file's metadata, checked so that each row group with rows has a readable chunk for each leaf. */

@@ -50,7 +50,12 @@ final class LeafTypes {
             case BOOLEAN -> ArrowType.Bool.INSTANCE;
             case INT32 -> new ArrowType.Int(32, true);
             case INT64 -> new ArrowType.Int(64, true);
-            case INT96 -> new ArrowType.Timestamp(element.converted_type == ConvertedType.TIMESTAMP_MICROS ? TimeUnit.MICROSECOND : TimeUnit.NANOSECOND, null);
+            case INT96 ->
+                new ArrowType.Timestamp(
+                        element.converted_type == ConvertedType.TIMESTAMP_MICROS
+                                ? TimeUnit.MICROSECOND
+                                : TimeUnit.NANOSECOND,
+                        null);
             case FLOAT -> new ArrowType.FloatingPoint(FloatingPointPrecision.SINGLE);
             case DOUBLE -> new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE);
             case BYTE_ARRAY -> ArrowType.Binary.INSTANCE;

@@ -1,6 +1,5 @@
 package dev.mullion.io.parquet.read;
 
-import org.apache.arrow.vector.types.pojo.Schema;
 import dev.mullion.io.ipc.Projection;
 import dev.mullion.model.DataException;
 import java.io.IOException;
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.function.IntPredicate;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Schema;
 
 /** A Parquet file whose footer is known, and which can be read any number of times. */
 public final class ParquetTable {

@@ -1,8 +1,8 @@
 package dev.mullion.io.parquet.read;
 
-import dev.mullion.engine.column.type.DecimalWidth;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
+import dev.mullion.engine.column.type.DecimalWidth;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Base64;

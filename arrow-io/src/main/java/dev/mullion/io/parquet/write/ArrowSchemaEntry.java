@@ -1,14 +1,9 @@
 package dev.mullion.io.parquet.write;
 
 import dev.mullion.io.ipc.SchemaMessage;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.nio.channels.Channels;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
-import org.apache.arrow.vector.ipc.WriteChannel;
-import org.apache.arrow.vector.ipc.message.MessageSerializer;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
@@ -49,7 +44,8 @@ final class ArrowSchemaEntry {
             boolean isLeaf = field.getChildren().isEmpty();
             Column column = columns.get(isLeaf ? next++ : next);
             int inside = field.getType() instanceof ArrowType.Struct ? repetition : repetition + 1;
-            ArrowType type = restorable(field.getType(), column.survey().nullFixedLists.get(inside));
+            ArrowType type =
+                    restorable(field.getType(), column.survey().nullFixedLists.get(inside));
             DictionaryEncoding encoding = isLeaf ? restorable(field.getDictionary(), column) : null;
             restorable.add(new Field(
                     field.getName(),
@@ -67,7 +63,9 @@ final class ArrowSchemaEntry {
             case FixedSizeList -> isNullFixedList ? ArrowType.List.INSTANCE : type;
             // Polars would take the milliseconds in the pages for seconds.
             case Time ->
-                ((ArrowType.Time) type).getUnit() == TimeUnit.SECOND ? new ArrowType.Time(TimeUnit.MILLISECOND, 32) : type;
+                ((ArrowType.Time) type).getUnit() == TimeUnit.SECOND
+                        ? new ArrowType.Time(TimeUnit.MILLISECOND, 32)
+                        : type;
             default -> type;
         };
     }

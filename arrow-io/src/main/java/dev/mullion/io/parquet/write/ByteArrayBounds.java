@@ -98,7 +98,8 @@ final class ByteArrayBounds implements Bounds {
         int[] points = new String(prefix, UTF_8).codePoints().toArray();
         for (int last = points.length - 1; last >= 0; last--) {
             if (points[last] < Character.MAX_CODE_POINT) {
-                points[last] = points[last] + 1 == Character.MIN_SURROGATE ? Character.MAX_SURROGATE + 1 : points[last] + 1;
+                points[last] =
+                        points[last] + 1 == Character.MIN_SURROGATE ? Character.MAX_SURROGATE + 1 : points[last] + 1;
                 return new String(points, 0, last + 1).getBytes(UTF_8);
             }
         }

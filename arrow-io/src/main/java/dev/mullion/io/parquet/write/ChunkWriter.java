@@ -191,7 +191,14 @@ final class ChunkWriter implements AutoCloseable {
             encodings.add(page.encoding());
         }
         ColumnMetaData metadata = new ColumnMetaData(
-                column.type().physical(), List.copyOf(encodings), column.path(), codec, entries, uncompressedSize, compressedSize, offset);
+                column.type().physical(),
+                List.copyOf(encodings),
+                column.path(),
+                codec,
+                entries,
+                uncompressedSize,
+                compressedSize,
+                offset);
         if (hasDictionaryPage()) {
             metadata.setDictionary_page_offset(offset)
                     .setData_page_offset(offset + pages.get(0).bytes().size())

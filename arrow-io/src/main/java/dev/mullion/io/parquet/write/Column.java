@@ -8,7 +8,14 @@ import java.util.List;
  *
  * @param field which of the table's fields it lies in
  */
-record Column(List<String> path, int field, List<Step> steps, int maxDefinition, int maxRepetition, LeafType type, ColumnSurvey survey) {
+record Column(
+        List<String> path,
+        int field,
+        List<Step> steps,
+        int maxDefinition,
+        int maxRepetition,
+        LeafType type,
+        ColumnSurvey survey) {
     /** The array that holds its values in a batch. */
     Chunk leaf(Batch batch) {
         Chunk array = batch.arrays().get(field);

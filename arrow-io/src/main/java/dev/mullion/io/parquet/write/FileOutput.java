@@ -51,13 +51,15 @@ final class FileOutput {
             }
             chunk.close();
         }
-        rowGroups.add(group.setTotal_byte_size(uncompressedSize).setTotal_compressed_size(position - group.file_offset));
+        rowGroups.add(
+                group.setTotal_byte_size(uncompressedSize).setTotal_compressed_size(position - group.file_offset));
         rows += rowCount;
     }
 
     void writeFooter() throws IOException {
         start();
-        String version = Objects.requireNonNullElse(FileOutput.class.getPackage().getImplementationVersion(), "unknown");
+        String version =
+                Objects.requireNonNullElse(FileOutput.class.getPackage().getImplementationVersion(), "unknown");
         FileMetaData footer = new FileMetaData(1, schema.elements, rows, rowGroups)
                 .setKey_value_metadata(schema.metadata())
                 .setCreated_by("mullion version " + version)

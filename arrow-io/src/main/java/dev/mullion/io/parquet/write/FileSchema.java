@@ -4,7 +4,6 @@ import dev.mullion.engine.column.layout.Layout;
 import dev.mullion.engine.column.type.TypeNames;
 import dev.mullion.io.parquet.write.Step.ListLayout;
 import dev.mullion.model.RequestException;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -110,7 +109,8 @@ final class FileSchema {
         Field values = field;
         while (values.getDictionary() != null || isRuns(values)) {
             place = isRuns(values)
-                    ? place.after(new Step.Runs(Layout.widthOf(values.getChildren().get(0).getType())))
+                    ? place.after(new Step.Runs(
+                            Layout.widthOf(values.getChildren().get(0).getType())))
                     : place.after(nulls).after(lookup(values.getDictionary()));
             values = decoded(values);
             values.getMetadata().forEach(entries::putIfAbsent);
@@ -125,20 +125,19 @@ final class FileSchema {
         }
         elements.add(element);
         ArrowType type = Layout.storage(values);
-        List<Field> children =
-                switch (type.getTypeID()) {
-                    case Struct -> addStruct(values, element, place);
-                    case Map -> addMap(values.getChildren().get(0), element, place);
-                    case List -> addList(values, element, place.repeated(ListLayout.OFFSETS, 4));
-                    case LargeList -> addList(values, element, place.repeated(ListLayout.OFFSETS, 8));
-                    case ListView -> addList(values, element, place.repeated(ListLayout.VIEWS, 4));
-                    case LargeListView -> addList(values, element, place.repeated(ListLayout.VIEWS, 8));
-                    case FixedSizeList -> {
-                        int size = ((ArrowType.FixedSizeList) type).getListSize();
-                        yield addList(values, element, place.repeated(ListLayout.FIXED, size));
-                    }
-                    default -> addLeaf(values, entries, element, place);
-                };
+        List<Field> children = switch (type.getTypeID()) {
+            case Struct -> addStruct(values, element, place);
+            case Map -> addMap(values.getChildren().get(0), element, place);
+            case List -> addList(values, element, place.repeated(ListLayout.OFFSETS, 4));
+            case LargeList -> addList(values, element, place.repeated(ListLayout.OFFSETS, 8));
+            case ListView -> addList(values, element, place.repeated(ListLayout.VIEWS, 4));
+            case LargeListView -> addList(values, element, place.repeated(ListLayout.VIEWS, 8));
+            case FixedSizeList -> {
+                int size = ((ArrowType.FixedSizeList) type).getListSize();
+                yield addList(values, element, place.repeated(ListLayout.FIXED, size));
+            }
+            default -> addLeaf(values, entries, element, place);
+        };
         return new Field(nameOf(field), new FieldType(optional, type, field.getDictionary(), entries), children);
     }
 
@@ -159,13 +158,17 @@ final class FileSchema {
     }
 
     private List<Field> addList(Field list, SchemaElement element, Place inside) {
-        element.setNum_children(1).setLogicalType(LogicalType.LIST(new ListType())).setConverted_type(ConvertedType.LIST);
+        element.setNum_children(1)
+                .setLogicalType(LogicalType.LIST(new ListType()))
+                .setConverted_type(ConvertedType.LIST);
         elements.add(repeatedGroup("list", 1));
         return List.of(add(list.getChildren().get(0), inside.named("list").named("element"), false));
     }
 
     private List<Field> addMap(Field entry, SchemaElement element, Place place) {
-        element.setNum_children(1).setLogicalType(LogicalType.MAP(new MapType())).setConverted_type(ConvertedType.MAP);
+        element.setNum_children(1)
+                .setLogicalType(LogicalType.MAP(new MapType()))
+                .setConverted_type(ConvertedType.MAP);
         elements.add(repeatedGroup("key_value", 2));
         Place inside = place.repeated(ListLayout.OFFSETS, 4).named("key_value");
         Field key = add(entry.getChildren().get(0), inside.named("key").after(new Step.Member(0)), true);
@@ -182,7 +185,8 @@ final class FileSchema {
             throw place.refusal("a map whose keys have the type null");
         }
         leaf.describeIn(element);
-        columns.add(new Column(place.path, place.field, place.steps, place.definition, place.repetition, leaf, new ColumnSurvey()));
+        columns.add(new Column(
+                place.path, place.field, place.steps, place.definition, place.repetition, leaf, new ColumnSurvey()));
         return List.of();
     }
 
@@ -211,7 +215,9 @@ final class FileSchema {
     }
 
     private static SchemaElement repeatedGroup(String name, int children) {
-        return new SchemaElement(name).setRepetition_type(FieldRepetitionType.REPEATED).setNum_children(children);
+        return new SchemaElement(name)
+                .setRepetition_type(FieldRepetitionType.REPEATED)
+                .setNum_children(children);
     }
 
     private static String nameOf(Field field) {

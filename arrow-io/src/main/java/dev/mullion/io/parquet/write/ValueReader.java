@@ -96,8 +96,8 @@ sealed interface ValueReader {
                 long millis = into.words[i];
                 into.words[i] = (int) (millis / DAY);
                 if (into.words[i] * DAY != millis) {
-                    throw new DataException(
-                            "the date64 " + millis + " is not a whole number of days in 32 bits, as Parquet's dates are");
+                    throw new DataException("the date64 " + millis
+                            + " is not a whole number of days in 32 bits, as Parquet's dates are");
                 }
             }
         }

@@ -20,6 +20,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.arrow.memory.AllocationListener;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -32,7 +33,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /** Each failure must leave no file, no memory and no thread. */
 class FailuresTest extends WriterTest {
@@ -62,7 +62,9 @@ class FailuresTest extends WriterTest {
             assertThatThrownBy(() -> ArrowFiles.write(table, folder.resolve("out.parquet"), allocator))
                     .isInstanceOf(RequestException.class)
                     .hasMessageContainingAll("column " + column, type);
-            assertThat(table.loadNextBatch()).as("the first batch is still there").isTrue();
+            assertThat(table.loadNextBatch())
+                    .as("the first batch is still there")
+                    .isTrue();
         }
     }
 
@@ -81,7 +83,8 @@ class FailuresTest extends WriterTest {
     @Test
     void valuesThatWouldChangeAreErrors() {
         assertFails(required("x", INT64), Arrays.asList(1L, null), "not nullable");
-        assertFails(field("x", new ArrowType.Timestamp(TimeUnit.SECOND, null)), List.of(Long.MIN_VALUE / 999), "overflow");
+        assertFails(
+                field("x", new ArrowType.Timestamp(TimeUnit.SECOND, null)), List.of(Long.MIN_VALUE / 999), "overflow");
         assertFails(field("x", new ArrowType.Time(TimeUnit.SECOND, 32)), List.of(3_000_000L), "overflow");
         assertFails(field("x", new ArrowType.Date(DateUnit.MILLISECOND)), List.of(86_400_001L), "whole number of days");
         assertFails(field("x", new ArrowType.Decimal(2, 0, 128)), List.of(new BigDecimal(128)), "more digits");
@@ -126,7 +129,12 @@ class FailuresTest extends WriterTest {
             left.set(failures);
             try (BufferAllocator child = allocator.newChildAllocator("writer", failing, 0, Long.MAX_VALUE);
                     ArrowReader table = Tables.of(field, List.of(List.of(List.of(BigDecimal.ONE))), allocator)) {
-                ParquetWriter.write(table, Channels.newChannel(OutputStream.nullOutputStream()), ParquetCompression.SNAPPY, 2, child);
+                ParquetWriter.write(
+                        table,
+                        Channels.newChannel(OutputStream.nullOutputStream()),
+                        ParquetCompression.SNAPPY,
+                        2,
+                        child);
                 done = true;
             } catch (IllegalStateException e) {
                 assertThat(e).hasMessage("no memory").hasNoSuppressedExceptions();
@@ -147,7 +155,8 @@ class FailuresTest extends WriterTest {
         };
         try (BufferAllocator small = Mullion.newAllocator(8 << 20);
                 ArrowReader table = Tables.of(field("x", INT64), Collections.nCopies(10, batch), allocator);
-                ArrowReader result = Mullion.sql("SELECT x, x AS y, x AS z FROM t").apply(table, allocator)) {
+                ArrowReader result =
+                        Mullion.sql("SELECT x, x AS y, x AS z FROM t").apply(table, allocator)) {
             ParquetWriter.write(result, Channels.newChannel(output), ParquetCompression.SNAPPY, 3, small);
         }
     }

@@ -37,7 +37,8 @@ class FileLayoutTest extends WriterTest {
     void encodingsFollowTheValues() throws IOException {
         assertThat(encodings(INT64, 9000, i -> i % 1000)).containsExactly(Encoding.RLE_DICTIONARY);
         assertThat(encodings(INT64, 9000, i -> random.nextLong())).containsExactly(Encoding.PLAIN);
-        assertThat(encodings(INT64, 9000, i -> Long.MAX_VALUE - 999 + i * i)).containsExactly(Encoding.DELTA_BINARY_PACKED);
+        assertThat(encodings(INT64, 9000, i -> Long.MAX_VALUE - 999 + i * i))
+                .containsExactly(Encoding.DELTA_BINARY_PACKED);
         assertThat(encodings(new ArrowType.Int(32, true), 9000, i -> (int) (Integer.MIN_VALUE + 999 - i * 7)))
                 .containsExactly(Encoding.DELTA_BINARY_PACKED);
         assertThat(encodings(INT64, 90_000, i -> i < 20_000 ? 1 : random.nextLong()))
@@ -60,9 +61,11 @@ class FileLayoutTest extends WriterTest {
                 .toList();
         Path file = write(Tables.of(field("x", INT64), List.of(values), allocator), compression);
         assertThat(firstChunk(file).getCodec()).hasToString(codec);
-        assertThat(Oracle.duckDb(file, "FROM FILE")).isEqualTo(values.stream().map(String::valueOf).toList());
+        assertThat(Oracle.duckDb(file, "FROM FILE"))
+                .isEqualTo(values.stream().map(String::valueOf).toList());
         PageHeader last = pages(file).get(1);
-        assertThat(last.compressed_page_size < last.uncompressed_page_size / 10).isEqualTo(compression != ParquetCompression.NONE);
+        assertThat(last.compressed_page_size < last.uncompressed_page_size / 10)
+                .isEqualTo(compression != ParquetCompression.NONE);
     }
 
     @Test
@@ -78,24 +81,32 @@ class FileLayoutTest extends WriterTest {
     void rowGroupsAreBoundedInRows() throws IOException, SQLException {
         List<Long> values = LongStream.range(0, 1_100_000).boxed().toList();
         Path file = write(field("x", INT64), values);
-        assertThat(Oracle.footer(file).getBlocks()).map(BlockMetaData::getRowCount).containsExactly(1_048_576L, 51_424L);
-        assertThat(Oracle.duckDb(file, "SELECT count(*) FROM read_parquet(FILE, file_row_number = true) WHERE x = file_row_number"))
+        assertThat(Oracle.footer(file).getBlocks())
+                .map(BlockMetaData::getRowCount)
+                .containsExactly(1_048_576L, 51_424L);
+        assertThat(Oracle.duckDb(
+                        file,
+                        "SELECT count(*) FROM read_parquet(FILE, file_row_number = true) WHERE x = file_row_number"))
                 .containsExactly("1100000");
     }
 
     @Test
     void rowGroupsAndPagesAreBoundedInBytes() throws IOException, SQLException {
-        List<String> values = IntStream.range(0, 700).mapToObj(i -> i + "x".repeat(100_000)).toList();
+        List<String> values =
+                IntStream.range(0, 700).mapToObj(i -> i + "x".repeat(100_000)).toList();
         Path file = write(field("x", TEXT), values);
         assertThat(Oracle.footer(file).getBlocks()).hasSize(2).allMatch(group -> group.getTotalByteSize() < 65 << 20);
         assertThat(pages(file)).allMatch(page -> page.uncompressed_page_size < 1_200_000);
-        assertThat(Oracle.duckDb(file, "SELECT sum(rtrim(x, 'x')::INT) FROM FILE")).containsExactly("244650");
+        assertThat(Oracle.duckDb(file, "SELECT sum(rtrim(x, 'x')::INT) FROM FILE"))
+                .containsExactly("244650");
     }
 
     @Test
     void aRowMayBeLargerThanAPage() throws IOException {
-        List<List<String>> values = List.of(List.of("a"), Collections.nCopies(70_000, "b"), List.of("c".repeat(3 << 20), "d"), List.of());
-        assertThat(Oracle.values(write(field("x", new ArrowType.List(), field("item", TEXT)), values))).isEqualTo(values);
+        List<List<String>> values =
+                List.of(List.of("a"), Collections.nCopies(70_000, "b"), List.of("c".repeat(3 << 20), "d"), List.of());
+        assertThat(Oracle.values(write(field("x", new ArrowType.List(), field("item", TEXT)), values)))
+                .isEqualTo(values);
     }
 
     /** The encodings of the data pages, once the values are seen to come back. */
@@ -108,7 +119,8 @@ class FileLayoutTest extends WriterTest {
 
     private static List<PageHeader> pages(Path file) throws IOException {
         ColumnChunkMetaData chunk = firstChunk(file);
-        ByteArrayInputStream in = new ByteArrayInputStream(Files.readAllBytes(file), (int) chunk.getStartingPos(), (int) chunk.getTotalSize());
+        ByteArrayInputStream in = new ByteArrayInputStream(
+                Files.readAllBytes(file), (int) chunk.getStartingPos(), (int) chunk.getTotalSize());
         List<PageHeader> pages = new ArrayList<>();
         while (in.available() > 0) {
             PageHeader page = Util.readPageHeader(in);

@@ -84,7 +84,8 @@ final class Oracle {
                     ? members(group)
                     : IntStream.range(0, group.getFieldRepetitionCount(0))
                             .mapToObj(i -> group.getGroup(0, i))
-                            .map(entry -> logical.equals(LogicalTypeAnnotation.listType()) ? value(entry, 0) : members(entry))
+                            .map(entry ->
+                                    logical.equals(LogicalTypeAnnotation.listType()) ? value(entry, 0) : members(entry))
                             .toList();
         }
         Object stored = primitive(parent, field);
@@ -125,8 +126,10 @@ final class Oracle {
             var order = chunk.getPrimitiveType().comparator();
             Object least = values.stream().min(order).orElseThrow();
             Object greatest = values.stream().max(order).orElseThrow();
-            assertThat(order.compare(stated.genericGetMin(), least)).isBetween(isLoose(least) ? Integer.MIN_VALUE : 0, 0);
-            assertThat(order.compare(stated.genericGetMax(), greatest)).isBetween(0, isLoose(greatest) ? Integer.MAX_VALUE : 0);
+            assertThat(order.compare(stated.genericGetMin(), least))
+                    .isBetween(isLoose(least) ? Integer.MIN_VALUE : 0, 0);
+            assertThat(order.compare(stated.genericGetMax(), greatest))
+                    .isBetween(0, isLoose(greatest) ? Integer.MAX_VALUE : 0);
         }
     }
 

@@ -65,7 +65,9 @@ class RandomTablesTest extends WriterTest {
             for (int kinds : new int[] {300, Integer.MAX_VALUE}) {
                 variety = kinds;
                 Path file = verify(field("x", type), kinds == 300 ? 5000 : 18_000);
-                assertThat(firstChunk(file).getStatistics().hasNonNullValue()).as("%s", type).isTrue();
+                assertThat(firstChunk(file).getStatistics().hasNonNullValue())
+                        .as("%s", type)
+                        .isTrue();
             }
         }
     }
@@ -87,7 +89,8 @@ class RandomTablesTest extends WriterTest {
             batches.add(values.subList(from, to));
             from = to;
         }
-        ParquetCompression compression = ParquetCompression.values()[random.nextInt(ParquetCompression.values().length)];
+        ParquetCompression compression =
+                ParquetCompression.values()[random.nextInt(ParquetCompression.values().length)];
         Path file = write(Tables.of(field, batches, allocator), compression);
         assertThat(Oracle.values(file)).as("%s", field).isEqualTo(values);
         return file;
@@ -103,9 +106,14 @@ class RandomTablesTest extends WriterTest {
         Field child = randomField("a", depth - 1);
         return switch (random.nextInt(4)) {
             case 0 ->
-                new Field(name, new FieldType(nullable, new ArrowType.Struct(), null), List.of(child, randomField("b", random.nextInt(depth))));
+                new Field(
+                        name,
+                        new FieldType(nullable, new ArrowType.Struct(), null),
+                        List.of(child, randomField("b", random.nextInt(depth))));
             case 1 ->
-                new Field(name, new FieldType(nullable, new ArrowType.Map(false), null),
+                new Field(
+                        name,
+                        new FieldType(nullable, new ArrowType.Map(false), null),
                         List.of(required("entries", new ArrowType.Struct(), required("key", pick(LEAVES)), child)));
             default -> new Field(name, new FieldType(nullable, pick(LISTS), null), List.of(child));
         };
@@ -135,7 +143,9 @@ class RandomTablesTest extends WriterTest {
         if (type instanceof ArrowType.Int integer) {
             int spare = Long.SIZE - integer.getBitWidth();
             // parquet-java gives the widest unsigned integers as signed ones.
-            return integer.getIsSigned() || spare <= Integer.SIZE ? source.nextLong() >> spare : source.nextLong() >>> spare;
+            return integer.getIsSigned() || spare <= Integer.SIZE
+                    ? source.nextLong() >> spare
+                    : source.nextLong() >>> spare;
         } else if (type instanceof ArrowType.FloatingPoint floating) {
             double value = source.nextGaussian();
             return floating.getPrecision() == FloatingPointPrecision.SINGLE ? (Object) (float) value : (Object) value;
@@ -147,7 +157,9 @@ class RandomTablesTest extends WriterTest {
             case Bool -> source.nextBoolean();
             case Timestamp -> source.nextLong() >> 40;
             case Utf8, LargeUtf8, Utf8View -> {
-                int[] points = source.ints(source.nextInt(40), 0, 4).map(i -> new int[] {'a', 'b', 'é', 0x1F600}[i]).toArray();
+                int[] points = source.ints(source.nextInt(40), 0, 4)
+                        .map(i -> new int[] {'a', 'b', 'é', 0x1F600}[i])
+                        .toArray();
                 yield new String(points, 0, points.length);
             }
             default -> {

@@ -4,12 +4,12 @@ import static dev.mullion.io.parquet.write.Tables.TEXT;
 import static dev.mullion.io.parquet.write.Tables.field;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.io.ByteArrayInputStream;
-import java.nio.ByteOrder;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -30,7 +30,8 @@ class StatisticsTest extends WriterTest {
     void boundsTakeInBothZerosAndInfinities() throws IOException {
         assertThat(bounds(DOUBLE, 0.0)).isEqualTo("0000000000000080 0000000000000000");
         assertThat(bounds(FLOAT, -0f)).isEqualTo("00000080 00000000");
-        assertThat(bounds(FLOAT, 1f, Float.POSITIVE_INFINITY, Float.NEGATIVE_INFINITY)).isEqualTo("000080ff 0000807f");
+        assertThat(bounds(FLOAT, 1f, Float.POSITIVE_INFINITY, Float.NEGATIVE_INFINITY))
+                .isEqualTo("000080ff 0000807f");
         assertThat(bounds(HALF, 0xBC00L, 0xC000L, 0x3C00L)).isEqualTo("00c0 003c");
     }
 
@@ -39,7 +40,8 @@ class StatisticsTest extends WriterTest {
         assertThat(bounds(FLOAT, 1f, Float.intBitsToFloat(0xFFC00000))).isEqualTo("none");
         assertThat(bounds(HALF, 0x3C00L, 0x7C01L)).isEqualTo("none");
         assertThat(bounds(DOUBLE, 1.0, Double.NaN)).isEqualTo("none");
-        assertThat(Oracle.duckDb(folder.resolve("out.parquet"), "SELECT count(*) FROM FILE WHERE x > 5")).containsExactly("1");
+        assertThat(Oracle.duckDb(folder.resolve("out.parquet"), "SELECT count(*) FROM FILE WHERE x > 5"))
+                .containsExactly("1");
     }
 
     @Test
@@ -73,14 +75,21 @@ class StatisticsTest extends WriterTest {
         Statistics statistics = statistics(write(field("x", type), List.of(values)));
         return !statistics.isSetMin_value() && !statistics.isSetMax_value()
                 ? "none"
-                : (statistics.is_min_value_exact ? "" : "~") + HexFormat.of().formatHex(statistics.getMin_value())
-                        + (statistics.is_max_value_exact ? " " : " ~") + HexFormat.of().formatHex(statistics.getMax_value());
+                : (statistics.is_min_value_exact ? "" : "~")
+                        + HexFormat.of().formatHex(statistics.getMin_value())
+                        + (statistics.is_max_value_exact ? " " : " ~")
+                        + HexFormat.of().formatHex(statistics.getMax_value());
     }
 
     private static Statistics statistics(Path file) throws IOException {
         byte[] bytes = Files.readAllBytes(file);
         int length = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getInt(bytes.length - 8);
         return Util.readFileMetaData(new ByteArrayInputStream(bytes, bytes.length - 8 - length, length))
-                .row_groups.get(0).columns.get(0).meta_data.statistics;
+                .row_groups
+                .get(0)
+                .columns
+                .get(0)
+                .meta_data
+                .statistics;
     }
 }

@@ -99,7 +99,9 @@ final class Tables {
     private static void set(FieldVector vector, int row, Object value) {
         if (vector instanceof VariableWidthFieldVector bytes) {
             boolean isText = vector.getField().getType().getTypeID().name().contains("Utf8");
-            bytes.setSafe(row, isText ? ((String) value).getBytes(UTF_8) : HexFormat.of().parseHex((String) value));
+            bytes.setSafe(
+                    row,
+                    isText ? ((String) value).getBytes(UTF_8) : HexFormat.of().parseHex((String) value));
         } else if (vector instanceof FixedSizeBinaryVector bytes) {
             bytes.set(row, HexFormat.of().parseHex((String) value));
         } else if (vector instanceof DecimalVector decimals) {
@@ -145,8 +147,10 @@ final class Tables {
             }
             offsets.setInt((long) rows * width, elements.size());
             vector.loadFieldBuffers(
-                    new ArrowFieldNode(rows, values.stream().filter(Objects::isNull).count()),
-                    List.of(validity, offsets, sizes).subList(0, isView ? 3 : type instanceof ArrowType.Struct || nullSize > 0 ? 1 : 2));
+                    new ArrowFieldNode(
+                            rows, values.stream().filter(Objects::isNull).count()),
+                    List.of(validity, offsets, sizes)
+                            .subList(0, isView ? 3 : type instanceof ArrowType.Struct || nullSize > 0 ? 1 : 2));
         }
         List<FieldVector> children = vector.getChildrenFromFields();
         for (int i = 0; i < children.size(); i++) {

@@ -57,7 +57,8 @@ class TypesTest extends WriterTest {
         Schema schema = arrowSchema(file);
         assertThat(schema.getCustomMetadata()).isEqualTo(Map.of("origin", "test"));
         assertThat(schema.findField("extension").getMetadata()).containsEntry("ARROW:extension:name", "example.tag");
-        assertThat(schema.findField("timestamp").getType()).isEqualTo(new ArrowType.Timestamp(TimeUnit.MILLISECOND, "Europe/Paris"));
+        assertThat(schema.findField("timestamp").getType())
+                .isEqualTo(new ArrowType.Timestamp(TimeUnit.MILLISECOND, "Europe/Paris"));
         assertThat(schema.findField("view").getType()).isEqualTo(new ArrowType.Utf8View());
         assertThat(schema.findField("dictionary").getDictionary()).isNotNull();
         assertThat(schema.findField("runs").getType()).isEqualTo(TEXT);
@@ -69,7 +70,8 @@ class TypesTest extends WriterTest {
 
     @Test
     void aTableOfNoBatchesKeepsItsSchema() throws IOException, SQLException {
-        MessageType schema = Oracle.footer(everyType("every-type.arrow")).getFileMetaData().getSchema();
+        MessageType schema =
+                Oracle.footer(everyType("every-type.arrow")).getFileMetaData().getSchema();
         Path empty = everyType("no-batches.arrows");
         assertThat(Oracle.footer(empty).getFileMetaData().getSchema()).isEqualTo(schema);
         assertThat(Oracle.duckDb(empty, "SELECT count(*) FROM FILE")).containsExactly("0");
@@ -97,9 +99,11 @@ class TypesTest extends WriterTest {
         ArrowType pair = new ArrowType.FixedSizeList(2);
         Field pairs = field("x", new ArrowType.List(), field("pair", pair, field("n", INT64)));
         Path file = write(pairs, Arrays.asList(null, List.of(), List.of(Arrays.asList(1L, null))));
-        assertThat(arrowSchema(file).findField("x").getChildren().get(0).getType()).isEqualTo(pair);
+        assertThat(arrowSchema(file).findField("x").getChildren().get(0).getType())
+                .isEqualTo(pair);
         file = write(pairs, List.of(Arrays.asList(List.of(1L, 2L), null)));
-        assertThat(arrowSchema(file).findField("x").getChildren().get(0).getType()).isEqualTo(new ArrowType.List());
+        assertThat(arrowSchema(file).findField("x").getChildren().get(0).getType())
+                .isEqualTo(new ArrowType.List());
     }
 
     @Test
@@ -107,12 +111,15 @@ class TypesTest extends WriterTest {
         Path file = categorical(List.of(List.of("z", "m", "n", "a")), List.of(2L, 1L));
         assertThat(Oracle.values(file)).containsExactly("n", "m");
         assertThat(firstChunk(file).getStatistics().maxAsString()).isEqualTo("n");
-        assertThat(arrowSchema(file).findField("x").getDictionary().getIndexType()).isEqualTo(INT8);
+        assertThat(arrowSchema(file).findField("x").getDictionary().getIndexType())
+                .isEqualTo(INT8);
         try (ParquetFileReader reader = Oracle.open(file)) {
             var column = reader.getFileMetaData().getSchema().getColumns().get(0);
-            DictionaryPage page = reader.readNextRowGroup().getPageReader(column).readDictionaryPage();
+            DictionaryPage page =
+                    reader.readNextRowGroup().getPageReader(column).readDictionaryPage();
             var entries = page.getEncoding().initDictionary(column, page);
-            assertThat(IntStream.range(0, page.getDictionarySize()).mapToObj(i -> entries.decodeToBinary(i).toStringUsingUTF8()))
+            assertThat(IntStream.range(0, page.getDictionarySize())
+                            .mapToObj(i -> entries.decodeToBinary(i).toStringUsingUTF8()))
                     .containsExactly("z", "m", "n", "a");
         }
     }
@@ -123,9 +130,12 @@ class TypesTest extends WriterTest {
         for (String prefix : List.of("a", "b")) {
             versions.add(IntStream.range(0, 100).mapToObj(i -> prefix + i).toList());
         }
-        Path file = categorical(versions, IntStream.range(0, 100).mapToObj(i -> (long) i).toList());
-        assertThat(Oracle.values(file)).isEqualTo(versions.stream().flatMap(List::stream).toList());
-        assertThat(arrowSchema(file).findField("x").getDictionary().getIndexType()).isEqualTo(new ArrowType.Int(32, true));
+        Path file = categorical(
+                versions, IntStream.range(0, 100).mapToObj(i -> (long) i).toList());
+        assertThat(Oracle.values(file))
+                .isEqualTo(versions.stream().flatMap(List::stream).toList());
+        assertThat(arrowSchema(file).findField("x").getDictionary().getIndexType())
+                .isEqualTo(new ArrowType.Int(32, true));
     }
 
     /** A batch of these indices for each version of a dictionary. */
@@ -135,7 +145,8 @@ class TypesTest extends WriterTest {
         ByteArrayOutputStream stream = new ByteArrayOutputStream();
         try (VarCharVector values = new VarCharVector("values", allocator);
                 VectorSchemaRoot root = VectorSchemaRoot.create(schema, allocator);
-                ArrowStreamWriter writer = new ArrowStreamWriter(root, new MapDictionaryProvider(new Dictionary(values, encoding)), stream)) {
+                ArrowStreamWriter writer = new ArrowStreamWriter(
+                        root, new MapDictionaryProvider(new Dictionary(values, encoding)), stream)) {
             Tables.fill(root.getVector(0), indices, allocator);
             root.setRowCount(indices.size());
             for (List<String> version : versions) {
@@ -143,7 +154,8 @@ class TypesTest extends WriterTest {
                 writer.writeBatch();
             }
         }
-        return write(ArrowFiles.open(new ByteArrayInputStream(stream.toByteArray()), allocator), ParquetCompression.NONE);
+        return write(
+                ArrowFiles.open(new ByteArrayInputStream(stream.toByteArray()), allocator), ParquetCompression.NONE);
     }
 
     private Path everyType(String name) throws IOException {

@@ -2,8 +2,8 @@ package dev.mullion.io.parquet.write;
 
 import dev.mullion.Mullion;
 import dev.mullion.io.ArrowFiles;
-import dev.mullion.io.ParquetCompression;
 import dev.mullion.io.FileOptions;
+import dev.mullion.io.ParquetCompression;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.channels.Channels;
@@ -43,7 +43,11 @@ abstract class WriterTest {
     Path write(ArrowReader table, ParquetCompression compression) throws IOException {
         Path file = folder.resolve("out.parquet");
         try (table) {
-            ArrowFiles.write(table, file, allocator, FileOptions.defaults().withParquetCompression(compression).withThreads(3));
+            ArrowFiles.write(
+                    table,
+                    file,
+                    allocator,
+                    FileOptions.defaults().withParquetCompression(compression).withThreads(3));
         }
         return file;
     }
@@ -53,8 +57,10 @@ abstract class WriterTest {
     }
 
     static Schema arrowSchema(Path file) throws IOException {
-        String entry = Oracle.footer(file).getFileMetaData().getKeyValueMetaData().get("ARROW:schema");
+        String entry =
+                Oracle.footer(file).getFileMetaData().getKeyValueMetaData().get("ARROW:schema");
         byte[] message = Base64.getDecoder().decode(entry);
-        return MessageSerializer.deserializeSchema(new ReadChannel(Channels.newChannel(new ByteArrayInputStream(message))));
+        return MessageSerializer.deserializeSchema(
+                new ReadChannel(Channels.newChannel(new ByteArrayInputStream(message))));
     }
 }
