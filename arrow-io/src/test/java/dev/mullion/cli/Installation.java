@@ -1,5 +1,6 @@
 package dev.mullion.cli;
 
+import java.nio.file.attribute.FileTime;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -30,6 +31,9 @@ final class Installation {
                         .map(entry -> Path.of(entry).toUri().toString())
                         .collect(Collectors.joining(" ")));
         new JarOutputStream(Files.newOutputStream(home.resolve("lib/mullion-cli.jar")), manifest).close();
+        // Java cannot archive classes that lie in folders, and an empty archive keeps the launcher from trying.
+        Files.setLastModifiedTime(home.resolve("lib/mullion-cli.jar"), FileTime.fromMillis(0));
+        Files.createFile(home.resolve("lib/mullion-cli.jsa"));
     }
 
     /** A shell whose launcher uses the Java of the tests. */

@@ -11,7 +11,6 @@ import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.parquet.format.KeyValue;
-import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,9 +69,9 @@ final class ArrowSchemaEntry {
         };
     }
 
-    /** Only text and binary come back as dictionaries. One that was replaced may have outgrown its indices. */
+    /** A dictionary that was replaced may have outgrown its indices. */
     private static @Nullable DictionaryEncoding restorable(@Nullable DictionaryEncoding encoding, Column column) {
-        if (encoding == null || column.type().physical() != Type.BYTE_ARRAY) {
+        if (encoding == null || !column.isCategorical()) {
             return null;
         }
         ArrowType.Int index = encoding.getIndexType();

@@ -36,6 +36,9 @@ final class ChunkWriter implements AutoCloseable {
 
     private static final int BYTE_ARRAY_TRIAL = 1 << 14;
 
+    /** A larger Arrow dictionary is not repeated in each row group: a chunk then lists only the values that it has. */
+    private static final int MAX_CATEGORY_BYTES = 4 << 20;
+
     private final Column column;
     private final Bounds bounds;
     private final DataPageBuilder open;
@@ -43,7 +46,7 @@ final class ChunkWriter implements AutoCloseable {
     private final Map<Encoding, Integer> dataPageCounts = new EnumMap<>(Encoding.class);
     private @Nullable DictionaryEncoder dictionary;
 
-    /** The size of the Arrow dictionary that was last taken in whole, or 0. */
+    /** The size of the Arrow dictionary that was last taken in whole. */
     private int categories;
 
     private int stride = MAX_STRIDE;
@@ -56,7 +59,7 @@ final class ChunkWriter implements AutoCloseable {
         bounds = Bounds.of(column.type());
         open = new DataPageBuilder(column, allocator);
         if (column.type().physical() != Type.BOOLEAN) {
-            dictionary = new DictionaryEncoder(column.type(), new ByteSink(allocator));
+            dictionary = new DictionaryEncoder(column, new ByteSink(allocator));
         }
     }
 
@@ -88,9 +91,7 @@ final class ChunkWriter implements AutoCloseable {
 
     /** Readers take a categorical's values and their order from the dictionary page, so it lists them as Arrow does. */
     private void addCategories(DictionaryEncoder encoder, Chunk leaf, Workspace workspace) {
-        if (column.type().physical() == Type.BYTE_ARRAY
-                && leaf.rows() != categories
-                && encoder.hasRoomFor(leaf.rows(), leaf.size())) {
+        if (leaf.rows() != categories && encoder.page.size() + leaf.size() <= MAX_CATEGORY_BYTES) {
             workspace.shredder.readAll(column, leaf);
             encoder.index(workspace.shredder.values, workspace.indices(leaf.rows()));
             categories = leaf.rows();
@@ -133,7 +134,7 @@ final class ChunkWriter implements AutoCloseable {
 
     /** Values that are drawn from few enough for a dictionary repeat more often than this by the end of their trial. */
     private boolean isHopeless(DictionaryEncoder encoder) {
-        return categories == 0
+        return !column.isCategorical()
                 && values >= (column.type().isNumber() ? NUMBER_TRIAL : BYTE_ARRAY_TRIAL)
                 && encoder.size() > values - values / 32;
     }

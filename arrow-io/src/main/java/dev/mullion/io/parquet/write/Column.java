@@ -2,6 +2,7 @@ package dev.mullion.io.parquet.write;
 
 import dev.mullion.engine.column.layout.Chunk;
 import java.util.List;
+import org.apache.parquet.format.Type;
 
 /**
  * A leaf of the schema, which is what Parquet calls a column.
@@ -25,9 +26,11 @@ record Column(
         return array;
     }
 
-    /** Whether its values are those of an Arrow dictionary. */
+    /** Whether readers will restore it as an Arrow dictionary, as they do only for text and binary. */
     boolean isCategorical() {
-        return steps.size() > 2 && steps.get(steps.size() - 2) instanceof Step.Lookup;
+        return type.physical() == Type.BYTE_ARRAY
+                && steps.size() > 2
+                && steps.get(steps.size() - 2) instanceof Step.Lookup;
     }
 
     /** Whether a value that Arrow holds once may stand in many rows. */

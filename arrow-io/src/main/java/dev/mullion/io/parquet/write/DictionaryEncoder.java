@@ -13,6 +13,7 @@ final class DictionaryEncoder implements AutoCloseable {
     final ByteSink page;
 
     private final LeafType type;
+    private final boolean isBounded;
 
     /** An entry's index plus one, or 0 where there is none. */
     private int[] slots = {};
@@ -28,8 +29,10 @@ final class DictionaryEncoder implements AutoCloseable {
     private boolean[] used = {};
     private int size;
 
-    DictionaryEncoder(LeafType type, ByteSink page) {
-        this.type = type;
+    /** Polars cannot read its categoricals from plain pages, so only the row group bounds their dictionaries. */
+    DictionaryEncoder(Column column, ByteSink page) {
+        type = column.type();
+        isBounded = !column.isCategorical();
         this.page = page;
         grow();
     }
@@ -43,17 +46,13 @@ final class DictionaryEncoder implements AutoCloseable {
         return page.size() + 4L * slots.length + 13L * keys.length;
     }
 
-    boolean hasRoomFor(int entries, long bytes) {
-        return entries <= MAX_ENTRIES - size && bytes <= MAX_BYTES - page.size();
-    }
-
     /** Finds the values' indices, adding those that are new. Returns false, part way, if there is no room for them. */
     boolean index(Values values, int[] indices) {
         for (int at = 0; ; ) {
             at = type.isNumber() ? findNumbers(values, at, indices) : findByteArrays(values, at, indices);
             if (at == values.count) {
                 return true;
-            } else if (!hasRoomFor(1, 0)) {
+            } else if (isBounded && (size == MAX_ENTRIES || page.size() >= MAX_BYTES)) {
                 return false;
             }
             indices[at] = add(values, at);

@@ -138,6 +138,17 @@ class TypesTest extends WriterTest {
                 .isEqualTo(new ArrowType.Int(32, true));
     }
 
+    @Test
+    void aLargeCategoricalNeverFallsBackToPlain() throws IOException {
+        List<String> values =
+                IntStream.range(0, 100).mapToObj(i -> i + "x".repeat(50_000)).toList();
+        Path file = categorical(
+                List.of(values), IntStream.range(0, 100).mapToObj(i -> (long) i).toList());
+        assertThat(Oracle.values(file)).isEqualTo(values);
+        assertThat(firstChunk(file).getEncodingStats().hasNonDictionaryEncodedPages())
+                .isFalse();
+    }
+
     /** A batch of these indices for each version of a dictionary. */
     private Path categorical(List<List<String>> versions, List<Long> indices) throws IOException {
         DictionaryEncoding encoding = new DictionaryEncoding(0, true, INT8);
@@ -154,8 +165,7 @@ class TypesTest extends WriterTest {
                 writer.writeBatch();
             }
         }
-        return write(
-                ArrowFiles.open(new ByteArrayInputStream(stream.toByteArray()), allocator), ParquetCompression.NONE);
+        return write(ArrowFiles.open(new ByteArrayInputStream(stream.toByteArray()), allocator), ParquetCompression.NONE);
     }
 
     private Path everyType(String name) throws IOException {
