@@ -1,4 +1,7 @@
-/** Internal. CSV in and out. A file is read twice: once to find its columns' types, and once to fill them. */
+/**
+ * Internal. CSV in and out. A file is first surveyed, to cut it into chunks of whole records and to find its columns'
+ * types. Each later reading takes the same chunks, and fills the columns.
+ */
 @NullMarked
 package dev.mullion.io.csv;
 
