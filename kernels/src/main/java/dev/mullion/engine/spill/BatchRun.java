@@ -107,17 +107,13 @@ public final class BatchRun implements TableReader.Source {
 
     private Delivery start() throws IOException {
         Schema schema = input.getVectorSchemaRoot().getSchema();
-        Passes passes = Passes.of(plan, schema.getFields().size(), source != null);
+        Passes planned = Passes.of(plan, schema.getFields().size(), source != null);
         Spill spill = hold(new Spill(plan, allocator, options, disk));
-        Set<Integer> results = new LinkedHashSet<>(plan.results());
-        passes.passed().forEach(results::remove);
-        if (passes.numbersRows()) {
-            results.add(spill.positionSlot());
-        }
-        Plan stages = spill.plan(plan.stages(), results);
-        Computed computed = hold(new Computed(spill, stages));
-        try (FirstPass first = new FirstPass(spill, stages, passes.kept(), passes.numbersRows())) {
-            read(first, passes.firstReading(schema));
+        try (FirstPass first = new FirstPass(spill, stages(planned, spill), planned.kept(), planned.numbersRows())) {
+            read(first, planned.firstReading(schema));
+            Passes passes = first.leavesRoom() ? planned.withoutRereading() : planned;
+            Plan stages = stages(passes, spill);
+            Computed computed = hold(new Computed(spill, stages));
             computed.compute(first, new Meter(options.progress(), Progress.Phase.COMPUTING));
             SecondPass second = source == null || passes.passed().isEmpty()
                     ? null
@@ -129,6 +125,16 @@ public final class BatchRun implements TableReader.Source {
                     : hold(new BatchSplitter(spill, stages.results(), computed::next, sizes))::next;
             return new Delivery(spill, passes, batches, computed.rows(), second);
         }
+    }
+
+    /** The plan without the results that the second pass brings. */
+    private Plan stages(Passes passes, Spill spill) {
+        Set<Integer> results = new LinkedHashSet<>(plan.results());
+        passes.passed().forEach(results::remove);
+        if (passes.numbersRows()) {
+            results.add(spill.positionSlot());
+        }
+        return spill.plan(plan.stages(), results);
     }
 
     private void read(FirstPass first, List<Integer> needed) throws IOException {

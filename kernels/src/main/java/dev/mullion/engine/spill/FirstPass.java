@@ -144,6 +144,11 @@ final class FirstPass implements AutoCloseable {
         return spilled == null;
     }
 
+    /** Whether the rows are in memory, and small enough beside the limit to stay there to the end. */
+    boolean leavesRoom() {
+        return isInMemory() && heldBytes + overhead() <= spill.budget().limit() / 4;
+    }
+
     /** The off-heap memory that is left for a run on the rows in memory. */
     long allowance() {
         return Math.max(0, spill.budget().allowance(plan, rows) - heldBytes - overhead());

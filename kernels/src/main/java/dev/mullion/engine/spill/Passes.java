@@ -39,6 +39,13 @@ record Passes(List<Integer> kept, List<Integer> passed, boolean numbersRows) {
                 plan.stages().stream().anyMatch(Stage::changesRows));
     }
 
+    /** The same, but what the first pass has kept reaches the result from there, and is not decoded twice. */
+    Passes withoutRereading() {
+        Set<Integer> atHand = Set.copyOf(kept);
+        return new Passes(
+                kept, passed.stream().filter(column -> !atHand.contains(column)).toList(), numbersRows);
+    }
+
     /** The columns that the first pass reads: those that it keeps, and those whose dictionaries the result needs whole. */
     List<Integer> firstReading(Schema input) {
         return Stream.concat(
