@@ -7,7 +7,7 @@ import dev.mullion.model.Options;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.ClosedByInterruptException;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
@@ -30,7 +30,7 @@ final class Encoders implements AutoCloseable {
     private final Workers callerAlone = new Workers(Options.defaults().withThreads(1));
 
     /** By the scratch that tells one worker from another. */
-    private final Map<Scratch, Workspace> workspaces = new IdentityHashMap<>();
+    private final Map<Scratch, Workspace> workspaces = new HashMap<>();
 
     Encoders(int threads, ParquetCompression compression, BufferAllocator allocator) {
         this.compression = compression;

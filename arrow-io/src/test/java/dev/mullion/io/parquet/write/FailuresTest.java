@@ -130,7 +130,11 @@ class FailuresTest extends WriterTest {
             try (BufferAllocator child = allocator.newChildAllocator("writer", failing, 0, Long.MAX_VALUE);
                     ArrowReader table = Tables.of(field, List.of(List.of(List.of(BigDecimal.ONE))), allocator)) {
                 ParquetWriter.write(
-                        table, Channels.newChannel(OutputStream.nullOutputStream()), ParquetCompression.SNAPPY, 2, child);
+                        table,
+                        Channels.newChannel(OutputStream.nullOutputStream()),
+                        ParquetCompression.SNAPPY,
+                        2,
+                        child);
                 done = true;
             } catch (IllegalStateException e) {
                 assertThat(e).hasMessage("no memory").hasNoSuppressedExceptions();

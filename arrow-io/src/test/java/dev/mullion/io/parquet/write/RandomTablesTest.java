@@ -89,8 +89,7 @@ class RandomTablesTest extends WriterTest {
             batches.add(values.subList(from, to));
             from = to;
         }
-        ParquetCompression compression =
-                ParquetCompression.values()[random.nextInt(ParquetCompression.values().length)];
+        ParquetCompression compression = pick(List.of(ParquetCompression.values()));
         Path file = write(Tables.of(field, batches, allocator), compression);
         assertThat(Oracle.values(file)).as("%s", field).isEqualTo(values);
         return file;
@@ -119,8 +118,8 @@ class RandomTablesTest extends WriterTest {
         };
     }
 
-    private ArrowType pick(List<ArrowType> types) {
-        return types.get(random.nextInt(types.size()));
+    private <T> T pick(List<T> choices) {
+        return choices.get(random.nextInt(choices.size()));
     }
 
     private List<@Nullable Object> values(Field field, int count) {

@@ -165,7 +165,8 @@ class TypesTest extends WriterTest {
                 writer.writeBatch();
             }
         }
-        return write(ArrowFiles.open(new ByteArrayInputStream(stream.toByteArray()), allocator), ParquetCompression.NONE);
+        return write(
+                ArrowFiles.open(new ByteArrayInputStream(stream.toByteArray()), allocator), ParquetCompression.NONE);
     }
 
     private Path everyType(String name) throws IOException {

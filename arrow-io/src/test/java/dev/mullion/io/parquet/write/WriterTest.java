@@ -2,8 +2,8 @@ package dev.mullion.io.parquet.write;
 
 import dev.mullion.Mullion;
 import dev.mullion.io.ArrowFiles;
-import dev.mullion.io.ParquetCompression;
 import dev.mullion.io.FileOptions;
+import dev.mullion.io.ParquetCompression;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.channels.Channels;
