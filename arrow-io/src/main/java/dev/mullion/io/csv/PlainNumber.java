@@ -25,7 +25,7 @@ final class PlainNumber {
 
     boolean scan(byte[] bytes, long span) {
         length = Lane.spanLength(span);
-        minus = ((bytes[CellBytes.start(span)] & 0xFF ^ '-') - 1) >>> 31;
+        minus = (((bytes[CellBytes.start(span)] & 0xFF) ^ '-') - 1) >>> 31;
         int first = CellBytes.start(span) + minus;
         int count = length - minus;
         long marks = Bytes.zeros(Bytes.word(bytes, first) ^ (mark * Bytes.LOW_BITS));

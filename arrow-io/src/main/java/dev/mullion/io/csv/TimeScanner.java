@@ -82,7 +82,7 @@ final class TimeScanner {
         if (!afternoon && !CellBytes.startsWithWord(bytes, at, to, "am")) {
             return from;
         }
-        nanoOfDay += (hour % 12 + (afternoon ? 12 : 0) - hour) * 3600 * NANOS_PER_SECOND;
+        nanoOfDay += (hour % 12 + (afternoon ? 12 : 0) - hour) * 3600L * NANOS_PER_SECOND;
         return at + 2;
     }
 

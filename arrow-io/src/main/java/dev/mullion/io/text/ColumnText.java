@@ -54,7 +54,7 @@ public final class ColumnText {
     /** A guess at the bytes of a row's text. */
     public long typicalLength() {
         FieldVector values = source instanceof RunEndEncodedVector runs ? runs.getValuesVector() : source;
-        return Long.BYTES + values.getBufferSize() / Math.max(1, values.getValueCount());
+        return (long) Long.BYTES + values.getBufferSize() / Math.max(1, values.getValueCount());
     }
 
     /** The text of some rows, in the given lane or in a new one. */
@@ -118,7 +118,7 @@ public final class ColumnText {
         validity.checkBytes(0, (first + count + 7L) / Byte.SIZE);
         Bitmaps.spread(validity.memoryAddress(), first, count, valid, 0);
         for (int i = 0; i < count; i++) {
-            rows[i] = first + i;
+            rows[i] = (long) first + i;
         }
         for (int i = 0; isEncoded && i < count; i++) {
             if (valid[i] != 0) {

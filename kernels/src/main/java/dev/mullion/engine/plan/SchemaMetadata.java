@@ -53,6 +53,8 @@ public final class SchemaMetadata {
     }
 
     /**
+     * The metadata of a table made from the input.
+     *
      * @param slots the slot of each output field
      * @param sameRows whether the result has all the input's rows in their order
      */

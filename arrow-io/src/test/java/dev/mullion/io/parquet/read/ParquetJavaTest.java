@@ -16,7 +16,9 @@ import java.util.stream.IntStream;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.parquet.column.ParquetProperties.WriterVersion;
 import org.apache.parquet.example.data.Group;
+import org.apache.parquet.example.data.simple.NanoTime;
 import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.api.Binary;
@@ -134,6 +136,16 @@ class ParquetJavaTest extends ReadingTest {
         });
         assertThat(schema(file).findField("v").getType()).hasToString(type);
         assertThat(rows(file)).containsExactly(text, "null", text);
+    }
+
+    @Test
+    void aFarInt96IsMicrosecondsFromSparkAndOtherwiseAnError() throws IOException {
+        // Julian day 5,373,484 is 9999-12-31.
+        Path file = write("required int96 v;", 1, (row, i) -> row.add(0, new NanoTime(5_373_484, 1000)));
+        assertThatThrownBy(() -> rows(file)).hasMessageContainingAll("column \"v\"", "outside the years 1677 to 2262");
+        Path bySpark = withFooter(
+                file, footer -> footer.addToKey_value_metadata(new KeyValue("org.apache.spark.version").setValue("4")));
+        assertThat(rows(bySpark)).containsExactly("9999-12-31T00:00:00.000001");
     }
 
     @Test

@@ -65,7 +65,7 @@ public record Chunk(int rows, int nulls, List<ArrowBuf> buffers, List<Chunk> chi
     public long size() {
         long size = 0;
         for (ArrowBuf buffer : buffers) {
-            size += buffer.writerIndex();
+            size += bytesIn(buffer);
         }
         for (Chunk child : children) {
             size += child.size();
@@ -113,8 +113,8 @@ public record Chunk(int rows, int nulls, List<ArrowBuf> buffers, List<Chunk> chi
     public Chunk copy(Assembly assembly) {
         List<ArrowBuf> copies = new ArrayList<>();
         for (ArrowBuf buffer : buffers) {
-            Block block = assembly.bytes(buffer.writerIndex());
-            MemoryUtil.copyMemory(buffer.memoryAddress(), block.address(), buffer.writerIndex());
+            Block block = assembly.bytes(bytesIn(buffer));
+            MemoryUtil.copyMemory(buffer.memoryAddress(), block.address(), bytesIn(buffer));
             copies.add(block.whole());
         }
         return new Chunk(
@@ -133,7 +133,11 @@ public record Chunk(int rows, int nulls, List<ArrowBuf> buffers, List<Chunk> chi
     }
 
     private static boolean isSame(ArrowBuf a, ArrowBuf b) {
-        return a.writerIndex() == b.writerIndex()
-                && ByteValues.areEqual(a.memoryAddress(), b.memoryAddress(), a.writerIndex());
+        return bytesIn(a) == bytesIn(b) && ByteValues.areEqual(a.memoryAddress(), b.memoryAddress(), bytesIn(a));
+    }
+
+    /** A vector of no rows that was never allocated claims one offset in a buffer that has no memory. */
+    private static long bytesIn(ArrowBuf buffer) {
+        return Math.min(buffer.writerIndex(), buffer.capacity());
     }
 }
