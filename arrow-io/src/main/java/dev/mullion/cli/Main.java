@@ -12,7 +12,7 @@ import picocli.CommandLine.ScopeType;
 /** The {@code mullion} command. */
 @Command(
         name = "mullion",
-        description = "Window functions over Arrow and CSV files.",
+        description = "Window functions over Parquet, Arrow, CSV and JSON files.",
         versionProvider = Main.Version.class,
         footer = {
             "",

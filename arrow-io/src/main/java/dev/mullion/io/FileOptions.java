@@ -149,7 +149,7 @@ public final class FileOptions {
     CsvSettings csv(boolean tabbed) {
         Character separator = delimiter == null && tabbed ? Character.valueOf('\t') : delimiter;
         boolean csvOutput = format().or(() -> Optional.ofNullable(output).flatMap(Formats::ofExtension))
-                .filter(known -> known == FileFormat.CSV || known == FileFormat.TSV)
+                .filter(Formats::isCsv)
                 .isPresent();
         return new CsvSettings(
                 separator,
@@ -159,7 +159,7 @@ public final class FileOptions {
                 types,
                 escapeFormulas,
                 plan,
-                csvOutput && partitionColumns == null,
+                csvOutput,
                 encoding,
                 threads,
                 partitionColumns);
@@ -188,8 +188,13 @@ public final class FileOptions {
         }
     }
 
-    FileOptions forOneOfMany(List<Field> addedByFolders) {
-        return with(copy -> copy.partitionColumns = addedByFolders);
+    /** @param allCsv false keeps numbers from passing through as text, which other formats' numbers would not match */
+    FileOptions forOneOfMany(List<Field> addedByFolders, boolean allCsv) {
+        return with(copy -> {
+            copy.partitionColumns = addedByFolders;
+            copy.output = allCsv ? output : null;
+            copy.format = allCsv ? format : null;
+        });
     }
 
     boolean isForOneOfMany() {

@@ -1,5 +1,7 @@
 package dev.mullion.io;
 
+import dev.mullion.WindowPlan;
+import dev.mullion.model.MullionException;
 import dev.mullion.engine.column.type.TypeNames;
 import dev.mullion.engine.runtime.RowOrigins;
 import dev.mullion.io.folder.CommonSchema;
@@ -31,9 +33,6 @@ import org.apache.arrow.vector.types.pojo.Schema;
 
 /** Many files as one table. Each is looked at once for its columns, and opened again when its turn comes. */
 final class FileSet implements TableSource, RowOrigins {
-    /** The types that text is given, each with the one that holds its values as well. */
-    private static final Map<String, String> WIDER = Map.of("int64", "float64", "date32", "timestamp");
-
     private final BufferAllocator allocator;
     private final List<FileSource> files = new ArrayList<>();
     private final List<FileSchema> schemas = new ArrayList<>();
@@ -44,17 +43,27 @@ final class FileSet implements TableSource, RowOrigins {
 
     FileSet(List<Path> inputs, BufferAllocator allocator, FileOptions given) throws IOException {
         this.allocator = allocator;
-        List<Path> paths = new InputFiles(
-                        path -> Formats.ofExtension(path).isPresent(), given.output(), given.warnings())
-                .of(inputs);
+        InputFiles listed = new InputFiles(path -> Formats.ofExtension(path).isPresent(), given.output(), given.warnings());
+        List<Path> paths = listed.of(inputs);
         partitions = new PartitionColumns(paths, given.types(), allocator);
-        FileOptions options = given.forOneOfMany(partitions.fields());
+        boolean allCsv = paths.stream()
+                .allMatch(path -> Formats.ofExtension(path).filter(Formats::isCsv).isPresent());
+        FileOptions options = given.forOneOfMany(partitions.fields(), allCsv);
         for (Path path : paths) {
             files.add(new FileSource(path, allocator, options));
             schemas.add(files.get(files.size() - 1).describe());
         }
-        widenText(paths, options);
+        List<FileOptions> retyped = TextRetyping.of(files, schemas, options);
+        for (int i = 0; i < files.size(); i++) {
+            if (!retyped.get(i).equals(options)) {
+                files.set(i, new FileSource(paths.get(i), allocator, retyped.get(i)));
+                schemas.set(i, files.get(i).describe());
+            }
+        }
         common = new CommonSchema(schemas, partitions.fields());
+        common.nearMisses()
+                .forEach(pair -> given.warnings()
+                        .accept("the files spell " + pair + " differently, so they are two columns"));
         for (String column : given.types().keySet()) {
             if (common.schema().getFields().stream().noneMatch(field -> column.equals(field.getName()))) {
                 throw new RequestException("--types names the column \"" + column + "\", which no file has");
@@ -63,33 +72,38 @@ final class FileSet implements TableSource, RowOrigins {
         RangeFilter filter = new RangeFilter(given.plan(), common.schema());
         files.forEach(file -> file.skipWhatIsDroppedBy(filter));
         kept = IntStream.range(0, files.size()).filter(candidates(filter)).toArray();
+        if (listed.hasLeftOutOutput()) {
+            checkOutputIsNoInput(Objects.requireNonNull(given.output()), given);
+        }
     }
 
-    /** One day's prices may all be whole, and so its file is typed again if another has fractions. */
-    private void widenText(List<Path> paths, FileOptions options) throws IOException {
-        Map<String, Set<String>> types = new HashMap<>();
-        for (FileSchema file : schemas) {
-            for (Field field : file.schema().getFields()) {
-                types.computeIfAbsent(field.getName(), name -> new HashSet<>())
-                        .add(TypeNames.of(field).replace("timestamp[us]", "timestamp"));
+    /** The rows of a file that is left out and then replaced are lost, which is right only for an earlier result. */
+    private void checkOutputIsNoInput(Path output, FileOptions options) throws IOException {
+        List<String> existing;
+        try {
+            FileOptions quiet = options.withPlan(WindowPlan.of()).withWarnings(warning -> {});
+            existing = namesIn(new FileSource(output, allocator, quiet.forOneOfMany(List.of(), false)).schema());
+        } catch (MullionException notATable) {
+            return;
+        }
+        if (schemas.stream().noneMatch(file -> Set.copyOf(namesIn(file.schema())).equals(Set.copyOf(existing)))) {
+            return;
+        }
+        WindowPlan plan = options.plan();
+        try (ArrowReader table = open()) {
+            if (plan == null || namesIn(plan.outputSchema(schema(), table)).equals(existing)) {
+                options.warnings().accept(output + " is taken for an earlier result: it is not read, and is replaced");
+                return;
             }
         }
-        for (int i = 0; i < files.size(); i++) {
-            FileOptions wider = options;
-            for (Field field : schemas.get(i).schema().getFields()) {
-                String type = WIDER.get(TypeNames.of(field));
-                if (type != null
-                        && files.get(i).isText()
-                        && !options.types().containsKey(field.getName())
-                        && types.getOrDefault(field.getName(), Set.of()).contains(type)) {
-                    wider = wider.withType(field.getName(), type);
-                }
-            }
-            if (!wider.equals(options)) {
-                files.set(i, new FileSource(paths.get(i), allocator, wider));
-                schemas.set(i, files.get(i).describe());
-            }
-        }
+        throw new RequestException(output + " has the columns of the inputs that it lies among, and its rows would be"
+                + " lost; name another output, or remove it");
+    }
+
+    private static List<String> namesIn(Schema schema) {
+        return schema.getFields().stream()
+                .map(field -> Objects.requireNonNullElse(field.getName(), ""))
+                .toList();
     }
 
     /** A folder's name bounds a column only in the files that do not have that column themselves. */

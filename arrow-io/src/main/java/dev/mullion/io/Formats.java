@@ -79,6 +79,10 @@ final class Formats {
         });
     }
 
+    static boolean isCsv(FileFormat format) {
+        return format == FileFormat.CSV || format == FileFormat.TSV;
+    }
+
     static Optional<FileFormat> ofExtension(Path path) {
         return Optional.ofNullable(BY_EXTENSION.get(extension(path.toString())));
     }

@@ -49,9 +49,10 @@ class ManyFilesTest extends FileTest {
 
     @Test
     void markersHiddenFilesNotesAndTheOutputAreLeftOut() throws IOException {
-        for (String name : List.of("_SUCCESS", ".a.csv.crc", "_temporary/b.csv", "README.md", "out.csv")) {
+        for (String name : List.of("_SUCCESS", ".a.csv.crc", "_temporary/b.csv", "README.md")) {
             put("in/" + name, "x\n9\n");
         }
+        put("in/out.csv", "x,result\n9,9\n");
         put("in/a.csv", "x\n1\n");
         put("in/000000_0", "x\n0\n");
         put("in/empty.csv", "");
@@ -84,6 +85,7 @@ class ManyFilesTest extends FileTest {
             0.5        # 2.0                        # float64 # 0.5        # 2.0
             2024-02-29 # __HIVE_DEFAULT_PARTITION__ # date32  # 2024-02-29 # null
             2023-02-29 # 2024-01-01                 # utf8    # 2023-02-29 # 2024-01-01
+            1          # 2.5                        # float64 # 1.0        # 2.5
             false      # true                       # bool    # false      # true
             50%        # a+b%2F%C3%A9               # utf8    # 50%        # a+b/é
             """)
@@ -124,6 +126,70 @@ class ManyFilesTest extends FileTest {
                 .isInstanceOf(DataException.class)
                 .hasMessageMatching("column \"x\" is int64 in .*a.csv, but utf8 in .*b.csv.*");
         assertThat(rows(source(options.withType("x", "text"), "in").open())).containsExactly("1", "none of these");
+    }
+
+    @Test
+    void anInputIsNotReplacedAsIfItWereAnEarlierResult() throws IOException {
+        put("in/a.csv", "x\n1\n");
+        Path second = put("in/b.csv", "x\n2\n");
+        FileOptions given = options.withOutput(second);
+        assertThatThrownBy(() -> source(given.withPlan(Mullion.sql("sum(x) OVER () AS r")), "in"))
+                .hasMessageContaining("rows would be lost");
+        source(given.withPlan(Mullion.sql("SELECT * FROM t WHERE x > 0")), "in");
+        assertThat(warnings).singleElement().asString().contains("taken for an earlier result");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "12E3, 1.10, out.csv, 12E3, 1.10",
+        "NA, DE, out.arrow, NA, DE",
+        "10115, 01067, out.arrow, 10115, 01067",
+        "12/03/2024, 13/03/2024, out.arrow, 12/03/2024, 13/03/2024",
+        "9007199254740993, 1.5, out.arrow, 9007199254740993, 1.5",
+        "1, 99999999999999999999, out.arrow, 1, 99999999999999999999",
+        "1, 1.5, out.arrow, 1.0, 1.5"
+    })
+    void aColumnOfTextFilesPassesThroughWhole(String a, String b, String output, String first, String second)
+            throws IOException {
+        put("in/a.csv", "v,x\n" + a + ",k\n");
+        put("in/b.csv", "v,x\n" + b + ",k\n");
+        FileOptions given = options.withPlan(Mullion.sql("lag(x) OVER () AS r")).withOutput(folder.resolve(output));
+        assertThat(rows(source(given, "in").open())).containsExactly(first + "|k", second + "|k");
+    }
+
+    @Test
+    void namesThatDifferInCaseGetAWarning() throws IOException {
+        put("in/a.csv", "V\n1\n");
+        put("in/b.csv", "v\n2\n");
+        assertThat(rows(source(options, "in").open())).containsExactly("1|null", "null|2");
+        assertThat(warnings).singleElement().asString().contains("\"V\" and \"v\"");
+    }
+
+    @Test
+    void nestedValuesMayGainMembersAndElements() throws IOException {
+        put("in/a.jsonl", "{\"tags\": [], \"user\": {\"id\": 1}}\n");
+        put("in/b.jsonl", "{\"tags\": [\"x\"], \"user\": {\"name\": \"n\", \"id\": 2}}\n");
+        put("in/c.jsonl", "{\"tags\": [null], \"user\": {\"name\": null}}\n");
+        assertThat(copy(folder.resolve("in"), "out.jsonl", options)).hasContent("""
+                {"tags":[],"user":{"id":1,"name":null}}
+                {"tags":["x"],"user":{"id":2,"name":"n"}}
+                {"tags":[null],"user":{"id":null,"name":null}}
+                """);
+        assertThat(warnings).isEmpty();
+    }
+
+    @Test
+    void narrowOffsetsAndIndicesAreWidened() throws IOException {
+        for (List<String> names : List.of(
+                List.of("pyarrow-multibatch.arrow", "pyarrow-large-string.arrow"),
+                List.of("pandas-category-lz4.feather", "pyarrow-dict-delta.arrow"))) {
+            List<Path> files = names.stream().map(PRODUCERS::resolve).toList();
+            assertThat(schema(files.get(0)).findField("region").getType())
+                    .isNotEqualTo(schema(files.get(1)).findField("region").getType());
+            assertThat(rows(Mullion.sql("SELECT * FROM t").apply(ArrowFiles.source(files, allocator, options), allocator)))
+                    .isEqualTo(Stream.concat(rows(files.get(0)).stream(), rows(files.get(1)).stream())
+                            .toList());
+        }
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.mullion.io.folder;
 
+import java.util.Locale;
 import dev.mullion.engine.column.type.TypeNames;
 import dev.mullion.engine.plan.SchemaMetadata;
 import dev.mullion.model.DataException;
@@ -48,15 +49,23 @@ public final class CommonSchema {
             return !untyped.contains(column.getName()) && !(column.getType() instanceof ArrowType.Null);
         }
 
-        private Field valuesOf(Field encoded) {
-            return Objects.requireNonNull(
-                    dictionaries.get(encoded.getDictionary().getId()));
+        /** The field with its values' type in place of a dictionary's indices. */
+        public Field decoded(Field field) {
+            Field values = field.getDictionary() == null ? field : valuesOf(field);
+            return new Field(field.getName(), values.getFieldType(), values.getChildren());
         }
 
-        private String typeOf(Field field) {
-            return field.getDictionary() == null
-                    ? TypeNames.of(field)
-                    : "dictionary<" + TypeNames.of(valuesOf(field)) + ", " + TypeNames.of(field) + ">";
+        private Field valuesOf(Field encoded) {
+            return Objects.requireNonNull(dictionaries.get(encoded.getDictionary().getId()));
+        }
+
+        /** The field as {@link CommonType} takes it. */
+        private Field withValuesAsChildren(Field field) {
+            List<Field> children = field.getDictionary() == null ? field.getChildren() : List.of(valuesOf(field));
+            return new Field(
+                    field.getName(),
+                    field.getFieldType(),
+                    children.stream().map(this::withValuesAsChildren).toList());
         }
     }
 
@@ -80,7 +89,6 @@ public final class CommonSchema {
         List<Field> fields = new ArrayList<>();
         columns.forEach((key, column) -> fields.add(renumbered(
                 column.field,
-                column.file,
                 column.field.isNullable() || !positions.stream().allMatch(own -> own.containsKey(key)))));
         Schema first = files.get(0).schema;
         List<Integer> slots = IntStream.range(0, fields.size()).boxed().toList();
@@ -99,74 +107,64 @@ public final class CommonSchema {
                 merge(key, field, file);
                 own.put(key, position);
             } else {
-                columns.putIfAbsent(key, new Column(field, file));
+                columns.putIfAbsent(key, new Column(file.withValuesAsChildren(field), file));
             }
         }
         positions.add(own);
     }
 
-    private void merge(Key key, Field field, FileSchema file) {
+    private void merge(Key key, Field stored, FileSchema file) {
+        Field field = file.withValuesAsChildren(stored);
         Column known = columns.get(key);
         if (known == null || !known.file.givesTypeTo(known.field)) {
             columns.put(key, new Column(field, file));
-        } else if (haveOneType(known.field, known.file, field, file)) {
-            columns.put(key, new Column(nullableWhereEitherIs(known.field, field), known.file));
-        } else {
-            String theirs = file.typeOf(field);
-            String ours = known.file.typeOf(known.field);
+            return;
+        }
+        Field common = CommonType.of(known.field, field);
+        if (common == null) {
+            String ours = describe(known.field);
+            String theirs = describe(field);
             throw new DataException("column \"" + key.name + "\" is " + ours + " in " + known.file.name + ", but "
-                    + (theirs.equals(ours) ? "of another kind of " : "") + theirs + " in " + file.name);
+                    + (theirs.equals(ours) ? "another kind of " : "") + theirs + " in " + file.name
+                    + "; CSV and JSON files can be given one type, as with --types " + key.name + "=text");
         }
+        columns.put(key, new Column(common, known.file));
     }
 
-    /** Producers differ in what they call a list's element, and in where they promise no nulls. */
-    private static boolean haveOneType(Field a, FileSchema ofA, Field b, FileSchema ofB) {
-        if (!a.getType().equals(b.getType())
-                || !Objects.equals(extensionOf(a), extensionOf(b))
-                || a.getChildren().size() != b.getChildren().size()
-                || (a.getDictionary() == null) != (b.getDictionary() == null)) {
-            return false;
-        } else if (a.getDictionary() != null) {
-            return a.getDictionary().isOrdered() == b.getDictionary().isOrdered()
-                    && haveOneType(ofA.valuesOf(a), ofA, ofB.valuesOf(b), ofB);
-        }
-        return IntStream.range(0, a.getChildren().size()).allMatch(i -> {
-            Field left = a.getChildren().get(i);
-            Field right = b.getChildren().get(i);
-            return (!(a.getType() instanceof ArrowType.Struct) || Objects.equals(left.getName(), right.getName()))
-                    && haveOneType(left, ofA, right, ofB);
-        });
+    private static String describe(Field field) {
+        return field.getDictionary() == null
+                ? TypeNames.of(field)
+                : "dictionary<" + describe(field.getChildren().get(0)) + ">";
     }
 
-    private static List<String> extensionOf(Field field) {
-        return List.of(
-                field.getMetadata().getOrDefault("ARROW:extension:name", ""),
-                field.getMetadata().getOrDefault("ARROW:extension:metadata", ""));
-    }
-
-    private static Field nullableWhereEitherIs(Field a, Field b) {
-        return new Field(
-                a.getName(),
-                new FieldType(a.isNullable() || b.isNullable(), a.getType(), a.getDictionary(), a.getMetadata()),
-                IntStream.range(0, a.getChildren().size())
-                        .mapToObj(i -> nullableWhereEitherIs(
-                                a.getChildren().get(i), b.getChildren().get(i)))
-                        .toList());
-    }
-
-    private Field renumbered(Field field, FileSchema file, boolean nullable) {
+    private Field renumbered(Field field, boolean nullable) {
+        List<Field> children = field.getChildren().stream()
+                .map(child -> renumbered(child, child.isNullable()))
+                .toList();
         DictionaryEncoding encoding = field.getDictionary();
         if (encoding != null) {
-            Field values = renumbered(file.valuesOf(field), file, true);
             encoding = new DictionaryEncoding(dictionaries.size(), encoding.isOrdered(), encoding.getIndexType());
-            dictionaries.put(encoding.getId(), values);
+            dictionaries.put(encoding.getId(), children.get(0));
         }
         return new Field(
                 field.getName(),
                 new FieldType(nullable, field.getType(), encoding, field.getMetadata()),
-                field.getChildren().stream()
-                        .map(child -> renumbered(child, file, child.isNullable()))
-                        .toList());
+                encoding == null ? children : List.of());
+    }
+
+    /** Pairs of names that differ only in case, and that no file has both of. */
+    public List<String> nearMisses() {
+        Map<String, Key> byLowerCase = new HashMap<>();
+        List<String> pairs = new ArrayList<>();
+        for (Key key : keys) {
+            Key other = byLowerCase.putIfAbsent(key.name.toLowerCase(Locale.ROOT), key);
+            if (other != null
+                    && !other.name.equals(key.name)
+                    && positions.stream().noneMatch(own -> own.containsKey(key) && own.containsKey(other))) {
+                pairs.add("\"" + other.name + "\" and \"" + key.name + "\"");
+            }
+        }
+        return pairs;
     }
 
     public Schema schema() {

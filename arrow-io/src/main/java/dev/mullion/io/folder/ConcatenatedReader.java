@@ -1,5 +1,9 @@
 package dev.mullion.io.folder;
 
+import java.util.ArrayList;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import dev.mullion.engine.column.layout.Layout;
 import dev.mullion.engine.column.layout.Assembly;
 import dev.mullion.engine.column.layout.Chunk;
 import dev.mullion.engine.column.take.Take;
@@ -94,14 +98,18 @@ public final class ConcatenatedReader extends ArrowReader {
             current = opener.open(file, Set.copyOf(positions), rowsRead);
         }
         VectorSchemaRoot batch = current.getVectorSchemaRoot();
-        for (int i = 0; i < columns.size(); i++) {
-            int index = Collections.binarySearch(positions, common.positionIn(file, columns.get(i)));
-            Field field = root.getSchema().getFields().get(i);
-            if (index < 0) {
-                fill(field, batch.getRowCount(), root.getVector(i));
-            } else {
-                Chunk.of(batch.getVector(index)).loadInto(root.getVector(i));
-                shareDictionaries(batch.getSchema().getFields().get(index), current, field);
+        try (Assembly assembly = new Assembly(context)) {
+            for (int i = 0; i < columns.size(); i++) {
+                int index = Collections.binarySearch(positions, common.positionIn(file, columns.get(i)));
+                Field field = root.getSchema().getFields().get(i);
+                Chunk chunk = index < 0
+                        ? repeated(field, partitionValues.getVector(field.getName()), batch.getRowCount(), assembly)
+                        : widened(
+                                Chunk.of(batch.getVector(index)),
+                                batch.getSchema().getFields().get(index),
+                                field,
+                                assembly);
+                chunk.loadInto(root.getVector(i));
             }
         }
         root.setRowCount(batch.getRowCount());
@@ -111,32 +119,58 @@ public final class ConcatenatedReader extends ArrowReader {
     }
 
     /** Repeats the value that the file's folder gives, or else null. */
-    private void fill(Field field, int rows, FieldVector into) {
-        FieldVector values = partitionValues.getVector(field.getName());
-        try (Assembly assembly = new Assembly(context)) {
-            Block picks = assembly.longs(rows);
-            long pick = values == null ? -1 : Take.pick(0, file);
-            for (int row = 0; row < rows; row++) {
-                picks.setLong(row, pick);
-            }
-            new Take(assembly)
-                    .chunk(field, values == null ? List.of() : List.of(Chunk.of(values)), picks, rows)
-                    .loadInto(into);
+    private Chunk repeated(Field field, @Nullable FieldVector byFile, int rows, Assembly assembly) {
+        Block picks = assembly.longs(rows);
+        long pick = byFile == null ? -1 : Take.pick(0, file);
+        for (int row = 0; row < rows; row++) {
+            picks.setLong(row, pick);
         }
+        return new Take(assembly).chunk(field, byFile == null ? List.of() : List.of(Chunk.of(byFile)), picks, rows);
     }
 
-    private void shareDictionaries(Field theirs, ArrowReader reader, Field ours) {
-        if (ours.getDictionary() != null) {
-            FieldVector entries = reader.lookup(theirs.getDictionary().getId()).getVector();
+    /** A file's chunk in the {@link CommonType}. On the way, its dictionaries become this reader's. */
+    private Chunk widened(Chunk chunk, Field theirs, Field ours, Assembly assembly) {
+        if (ours.getDictionary() != null && theirs.getDictionary() != null) {
+            FieldVector entries = Objects.requireNonNull(current)
+                    .lookup(theirs.getDictionary().getId())
+                    .getVector();
             long id = ours.getDictionary().getId();
-            Chunk.of(entries)
+            widened(Chunk.of(entries), entries.getField(), common.dictionary(id), assembly)
                     .loadInto(Objects.requireNonNull(ownDictionaries.get(id)).getVector());
-            shareDictionaries(entries.getField(), reader, common.dictionary(id));
         }
+        List<ArrowBuf> buffers = new ArrayList<>(chunk.buffers());
+        if (!theirs.getType().equals(ours.getType())) {
+            if (theirs.getType() instanceof ArrowType.Null || chunk.rows() == 0) {
+                return repeated(ours, null, chunk.rows(), assembly);
+            }
+            buffers.set(1, widenedIntegers(chunk, theirs, ours, assembly));
+        }
+        List<Chunk> children = new ArrayList<>();
         for (int i = 0; i < ours.getChildren().size(); i++) {
-            shareDictionaries(
-                    theirs.getChildren().get(i), reader, ours.getChildren().get(i));
+            int own = CommonType.counterpart(ours, i, theirs);
+            Field child = ours.getChildren().get(i);
+            children.add(
+                    own < 0
+                            ? repeated(child, null, chunk.rows(), assembly)
+                            : widened(chunk.children().get(own), theirs.getChildren().get(own), child, assembly));
         }
+        return new Chunk(chunk.rows(), chunk.nulls(), buffers, children);
+    }
+
+    /** Indices or offsets, which are never negative and so only gain zeros. */
+    private static ArrowBuf widenedIntegers(Chunk chunk, Field theirs, Field ours, Assembly assembly) {
+        boolean areIndices = ours.getDictionary() != null;
+        int narrow = areIndices ? Layout.widthOf(theirs.getType()) : Integer.BYTES;
+        int wide = areIndices ? Layout.widthOf(ours.getType()) : Long.BYTES;
+        long count = chunk.rows() + (areIndices ? 0L : 1L);
+        Block result = assembly.bytes(count * wide);
+        ArrowBuf source = chunk.buffers().get(1);
+        for (long i = 0; i < count; i++) {
+            for (int at = 0; at < wide; at++) {
+                result.setByte(i * wide + at, at < narrow ? source.getByte(i * narrow + at) : 0);
+            }
+        }
+        return result.whole();
     }
 
     @Override

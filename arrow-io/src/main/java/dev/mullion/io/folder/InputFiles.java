@@ -36,6 +36,7 @@ public final class InputFiles {
     private final @Nullable Path output;
     private final Consumer<String> warnings;
     private final Set<Path> entered = new HashSet<>();
+    private boolean hasLeftOutOutput;
 
     /** @param output a file that no folder or glob stands for */
     public InputFiles(Predicate<Path> isNamedAsTable, @Nullable Path output, Consumer<String> warnings) {
@@ -66,6 +67,10 @@ public final class InputFiles {
         return files;
     }
 
+    public boolean hasLeftOutOutput() {
+        return hasLeftOutOutput;
+    }
+
     /** Beside files that are named as tables, one with another extension is a note or the like. */
     private List<Path> inFolder(Path folder) throws IOException {
         List<Path> files = new ArrayList<>();
@@ -78,7 +83,7 @@ public final class InputFiles {
                 .toList();
         if (!others.isEmpty()) {
             warnings.accept(others.get(0) + (others.size() == 1 ? " is" : " and " + (others.size() - 1) + " more are")
-                    + " left out, as no table has such an extension; to read a file, name it");
+                    + " left out, as no format that is read has such an extension");
         }
         files.removeAll(Set.copyOf(others));
         return files;
@@ -180,7 +185,9 @@ public final class InputFiles {
 
     /** A task that had no rows leaves an empty file. */
     private boolean holdsRows(Path file) throws IOException {
-        return Files.size(file) > 0 && !(output != null && Files.exists(output) && Files.isSameFile(file, output));
+        boolean isOutput = output != null && Files.exists(output) && Files.isSameFile(file, output);
+        hasLeftOutOutput |= isOutput;
+        return !isOutput && Files.size(file) > 0;
     }
 
     /** Folder by folder, with numbers by their values, so that {@code part-2} comes before {@code part-10}. */

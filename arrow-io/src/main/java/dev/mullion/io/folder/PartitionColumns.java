@@ -30,12 +30,12 @@ public final class PartitionColumns {
     private static final Set<String> NULLS = Set.of("__HIVE_DEFAULT_PARTITION__", "NULL");
     private static final Pattern NOT_AN_ESCAPE = Pattern.compile("\\+|%(?!\\p{XDigit}{2})");
     private static final String DAY = "\\d{4}-\\d\\d-\\d\\d";
-    private static final String TIME = DAY + "[T ]\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,6})?";
+    private static final String TIME = DAY + "[T ]\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,6}0{0,3})?";
 
-    /** No two spellings of a type are one value, so that {@code 007} and {@code 1.10} stay text. */
+    /** Numbers are spelt as programs write them, so that {@code 007} and {@code 1.10} stay text. */
     private static final List<Spelling> SPELLINGS = List.of(
             new Spelling("int64", "0|-?[1-9]\\d{0,17}"),
-            new Spelling("float64", "(?=.{1,16}$)-?(0|[1-9]\\d*)\\.(0|\\d*[1-9])"),
+            new Spelling("float64", "(?=.{1,16}$)-?(0|[1-9]\\d*)(\\.0|\\.\\d*[1-9])?"),
             new Spelling("bool", "true|false|True|False"),
             new Spelling("date", DAY),
             new Spelling("timestamp", TIME),
