@@ -42,7 +42,7 @@ def everyday(bench):
 
 
 def neighbours(bench):
-    """20 requests that the engine was not tuned on, against DuckDB and Polars"""
+    """20 other requests of the everyday kinds, against DuckDB and Polars"""
     return against_peers(bench, "Neighbouring requests", queries(neighbouring_requests).values(), warmups=2)
 
 

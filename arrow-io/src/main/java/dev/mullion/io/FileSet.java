@@ -1,21 +1,18 @@
 package dev.mullion.io;
 
 import dev.mullion.WindowPlan;
-import dev.mullion.model.MullionException;
-import dev.mullion.engine.column.type.TypeNames;
 import dev.mullion.engine.runtime.RowOrigins;
 import dev.mullion.io.folder.CommonSchema;
 import dev.mullion.io.folder.CommonSchema.FileSchema;
 import dev.mullion.io.folder.ConcatenatedReader;
 import dev.mullion.io.folder.InputFiles;
 import dev.mullion.io.folder.PartitionColumns;
+import dev.mullion.model.MullionException;
 import dev.mullion.model.RequestException;
 import dev.mullion.model.TableSource;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -43,11 +40,13 @@ final class FileSet implements TableSource, RowOrigins {
 
     FileSet(List<Path> inputs, BufferAllocator allocator, FileOptions given) throws IOException {
         this.allocator = allocator;
-        InputFiles listed = new InputFiles(path -> Formats.ofExtension(path).isPresent(), given.output(), given.warnings());
+        InputFiles listed =
+                new InputFiles(path -> Formats.ofExtension(path).isPresent(), given.output(), given.warnings());
         List<Path> paths = listed.of(inputs);
         partitions = new PartitionColumns(paths, given.types(), allocator);
         boolean allCsv = paths.stream()
-                .allMatch(path -> Formats.ofExtension(path).filter(Formats::isCsv).isPresent());
+                .allMatch(
+                        path -> Formats.ofExtension(path).filter(Formats::isCsv).isPresent());
         FileOptions options = given.forOneOfMany(partitions.fields(), allCsv);
         for (Path path : paths) {
             files.add(new FileSource(path, allocator, options));
@@ -62,8 +61,8 @@ final class FileSet implements TableSource, RowOrigins {
         }
         common = new CommonSchema(schemas, partitions.fields());
         common.nearMisses()
-                .forEach(pair -> given.warnings()
-                        .accept("the files spell " + pair + " differently, so they are two columns"));
+                .forEach(pair ->
+                        given.warnings().accept("the files spell " + pair + " differently, so they are two columns"));
         for (String column : given.types().keySet()) {
             if (common.schema().getFields().stream().noneMatch(field -> column.equals(field.getName()))) {
                 throw new RequestException("--types names the column \"" + column + "\", which no file has");
@@ -86,7 +85,8 @@ final class FileSet implements TableSource, RowOrigins {
         } catch (MullionException notATable) {
             return;
         }
-        if (schemas.stream().noneMatch(file -> Set.copyOf(namesIn(file.schema())).equals(Set.copyOf(existing)))) {
+        if (schemas.stream()
+                .noneMatch(file -> Set.copyOf(namesIn(file.schema())).equals(Set.copyOf(existing)))) {
             return;
         }
         WindowPlan plan = options.plan();

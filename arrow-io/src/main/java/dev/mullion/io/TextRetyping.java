@@ -1,8 +1,8 @@
 package dev.mullion.io;
 
-import dev.mullion.io.csv.ColumnTypes;
 import dev.mullion.engine.column.type.TypeNames;
 import dev.mullion.engine.plan.ColumnUse;
+import dev.mullion.io.csv.ColumnTypes;
 import dev.mullion.io.folder.CommonSchema.FileSchema;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -63,7 +63,8 @@ final class TextRetyping {
     static List<FileOptions> of(List<FileSource> files, List<FileSchema> schemas, FileOptions options)
             throws IOException {
         TextRetyping retyping = new TextRetyping(files, schemas, options);
-        List<FileOptions> all = new ArrayList<>(files.stream().map(file -> options).toList());
+        List<FileOptions> all =
+                new ArrayList<>(files.stream().map(file -> options).toList());
         for (Map.Entry<String, List<Occurrence>> column : retyping.columns.entrySet()) {
             String name = column.getKey();
             String type = options.types().containsKey(name) ? null : retyping.typeFor(name, column.getValue());
@@ -91,8 +92,8 @@ final class TextRetyping {
             return wider;
         }
         boolean canBeText = typed(column)
-                .allMatch(each ->
-                        files.get(each.file).isText() && each.field.getChildren().isEmpty());
+                .allMatch(each -> files.get(each.file).isText()
+                        && each.field.getChildren().isEmpty());
         return canBeText && unread.contains(name) ? TEXT : null;
     }
 
@@ -102,7 +103,8 @@ final class TextRetyping {
                         && TypeNames.of(each.field).equals("int64"))
                 .toList()) {
             try (ArrowReader reader = files.get(each.file).open(Set.of(each.position))) {
-                BigIntVector values = (BigIntVector) reader.getVectorSchemaRoot().getVector(0);
+                BigIntVector values =
+                        (BigIntVector) reader.getVectorSchemaRoot().getVector(0);
                 while (reader.loadNextBatch()) {
                     for (int row = 0; row < values.getValueCount(); row++) {
                         long value = values.isNull(row) ? 0 : values.get(row);

@@ -186,7 +186,8 @@ class ManyFilesTest extends FileTest {
             List<Path> files = names.stream().map(PRODUCERS::resolve).toList();
             assertThat(schema(files.get(0)).findField("region").getType())
                     .isNotEqualTo(schema(files.get(1)).findField("region").getType());
-            assertThat(rows(Mullion.sql("SELECT * FROM t").apply(ArrowFiles.source(files, allocator, options), allocator)))
+            assertThat(rows(Mullion.sql("SELECT * FROM t")
+                            .apply(ArrowFiles.source(files, allocator, options), allocator)))
                     .isEqualTo(Stream.concat(rows(files.get(0)).stream(), rows(files.get(1)).stream())
                             .toList());
         }

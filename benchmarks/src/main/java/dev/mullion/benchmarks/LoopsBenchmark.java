@@ -5,7 +5,6 @@ import dev.mullion.engine.simd.Sums;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Measurement;
@@ -29,7 +28,6 @@ public class LoopsBenchmark {
 
     private final long[] a = doubles(1);
     private final long[] b = doubles(2);
-    private final long[] sorted = LongStream.of(a).sorted().toArray();
     private final long[] out = new long[ROWS];
     private final double[] totals = new double[2];
     private final Sums sums = new Sums(
@@ -73,11 +71,6 @@ public class LoopsBenchmark {
         for (int word = 0; word < ROWS / Long.SIZE; word++) {
             out[word] = Loops.ACTIVE.lowestBits(a, word * Long.SIZE);
         }
-    }
-
-    @Benchmark
-    public boolean ascends() {
-        return Loops.ACTIVE.ascends(sorted, 0, ROWS);
     }
 
     @Benchmark

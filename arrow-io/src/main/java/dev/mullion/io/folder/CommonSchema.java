@@ -1,6 +1,5 @@
 package dev.mullion.io.folder;
 
-import java.util.Locale;
 import dev.mullion.engine.column.type.TypeNames;
 import dev.mullion.engine.plan.SchemaMetadata;
 import dev.mullion.model.DataException;
@@ -8,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -56,7 +56,8 @@ public final class CommonSchema {
         }
 
         private Field valuesOf(Field encoded) {
-            return Objects.requireNonNull(dictionaries.get(encoded.getDictionary().getId()));
+            return Objects.requireNonNull(
+                    dictionaries.get(encoded.getDictionary().getId()));
         }
 
         /** The field as {@link CommonType} takes it. */
@@ -88,8 +89,7 @@ public final class CommonSchema {
         keys = List.copyOf(columns.keySet());
         List<Field> fields = new ArrayList<>();
         columns.forEach((key, column) -> fields.add(renumbered(
-                column.field,
-                column.field.isNullable() || !positions.stream().allMatch(own -> own.containsKey(key)))));
+                column.field, column.field.isNullable() || !positions.stream().allMatch(own -> own.containsKey(key)))));
         Schema first = files.get(0).schema;
         List<Integer> slots = IntStream.range(0, fields.size()).boxed().toList();
         schema = new Schema(fields, SchemaMetadata.of(first, fields, slots, files.size() == 1));

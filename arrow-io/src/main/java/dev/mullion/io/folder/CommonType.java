@@ -32,7 +32,8 @@ final class CommonType {
         List<Field> children = type == null ? null : childrenOf(a, b);
         // A map's entries stay a key and a value.
         if (children == null
-                || (type instanceof ArrowType.Map && children.get(0).getChildren().size() != 2)) {
+                || (type instanceof ArrowType.Map
+                        && children.get(0).getChildren().size() != 2)) {
             return null;
         }
         DictionaryEncoding encoding = a.getType().equals(type) ? a.getDictionary() : b.getDictionary();

@@ -1,16 +1,14 @@
 package dev.mullion.io.folder;
 
-import java.util.ArrayList;
-import org.apache.arrow.memory.ArrowBuf;
-import org.apache.arrow.vector.types.pojo.ArrowType;
-import dev.mullion.engine.column.layout.Layout;
 import dev.mullion.engine.column.layout.Assembly;
 import dev.mullion.engine.column.layout.Chunk;
+import dev.mullion.engine.column.layout.Layout;
 import dev.mullion.engine.column.take.Take;
 import dev.mullion.engine.runtime.Block;
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.model.Options;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -18,11 +16,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.PrimitiveIterator;
 import java.util.Set;
+import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.Dictionary;
 import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
@@ -152,7 +152,11 @@ public final class ConcatenatedReader extends ArrowReader {
             children.add(
                     own < 0
                             ? repeated(child, null, chunk.rows(), assembly)
-                            : widened(chunk.children().get(own), theirs.getChildren().get(own), child, assembly));
+                            : widened(
+                                    chunk.children().get(own),
+                                    theirs.getChildren().get(own),
+                                    child,
+                                    assembly));
         }
         return new Chunk(chunk.rows(), chunk.nulls(), buffers, children);
     }

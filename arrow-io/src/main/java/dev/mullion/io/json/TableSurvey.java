@@ -96,7 +96,8 @@ final class TableSurvey {
         boolean isNested = rows.surveys().stream()
                 .anyMatch(survey -> survey instanceof InferredColumn column && column.isNested());
         return Optional.ofNullable(firstRow)
-                .filter(place -> isNested && cursor.isLoneObject() && !place.file().matches("(?is).*\\.(jsonl|ndjson)"))
+                .filter(place ->
+                        isNested && cursor.isLoneObject() && !place.file().matches("(?is).*\\.(jsonl|ndjson)"))
                 .map(place -> place.warning(
                         "the file is one object, and is read as one row; if it holds many, " + Messages.AS_RECORDS));
     }

@@ -3,7 +3,6 @@ package dev.mullion.engine.order;
 import dev.mullion.engine.runtime.Block;
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.engine.runtime.Scratch;
-import dev.mullion.engine.simd.Loops;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -69,7 +68,17 @@ public final class OrderCheck {
         Scratch.Mark borrowed = scratch.mark();
         key.read(from, count, words, scratch);
         scratch.release(borrowed);
-        return Loops.ACTIVE.ascends(words, 0, count);
+        return ascends(words, 0, count);
+    }
+
+    /** Whether no word is less than the one before it. */
+    static boolean ascends(long[] words, int from, int to) {
+        for (int i = from + 1; i < to; i++) {
+            if (words[i] < words[i - 1]) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Marks the rows at which these keys are the first to change, unless one of them falls there. */

@@ -1,7 +1,6 @@
 package dev.mullion.engine.order;
 
 import dev.mullion.engine.runtime.Scratch;
-import dev.mullion.engine.simd.Loops;
 import java.util.Arrays;
 
 /**
@@ -51,7 +50,7 @@ public final class RadixSort {
         int count = to - from;
         if (count <= FEW) {
             insert(keys, rows, from, to);
-        } else if (!Loops.ACTIVE.ascends(keys, from, to)) {
+        } else if (!OrderCheck.ascends(keys, from, to)) {
             System.arraycopy(keys, from, spareKeys, 0, count);
             System.arraycopy(rows, from, spareRows, 0, count);
             Prefix prefix = orderByPrefix(spareKeys, count, byPrefix);
@@ -65,7 +64,7 @@ public final class RadixSort {
 
     /** Sorts the first keys of an array into another, with their indices as their rows. It saves {@link #sort} its copies. */
     void sortInto(long[] source, int count, long[] keys, int[] rows) {
-        if (count <= FEW || Loops.ACTIVE.ascends(source, 0, count)) {
+        if (count <= FEW || OrderCheck.ascends(source, 0, count)) {
             System.arraycopy(source, 0, keys, 0, count);
             for (int i = 0; i < count; i++) {
                 rows[i] = i;

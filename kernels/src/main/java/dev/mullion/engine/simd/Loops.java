@@ -22,9 +22,6 @@ public interface Loops {
     /** The lowest bit of each of 64 values, with that of the first value lowest. */
     long lowestBits(long[] values, int from);
 
-    /** Whether no value is less than the one before it. */
-    boolean ascends(long[] values, int from, int to);
-
     /**
      * Lowers {@code extent[0]} to the least magnitude of doubles other than zero, and raises {@code extent[1]} to the
      * greatest, both as their bits. NaN is the greatest of all.

@@ -51,16 +51,6 @@ class ScalarLoops implements Loops {
     }
 
     @Override
-    public boolean ascends(long[] values, int from, int to) {
-        for (int i = from + 1; i < to; i++) {
-            if (values[i] < values[i - 1]) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    @Override
     public void widenMagnitudes(long[] extent, long[] values, int from, int to) {
         long least = extent[0];
         long greatest = extent[1];

@@ -110,19 +110,6 @@ final class VectorLoops extends ScalarLoops {
     }
 
     @Override
-    public boolean ascends(long[] values, int from, int to) {
-        int end = from + LONGS.loopBound(Math.max(0, to - from - 1));
-        for (int i = from; i < end; i += STEP) {
-            if (LongVector.fromArray(LONGS, values, i + 1)
-                    .lt(LongVector.fromArray(LONGS, values, i))
-                    .anyTrue()) {
-                return false;
-            }
-        }
-        return super.ascends(values, end, to);
-    }
-
-    @Override
     public void widenMagnitudes(long[] extent, long[] values, int from, int to) {
         int end = from + LONGS.loopBound(to - from);
         // After the first few values, hardly any lies outside what has been seen.

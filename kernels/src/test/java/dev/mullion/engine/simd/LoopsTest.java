@@ -42,8 +42,6 @@ class LoopsTest {
         for (int round = 0; round < ROUNDS; round++) {
             long[] a = values();
             long[] b = values();
-            long[] nearlySorted = LongStream.of(a).sorted().toArray();
-            nearlySorted[random.nextInt(LENGTH)] = b[0];
             int from = random.nextInt(8);
             int to = random.nextInt(from, LENGTH + 1);
             assertSameOutput("subtract", (loops, out) -> loops.subtract(a, from, b, 0, out, from / 2, to - from));
@@ -56,7 +54,6 @@ class LoopsTest {
                 out[0] = Long.MAX_VALUE;
                 loops.widenMagnitudes(out, a, from, to);
             });
-            assertSameOutput("ascends", (loops, out) -> out[0] = loops.ascends(nearlySorted, from, to) ? 1 : 0);
         }
     }
 
