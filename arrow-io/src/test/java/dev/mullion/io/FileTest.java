@@ -19,7 +19,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A folder and an allocator for each test, whose closing reveals leaks, and tables as lines of text. */
-abstract class FileTest {
+public abstract class FileTest {
     static final Path PRODUCERS = Path.of("src/test/resources/producers");
     static final Path LAYOUTS = Path.of("src/test/resources/layouts");
 
@@ -44,7 +44,7 @@ abstract class FileTest {
     }
 
     /** Reads and closes a table. Cells are joined by bars. */
-    static List<String> rows(ArrowReader reader) throws IOException {
+    public static List<String> rows(ArrowReader reader) throws IOException {
         try (reader) {
             List<String> rows = new ArrayList<>();
             VectorSchemaRoot root = reader.getVectorSchemaRoot();

@@ -202,13 +202,10 @@ public final class WindowOperator {
                 sample.choose(tile, evaluator.operandsOf(call.instruction()), end, chosen);
             }
         }
-        IntStream.Builder rows = IntStream.builder();
-        for (int row = 0; chosen != null && row < end; row++) {
-            if (chosen[row]) {
-                rows.add(row);
-            }
-        }
-        return chosen == null ? new int[0] : rows.build().toArray();
+        boolean[] flags = chosen;
+        return flags == null
+                ? new int[0]
+                : IntStream.range(0, end).filter(row -> flags[row]).toArray();
     }
 
     /** The evaluation of a tile whose inputs are loaded. */

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.mullion.Mullion;
 import dev.mullion.io.ArrowFiles;
+import dev.mullion.io.FileTest;
 import dev.mullion.io.ipc.Projection;
-import dev.mullion.io.text.Cells;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -14,16 +14,12 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.StringJoiner;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.parquet.conf.PlainParquetConfiguration;
@@ -127,25 +123,7 @@ abstract class ReadingTest {
         return rows(ArrowFiles.open(path, allocator));
     }
 
-    /** Reads and closes a table. Cells are joined by bars. */
     static List<String> rows(ArrowReader reader) throws IOException {
-        try (reader) {
-            List<String> rows = new ArrayList<>();
-            VectorSchemaRoot root = reader.getVectorSchemaRoot();
-            while (reader.loadNextBatch()) {
-                List<Cells.Column> columns = IntStream.range(
-                                0, root.getFieldVectors().size())
-                        .mapToObj(i -> Cells.of(root.getSchema().getFields().get(i), root.getVector(i), reader))
-                        .toList();
-                for (int row = 0; row < root.getRowCount(); row++) {
-                    StringJoiner cells = new StringJoiner("|");
-                    for (Cells.Column column : columns) {
-                        cells.add(column.text(row));
-                    }
-                    rows.add(cells.toString());
-                }
-            }
-            return rows;
-        }
+        return FileTest.rows(reader);
     }
 }
