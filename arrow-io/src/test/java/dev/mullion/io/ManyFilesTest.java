@@ -7,6 +7,7 @@ import dev.mullion.Mullion;
 import dev.mullion.WindowPlan;
 import dev.mullion.engine.column.type.TypeNames;
 import dev.mullion.model.DataException;
+import dev.mullion.model.Options;
 import dev.mullion.model.TableSource;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -210,6 +211,34 @@ class ManyFilesTest extends FileTest {
         put("in/c.csv", "x\n4\n9223372036854775807\n");
         assertThatThrownBy(() -> run("x + 1 AS r", "in"))
                 .hasMessageStartingWith(folder.resolve("in/c.csv") + ", column \"r\", row 2: overflow");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT x + 1 AS r FROM t WHERE i % 3 = 0",
+                "SELECT x + 1 AS r FROM t WHERE i % 3 = 0 ORDER BY i DESC",
+                "SELECT x + 1 AS r FROM (SELECT * FROM t ORDER BY i % 1000, i DESC LIMIT 250000) WHERE i > 9",
+                "SELECT x + count(*) OVER (PARTITION BY i % 50) AS r FROM t WHERE i % 3 = 0",
+                "SELECT x + row_number() OVER (ORDER BY i DESC) AS r FROM t WHERE i > 9"
+            })
+    void anErrorNamesTheFileAndItsRowAfterRowsWereDroppedOrMoved(String sql) throws IOException {
+        for (int file = 0; file < 3; file++) {
+            StringBuilder text = new StringBuilder("i,x\n");
+            for (int i = file * 100_000; i < (file + 1) * 100_000; i++) {
+                text.append(i)
+                        .append(',')
+                        .append(i == 180_003 ? Long.MAX_VALUE : 1)
+                        .append('\n');
+            }
+            copy(put("part.csv", text.toString()), "part-" + file + ".parquet", options);
+        }
+        WindowPlan plan = Mullion.sql(sql);
+        for (long limit : new long[] {128 << 20, 4 << 20}) {
+            Options limited = Options.defaults().withMemoryLimit(limit).withTempDirectory(folder);
+            assertThatThrownBy(() -> rows(plan.apply(source(options.withPlan(plan), "part-*"), allocator, limited)))
+                    .hasMessageStartingWith(folder.resolve("part-1.parquet") + ", column \"r\", row 80004: overflow");
+        }
     }
 
     @Test

@@ -41,6 +41,11 @@ public final class RowFailure extends RuntimeException {
         return new RowFailure(column, row, true, reason, code);
     }
 
+    /** The same failure at the row of the input that the failed row came from, whatever was dropped or moved. */
+    public RowFailure inInput(LongUnaryOperator inputRow) {
+        return new RowFailure(column, inputRow.applyAsLong(row), false, reason, code);
+    }
+
     public DataException toDataException() {
         return at(", row " + (row + 1) + (afterSelection ? " after filtering or sorting" : ""));
     }

@@ -107,7 +107,8 @@ public final class BatchRun implements TableReader.Source {
 
     private Delivery start() throws IOException {
         Schema schema = input.getVectorSchemaRoot().getSchema();
-        Passes planned = Passes.of(plan, schema.getFields().size(), source != null);
+        Passes needed = Passes.of(plan, schema.getFields().size(), source != null);
+        Passes planned = source instanceof RowOrigins ? needed.tracingFailures(plan) : needed;
         Spill spill = hold(new Spill(plan, allocator, options, disk));
         try (FirstPass first = new FirstPass(spill, stages(planned, spill), planned.kept(), planned.numbersRows())) {
             read(first, planned.firstReading(schema));

@@ -6,6 +6,7 @@ import dev.mullion.engine.exec.SlotTable;
 import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.plan.Stage;
 import dev.mullion.engine.runtime.Context;
+import dev.mullion.engine.runtime.RowFailure;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
@@ -40,7 +41,8 @@ final class Computed implements AutoCloseable {
 
     private boolean computeInMemory(FirstPass input, Meter meter) {
         bounded = spill.bounded(input.allowance());
-        slotTable = input.slotTable();
+        SlotTable all = input.slotTable();
+        slotTable = all;
         boundaries = input.boundaries();
         try (Context context = spill.context(bounded)) {
             if (boundaries == null) {
@@ -53,6 +55,9 @@ final class Computed implements AutoCloseable {
         } catch (OutOfMemoryException e) {
             close();
             return false;
+        } catch (RowFailure e) {
+            int position = spill.positionSlot();
+            throw plan.results().contains(position) ? e.inInput(row -> all.longs(position, (int) row, 1)[0]) : e;
         }
     }
 

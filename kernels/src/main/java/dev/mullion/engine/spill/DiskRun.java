@@ -40,11 +40,25 @@ final class DiskRun {
             try {
                 run.step(from, to, meter.part(from / count, to / count));
             } catch (RowFailure e) {
+                if (run.table.slots().contains(spill.positionSlot())) {
+                    throw e.inInput(run::inputRow);
+                }
                 boolean reselected = run.stages.subList(0, from).stream().anyMatch(Stage::changesRows);
                 throw reselected ? e.afterSelection() : e;
             }
         }
         return run.table;
+    }
+
+    private long inputRow(long row) {
+        Page page = table.pages().stream()
+                .filter(each -> row < each.endRow())
+                .findFirst()
+                .orElseThrow();
+        try (Context context = spill.context();
+                SlotTable numbers = table.read(page, List.of(spill.positionSlot()), context)) {
+            return numbers.longs(spill.positionSlot(), (int) (row - page.firstRow()), 1)[0];
+        }
     }
 
     /** Windows on the same partitions share one split. Without keys there is none, and each needs less memory alone. */

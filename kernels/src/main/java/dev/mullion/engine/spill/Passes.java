@@ -15,7 +15,7 @@ import org.apache.arrow.vector.types.pojo.Schema;
  *
  * @param kept the columns that the first pass keeps
  * @param passed the columns that a second pass adds to the result; if none, there is no second pass
- * @param numbersRows whether the second pass must be told which rows are left
+ * @param numbersRows whether rows carry their numbers, to tell the second pass which are left or an error where it is
  */
 record Passes(List<Integer> kept, List<Integer> passed, boolean numbersRows) {
     /** A second pass goes forward only, so it cannot serve a plan that sorts. */
@@ -37,6 +37,14 @@ record Passes(List<Integer> kept, List<Integer> passed, boolean numbersRows) {
                 all.stream().filter(read::contains).toList(),
                 passed,
                 plan.stages().stream().anyMatch(Stage::changesRows));
+    }
+
+    /** The same, with numbered rows if a value may fail once rows have been dropped or moved. */
+    Passes tracingFailures(Plan plan) {
+        boolean computesAfterSelection = plan.stages().stream()
+                .dropWhile(stage -> !stage.changesRows())
+                .anyMatch(stage -> !stage.assignments().isEmpty());
+        return new Passes(kept, passed, numbersRows || computesAfterSelection);
     }
 
     /** The same, but what the first pass has kept reaches the result from there, and is not decoded twice. */
