@@ -1,6 +1,7 @@
 package dev.mullion.io;
 
 import dev.mullion.WindowPlan;
+import dev.mullion.engine.column.layout.Layout;
 import dev.mullion.engine.plan.PlanAccess;
 import dev.mullion.model.MullionException;
 import dev.mullion.model.Output;
@@ -18,6 +19,7 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.BitVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
@@ -142,7 +144,7 @@ final class RangeFilter {
         return range -> kept[range];
     }
 
-    private static boolean[] evaluate(Test test, VectorSchemaRoot bounds, BufferAllocator allocator) {
+    private boolean[] evaluate(Test test, VectorSchemaRoot bounds, BufferAllocator allocator) {
         boolean[] kept = new boolean[bounds.getRowCount() / 2];
         Arrays.fill(kept, !(test instanceof Any));
         if (test instanceof Comparison comparison) {
@@ -158,9 +160,19 @@ final class RangeFilter {
         return kept;
     }
 
-    private static void drop(Comparison test, VectorSchemaRoot bounds, boolean[] kept, BufferAllocator allocator) {
+    /** A constant may be rounded to a column's type, which in one of many files may be coarser than in the table. */
+    private boolean comparesAsInTable(Field own) {
+        return table.stream()
+                .filter(field -> own.getName().equals(field.getName()))
+                .map(Field::getType)
+                .allMatch(type -> type.equals(own.getType())
+                        || type instanceof ArrowType.Int
+                        || Layout.of(type).isBytes());
+    }
+
+    private void drop(Comparison test, VectorSchemaRoot bounds, boolean[] kept, BufferAllocator allocator) {
         FieldVector column = bounds.getVector(test.column);
-        if (column == null) {
+        if (column == null || !comparesAsInTable(column.getField())) {
             return;
         }
         Output holds = new Item.Named(

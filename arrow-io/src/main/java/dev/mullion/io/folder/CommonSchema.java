@@ -4,6 +4,7 @@ import dev.mullion.engine.column.type.TypeNames;
 import dev.mullion.engine.plan.SchemaMetadata;
 import dev.mullion.model.DataException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,6 +27,10 @@ import org.apache.arrow.vector.types.pojo.Schema;
 public final class CommonSchema {
     private final Map<Key, Column> columns = new LinkedHashMap<>();
     private final List<Map<Key, Integer>> positions = new ArrayList<>();
+    /** Each column as the files that give it a type have it. */
+    private final Map<Key, List<Column>> stored = new HashMap<>();
+
+    private final List<FileSchema> files;
     private final List<Key> keys;
     private final Map<Long, Field> dictionaries = new HashMap<>();
     private final Schema schema;
@@ -78,6 +83,7 @@ public final class CommonSchema {
 
     /** @param added columns that follow the files' own, unless every file has one of that name */
     public CommonSchema(List<FileSchema> files, List<Field> added) {
+        this.files = List.copyOf(files);
         files.forEach(this::add);
         FileSchema folders = new FileSchema("the folders' names", new Schema(added), Map.of(), Set.of());
         for (Field field : added) {
@@ -113,22 +119,50 @@ public final class CommonSchema {
         positions.add(own);
     }
 
-    private void merge(Key key, Field stored, FileSchema file) {
-        Field field = file.withValuesAsChildren(stored);
+    private void merge(Key key, Field given, FileSchema file) {
+        Column own = new Column(file.withValuesAsChildren(given), file);
+        List<Column> all = stored.computeIfAbsent(key, unused -> new ArrayList<>());
+        all.add(own);
         Column known = columns.get(key);
-        if (known == null || !known.file.givesTypeTo(known.field)) {
-            columns.put(key, new Column(field, file));
+        if (known == null || all.size() == 1) {
+            columns.put(key, own);
             return;
         }
-        Field common = CommonType.of(known.field, field);
+        Field common = CommonType.of(known.field, own.field);
         if (common == null) {
-            String ours = describe(known.field);
-            String theirs = describe(field);
-            throw new DataException("column \"" + key.name + "\" is " + ours + " in " + known.file.name + ", but "
-                    + (theirs.equals(ours) ? "another kind of " : "") + theirs + " in " + file.name
+            Column other = all.stream()
+                    .filter(earlier -> CommonType.of(earlier.field, own.field) == null)
+                    .findFirst()
+                    .orElse(known);
+            throw new DataException(conflict(key, other, own)
                     + "; CSV and JSON files can be given one type, as with --types " + key.name + "=text");
         }
         columns.put(key, new Column(common, known.file));
+    }
+
+    /** The error for a file with a value that its column's common type lacks. */
+    DataException misfit(int file, int column) {
+        Key key = keys.get(column);
+        List<Column> all = Objects.requireNonNull(stored.get(key));
+        // A file without the column has its folder's, which comes last.
+        Column own = all.stream()
+                .filter(each -> each.file.name.equals(files.get(file).name))
+                .findFirst()
+                .orElse(all.get(all.size() - 1));
+        String common = describe(Objects.requireNonNull(columns.get(key)).field);
+        Column other = all.stream()
+                .filter(each -> !describe(each.field).equals(describe(own.field)))
+                .max(Comparator.comparing(each -> describe(each.field).equals(common)))
+                .orElseThrow();
+        return new DataException(
+                conflict(key, own, other) + ", and the first has a value that " + common + " cannot hold");
+    }
+
+    private static String conflict(Key key, Column first, Column second) {
+        String ours = describe(first.field);
+        String theirs = describe(second.field);
+        return "column \"" + key.name + "\" is " + ours + " in " + first.file.name + ", but "
+                + (theirs.equals(ours) ? "another kind of " : "") + theirs + " in " + second.file.name;
     }
 
     private static String describe(Field field) {

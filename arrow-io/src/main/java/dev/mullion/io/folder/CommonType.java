@@ -1,6 +1,10 @@
 package dev.mullion.io.folder;
 
+import dev.mullion.engine.column.layout.Layout;
+import dev.mullion.engine.column.type.DecimalWidth;
+import dev.mullion.engine.column.type.ValueType;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -11,15 +15,19 @@ import org.apache.arrow.vector.types.pojo.FieldType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The type that holds two files' values of a column unchanged. Producers differ in the widths of offsets and indices,
- * in what they call a list's element, and in where they promise no nulls; and one day's rows may lack a member of a
- * struct, or any element of a list. Here a dictionary column has the field of its values as its one child.
+ * The type that holds two files' values of a column unchanged. Producers differ in the widths of numbers, offsets and
+ * indices, in units of time, in what they put in a dictionary, in what they call a list's element, and in where they
+ * promise no nulls; and one day's rows may lack a member of a struct, or any element of a list. Here a dictionary
+ * column has the field of its values as its one child.
+ *
+ * <p>A finer unit of time has a shorter range, and a float64 lacks some integers, so {@link Widening} checks those.
  */
 final class CommonType {
-    private static final Map<ArrowType, ArrowType> LARGE = Map.of(
-            ArrowType.Utf8.INSTANCE, ArrowType.LargeUtf8.INSTANCE,
-            ArrowType.Binary.INSTANCE, ArrowType.LargeBinary.INSTANCE,
-            ArrowType.List.INSTANCE, ArrowType.LargeList.INSTANCE);
+    /** Layouts of the same values, each of which holds all that those before it can. */
+    private static final List<List<ArrowType>> LAYOUTS = List.of(
+            List.of(ArrowType.Utf8.INSTANCE, ArrowType.Utf8View.INSTANCE, ArrowType.LargeUtf8.INSTANCE),
+            List.of(ArrowType.Binary.INSTANCE, ArrowType.BinaryView.INSTANCE, ArrowType.LargeBinary.INSTANCE),
+            List.of(ArrowType.List.INSTANCE, ArrowType.LargeList.INSTANCE));
 
     private CommonType() {}
 
@@ -28,7 +36,10 @@ final class CommonType {
         if (a.getType() instanceof ArrowType.Null || b.getType() instanceof ArrowType.Null) {
             return nullable(a.getType() instanceof ArrowType.Null ? b : a);
         }
-        ArrowType type = extensionOf(a).equals(extensionOf(b)) ? widerOf(a, b) : null;
+        if ((a.getDictionary() == null) != (b.getDictionary() == null)) {
+            return a.getDictionary() == null ? withDecoded(a, b) : withDecoded(b, a);
+        }
+        ArrowType type = marksOf(a).equals(marksOf(b)) ? widerOf(a, b) : null;
         List<Field> children = type == null ? null : childrenOf(a, b);
         // A map's entries stay a key and a value.
         if (children == null
@@ -36,29 +47,64 @@ final class CommonType {
                         && children.get(0).getChildren().size() != 2)) {
             return null;
         }
-        DictionaryEncoding encoding = a.getType().equals(type) ? a.getDictionary() : b.getDictionary();
+        DictionaryEncoding encoding = a.getDictionary();
+        if (encoding != null) {
+            encoding = new DictionaryEncoding(encoding.getId(), encoding.isOrdered(), (ArrowType.Int) type);
+        }
         return new Field(
                 a.getName(),
                 new FieldType(a.isNullable() || b.isNullable(), type, encoding, a.getMetadata()),
                 children);
     }
 
-    private static @Nullable ArrowType widerOf(Field a, Field b) {
-        if (a.getDictionary() == null && b.getDictionary() == null) {
-            ArrowType large = LARGE.getOrDefault(a.getType(), a.getType());
-            return a.getType().equals(b.getType())
-                    ? a.getType()
-                    : large.equals(LARGE.getOrDefault(b.getType(), b.getType())) ? large : null;
-        } else if (a.getDictionary() == null
-                || b.getDictionary() == null
-                || a.getDictionary().isOrdered() != b.getDictionary().isOrdered()) {
-            return null;
-        }
-        ArrowType.Int left = a.getDictionary().getIndexType();
-        ArrowType.Int right = b.getDictionary().getIndexType();
-        return left.getIsSigned() != right.getIsSigned()
+    /** Plain values would lose the order of an ordered dictionary. */
+    private static @Nullable Field withDecoded(Field plain, Field encoded) {
+        return encoded.getDictionary().isOrdered()
                 ? null
-                : left.getBitWidth() < right.getBitWidth() ? right : left;
+                : of(plain, nullable(encoded.getChildren().get(0)));
+    }
+
+    private static @Nullable ArrowType widerOf(Field a, Field b) {
+        if (a.getDictionary() != null) {
+            return a.getDictionary().isOrdered() == b.getDictionary().isOrdered()
+                    ? widerOf(
+                            a.getDictionary().getIndexType(), b.getDictionary().getIndexType())
+                    : null;
+        }
+        return a.getType().equals(b.getType()) ? a.getType() : widerOf(a.getType(), b.getType());
+    }
+
+    private static @Nullable ArrowType widerOf(ArrowType a, ArrowType b) {
+        if (a instanceof ArrowType.Int x && b instanceof ArrowType.Int y) {
+            boolean signed = x.getIsSigned() || y.getIsSigned();
+            int bits = Math.max(bitsFor(x, signed), bitsFor(y, signed));
+            return bits > Long.SIZE ? null : new ArrowType.Int(bits, signed);
+        } else if (a instanceof ArrowType.FloatingPoint && b instanceof ArrowType.FloatingPoint) {
+            return Layout.widthOf(a) < Layout.widthOf(b) ? b : a;
+        } else if ((a instanceof ArrowType.Int && b instanceof ArrowType.FloatingPoint)
+                || (a instanceof ArrowType.FloatingPoint && b instanceof ArrowType.Int)) {
+            return ValueType.FLOAT64.arrow();
+        } else if (a instanceof ArrowType.Decimal x && b instanceof ArrowType.Decimal y) {
+            boolean alike = x.getScale() == y.getScale() && x.getBitWidth() == y.getBitWidth();
+            return !alike ? null : x.getPrecision() < y.getPrecision() ? b : a;
+        } else if (a instanceof ArrowType.Timestamp x && b instanceof ArrowType.Timestamp y) {
+            return Objects.equals(x.getTimezone(), y.getTimezone()) ? finerOf(a, b) : null;
+        } else if (a.getTypeID() == b.getTypeID() && (a instanceof ArrowType.Time || a instanceof ArrowType.Duration)) {
+            return finerOf(a, b);
+        }
+        return LAYOUTS.stream()
+                .filter(layouts -> layouts.contains(a) && layouts.contains(b))
+                .map(layouts -> layouts.indexOf(a) < layouts.indexOf(b) ? b : a)
+                .findFirst()
+                .orElse(null);
+    }
+
+    private static int bitsFor(ArrowType.Int type, boolean signed) {
+        return type.getIsSigned() == signed ? type.getBitWidth() : 2 * type.getBitWidth();
+    }
+
+    private static ArrowType finerOf(ArrowType a, ArrowType b) {
+        return ValueType.of(a).nanosPerTick() > ValueType.of(b).nanosPerTick() ? b : a;
     }
 
     private static @Nullable List<Field> childrenOf(Field a, Field b) {
@@ -104,9 +150,13 @@ final class CommonType {
                 field.getChildren());
     }
 
-    private static List<String> extensionOf(Field field) {
-        return List.of(
-                field.getMetadata().getOrDefault("ARROW:extension:name", ""),
-                field.getMetadata().getOrDefault("ARROW:extension:metadata", ""));
+    /** The metadata that is part of a type. */
+    private static Map<String, String> marksOf(Field field) {
+        Map<String, String> marks = new HashMap<>(field.getMetadata());
+        marks.entrySet()
+                .removeIf(entry -> entry.getValue().isEmpty()
+                        || !(entry.getKey().startsWith("ARROW:extension:")
+                                || entry.getKey().equals(DecimalWidth.KEY)));
+        return marks;
     }
 }

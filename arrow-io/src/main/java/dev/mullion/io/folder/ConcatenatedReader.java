@@ -1,8 +1,9 @@
 package dev.mullion.io.folder;
 
+import dev.mullion.engine.column.Column;
 import dev.mullion.engine.column.layout.Assembly;
 import dev.mullion.engine.column.layout.Chunk;
-import dev.mullion.engine.column.layout.Layout;
+import dev.mullion.engine.column.take.Expansion;
 import dev.mullion.engine.column.take.Take;
 import dev.mullion.engine.runtime.Block;
 import dev.mullion.engine.runtime.Context;
@@ -100,22 +101,34 @@ public final class ConcatenatedReader extends ArrowReader {
         VectorSchemaRoot batch = current.getVectorSchemaRoot();
         try (Assembly assembly = new Assembly(context)) {
             for (int i = 0; i < columns.size(); i++) {
-                int index = Collections.binarySearch(positions, common.positionIn(file, columns.get(i)));
-                Field field = root.getSchema().getFields().get(i);
-                Chunk chunk = index < 0
-                        ? repeated(field, partitionValues.getVector(field.getName()), batch.getRowCount(), assembly)
-                        : widened(
-                                Chunk.of(batch.getVector(index)),
-                                batch.getSchema().getFields().get(index),
-                                field,
-                                assembly);
-                chunk.loadInto(root.getVector(i));
+                chunkOf(i, batch, assembly).loadInto(root.getVector(i));
             }
         }
         root.setRowCount(batch.getRowCount());
         rowsRead += batch.getRowCount();
         batch.clear();
         return true;
+    }
+
+    private Chunk chunkOf(int column, VectorSchemaRoot batch, Assembly assembly) {
+        int index = Collections.binarySearch(positions, common.positionIn(file, columns.get(column)));
+        Field ours = root.getSchema().getFields().get(column);
+        FieldVector byFile = partitionValues.getVector(ours.getName());
+        try {
+            if (index >= 0) {
+                Field theirs = batch.getSchema().getFields().get(index);
+                return widened(Chunk.of(batch.getVector(index)), theirs, ours, assembly);
+            }
+            return byFile == null
+                    ? repeated(ours, null, batch.getRowCount(), assembly)
+                    : widened(
+                            repeated(byFile.getField(), byFile, batch.getRowCount(), assembly),
+                            byFile.getField(),
+                            ours,
+                            assembly);
+        } catch (ArithmeticException e) {
+            throw common.misfit(file, columns.get(column));
+        }
     }
 
     /** Repeats the value that the file's folder gives, or else null. */
@@ -130,20 +143,26 @@ public final class ConcatenatedReader extends ArrowReader {
 
     /** A file's chunk in the {@link CommonType}. On the way, its dictionaries become this reader's. */
     private Chunk widened(Chunk chunk, Field theirs, Field ours, Assembly assembly) {
-        if (ours.getDictionary() != null && theirs.getDictionary() != null) {
+        if (theirs.getDictionary() != null) {
             FieldVector entries = Objects.requireNonNull(current)
                     .lookup(theirs.getDictionary().getId())
                     .getVector();
+            if (ours.getDictionary() == null) {
+                return widened(decoded(chunk, theirs, entries, assembly), entries.getField(), ours, assembly);
+            }
             long id = ours.getDictionary().getId();
             widened(Chunk.of(entries), entries.getField(), common.dictionary(id), assembly)
                     .loadInto(Objects.requireNonNull(ownDictionaries.get(id)).getVector());
         }
         List<ArrowBuf> buffers = new ArrayList<>(chunk.buffers());
-        if (!theirs.getType().equals(ours.getType())) {
+        // Decimals differ only in how many digits they promise.
+        if (!theirs.getType().equals(ours.getType()) && !(theirs.getType() instanceof ArrowType.Decimal)) {
             if (theirs.getType() instanceof ArrowType.Null || chunk.rows() == 0) {
                 return repeated(ours, null, chunk.rows(), assembly);
+            } else if (ours.getChildren().isEmpty()) {
+                return moved(Widening.of(chunk, theirs.getType(), ours.getType(), context), assembly);
             }
-            buffers.set(1, widenedIntegers(chunk, theirs, ours, assembly));
+            buffers.set(1, largeOffsets(chunk, assembly));
         }
         List<Chunk> children = new ArrayList<>();
         for (int i = 0; i < ours.getChildren().size(); i++) {
@@ -161,20 +180,26 @@ public final class ConcatenatedReader extends ArrowReader {
         return new Chunk(chunk.rows(), chunk.nulls(), buffers, children);
     }
 
-    /** Indices or offsets, which are never negative and so only gain zeros. */
-    private static ArrowBuf widenedIntegers(Chunk chunk, Field theirs, Field ours, Assembly assembly) {
-        boolean areIndices = ours.getDictionary() != null;
-        int narrow = areIndices ? Layout.widthOf(theirs.getType()) : Integer.BYTES;
-        int wide = areIndices ? Layout.widthOf(ours.getType()) : Long.BYTES;
-        long count = chunk.rows() + (areIndices ? 0L : 1L);
-        Block result = assembly.bytes(count * wide);
-        ArrowBuf source = chunk.buffers().get(1);
-        for (long i = 0; i < count; i++) {
-            for (int at = 0; at < wide; at++) {
-                result.setByte(i * wide + at, at < narrow ? source.getByte(i * narrow + at) : 0);
-            }
+    private Chunk decoded(Chunk indices, Field field, FieldVector entries, Assembly assembly) {
+        try (Column dictionary = Column.of(entries.getField(), Chunk.of(entries), null);
+                Column encoded = Column.of(field, indices, dictionary)) {
+            return moved(Expansion.ofDictionary(encoded, context), assembly);
         }
-        return result.whole();
+    }
+
+    /** Closes a column of one batch, whose values live on in the assembly. */
+    private static Chunk moved(Column column, Assembly assembly) {
+        try (column) {
+            return column.chunks().get(0).copy(assembly);
+        }
+    }
+
+    private static ArrowBuf largeOffsets(Chunk list, Assembly assembly) {
+        Block offsets = assembly.longs(list.rows() + 1L);
+        for (long i = 0; i <= list.rows(); i++) {
+            offsets.setLong(i, list.buffers().get(1).getInt(i * Integer.BYTES));
+        }
+        return offsets.whole();
     }
 
     @Override
