@@ -1,11 +1,9 @@
 package dev.mullion.io.csv;
 
 import dev.mullion.engine.plan.ColumnUse;
-import dev.mullion.model.DataException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 
 /** Settles how each surveyed column is read, which depends on what the plan does with it. */
@@ -22,55 +20,22 @@ final class ColumnTyping {
         this.settings = settings;
         this.columns = survey.keptColumns();
         columns.forEach(column -> parsers.add(column.parser(file)));
-        ColumnUse asInferred = useOf(parsers);
-        this.use = asInferred.fits() ? asInferred : typeEmptyColumns();
+        PlanTyping typing = new PlanTyping(
+                settings,
+                parsers.stream().map(ColumnParser::field).toList(),
+                i -> columns.get(i).isUntyped());
+        this.use = typing.use();
         for (int i = 0; i < columns.size(); i++) {
             ColumnSurvey column = columns.get(i);
             Doubt doubt = column.doubt();
-            if (doubt != null && use.read().contains(i)) {
-                DataException refusal = survey.refusal(column, doubt);
-                if (settings.plan() == null || !use.fits() || isNamed(i, parsers)) {
-                    throw refusal;
-                }
-                // Only a wildcard or a position reaches it, as in DISTINCT *, and text will do.
-                doubtsLeftAsText.add(refusal.getMessage() + "; it is compared as text");
+            if (typing.isNull(i)) {
+                parsers.set(i, parsers.get(i).ofNulls());
+            } else if (doubt != null && use.read().contains(i)) {
+                doubtsLeftAsText.add(typing.tolerate(i, survey.refusal(column, doubt)));
             } else if (settings.csvOutput() && !use.read().contains(i) && column.hasManySpellings()) {
                 parsers.set(i, parsers.get(i).verbatim());
             }
         }
-    }
-
-    private ColumnUse useOf(List<ColumnParser> candidates) {
-        return settings.useOf(candidates.stream().map(ColumnParser::field).toList());
-    }
-
-    /**
-     * Columns without values are text if the plan takes that. If not, those that it names are of the null type, even
-     * where it only copies them; and if that is not enough, so are those that it reads through a wildcard.
-     */
-    private ColumnUse typeEmptyColumns() {
-        List<ColumnParser> nulls = IntStream.range(0, columns.size())
-                .mapToObj(i -> columns.get(i).isUntyped() ? parsers.get(i).ofNulls() : parsers.get(i))
-                .toList();
-        ColumnUse withNulls = useOf(nulls);
-        if (withNulls.fits()) {
-            IntStream.range(0, columns.size())
-                    .filter(i -> columns.get(i).isUntyped() && isNamed(i, nulls))
-                    .forEach(i -> parsers.set(i, nulls.get(i)));
-            ColumnUse withNamedNulls = useOf(parsers);
-            if (withNamedNulls.fits()) {
-                return withNamedNulls;
-            }
-        }
-        withNulls.read().forEach(i -> parsers.set(i, nulls.get(i)));
-        return withNulls;
-    }
-
-    /** Whether a plan that fits these columns needs this one to be there. */
-    private boolean isNamed(int column, List<ColumnParser> fitting) {
-        List<ColumnParser> others = new ArrayList<>(fitting);
-        others.remove(column);
-        return !useOf(others).fits();
     }
 
     List<ColumnParser> parsers() {

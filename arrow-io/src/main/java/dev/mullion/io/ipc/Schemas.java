@@ -36,6 +36,11 @@ final class Schemas {
     }
 
     static Schema read(Message message) {
+        return withSoundDictionaries(readEmbedded(message));
+    }
+
+    /** Where no dictionary follows the schema, some writers give all of them one id. */
+    static Schema readEmbedded(Message message) {
         return read((org.apache.arrow.flatbuf.Schema) message.header(new org.apache.arrow.flatbuf.Schema()));
     }
 
@@ -46,7 +51,7 @@ final class Schemas {
             budget.charge(footer.customMetadata(i));
         }
         Map<String, String> metadata = StoredFields.metadata(footer.customMetadataLength(), footer::customMetadata);
-        return FooterMetadata.addTo(read(footer.schema()), metadata);
+        return FooterMetadata.addTo(withSoundDictionaries(read(footer.schema())), metadata);
     }
 
     private static Schema read(org.apache.arrow.flatbuf.@Nullable Schema stored) {
@@ -63,9 +68,8 @@ final class Schemas {
         for (int i = 0; i < stored.fieldsLength(); i++) {
             budget.charge(stored.fields(i), 1);
         }
-        Map<Long, Field> dictionaries = new HashMap<>();
         List<Field> fields = IntStream.range(0, stored.fieldsLength())
-                .mapToObj(i -> checked(StoredFields.convert(stored.fields(i)), dictionaries))
+                .mapToObj(i -> checked(StoredFields.convert(stored.fields(i))))
                 .toList();
         return new Schema(fields, StoredFields.metadata(stored.customMetadataLength(), stored::customMetadata));
     }
@@ -101,11 +105,10 @@ final class Schemas {
     }
 
     /** The field with a name, and with a union's implicit type ids spelled out. */
-    private static Field checked(Field field, Map<Long, Field> dictionaries) {
+    private static Field checked(Field field) {
         String name = Objects.requireNonNullElse(field.getName(), "");
-        List<Field> children = field.getChildren().stream()
-                .map(child -> checked(child, dictionaries))
-                .toList();
+        List<Field> children =
+                field.getChildren().stream().map(Schemas::checked).toList();
         ArrowType type = field.getType();
         if (type instanceof ArrowType.Int integer && integer.getBitWidth() == 128) {
             throw new DataException("column \"" + name
@@ -126,16 +129,26 @@ final class Schemas {
                     sound == ids.length && sound == children.size(), "a union's type ids do not match its members");
             type = new ArrowType.Union(union.getMode(), ids);
         }
-        Field checked = new Field(
+        return new Field(
                 name, new FieldType(field.isNullable(), type, field.getDictionary(), field.getMetadata()), children);
-        if (field.getDictionary() != null) {
-            Field first = dictionaries.putIfAbsent(field.getDictionary().getId(), checked);
+    }
+
+    private static Schema withSoundDictionaries(Schema schema) {
+        checkDictionaries(schema.getFields(), new HashMap<>());
+        return schema;
+    }
+
+    private static void checkDictionaries(List<Field> fields, Map<Long, Field> firstById) {
+        for (Field field : fields) {
+            checkDictionaries(field.getChildren(), firstById);
+            Field first = field.getDictionary() == null
+                    ? null
+                    : firstById.putIfAbsent(field.getDictionary().getId(), field);
             Damage.unless(
                     first == null
-                            || (first.getType().equals(type)
-                                    && first.getChildren().equals(children)),
+                            || (first.getType().equals(field.getType())
+                                    && first.getChildren().equals(field.getChildren())),
                     "columns of different types share a dictionary");
         }
-        return checked;
     }
 }

@@ -3,6 +3,7 @@ package dev.mullion.io.parquet.read;
 import static org.apache.arrow.memory.util.MemoryUtil.getInt;
 import static org.apache.arrow.memory.util.MemoryUtil.putInt;
 
+import dev.mullion.engine.column.layout.Layout;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.vector.types.pojo.ArrowType;
@@ -57,7 +58,7 @@ final class Assembler {
             Bytes theirs = other.levels().offsets(list, validity.length(), arena);
             Damage.unless(theirs.nio().equals(offsets.nio()), "its members disagree on their lists");
         }
-        ArrowType type = StoredSchema.storageType(list.field());
+        ArrowType type = Layout.storage(list.field());
         int padding = type instanceof ArrowType.FixedSizeList fixed ? checkedSize(fixed, offsets, validity) : 0;
         List<ChunkReader.Rows> elements = new ArrayList<>();
         for (ChunkReader.Rows rows : leaves) {

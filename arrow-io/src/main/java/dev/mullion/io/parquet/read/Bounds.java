@@ -2,6 +2,7 @@ package dev.mullion.io.parquet.read;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
+import dev.mullion.engine.column.layout.Layout;
 import java.nio.ByteBuffer;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
@@ -16,7 +17,7 @@ record Bounds(@Nullable ByteBuffer lower, @Nullable ByteBuffer upper) {
 
     static Bounds of(Footer footer, int rowGroup, Node.Leaf leaf) {
         Statistics statistics = footer.chunk(rowGroup, leaf).statistics;
-        ArrowType type = StoredSchema.storageType(leaf.field());
+        ArrowType type = Layout.storage(leaf.field());
         DictionaryEncoding dictionary = leaf.field().getDictionary();
         // An ordered dictionary sorts by position, and the statistics by value.
         if (statistics == null

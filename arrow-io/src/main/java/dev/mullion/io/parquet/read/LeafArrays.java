@@ -8,6 +8,7 @@ import static org.apache.arrow.memory.util.MemoryUtil.putInt;
 import static org.apache.arrow.memory.util.MemoryUtil.putLong;
 import static org.apache.arrow.memory.util.MemoryUtil.setMemory;
 
+import dev.mullion.engine.column.layout.Layout;
 import dev.mullion.model.DataException;
 import java.util.List;
 import org.apache.arrow.vector.types.pojo.ArrowType;
@@ -23,7 +24,7 @@ final class LeafArrays {
 
     /** The array of a field's type, whether or not the field has a dictionary. */
     static ArrayData of(Field field, Type physical, Values values, Validity validity, Arena arena) {
-        ArrowType type = StoredSchema.storageType(field);
+        ArrowType type = Layout.storage(field);
         int length = validity.length();
         if (type instanceof ArrowType.Null) {
             return new ArrayData(length, length, List.of(), List.of(), null);

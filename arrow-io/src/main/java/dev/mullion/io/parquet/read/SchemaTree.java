@@ -1,5 +1,6 @@
 package dev.mullion.io.parquet.read;
 
+import dev.mullion.engine.column.layout.Layout;
 import dev.mullion.model.DataException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -78,7 +79,7 @@ final class SchemaTree {
         }
 
         private static boolean isList(Field field) {
-            return field.getChildren().size() == 1 && !(StoredSchema.storageType(field) instanceof ArrowType.Struct);
+            return field.getChildren().size() == 1 && !(Layout.storage(field) instanceof ArrowType.Struct);
         }
     }
 

@@ -11,12 +11,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.BiConsumer;
 import org.apache.arrow.memory.BufferAllocator;
 
-/** The threads that encode columns side by side, each with its {@link Workspace}. They end when this is closed. */
+/** The workers that encode columns side by side, each with its {@link Workspace}. */
 final class Encoders implements AutoCloseable {
     /** Work that only the caller's thread may do. */
     interface Errand {
@@ -25,7 +23,6 @@ final class Encoders implements AutoCloseable {
 
     private final ParquetCompression compression;
     private final BufferAllocator allocator;
-    private final ExecutorService helpers;
     private final Workers all;
     private final Workers callerAlone = new Workers(Options.defaults().withThreads(1));
 
@@ -35,12 +32,7 @@ final class Encoders implements AutoCloseable {
     Encoders(int threads, ParquetCompression compression, BufferAllocator allocator) {
         this.compression = compression;
         this.allocator = allocator;
-        helpers = Executors.newFixedThreadPool(Math.max(1, threads - 1), work -> {
-            Thread thread = new Thread(work, "mullion-parquet-writer");
-            thread.setDaemon(true);
-            return thread;
-        });
-        all = new Workers(Options.defaults().withThreads(threads).withExecutor(helpers));
+        all = new Workers(Options.defaults().withThreads(threads));
     }
 
     /**
@@ -80,7 +72,6 @@ final class Encoders implements AutoCloseable {
 
     @Override
     public synchronized void close() {
-        helpers.shutdown();
         workspaces.values().forEach(Workspace::close);
     }
 }

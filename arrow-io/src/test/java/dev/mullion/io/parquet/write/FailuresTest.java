@@ -34,17 +34,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Each failure must leave no file, no memory and no thread. */
+/** Each failure must leave no file and no memory. */
 class FailuresTest extends WriterTest {
     @AfterEach
-    void nothingIsLeft() throws InterruptedException {
+    void nothingIsLeft() {
         assertThat(folder).isEmptyDirectory();
-        for (Thread thread : Thread.getAllStackTraces().keySet()) {
-            if (thread.getName().equals("mullion-parquet-writer")) {
-                thread.join(10_000);
-                assertThat(thread.isAlive()).isFalse();
-            }
-        }
     }
 
     @Test
