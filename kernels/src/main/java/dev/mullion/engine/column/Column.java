@@ -107,6 +107,15 @@ public final class Column implements AutoCloseable {
         return type;
     }
 
+    public Layout layout() {
+        return layout;
+    }
+
+    /** Whether its own buffers hold its values, which need no check, and a bitmap its nulls. */
+    public boolean isPlain() {
+        return field.getDictionary() == null && !isU4 && !delegatesNulls;
+    }
+
     public List<Chunk> chunks() {
         return chunks;
     }

@@ -1,5 +1,6 @@
 package dev.mullion.engine.exec;
 
+import java.util.List;
 import dev.mullion.engine.order.Grouping;
 import dev.mullion.engine.order.SortIndex;
 import dev.mullion.engine.plan.Driver;
@@ -10,25 +11,28 @@ import java.util.Optional;
 
 /** Runs a {@link Stage.Windowed} in memory, by the {@link Driver} that suits its rows. */
 final class WindowRun implements Driver.Input {
-    private final WindowOrder window;
+    private final Stage.Windowed stage;
+    private final SlotTable slotTable;
     private final SortIndexes sortIndexes;
     private final EncodedKeys keys;
-    private final int rows;
     private final Context context;
     private Optional<Grouping> grouping = Optional.empty();
 
-    private WindowRun(WindowOrder window, SortIndexes sortIndexes, EncodedKeys keys, int rows, Context context) {
-        this.window = window;
+    private List<Runnable> bufferPasses = List.of();
+
+    private WindowRun(Stage.Windowed stage, SortIndexes sortIndexes, EncodedKeys keys, SlotTable slotTable, Context context) {
+        this.stage = stage;
         this.sortIndexes = sortIndexes;
         this.keys = keys;
-        this.rows = rows;
+        this.slotTable = slotTable;
         this.context = context;
     }
 
     static void run(Stage.Windowed stage, SortIndexes sortIndexes, SlotTable slotTable, Context context) {
         try (EncodedKeys keys = new EncodedKeys(stage.window(), slotTable, context)) {
-            WindowRun input = new WindowRun(stage.window(), sortIndexes, keys, slotTable.rows(), context);
+            WindowRun input = new WindowRun(stage, sortIndexes, keys, slotTable, context);
             switch (Driver.choose(stage, input)) {
+                case BUFFERS -> input.bufferPasses.forEach(Runnable::run);
                 case ARRIVAL_ORDER -> ArrivalOrder.run(stage, input.grouping.orElseThrow(), slotTable, context);
                 case SORTED_TILES -> {
                     SortIndex sortIndex = sortIndexes.of(stage.window(), keys);
@@ -41,12 +45,20 @@ final class WindowRun implements Driver.Input {
 
     @Override
     public boolean isCheapToSort() {
-        return rows <= context.sizes().tile() || sortIndexes.has(window);
+        return rows() <= context.sizes().tile() || sortIndexes.has(stage.window());
     }
 
     @Override
     public int rows() {
-        return rows;
+        return slotTable.rows();
+    }
+
+    @Override
+    public boolean hasBufferKernels() {
+        bufferPasses = stage.assignments().stream()
+                .flatMap(assignment -> BufferPass.of(assignment, slotTable, context).stream())
+                .toList();
+        return bufferPasses.size() == stage.assignments().size();
     }
 
     @Override
@@ -61,7 +73,7 @@ final class WindowRun implements Driver.Input {
 
     @Override
     public boolean hasAtMost(int partitions) {
-        grouping = Grouping.exact(keys.partition(), partitions, rows, context);
+        grouping = Grouping.exact(keys.partition(), partitions, rows(), context);
         return grouping.isPresent();
     }
 }

@@ -1,5 +1,6 @@
 package dev.mullion.engine.function;
 
+import java.util.OptionalInt;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Tile;
@@ -36,5 +37,10 @@ public interface Kernel {
     /** The same for a call that is a {@linkplain Requirement#isTotal total}. */
     default Optional<Totalizer> totalizer() {
         return Optional.empty();
+    }
+
+    /** How many rows on, if a call with one operand is only that operand's value there. */
+    default OptionalInt shift() {
+        return OptionalInt.empty();
     }
 }

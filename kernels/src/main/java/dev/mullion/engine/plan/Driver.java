@@ -7,6 +7,8 @@ import dev.mullion.engine.function.WindowOperation;
  * brought into memory leaves no choice: it comes in sorted pages.
  */
 public enum Driver {
+    /** Arithmetic on shifted columns, from Arrow buffer to Arrow buffer. It needs no state, and so no operator. */
+    BUFFERS,
     /** One pass over the rows where they lie, with a state for each partition. No row is moved. */
     ARRIVAL_ORDER,
 
@@ -20,6 +22,9 @@ public enum Driver {
 
         /** Whether the rows take no work to sort: they are few, or their sort index was built before. */
         boolean isCheapToSort();
+
+        /** Whether all that the stage computes has a loop for the buffers of these columns. */
+        boolean hasBufferKernels();
 
         /** Whether the rows are in the order of the sort keys. */
         boolean arrivesInOrder();
@@ -36,12 +41,21 @@ public enum Driver {
 
     public static Driver choose(Stage.Windowed stage, Input input) {
 
+        if (onlyShifts(stage) && input.hasBufferKernels() && input.arrivesInOrder()) {
+            return BUFFERS;
+        }
         boolean onePass = canRunOnArrival(stage)
                 && !input.isCheapToSort()
                 && (stage.needsPeers() ? input.hasNoTies() : input.arrivesInOrder())
                 && input.hasAtMost(
                         Math.max(Math.min(FEW_PARTITIONS, input.rows()), input.rows() / 2 / stateWidth(stage)));
         return onePass ? ARRIVAL_ORDER : SORTED_TILES;
+    }
+
+    /** Whether each call is a whole column, moved by some rows. */
+    static boolean onlyShifts(Stage.Windowed stage) {
+        return stage.window().partition().isEmpty()
+                && stage.calls().stream().allMatch(call -> call.kernel().shift().isPresent());
     }
 
     /**

@@ -99,11 +99,16 @@ public final class Explanation {
         if (window.slots().isEmpty() && Driver.canRunOnArrival(stage)) {
             text.append("all rows\n  driver: one pass, sorting nothing");
         } else if (window.slots().isEmpty()) {
-            text.append("all rows, in input order\n  driver: sorted tiles of the rows where they lie, sorting nothing");
+            text.append("all rows, in input order\n  driver: ")
+                    .append(Driver.onlyShifts(stage) ? "buffer to buffer, for + - * / on float64; else " : "")
+                    .append("sorted tiles of the rows where they lie, sorting nothing");
         } else {
             boolean reused = current.containsKey(window);
             int number = current.computeIfAbsent(window, key -> ++sortIndexes);
             text.append(keys(window)).append("\n  driver: ");
+            if (Driver.onlyShifts(stage)) {
+                text.append("buffer to buffer, for + - * / on float64 if the rows arrive in order; else ");
+            }
             if (Driver.canRunOnArrival(stage)) {
                 text.append("one pass, sorting nothing, if ")
                         .append(

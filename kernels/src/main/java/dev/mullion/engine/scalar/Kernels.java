@@ -1,5 +1,6 @@
 package dev.mullion.engine.scalar;
 
+import dev.mullion.engine.column.buffer.BufferKernel;
 import dev.mullion.engine.column.lane.Bytes;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
@@ -36,10 +37,21 @@ public final class Kernels {
 
     /** A kernel whose result is null where any operand is. It finds the validity set. */
     public static BoundExpr strict(String name, ValueType type, List<BoundExpr> operands, ScalarKernel kernel) {
-        return of(name, type, operands, (in, rows, out) -> {
+        BoundExpr expr = of(name, type, operands, (in, rows, out) -> {
             intersectValidity(in, rows, out);
             kernel.apply(in, rows, out);
         });
+        return kernel instanceof BufferKernel.Binder binder ? onBuffers(binder, expr) : expr;
+    }
+
+    /** Gives a function that was just bound a way to run without lanes. A kernel that is a binder brings its own. */
+    public static BoundExpr onBuffers(BufferKernel.Binder binder, BoundExpr expr) {
+        return expr.operation() instanceof Operation.Elementwise function
+                ? new BoundExpr(
+                        new Operation.Elementwise(function.name(), function.kernel(), function.conditional(), binder),
+                        expr.operands(),
+                        expr.type())
+                : expr;
     }
 
     static void intersectValidity(Lane[] in, int rows, Lane out) {
@@ -72,7 +84,8 @@ public final class Kernels {
                 overflow(name, type, operands, in, row, out);
             }
         };
-        return of(name, type, operands, new Rowwise(checked, fastPath));
+        BoundExpr expr = of(name, type, operands, new Rowwise(checked, fastPath));
+        return fastPath instanceof BufferKernel.Binder binder ? onBuffers(binder, expr) : expr;
     }
 
     /** An associative function of any number of operands, as a tree of calls that each have few. */

@@ -1,5 +1,6 @@
 package dev.mullion.engine.scalar;
 
+import dev.mullion.engine.column.buffer.BufferKernel;
 import dev.mullion.engine.column.ColumnKernel;
 import dev.mullion.engine.column.lane.Lane;
 import org.jspecify.annotations.Nullable;
@@ -34,8 +35,13 @@ public interface Operation {
      *
      * @param name tells this operation from every other on the same operands and result type
      * @param conditional false lets a fault in any operand fail the row; true leaves faults to the kernel
+     * @param onBuffers the same function for operands that need not be loaded into lanes, if it has one
      */
-    record Elementwise(String name, ScalarKernel kernel, boolean conditional) implements Operation {
+    record Elementwise(String name, ScalarKernel kernel, boolean conditional, BufferKernel.@Nullable Binder onBuffers) implements Operation {
+        public Elementwise(String name, ScalarKernel kernel, boolean conditional) {
+            this(name, kernel, conditional, null);
+        }
+
         /** Applies the kernel, and passes on the operands' faults unless it does so itself. */
         public void run(Lane[] operands, int rows, Lane out) {
             kernel.apply(operands, rows, out);

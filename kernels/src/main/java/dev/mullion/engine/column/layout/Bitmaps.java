@@ -28,10 +28,12 @@ public final class Bitmaps {
         return MemoryUtil.getByte(address + (row >>> 3)) >> (row & 7) & 1;
     }
 
-    /** Up to 64 bits from a row that is a multiple of 64, without reading past them. */
+    /** Up to 64 bits from any row, without reading past them. */
     public static long word(long address, int row, int count) {
         if (count == Long.SIZE) {
-            return MemoryUtil.getLong(address + (row >>> 3));
+            long first = address + (row >>> 3);
+            long bits = MemoryUtil.getLong(first) >>> (row & 7);
+            return (row & 7) == 0 ? bits : bits | (long) MemoryUtil.getByte(first + Long.BYTES) << -(row & 7);
         }
         long bits = 0;
         for (int i = 0; i < count; i++) {

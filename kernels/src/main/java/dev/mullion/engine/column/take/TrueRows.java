@@ -1,5 +1,6 @@
 package dev.mullion.engine.column.take;
 
+import dev.mullion.engine.column.buffer.RowRange;
 import dev.mullion.engine.column.Batches;
 import dev.mullion.engine.column.Column;
 import dev.mullion.engine.column.layout.Assembly;
@@ -17,42 +18,28 @@ import java.util.List;
  * @param batches how many each batch of the column has
  */
 public record TrueRows(Block rows, Batches batches) implements AutoCloseable {
-    /** The rows from {@code from} up to {@code to} of one batch, of which the first is at a multiple of 64. */
-    private record Range(Chunk chunk, int batch, int from, int to) {
-        long word(int row) {
-            int count = Math.min(Long.SIZE, to - row);
-            long valid = chunk.nulls() == 0 ? -1 : Bitmaps.word(chunk.address(0), row, count);
-            return valid == 0 ? 0 : valid & Bitmaps.word(chunk.address(1), row, count);
-        }
-    }
-
     public static TrueRows of(Column condition, Context context) {
         Batches all = condition.batches();
-        List<Range> ranges = new ArrayList<>();
-        for (int batch = 0; batch < all.count(); batch++) {
-            for (int from = 0, count; from < all.size(batch); from += count) {
-                count = Math.min(Assembly.ROWS_PER_TASK, all.size(batch) - from);
-                ranges.add(new Range(condition.chunks().get(batch), batch, from, from + count));
-            }
-        }
+        List<RowRange> ranges = RowRange.of(all, Assembly.ROWS_PER_TASK);
         int[] starts = new int[ranges.size() + 1];
         int[] sizes = new int[all.count()];
         for (int i = 0; i < ranges.size(); i++) {
-            Range range = ranges.get(i);
+            RowRange range = ranges.get(i);
             int count = 0;
-            for (long row = range.from; row < range.to; row += Long.SIZE) {
-                count += Long.bitCount(range.word((int) row));
+            for (int word = 0; word < range.words(); word++) {
+                count += Long.bitCount(range.trueRows(condition, word));
             }
             starts[i + 1] = starts[i] + count;
-            sizes[range.batch] += count;
+            sizes[range.batch()] += count;
         }
         Block rows = context.memory().longs(starts[ranges.size()]);
         context.workers().forEach(ranges.size(), (i, scratch) -> {
-            Range range = ranges.get(i);
+            RowRange range = ranges.get(i);
             long at = starts[i];
-            for (long row = range.from, first = all.start(range.batch); row < range.to; row += Long.SIZE) {
-                for (long left = range.word((int) row); left != 0; left &= left - 1) {
-                    rows.setLong(at++, first + row + Long.numberOfTrailingZeros(left));
+            long first = (long) all.start(range.batch()) + range.from();
+            for (int word = 0; word < range.words(); word++, first += Long.SIZE) {
+                for (long left = range.trueRows(condition, word); left != 0; left &= left - 1) {
+                    rows.setLong(at++, first + Long.numberOfTrailingZeros(left));
                 }
             }
         });

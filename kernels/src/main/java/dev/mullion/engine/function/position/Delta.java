@@ -1,5 +1,6 @@
 package dev.mullion.engine.function.position;
 
+import dev.mullion.engine.column.buffer.FloatArithmetic;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
@@ -51,7 +52,7 @@ public final class Delta {
             }
         };
         return new BoundExpr(
-                new Operation.Elementwise("delta", subtraction, false),
+                new Operation.Elementwise("delta", subtraction, false, sides -> FloatArithmetic.of('-', sides)),
                 List.of(value, earlier(call, value)),
                 ValueType.FLOAT64);
     }

@@ -1,5 +1,6 @@
 package dev.mullion.engine.function.position;
 
+import java.util.OptionalInt;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
@@ -95,6 +96,11 @@ public record Shift(int offset, boolean wide) implements Kernel {
     @Override
     public Optional<Recurrence> recurrence() {
         return offset < 0 && offset >= -Lag.LONGEST ? Optional.of(new Lag(-offset, wide)) : Optional.empty();
+    }
+
+    @Override
+    public OptionalInt shift() {
+        return OptionalInt.of(offset);
     }
 
     @Override

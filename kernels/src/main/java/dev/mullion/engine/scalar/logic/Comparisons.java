@@ -1,5 +1,8 @@
 package dev.mullion.engine.scalar.logic;
 
+import org.jspecify.annotations.Nullable;
+import dev.mullion.engine.column.buffer.InRange;
+import dev.mullion.engine.column.buffer.BufferKernel;
 import dev.mullion.engine.column.lane.Bytes;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
@@ -45,10 +48,12 @@ public final class Comparisons {
         int left = outcomes == GREATER || outcomes == (LESS | EQUAL) ? 1 : 0;
         long negation = (outcomes & EQUAL) == 0 ? 0 : 1;
         String name = "compare[" + outcomes + "]";
-        if (outcomes == EQUAL && kind == Kind.TEXT && Constants.valueOf(operands.get(1)) instanceof String literal) {
-            return Kernels.strict(name, ValueType.BOOLEAN, operands, LiteralPattern.of(literal));
+        if (isEquality && kind == Kind.TEXT && Constants.valueOf(operands.get(1)) instanceof String literal) {
+            return outcomes == EQUAL
+                    ? Kernels.strict(name, ValueType.BOOLEAN, operands, LiteralPattern.of(literal))
+                    : Logic.not(ofAligned(EQUAL, operands));
         }
-        return Kernels.strict(name, ValueType.BOOLEAN, operands, (in, rows, out) -> {
+        BoundExpr comparison = Kernels.strict(name, ValueType.BOOLEAN, operands, (in, rows, out) -> {
             Lane a = in[left];
             Lane b = in[1 - left];
             long[] results = out.values();
@@ -68,6 +73,16 @@ public final class Comparisons {
                 }
             }
         });
+        return Kernels.onBuffers(sides -> withConstant(outcomes, sides.get(0), sides.get(1)), comparison);
+    }
+
+    private static @Nullable BufferKernel withConstant(int outcomes, BufferKernel left, BufferKernel right) {
+        boolean ifLess = (outcomes & LESS) != 0;
+        boolean ifEqual = (outcomes & EQUAL) != 0;
+        boolean ifGreater = (outcomes & GREATER) != 0;
+        return left instanceof BufferKernel.Constant
+                ? InRange.comparing(right, left, /* ifLess= */ ifGreater, ifEqual, /* ifGreater= */ ifLess)
+                : InRange.comparing(left, right, ifLess, ifEqual, ifGreater);
     }
 
     /** Lets {@code year = '2024'}, {@code flag = 'true'} and {@code flag = 1} mean what they say. */

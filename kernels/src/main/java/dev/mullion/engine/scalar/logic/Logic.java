@@ -1,5 +1,6 @@
 package dev.mullion.engine.scalar.logic;
 
+import dev.mullion.engine.column.buffer.Condition;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.layout.Bitmaps;
 import dev.mullion.engine.column.type.Kind;
@@ -23,17 +24,18 @@ public final class Logic {
     }
 
     public static BoundExpr not(BoundExpr operand) {
-        return Kernels.strict("not", ValueType.BOOLEAN, List.of(condition("not", operand)), (in, rows, out) -> {
+        BoundExpr not = Kernels.strict("not", ValueType.BOOLEAN, List.of(condition("not", operand)), (in, rows, out) -> {
             long[] values = in[0].values();
             long[] results = out.values();
             for (int i = 0; i < rows; i++) {
                 results[i] = values[i] ^ 1;
             }
         });
+        return Kernels.onBuffers(Condition::not, not);
     }
 
     public static BoundExpr isNull(BoundExpr operand) {
-        return Kernels.of("is_null", ValueType.BOOLEAN, List.of(operand), (in, rows, out) -> {
+        BoundExpr isNull = Kernels.of("is_null", ValueType.BOOLEAN, List.of(operand), (in, rows, out) -> {
             byte[] valid = in[0].valid();
             long[] results = out.values();
             for (int i = 0; i < rows; i++) {
@@ -41,6 +43,7 @@ public final class Logic {
             }
             Arrays.fill(out.valid(), 0, rows, (byte) 1);
         });
+        return Kernels.onBuffers(Condition::isNull, isNull);
     }
 
     /**
@@ -54,8 +57,9 @@ public final class Logic {
         List<BoundExpr> halves =
                 List.of(join(name, operands.subList(0, half)), join(name, operands.subList(half, operands.size())));
         long neutral = name.equals("and") ? 1 : 0;
-        return Kernels.conditional(
+        BoundExpr joined = Kernels.conditional(
                 name, ValueType.BOOLEAN, halves, (in, rows, out) -> join(neutral, in[0], in[1], rows, out));
+        return Kernels.onBuffers(sides -> Condition.join(neutral == 1, sides), joined);
     }
 
     private static void join(long neutral, Lane a, Lane b, int rows, Lane out) {

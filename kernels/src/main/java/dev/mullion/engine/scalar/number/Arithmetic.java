@@ -1,5 +1,6 @@
 package dev.mullion.engine.scalar.number;
 
+import dev.mullion.engine.column.buffer.FloatArithmetic;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
@@ -29,11 +30,12 @@ public final class Arithmetic {
             return TimeArithmetic.bind(operator, operands.get(0), operands.get(1));
         }
         if (operator == '/' || kinds.contains(Kind.FLOAT)) {
-            return Kernels.strict(
+            BoundExpr result = Kernels.strict(
                     "" + operator,
                     ValueType.FLOAT64,
                     operands.stream().map(Casts::toFloat64).toList(),
                     (in, rows, out) -> floats(operator, in[0].values(), in[1].values(), rows, out));
+            return Kernels.onBuffers(sides -> FloatArithmetic.of(operator, sides), result);
         }
         if (kinds.contains(Kind.DECIMAL)) {
             return decimals(operator, operands);

@@ -1,5 +1,9 @@
 package dev.mullion.engine.scalar.text;
 
+import java.util.Arrays;
+import java.util.List;
+import dev.mullion.engine.column.buffer.HasEnds;
+import dev.mullion.engine.column.buffer.BufferKernel;
 import dev.mullion.engine.column.lane.Bytes;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.scalar.ScalarKernel;
@@ -11,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Literals with any bytes between them, as {@code %} allows in {@code LIKE}. The first starts the text and the last ends
  * it. As a kernel it tests its first operand in linear time, and finds the validity set.
  */
-public final class LiteralPattern implements ScalarKernel {
+public final class LiteralPattern implements ScalarKernel, BufferKernel.Binder {
     /** So many bytes at either end are compared as words, without a branch on the text. */
     private static final int COMPARED_AT_ONCE = 2 * Long.BYTES;
 
@@ -62,6 +66,13 @@ public final class LiteralPattern implements ScalarKernel {
         }
         return new LiteralPattern(
                 bytes, spans.add(Lane.span(start, end - start)).build().toArray());
+    }
+
+    /** Only the ends of a text are tested where it lies. */
+    @Override
+    public @Nullable BufferKernel bind(List<BufferKernel> operands) {
+        byte[] last = spans.length == 1 ? null : Arrays.copyOfRange(bytes, length - suffix, length);
+        return spans.length > 2 ? null : HasEnds.of(operands.get(0), Arrays.copyOf(bytes, prefix), last);
     }
 
     @Override

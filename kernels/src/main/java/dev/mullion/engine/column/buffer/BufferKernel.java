@@ -1,0 +1,25 @@
+package dev.mullion.engine.column.buffer;
+
+import dev.mullion.engine.column.Column;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An expression on particular columns that reads them where they lie, and needs no lanes. It gives the bits that its
+ * twin on lanes gives, and no row can make it fail. Workers share it, so it keeps no state.
+ */
+public sealed interface BufferKernel permits BufferKernel.Stored, BufferKernel.Constant, Condition, FloatKernel {
+    /** How an element-wise function runs on buffers. */
+    @FunctionalInterface
+    interface Binder {
+        /** Null if the function has no loop for these operands or their layouts. */
+        @Nullable
+        BufferKernel bind(List<BufferKernel> operands);
+    }
+
+    /** For each row, a column's value so many rows on, or null past either end. */
+    record Stored(Column column, int offset) implements BufferKernel {}
+
+    /** A value that is not null, as a lane holds it. */
+    record Constant(long value, long high) implements BufferKernel {}
+}

@@ -1,0 +1,84 @@
+package dev.mullion.engine.exec;
+
+import dev.mullion.engine.column.Column;
+import dev.mullion.engine.column.buffer.BufferColumns;
+import dev.mullion.engine.column.buffer.BufferKernel;
+import dev.mullion.engine.column.buffer.Condition;
+import dev.mullion.engine.column.buffer.FloatKernel;
+import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.function.WindowOperation;
+import dev.mullion.engine.plan.Stage.Assignment;
+import dev.mullion.engine.runtime.Context;
+import dev.mullion.engine.scalar.BoundExpr;
+import dev.mullion.engine.scalar.Constants;
+import dev.mullion.engine.scalar.Operation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Computes a column straight from the buffers of others, if every part of its expression has a {@link BufferKernel} for
+ * their layouts. A call that only shifts a column counts as such a part, so the rows must be one partition, in order.
+ */
+final class BufferPass {
+    /** Kernels share no work, so an expression with more parts is better off in lanes. */
+    private static final int MOST_PARTS = 32;
+
+    private final SlotTable slotTable;
+    private int parts;
+
+    private BufferPass(SlotTable slotTable) {
+        this.slotTable = slotTable;
+    }
+
+    /** The work that fills an assignment's slot, if it can be done this way. */
+    static Optional<Runnable> of(Assignment assignment, SlotTable slotTable, Context context) {
+        BufferKernel kernel = new BufferPass(slotTable).bind(assignment.expr());
+        FloatKernel floats = kernel == null ? null : FloatKernel.of(kernel);
+        Supplier<Column> column;
+        if (floats != null) {
+            column = () -> BufferColumns.floats(floats, assignment.expr().type(), slotTable.batches(), context);
+        } else if (kernel instanceof Condition condition) {
+            column = () -> BufferColumns.booleans(condition, slotTable.batches(), context);
+        } else {
+            return Optional.empty();
+        }
+        return Optional.of(() -> slotTable.put(assignment.slot(), column.get()));
+    }
+
+    private @Nullable BufferKernel bind(BoundExpr expr) {
+        Operation operation = expr.operation();
+        if (++parts > MOST_PARTS) {
+            return null;
+        } else if (operation instanceof Operation.Input input) {
+            return new BufferKernel.Stored(slotTable.get(input.slot()), 0);
+        } else if (Constants.valueOf(expr) != null) {
+            Lane lane = Lane.withRoomFor(1);
+            Constants.fill(expr, 1, lane);
+            return new BufferKernel.Constant(lane.values()[0], lane.high()[0]);
+        } else if (operation instanceof WindowOperation.Evaluate call) {
+            return shifted(expr.operands(), call.kernel().shift());
+        } else if (!(operation instanceof Operation.Elementwise function) || function.onBuffers() == null) {
+            return null;
+        } else {
+            List<BufferKernel> operands = new ArrayList<>();
+            for (BoundExpr operand : expr.operands()) {
+                BufferKernel kernel = bind(operand);
+                if (kernel == null) {
+                    return null;
+                }
+                operands.add(kernel);
+            }
+            return function.onBuffers().bind(operands);
+        }
+    }
+
+    private @Nullable BufferKernel shifted(List<BoundExpr> operands, OptionalInt offset) {
+        return offset.isPresent() && operands.size() == 1 && operands.get(0).operation() instanceof Operation.Input input
+                ? new BufferKernel.Stored(slotTable.get(input.slot()), offset.getAsInt())
+                : null;
+    }
+}
