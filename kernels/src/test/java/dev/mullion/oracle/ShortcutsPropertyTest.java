@@ -3,8 +3,10 @@ package dev.mullion.oracle;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mullion.Mullion;
+import dev.mullion.testing.RandomColumns.Spread;
 import dev.mullion.testing.TestTable;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
@@ -67,6 +69,22 @@ class ShortcutsPropertyTest {
                         .sql();
 
         assertShortcut(random, table, select + order, select + "QUALIFY id >= 0" + order, "Stage 1: sort the result");
+    }
+
+    @Property(seed = "4", tries = 150)
+    void theEndsOfAPartitionWithoutASort(@ForAll("seeds") long seed) {
+        Scenarios random = new Scenarios(seed);
+        WindowCase window =
+                new WindowCase(random.pick(List.of(), List.of("b"), List.of("p0")), List.of(random.key("k0")));
+        Map<String, String> types = Map.of("k0", random.pick("int8", "uint64", "float64", "date32", "bool"));
+        TestTable table =
+                random.arranged(random.table(random.rows(), types, type -> true, List.of(Spread.values())), window);
+        FrameCase whole = new FrameCase(FrameCase.Unit.ROWS, null, null, FrameCase.Exclusion.NO_OTHERS);
+        CallCase call = random.call(random.pick("first_value", "last_value"), table, window, false)
+                .over(window, whole);
+
+        new Trial(table, List.of(call), false, random.run()).check();
+        assertThat(explain(call.sql() + " AS r", table)).contains("one pass").doesNotContain("arrive in order");
     }
 
     private static void assertShortcut(Scenarios random, TestTable table, String sql, String plainly, String sign) {

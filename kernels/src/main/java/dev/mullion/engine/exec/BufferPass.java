@@ -77,7 +77,9 @@ final class BufferPass {
     }
 
     private @Nullable BufferKernel shifted(List<BoundExpr> operands, OptionalInt offset) {
-        return offset.isPresent() && operands.size() == 1 && operands.get(0).operation() instanceof Operation.Input input
+        return offset.isPresent()
+                        && operands.size() == 1
+                        && operands.get(0).operation() instanceof Operation.Input input
                 ? new BufferKernel.Stored(slotTable.get(input.slot()), offset.getAsInt())
                 : null;
     }

@@ -27,7 +27,8 @@ final class ProjectPass {
                 slotTable.putWithDictionary(
                         assignment.slot(), whole.kernel().apply(operands, slotTable.batches(), context));
             } else {
-                BufferPass.of(assignment, slotTable, context).ifPresentOrElse(Runnable::run, () -> inLanes.add(assignment));
+                BufferPass.of(assignment, slotTable, context)
+                        .ifPresentOrElse(Runnable::run, () -> inLanes.add(assignment));
             }
         }
         if (!inLanes.isEmpty()) {

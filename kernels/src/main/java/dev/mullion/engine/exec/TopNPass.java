@@ -14,7 +14,7 @@ import java.util.Arrays;
 /**
  * Runs a {@link Stage.TopN}. Each worker finds, in its share of the rows, the least few values of each partition's
  * first sort word, and then flags the rows that do not lie above them. Most rows fall at one comparison, and none is
- * moved.
+ * moved. The others are noted, so that unless they are many the keys are read only once.
  */
 final class TopNPass {
     /** Flagging pays only if it leaves no more than about one row in so many. */
@@ -42,13 +42,22 @@ final class TopNPass {
     private final boolean[] isOwned;
     private int owned;
 
+    /** The rows that did not lie above their threshold when they came: each one's number and group, and then its word. */
+    private long[] candidates = new long[0];
+
+    private int candidateWords;
+    private int flagged;
+
+    /** The rows before this one have been noted, if they are candidates. */
+    private int notedUpTo;
+
     private TopNPass(Stage.TopN stage, Grouping grouping, int partitionWords, NormalizedKey word) {
         this.stage = stage;
         this.grouping = grouping;
         this.word = word;
         count = (int) stage.count();
         heaps = new long[grouping.groups() * count];
-        thresholds = new long[grouping.groups()];
+        thresholds = new long[grouping.groups() + 1];
         Arrays.fill(heaps, Long.MAX_VALUE);
         Arrays.fill(thresholds, Long.MAX_VALUE);
         owners = new long[grouping.isExact() ? 0 : partitionWords][grouping.groups()];
@@ -94,35 +103,62 @@ final class TopNPass {
     /** Returns false, early, if the partitions turn out to be too many for their groups. */
     private boolean findThresholds(int from, int to, int step, Scratch scratch) {
         Scratch.Mark mark = scratch.mark();
+        notedUpTo = from;
         for (int at = from, size; at < to && owned <= grouping.groups() / 2; at += size) {
             Workers.checkInterrupt();
             size = Math.min(step, to - at);
             int[] groups = scratch.ints(size);
             long[] words = scratch.longs(size);
-            read(at, size, groups, words, Long.MAX_VALUE, scratch);
+            int[] passed = scratch.ints(size);
+            read(at, size, groups, words, scratch);
+            int count = 0;
             for (int i = 0; i < size; i++) {
-                if (words[i] < thresholds[groups[i]]) {
-                    replaceGreatest(groups[i], words[i]);
+                if (words[i] <= thresholds[groups[i]]) {
+                    passed[count++] = i;
+                    admit(groups[i], words[i]);
                 }
+            }
+            if (notedUpTo == at && candidateWords / 2 + count <= (to - from) / FEWEST_ROWS_PER_KEPT) {
+                note(at, passed, count, groups, words);
+                notedUpTo = at + size;
             }
             scratch.release(mark);
         }
         return owned <= grouping.groups() / 2;
     }
 
+    private void note(int first, int[] rows, int count, int[] groups, long[] words) {
+        if (candidateWords + 2 * count > candidates.length) {
+            candidates = Arrays.copyOf(candidates, 2 * (candidateWords + count));
+        }
+        for (int k = 0; k < count; k++) {
+            candidates[candidateWords++] = (long) (first + rows[k]) << Integer.SIZE | groups[rows[k]];
+            candidates[candidateWords++] = words[rows[k]];
+        }
+    }
+
+    /** Must be given the ranges of {@link #findThresholds}, in the same order. */
     private void flag(int from, int size, long[] flags, Scratch scratch) {
         Workers.checkInterrupt();
+        if (from < notedUpTo) {
+            Arrays.fill(flags, 0, size, 0);
+            for (; flagged < candidateWords && candidates[flagged] >>> Integer.SIZE < from + size; flagged += 2) {
+                int row = (int) (candidates[flagged] >>> Integer.SIZE);
+                flags[row - from] = candidates[flagged + 1] <= thresholds[(int) candidates[flagged]] ? 1 : 0;
+            }
+            return;
+        }
         Scratch.Mark mark = scratch.mark();
         int[] groups = scratch.ints(size);
-        read(from, size, groups, flags, Long.MIN_VALUE, scratch);
+        read(from, size, groups, flags, scratch);
         for (int i = 0; i < size; i++) {
             flags[i] = flags[i] <= thresholds[groups[i]] ? 1 : 0;
         }
         scratch.release(mark);
     }
 
-    /** @param ofStranger the word for a row whose group belongs to another partition */
-    private void read(int from, int size, int[] groups, long[] words, long ofStranger, Scratch scratch) {
+    /** A row whose group belongs to another partition gets the spare group, whose threshold never falls. */
+    private void read(int from, int size, int[] groups, long[] words, Scratch scratch) {
         long[][] keys = grouping.read(from, size, groups, scratch);
         word.read(from, size, words, scratch);
         for (int i = 0; i < size && owners.length > 0; i++) {
@@ -131,7 +167,7 @@ final class TopNPass {
                 if (!isOwned[group]) {
                     owners[k][group] = keys[k][i];
                 } else if (owners[k][group] != keys[k][i]) {
-                    words[i] = ofStranger;
+                    groups[i] = grouping.groups();
                 }
             }
             owned += isOwned[group] ? 0 : 1;
@@ -139,7 +175,11 @@ final class TopNPass {
         }
     }
 
-    private void replaceGreatest(int group, long value) {
+    /** Lets a word that does not lie above its group's threshold replace that. */
+    private void admit(int group, long value) {
+        if (value == thresholds[group] || group == grouping.groups()) {
+            return;
+        }
         int root = group * count;
         for (int at = root; stage.countsPeersOnce() && at < root + count; at++) {
             if (heaps[at] == value) {

@@ -1,12 +1,12 @@
 package dev.mullion.engine.exec;
 
-import java.util.List;
 import dev.mullion.engine.order.Grouping;
 import dev.mullion.engine.order.SortIndex;
 import dev.mullion.engine.plan.Driver;
 import dev.mullion.engine.plan.Stage;
-import dev.mullion.engine.plan.WindowOrder;
+import dev.mullion.engine.plan.Unordered;
 import dev.mullion.engine.runtime.Context;
+import java.util.List;
 import java.util.Optional;
 
 /** Runs a {@link Stage.Windowed} in memory, by the {@link Driver} that suits its rows. */
@@ -20,7 +20,8 @@ final class WindowRun implements Driver.Input {
 
     private List<Runnable> bufferPasses = List.of();
 
-    private WindowRun(Stage.Windowed stage, SortIndexes sortIndexes, EncodedKeys keys, SlotTable slotTable, Context context) {
+    private WindowRun(
+            Stage.Windowed stage, SortIndexes sortIndexes, EncodedKeys keys, SlotTable slotTable, Context context) {
         this.stage = stage;
         this.sortIndexes = sortIndexes;
         this.keys = keys;
@@ -28,7 +29,9 @@ final class WindowRun implements Driver.Input {
         this.context = context;
     }
 
-    static void run(Stage.Windowed stage, SortIndexes sortIndexes, SlotTable slotTable, Context context) {
+    static void run(Stage.Windowed given, SortIndexes sortIndexes, SlotTable slotTable, Context context) {
+        Stage.Windowed stage =
+                sortIndexes.has(given.window()) ? given : Unordered.of(given).orElse(given);
         try (EncodedKeys keys = new EncodedKeys(stage.window(), slotTable, context)) {
             WindowRun input = new WindowRun(stage, sortIndexes, keys, slotTable, context);
             switch (Driver.choose(stage, input)) {

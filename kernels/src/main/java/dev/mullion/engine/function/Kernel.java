@@ -1,10 +1,10 @@
 package dev.mullion.engine.function;
 
-import java.util.OptionalInt;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Tile;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /**
  * The loops of a window function. Workers share it, so it keeps no state; as a record, equal calls are computed once.
@@ -42,5 +42,13 @@ public interface Kernel {
     /** How many rows on, if a call with one operand is only that operand's value there. */
     default OptionalInt shift() {
         return OptionalInt.empty();
+    }
+
+    /**
+     * A total with the same results, if there is one, that takes a partition's rows in input order and the window's only
+     * sort key as one more operand.
+     */
+    default Optional<Kernel> unordered(WindowKeys.Sort sort) {
+        return Optional.empty();
     }
 }

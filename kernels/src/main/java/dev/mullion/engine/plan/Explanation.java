@@ -94,10 +94,14 @@ public final class Explanation {
     }
 
     /** Which {@link Driver} runs depends on the rows, so this gives each with its condition. */
-    private void drivers(Stage.Windowed stage) {
+    private void drivers(Stage.Windowed given) {
+        Stage.Windowed stage = current.containsKey(given.window())
+                ? given
+                : Unordered.of(given).orElse(given);
         WindowOrder window = stage.window();
         if (window.slots().isEmpty() && Driver.canRunOnArrival(stage)) {
-            text.append("all rows\n  driver: one pass, sorting nothing");
+            text.append(given.window().slots().isEmpty() ? "all rows" : keys(given.window()))
+                    .append("\n  driver: one pass, sorting nothing");
         } else if (window.slots().isEmpty()) {
             text.append("all rows, in input order\n  driver: ")
                     .append(Driver.onlyShifts(stage) ? "buffer to buffer, for + - * / on float64; else " : "")
@@ -105,7 +109,7 @@ public final class Explanation {
         } else {
             boolean reused = current.containsKey(window);
             int number = current.computeIfAbsent(window, key -> ++sortIndexes);
-            text.append(keys(window)).append("\n  driver: ");
+            text.append(keys(given.window())).append("\n  driver: ");
             if (Driver.onlyShifts(stage)) {
                 text.append("buffer to buffer, for + - * / on float64 if the rows arrive in order; else ");
             }

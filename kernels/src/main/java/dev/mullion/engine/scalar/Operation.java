@@ -1,7 +1,7 @@
 package dev.mullion.engine.scalar;
 
-import dev.mullion.engine.column.buffer.BufferKernel;
 import dev.mullion.engine.column.ColumnKernel;
+import dev.mullion.engine.column.buffer.BufferKernel;
 import dev.mullion.engine.column.lane.Lane;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +37,8 @@ public interface Operation {
      * @param conditional false lets a fault in any operand fail the row; true leaves faults to the kernel
      * @param onBuffers the same function for operands that need not be loaded into lanes, if it has one
      */
-    record Elementwise(String name, ScalarKernel kernel, boolean conditional, BufferKernel.@Nullable Binder onBuffers) implements Operation {
+    record Elementwise(String name, ScalarKernel kernel, boolean conditional, BufferKernel.@Nullable Binder onBuffers)
+            implements Operation {
         public Elementwise(String name, ScalarKernel kernel, boolean conditional) {
             this(name, kernel, conditional, null);
         }

@@ -28,7 +28,8 @@ public final class HasEnds implements Condition {
 
     /** @param suffix null if the text must be the prefix and no more */
     public static @Nullable Condition of(BufferKernel text, byte[] prefix, byte @Nullable [] suffix) {
-        return PerEntry.orPerRow(text, column -> column.layout().isBytes() ? new HasEnds(column, prefix, suffix) : null);
+        return PerEntry.orPerRow(
+                text, column -> column.layout().isBytes() ? new HasEnds(column, prefix, suffix) : null);
     }
 
     @Override

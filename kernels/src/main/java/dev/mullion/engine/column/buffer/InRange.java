@@ -66,12 +66,11 @@ public final class InRange implements Condition {
     }
 
     private long outside(Layout layout, long values, int count) {
-        long bits =
-                switch (layout) {
-                    case INT32, UINT32 -> ints(values, layout == Layout.INT32 ? -1 : 0xFFFF_FFFFL, count);
-                    case DECIMAL128 -> decimals(values, count);
-                    default -> column.type().kind() == Kind.FLOAT ? doubles(values, count) : longs(values, count);
-                };
+        long bits = switch (layout) {
+            case INT32, UINT32 -> ints(values, layout == Layout.INT32 ? -1 : 0xFFFF_FFFFL, count);
+            case DECIMAL128 -> decimals(values, count);
+            default -> column.type().kind() == Kind.FLOAT ? doubles(values, count) : longs(values, count);
+        };
         return bits >>> (Long.SIZE - count);
     }
 

@@ -1,14 +1,11 @@
 package dev.mullion.engine.column.take;
 
-import dev.mullion.engine.column.buffer.RowRange;
 import dev.mullion.engine.column.Batches;
 import dev.mullion.engine.column.Column;
+import dev.mullion.engine.column.buffer.RowRange;
 import dev.mullion.engine.column.layout.Assembly;
-import dev.mullion.engine.column.layout.Bitmaps;
-import dev.mullion.engine.column.layout.Chunk;
 import dev.mullion.engine.runtime.Block;
 import dev.mullion.engine.runtime.Context;
-import java.util.ArrayList;
 import java.util.List;
 
 /**

@@ -12,9 +12,12 @@ import dev.mullion.engine.function.Kernel;
 import dev.mullion.engine.function.Picks;
 import dev.mullion.engine.function.ValidRows;
 import dev.mullion.engine.function.WindowFunction;
+import dev.mullion.engine.function.WindowKeys;
+import dev.mullion.engine.function.aggregate.AggregateKernel;
 import dev.mullion.engine.scalar.BoundExpr;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The value on a frame's nth row, counted from either end.
@@ -142,6 +145,16 @@ public record NthValue(FrameRule frame, int skipped, boolean fromLast, boolean s
                 found++;
             }
         }
+    }
+
+    @Override
+    public Optional<Kernel> unordered(WindowKeys.Sort sort) {
+        boolean picksAnEnd =
+                skipped == 0 && (frame.isWholePartition() || (frame.isRunning() && !fromLast && !skipsNulls));
+        return picksAnEnd
+                ? Optional.of(
+                        new AggregateKernel(new FirstByKey(sort, fromLast, skipsNulls, wide), FrameRule.PARTITION, 0))
+                : Optional.empty();
     }
 
     @Override

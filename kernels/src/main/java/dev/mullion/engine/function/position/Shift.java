@@ -1,6 +1,5 @@
 package dev.mullion.engine.function.position;
 
-import java.util.OptionalInt;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
@@ -19,6 +18,7 @@ import dev.mullion.engine.scalar.cast.CommonType;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /**
  * {@code lag} and {@code lead}: the whole tile is copied over by the offset, and then each partition's edge is mended.

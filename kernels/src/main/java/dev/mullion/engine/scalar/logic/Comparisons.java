@@ -1,8 +1,7 @@
 package dev.mullion.engine.scalar.logic;
 
-import org.jspecify.annotations.Nullable;
-import dev.mullion.engine.column.buffer.InRange;
 import dev.mullion.engine.column.buffer.BufferKernel;
+import dev.mullion.engine.column.buffer.InRange;
 import dev.mullion.engine.column.lane.Bytes;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
@@ -16,6 +15,7 @@ import dev.mullion.engine.scalar.cast.CommonType;
 import dev.mullion.engine.scalar.text.LiteralPattern;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Comparisons in the order of keys: NaN equals NaN and is above infinity, and text goes by its bytes. */
 public final class Comparisons {

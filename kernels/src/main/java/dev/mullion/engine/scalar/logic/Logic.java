@@ -24,13 +24,14 @@ public final class Logic {
     }
 
     public static BoundExpr not(BoundExpr operand) {
-        BoundExpr not = Kernels.strict("not", ValueType.BOOLEAN, List.of(condition("not", operand)), (in, rows, out) -> {
-            long[] values = in[0].values();
-            long[] results = out.values();
-            for (int i = 0; i < rows; i++) {
-                results[i] = values[i] ^ 1;
-            }
-        });
+        BoundExpr not =
+                Kernels.strict("not", ValueType.BOOLEAN, List.of(condition("not", operand)), (in, rows, out) -> {
+                    long[] values = in[0].values();
+                    long[] results = out.values();
+                    for (int i = 0; i < rows; i++) {
+                        results[i] = values[i] ^ 1;
+                    }
+                });
         return Kernels.onBuffers(Condition::not, not);
     }
 

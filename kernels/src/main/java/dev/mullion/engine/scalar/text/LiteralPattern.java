@@ -1,13 +1,13 @@
 package dev.mullion.engine.scalar.text;
 
-import java.util.Arrays;
-import java.util.List;
-import dev.mullion.engine.column.buffer.HasEnds;
 import dev.mullion.engine.column.buffer.BufferKernel;
+import dev.mullion.engine.column.buffer.HasEnds;
 import dev.mullion.engine.column.lane.Bytes;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.scalar.ScalarKernel;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
