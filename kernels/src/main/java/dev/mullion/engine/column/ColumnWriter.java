@@ -9,6 +9,7 @@ import dev.mullion.engine.column.layout.Chunk;
 import dev.mullion.engine.column.layout.FixedValues;
 import dev.mullion.engine.column.layout.Layout;
 import dev.mullion.engine.column.layout.Nested;
+import dev.mullion.engine.column.layout.OffsetsWriter;
 import dev.mullion.engine.column.take.Take;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
@@ -24,8 +25,8 @@ import org.apache.arrow.memory.util.MemoryUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes an Arrow column from results that workers write in any order. Values of a fixed width are written straight into
- * the buffer that the column will have. The slots of null rows hold zeros.
+ * Makes an Arrow column from results that workers write in any order. Text and values of a fixed width are written
+ * straight into the buffers that the column will have. The slots of null rows hold zeros.
  *
  * <p>A worker that knows its rows' numbers calls {@link #write}. One whose rows were moved for sorting calls
  * {@link #stage} with the places that they were moved to; later, whoever moves them back within the {@link #store}
@@ -38,11 +39,14 @@ public final class ColumnWriter implements AutoCloseable {
     private final Assembly assembly;
     private final Layout layout;
 
-    /** Has no rows if values go to {@link #narrow}. */
+    /** Has no rows if values go to {@link #narrow} or {@link #texts}. */
     private final LaneStore store;
 
     /** The values of all batches in their layout, if they are written in place and are not of eight bytes. */
     private final @Nullable Block narrow;
+
+    /** One for each batch, if the values are text with offsets that is written in place. */
+    private final List<OffsetsWriter> texts;
 
     /** The validity of all batches. */
     private final Block bitmap;
@@ -76,12 +80,24 @@ public final class ColumnWriter implements AutoCloseable {
                     layout == Layout.BIT ? assembly.longs(words) : assembly.bytes((long) layout.width * batches.rows());
         }
         boolean wide = type.kind() == Kind.DECIMAL || type.kind().isBytes();
-        store = LaneStore.allocate(context.memory(), narrow == null ? batches.rows() : 0, wide, nullable);
+        boolean hasOffsets = layout == Layout.OFFSETS32 || layout == Layout.OFFSETS64;
+        texts = !stages && hasOffsets && type.kind() == Kind.TEXT
+                ? batches.sizes()
+                        .mapToObj(rows -> new OffsetsWriter(type.arrow(), rows, assembly))
+                        .toList()
+                : List.of();
+        store = LaneStore.allocate(context.memory(), usesStore() ? batches.rows() : 0, wide, nullable);
     }
 
-    /** Writes rows to their final place. */
+    private boolean usesStore() {
+        return narrow == null && texts.isEmpty();
+    }
+
+    /** Writes rows to their final place. Each row is written once. */
     public void write(int to, int count, Lane from, int at) {
-        if (type.kind().isBytes()) {
+        if (!texts.isEmpty()) {
+            writeTexts(to, count, from, at);
+        } else if (type.kind().isBytes()) {
             writeBytes(to, count, from, at);
         } else if (narrow == null) {
             store.writeValues(to, count, from, at);
@@ -91,6 +107,15 @@ public final class ColumnWriter implements AutoCloseable {
             FixedValues.write(layout, from, at, count, narrow, to);
         }
         writeValidity(to, count, from.valid(), at);
+    }
+
+    private void writeTexts(int to, int count, Lane from, int at) {
+        for (int done = 0, size; done < count; done += size) {
+            int batch = batches.indexOf(to + done);
+            int first = to + done - batches.start(batch);
+            size = Math.min(count - done, batches.size(batch) - first);
+            texts.get(batch).write(first, size, from, at + done);
+        }
     }
 
     private void writeBits(Block bits, int to, int count, Lane from, int at) {
@@ -149,7 +174,7 @@ public final class ColumnWriter implements AutoCloseable {
     private void clear(long first, long rows) {
         for (long left = rows; left != 0; left &= left - 1) {
             long row = first + Long.numberOfTrailingZeros(left);
-            if (narrow == null) {
+            if (usesStore()) {
                 store.clear(row);
             }
             for (int b = 0; narrow != null && b < layout.width; b++) {
@@ -184,7 +209,10 @@ public final class ColumnWriter implements AutoCloseable {
                 return new Chunk(rows, rows, List.of(), List.of());
             }
             Block validity = validity(batch);
-            return Assembly.chunk(rows, validity, data(batches.start(batch), rows), List.of());
+            List<ArrowBuf> data = texts.isEmpty()
+                    ? data(batches.start(batch), rows)
+                    : texts.get(batch).finish();
+            return Assembly.chunk(rows, validity, data, List.of());
         });
     }
 

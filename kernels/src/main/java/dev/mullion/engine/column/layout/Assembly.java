@@ -33,6 +33,15 @@ public final class Assembly implements AutoCloseable {
         return longs((rows + 63L) / Long.SIZE);
     }
 
+    /** How many more bytes the allocator allows. */
+    long headroom() {
+        return context.memory().allocator().getHeadroom();
+    }
+
+    Workers workers() {
+        return context.workers();
+    }
+
     public void forRanges(int rows, Workers.RangeTask task) {
         context.workers().forRanges(rows, ROWS_PER_TASK, task);
     }

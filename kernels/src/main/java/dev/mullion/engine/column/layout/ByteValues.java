@@ -109,23 +109,9 @@ public final class ByteValues {
     public static void store(Lane lane, int at, int count, LaneStore located, int to, Assembly assembly) {
         long[] spans = lane.values();
         byte[] valid = lane.valid();
-        int first = at;
-        while (first < at + count && valid[first] == 0) {
-            first++;
-        }
-        int start = first < at + count ? Lane.spanStart(spans[first]) : 0;
-        long total = 0;
-        long gaps = 0;
-        for (int i = first; i < at + count; i++) {
-            gaps |= (Lane.spanStart(spans[i]) ^ (start + total)) & -valid[i];
-            total += Lane.spanLength(spans[i]) & -valid[i];
-        }
-        long address = assembly.bytes(gaps == 0 ? total : total + SHORT).address();
-        if (gaps == 0) {
-            MemoryUtil.copyToMemory(lane.bytes(), start, address, total);
-        } else {
-            compact(lane, at, at + count, address);
-        }
+        Extent extent = Extent.of(lane, at, count);
+        long address = assembly.bytes(extent.size).address();
+        extent.copyTo(address);
         Block addresses = located.values();
         Block lengths = Objects.requireNonNull(located.high());
         for (int i = 0; i < count; i++) {
@@ -136,24 +122,52 @@ public final class ByteValues {
         }
     }
 
-    /** Copies values end to end, and may write up to {@link #SHORT} bytes more. */
-    private static void compact(Lane lane, int from, int to, long address) {
-        byte[] bytes = lane.bytes();
-        long[] spans = lane.values();
-        byte[] valid = lane.valid();
-        long target = address;
-        for (int i = from; i < to; i++) {
-            long span = spans[i] & -valid[i];
-            int start = Lane.spanStart(span);
-            if (Lane.spanLength(span) > 2 * SHORT) {
-                MemoryUtil.copyToMemory(bytes, start, target, Lane.spanLength(span));
-            } else {
-                copyTwoWords(bytes, start, target);
-                if (Lane.spanLength(span) > SHORT) {
-                    copyTwoWords(bytes, start + SHORT, target + SHORT);
-                }
+    /**
+     * The bytes of some rows of a lane.
+     *
+     * @param start where they lie end to end, or -1 if they do not
+     */
+    record Extent(Lane lane, int from, int to, int start, long size) {
+        static Extent of(Lane lane, int at, int count) {
+            long[] spans = lane.values();
+            byte[] valid = lane.valid();
+            int first = Bytes.indexOf(valid, at, at + count, (byte) 1);
+            int start = first < at + count ? Lane.spanStart(spans[first]) : 0;
+            long end = start;
+            long gaps = 0;
+            for (int i = first; i < at + count; i++) {
+                long mask = -valid[i];
+                gaps |= ((spans[i] >>> Integer.SIZE) ^ end) & mask;
+                end += Lane.spanLength(spans[i] & mask);
             }
-            target += Lane.spanLength(span);
+            return new Extent(lane, first, at + count, gaps == 0 ? start : -1, end - start);
+        }
+
+        /** Copies the values end to end, and writes nothing past them. */
+        void copyTo(long address) {
+            byte[] bytes = lane.bytes();
+            if (start >= 0) {
+                MemoryUtil.copyToMemory(bytes, start, address, size);
+                return;
+            }
+            long[] spans = lane.values();
+            byte[] valid = lane.valid();
+            long target = address;
+            long lastRoomy = address + size - 2 * SHORT;
+            for (int i = from; i < to; i++) {
+                long span = spans[i] & -valid[i];
+                int source = Lane.spanStart(span);
+                int length = Lane.spanLength(span);
+                if (length > 2 * SHORT || target > lastRoomy) {
+                    MemoryUtil.copyToMemory(bytes, source, target, length);
+                } else {
+                    copyTwoWords(bytes, source, target);
+                    if (length > SHORT) {
+                        copyTwoWords(bytes, source + SHORT, target + SHORT);
+                    }
+                }
+                target += length;
+            }
         }
     }
 
