@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Seeded columns in lanes, with nulls that hold arbitrary values, and the expressions on them. */
 final class Sample {
     final SplittableRandom random;
-    private final int rows;
+    final int rows;
     private final List<Lane> columns = new ArrayList<>();
 
     Sample(long seed, int rows) {
@@ -135,6 +135,11 @@ final class Sample {
 
     /** Checks a function that is null where any operand is against its definition on the operands' values. */
     void check(String name, Function<List<Object>, @Nullable Object> definition, Object... arguments) {
+        checkWithNulls(name, values -> values.contains(null) ? null : definition.apply(values), arguments);
+    }
+
+    /** Checks a function against a definition that is given the nulls too. */
+    void checkWithNulls(String name, Function<List<Object>, @Nullable Object> definition, Object... arguments) {
         BoundExpr expr = call(name, arguments);
         Lane result = evaluate(expr, true);
         List<BoundExpr> operands = Stream.of(arguments)
@@ -144,17 +149,21 @@ final class Sample {
                 operands.stream().map(operand -> evaluate(operand, true)).toList();
         for (int row = 0; row < rows; row++) {
             List<Object> values = new ArrayList<>();
-            for (int k = 0; k < operands.size() && lanes.get(k).valid()[row] != 0; k++) {
-                values.add(Values.get(operands.get(k).type(), lanes.get(k), row));
+            for (int k = 0; k < operands.size(); k++) {
+                Lane lane = lanes.get(k);
+                values.add(
+                        lane.valid()[row] == 0
+                                ? null
+                                : Values.get(operands.get(k).type(), lane, row));
             }
             assertEquals(
-                    values.size() < operands.size() ? null : definition.apply(values),
+                    definition.apply(values),
                     result.valid()[row] == 0 ? null : Values.get(expr.type(), result, row),
                     () -> name + values);
         }
     }
 
-    private Lane evaluate(BoundExpr expr, boolean withFastPaths) {
+    Lane evaluate(BoundExpr expr, boolean withFastPaths) {
         if (expr.operation() instanceof Operation.Input input) {
             return columns.get(input.slot());
         }

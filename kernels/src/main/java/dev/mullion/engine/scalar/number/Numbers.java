@@ -69,11 +69,10 @@ public final class Numbers {
             return Arithmetic.bind('*', List.of(operands.get(0), operands.get(0)));
         }
         return Kernels.strict(name, ValueType.FLOAT64, operands, (in, rows, out) -> {
-            long[] results = out.values();
-            for (int i = 0; i < rows; i++) {
-                double a = Lane.toDouble(in[0].values()[i]);
-                double b = Lane.toDouble(in[1].values()[i]);
-                results[i] = Double.doubleToLongBits(!isPower ? Math.atan2(a, b) : a == 1 ? 1 : Math.pow(a, b));
+            if (isPower) {
+                Powers.pow(in[0].values(), in[1].values(), rows, out.values(), out.high());
+            } else {
+                Angles.atan2(in[0].values(), in[1].values(), rows, out.values());
             }
         });
     }

@@ -28,7 +28,6 @@ public enum RealFunction implements ScalarKernel {
     ACOS,
     ATAN;
 
-    private static final double LN_2 = Math.log(2);
     private static final long NAN = Double.doubleToLongBits(Double.NaN);
 
     public String sqlName() {
@@ -41,16 +40,26 @@ public enum RealFunction implements ScalarKernel {
             return Arithmetic.bind(
                     '*', List.of(x, Constants.of(this == RADIANS ? Math.toRadians(1) : Math.toDegrees(1))));
         }
+        if (this == ATAN) {
+            return Numbers.binary("atan2", List.of(x, Constants.of(1.0)));
+        }
         return Kernels.strict(sqlName(), ValueType.FLOAT64, List.of(x), this);
     }
 
-    /** The functions of one instruction have a loop to themselves, which no call slows. */
     @Override
     public void apply(Lane[] in, int rows, Lane out) {
+        long[] values = in[0].values();
+        long[] results = out.values();
         switch (this) {
-            case ABS -> magnitudes(in[0].values(), rows, out.values());
-            case SQRT -> Loops.ACTIVE.squareRoot(in[0].values(), out.values(), 0, rows);
-            default -> calls(in[0].values(), rows, out.values());
+            case ABS -> magnitudes(values, rows, results);
+            case SQRT -> Loops.ACTIVE.squareRoot(values, results, 0, rows);
+            case EXP -> Powers.exp(values, rows, results);
+            case LN -> Logarithms.apply(Logarithms.Base.E, values, rows, results, out.high());
+            case LOG2 -> Logarithms.apply(Logarithms.Base.TWO, values, rows, results, out.high());
+            case LOG10 -> Logarithms.apply(Logarithms.Base.TEN, values, rows, results, out.high());
+            case ASIN -> Angles.asin(values, rows, results);
+            case ACOS -> Angles.acos(values, rows, results);
+            default -> calls(values, rows, results);
         }
     }
 
@@ -68,24 +77,11 @@ public enum RealFunction implements ScalarKernel {
             results[i] = Double.doubleToLongBits(
                     switch (this) {
                         case CBRT -> Math.cbrt(x);
-                        case EXP -> Math.exp(x);
-                        case LN -> Math.log(x);
-                        case LOG10 -> Math.log10(x);
-                        case LOG2 -> log2(x);
                         case SIN -> Math.sin(x);
                         case COS -> Math.cos(x);
                         case TAN -> Math.tan(x);
-                        case ASIN -> Math.asin(x);
-                        case ACOS -> Math.acos(x);
-                        case ATAN -> Math.atan(x);
                         default -> throw new IllegalStateException(name());
                     });
         }
-    }
-
-    /** Exact for powers of two, which {@code floor(log2(x))} relies on. */
-    private static double log2(double x) {
-        boolean isPower = Lane.toBits(x) << 13 == 0 && Double.isFinite(x) && x == Math.scalb(1.0, Math.getExponent(x));
-        return isPower ? Math.getExponent(x) : Math.log(x) / LN_2;
     }
 }
