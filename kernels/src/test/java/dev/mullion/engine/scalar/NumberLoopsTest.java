@@ -151,6 +151,20 @@ class NumberLoopsTest {
     }
 
     @Test
+    void choicesAmongColumnsWithNulls() {
+        Sample odd = new Sample(4, 1003);
+        BoundExpr condition = odd.longs(ValueType.BOOLEAN, () -> odd.random.nextInt(2));
+        for (List<BoundExpr> pair :
+                List.of(List.of(odd.doubles(), odd.doubles()), List.of(odd.decimals(2), odd.decimals(2)))) {
+            BoundExpr a = pair.get(0);
+            BoundExpr b = pair.get(1);
+            odd.checkWithNulls("case", in -> in.get(Boolean.TRUE.equals(in.get(0)) ? 1 : 2), condition, a, b);
+            odd.checkWithNulls("case", in -> in.get(Boolean.TRUE.equals(in.get(0)) ? 1 : 2), condition, null, b);
+            odd.checkWithNulls("coalesce", in -> in.get(in.get(0) == null ? 1 : 0), a, b);
+        }
+    }
+
+    @Test
     void extremesSkipNullsAndKeepTheFirstOfEquals() {
         for (List<BoundExpr> pair : List.of(
                 List.of(integers, sample.longs(ValueType.INT64, sample::anyLong)),

@@ -82,6 +82,19 @@ public final class Bitmaps {
         }
     }
 
+    /** Copies those of up to 64 flags whose bits are set. */
+    public static void blend(long bits, byte[] given, byte[] flags, int from, int count) {
+        int i = 0;
+        for (; bits != 0 && i <= count - Byte.SIZE; i += Byte.SIZE) {
+            long own = (long) LONGS.get(flags, from + i);
+            long differing = own ^ (long) LONGS.get(given, from + i);
+            LONGS.set(flags, from + i, own ^ (differing & SPREAD[(int) (bits >>> i) & 0xFF]));
+        }
+        for (; bits != 0 && i < count; i++) {
+            flags[from + i] = (bits >>> i & 1) == 0 ? flags[from + i] : given[from + i];
+        }
+    }
+
     /** Eight flags as one byte of a bitmap. */
     static int packEight(byte[] flags, int from) {
         return (int) (((long) LONGS.get(flags, from) * GATHER) >>> 56);

@@ -12,6 +12,7 @@ import dev.mullion.engine.scalar.Kernels;
 import dev.mullion.engine.scalar.cast.Casts;
 import dev.mullion.engine.scalar.cast.CommonType;
 import dev.mullion.engine.scalar.text.TextWriter;
+import dev.mullion.engine.simd.Loops;
 import dev.mullion.model.RequestException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -179,42 +180,67 @@ public final class Choices {
     private static void blend(Kind kind, Lane condition, Lane source, int rows, Lane out) {
         long[] truths = condition.values();
         byte[] known = condition.valid();
-        long[] given = source.values();
-        byte[] givenValid = source.valid();
-        long[] values = out.values();
-        byte[] valid = out.valid();
-        if (Bytes.indexOf(givenValid, 0, rows, (byte) 1) == rows) {
-            for (int i = 0; i < rows; i++) {
-                valid[i] = (byte) (valid[i] & ~(truths[i] & known[i]));
+        for (int first = 0; first < rows; first += Long.SIZE) {
+            int count = Math.min(Long.SIZE, rows - first);
+            Bitmaps.blend(
+                    lowestBits(truths, first, count) & ~Bitmaps.unset(known, first, count),
+                    source.valid(),
+                    out.valid(),
+                    first,
+                    count);
+        }
+        if (Bytes.indexOf(source.valid(), 0, rows, (byte) 1) < rows) {
+            blend(condition, source.values(), rows, out.values());
+            if (kind == Kind.DECIMAL) {
+                blend(condition, source.high(), rows, out.high());
             }
-        } else if (Kernels.hasNulls(condition, rows) || Kernels.hasNulls(source, rows) || Kernels.hasNulls(out, rows)) {
+        }
+    }
+
+    private static long lowestBits(long[] values, int from, int count) {
+        if (count == Long.SIZE) {
+            return Loops.ACTIVE.lowestBits(values, from);
+        }
+        long bits = 0;
+        for (int i = 0; i < count; i++) {
+            bits |= (values[from + i] & 1) << i;
+        }
+        return bits;
+    }
+
+    private static void blend(Lane condition, long[] given, int rows, long[] values) {
+        long[] truths = condition.values();
+        byte[] known = condition.valid();
+        if (Kernels.hasNulls(condition, rows)) {
             for (int i = 0; i < rows; i++) {
-                long mask = -(truths[i] & known[i]);
-                values[i] ^= (values[i] ^ given[i]) & mask;
-                valid[i] = (byte) (valid[i] ^ ((valid[i] ^ givenValid[i]) & mask));
+                values[i] ^= (values[i] ^ given[i]) & -(truths[i] & known[i]);
             }
         } else {
             // A loop on longs alone is vectorised.
             for (int i = 0; i < rows; i++) {
-                values[i] ^= (values[i] ^ given[i]) & ((truths[i] << 63) >> 63);
+                values[i] ^= (values[i] ^ given[i]) & (0 - (truths[i] & 1));
             }
-        }
-        for (int i = 0; kind == Kind.DECIMAL && i < rows; i++) {
-            out.high()[i] ^= (out.high()[i] ^ source.high()[i]) & -(truths[i] & known[i]);
         }
     }
 
     private static void fillNulls(Kind kind, Lane source, int rows, Lane out) {
-        long[] given = source.values();
-        byte[] givenValid = source.valid();
-        long[] values = out.values();
         byte[] valid = out.valid();
-        for (int i = 0; kind == Kind.DECIMAL && i < rows; i++) {
-            out.high()[i] ^= (out.high()[i] ^ source.high()[i]) & (valid[i] - 1);
+        for (int first = 0; first < rows; first += Long.SIZE) {
+            int count = Math.min(Long.SIZE, rows - first);
+            long nulls = Bitmaps.unset(valid, first, count);
+            copyRows(nulls, source.values(), first, out.values());
+            if (kind == Kind.DECIMAL) {
+                copyRows(nulls, source.high(), first, out.high());
+            }
+            Bitmaps.blend(nulls, source.valid(), valid, first, count);
         }
-        for (int i = 0; i < rows; i++) {
-            values[i] ^= (values[i] ^ given[i]) & (valid[i] - 1);
-            valid[i] |= givenValid[i];
+    }
+
+    /** Copies the rows from {@code first} on whose bits are set. */
+    private static void copyRows(long bits, long[] given, int first, long[] values) {
+        for (long left = bits; left != 0; left &= left - 1) {
+            int row = first + Long.numberOfTrailingZeros(left);
+            values[row] = given[row];
         }
     }
 
