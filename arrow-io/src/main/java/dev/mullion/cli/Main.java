@@ -1,8 +1,10 @@
 package dev.mullion.cli;
 
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import org.apache.arrow.vector.types.pojo.Schema;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -44,6 +46,7 @@ public final class Main {
     public static void main(String[] args) {
         // Without this, Arrow Java drops all but one of a struct's members that share a name.
         System.setProperty("arrow.struct.conflict.policy", "CONFLICT_APPEND");
+        warmUp();
         CountDownLatch finished = new CountDownLatch(1);
         Thread command = Thread.currentThread();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> cancel(command, finished)));
@@ -54,6 +57,16 @@ public final class Main {
             finished.countDown();
         }
         System.exit(status);
+    }
+
+    /**
+     * Arrow's {@link Schema} builds a JSON mapper when it is first used, which another core can do while the arguments
+     * are parsed. No class that this initializes needs Schema in turn, so the two threads cannot deadlock.
+     */
+    private static void warmUp() {
+        Thread thread = new Thread(() -> new Schema(List.of()), "mullion-warm-up");
+        thread.setDaemon(true);
+        thread.start();
     }
 
     /** On Ctrl-C, lets the command unwind and so remove its temporary files. */
