@@ -6,6 +6,7 @@ import dev.mullion.io.ArrowFiles;
 import dev.mullion.io.FileFormat;
 import dev.mullion.io.FileOptions;
 import dev.mullion.io.ParquetCompression;
+import dev.mullion.io.keys.DictionaryRun;
 import dev.mullion.model.Options;
 import dev.mullion.model.TableSource;
 import java.io.IOException;
@@ -89,7 +90,11 @@ final class RunCommand implements Callable<Integer> {
                 BufferAllocator allocator = Mullion.newAllocator();
                 ArrowReader pipe = input.canBeReadTwice() ? null : input.open(console, allocator, files);
                 ArrowReader result = pipe == null
-                        ? plan.apply(warned(plan, input.source(allocator, files)), allocator, options.withProgress(bar))
+                        ? DictionaryRun.apply(
+                                plan,
+                                warned(plan, input.source(allocator, files)),
+                                allocator,
+                                options.withProgress(bar))
                         : plan.apply(warned(plan, pipe), allocator, options.withProgress(bar))) {
             if (output == null && format == null) {
                 preview = Preview.of(result, previewRows);

@@ -7,9 +7,9 @@ import dev.mullion.io.folder.CommonSchema.FileSchema;
 import dev.mullion.io.folder.ConcatenatedReader;
 import dev.mullion.io.folder.InputFiles;
 import dev.mullion.io.folder.PartitionColumns;
+import dev.mullion.io.keys.DictionarySource;
 import dev.mullion.model.MullionException;
 import dev.mullion.model.RequestException;
-import dev.mullion.model.TableSource;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -29,12 +29,12 @@ import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 
 /** Many files as one table. Each is looked at once for its columns, and opened again when its turn comes. */
-final class FileSet implements TableSource, RowOrigins {
+final class FileSet implements DictionarySource, RowOrigins {
     private final BufferAllocator allocator;
     private final List<FileSource> files = new ArrayList<>();
     private final List<FileSchema> schemas = new ArrayList<>();
     private final PartitionColumns partitions;
-    private final CommonSchema common;
+    private CommonSchema common;
     private final int[] kept;
     private final NavigableMap<Long, Integer> fileAtRow = new ConcurrentSkipListMap<>();
 
@@ -148,6 +148,25 @@ final class FileSet implements TableSource, RowOrigins {
         return OptionalLong.of(IntStream.of(kept)
                 .mapToLong(file -> files.get(file).size().orElse(0))
                 .sum());
+    }
+
+    @Override
+    public OptionalLong dictionaryBytes(String column) {
+        List<OptionalLong> all =
+                files.stream().map(file -> file.dictionaryBytes(column)).toList();
+        return all.stream().allMatch(OptionalLong::isPresent)
+                ? OptionalLong.of(
+                        (long) all.stream().mapToDouble(OptionalLong::getAsLong).sum())
+                : OptionalLong.empty();
+    }
+
+    @Override
+    public void keepDictionaries(Set<String> columns) throws IOException {
+        for (int i = 0; i < files.size(); i++) {
+            files.get(i).keepDictionaries(columns);
+            schemas.set(i, files.get(i).describe());
+        }
+        common = new CommonSchema(schemas, partitions.fields());
     }
 
     @Override

@@ -3,8 +3,8 @@ package dev.mullion.io;
 import dev.mullion.engine.runtime.RowOrigins;
 import dev.mullion.io.folder.CommonSchema.FileSchema;
 import dev.mullion.io.ipc.Projection;
+import dev.mullion.io.keys.DictionarySource;
 import dev.mullion.model.DataException;
-import dev.mullion.model.TableSource;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
@@ -20,7 +20,7 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
 
 /** A regular file that is read more than once. It holds nothing open, and refuses a file that has changed meanwhile. */
-final class FileSource implements TableSource, RowOrigins {
+final class FileSource implements DictionarySource, RowOrigins {
     private final Path path;
     private final Version version;
     private final Decoder decoder;
@@ -70,6 +70,18 @@ final class FileSource implements TableSource, RowOrigins {
     public Origin originOf(long row) {
         return new Origin(
                 null, decoder.asParquet().map(parquet -> parquet.rowInFile(row)).orElse(row));
+    }
+
+    @Override
+    public OptionalLong dictionaryBytes(String column) {
+        return decoder.asParquet()
+                .map(parquet -> parquet.dictionaryBytes(column))
+                .orElse(OptionalLong.empty());
+    }
+
+    @Override
+    public void keepDictionaries(Set<String> columns) {
+        decoder.asParquet().ifPresent(parquet -> parquet.keepDictionaries(columns));
     }
 
     /** It comes before the methods after it. */

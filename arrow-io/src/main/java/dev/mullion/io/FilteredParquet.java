@@ -5,6 +5,7 @@ import dev.mullion.io.parquet.read.ParquetTable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
@@ -22,6 +23,7 @@ final class FilteredParquet {
     private final FileOptions options;
     private @Nullable RangeFilter filter;
     private @Nullable IntPredicate kept;
+    private Set<String> indexed = Set.of();
 
     FilteredParquet(ParquetTable table, BufferAllocator allocator, FileOptions options) {
         this.table = table;
@@ -35,11 +37,19 @@ final class FilteredParquet {
         kept = null;
     }
 
+    OptionalLong dictionaryBytes(String column) {
+        return table.dictionaryBytes(column);
+    }
+
+    void keepDictionaries(Set<String> columns) {
+        indexed = columns;
+    }
+
     ArrowReader open(FileChannel channel, Projection projection) throws IOException {
         if (kept == null) {
             kept = candidates(table.schema());
         }
-        return table.open(channel, projection, kept, options.threads(), allocator);
+        return table.open(channel, projection, indexed, kept, options.threads(), allocator);
     }
 
     private IntPredicate candidates(Schema schema) throws IOException {

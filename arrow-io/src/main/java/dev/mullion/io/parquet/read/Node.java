@@ -2,7 +2,10 @@ package dev.mullion.io.parquet.read;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.FieldType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Type;
 
@@ -26,6 +29,13 @@ sealed interface Node {
         @Override
         public List<Leaf> leaves() {
             return List.of(this);
+        }
+
+        /** The same values as a dictionary column. */
+        Leaf indexed() {
+            DictionaryEncoding encoding = new DictionaryEncoding(index, false, new ArrowType.Int(32, true));
+            FieldType type = new FieldType(field.isNullable(), field.getType(), encoding, field.getMetadata());
+            return new Leaf(new Field(field.getName(), type, List.of()), definition, repetition, index, path, element);
         }
 
         Type physicalType() {

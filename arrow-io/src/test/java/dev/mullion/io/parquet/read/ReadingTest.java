@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
@@ -110,7 +111,7 @@ abstract class ReadingTest {
     }
 
     ArrowReader open(Path path, Projection projection, IntPredicate rowGroups, int threads) throws IOException {
-        return table(path).open(FileChannel.open(path), projection, rowGroups, threads, allocator);
+        return table(path).open(FileChannel.open(path), projection, Set.of(), rowGroups, threads, allocator);
     }
 
     Schema schema(Path path) throws IOException {
