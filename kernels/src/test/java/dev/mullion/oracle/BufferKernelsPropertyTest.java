@@ -47,7 +47,10 @@ class BufferKernelsPropertyTest {
                 "delta(y)" + over,
                 random.pick("lag", "lead") + "(x, " + random.pick(0, 1, 7, 64, 65, 1100, 5000) + ")" + over);
 
-        assertAsInLanes(random, table, tree(random, 2, leaf, "(# + #)", "(# - #)", "(# * #)", "(# / #)"));
+        assertAsInLanes(
+                random,
+                table,
+                tree(random, 3, leaf, "(# + #)", "(# - #)", "(# * #)", "(# / #)", "abs(#)", "floor(#)", "ceil(#)"));
     }
 
     private static TestTable table(Scenarios random, Map<String, String> types) {

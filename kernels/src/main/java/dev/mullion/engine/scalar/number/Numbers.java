@@ -1,5 +1,6 @@
 package dev.mullion.engine.scalar.number;
 
+import dev.mullion.engine.column.buffer.FloatFunction;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
@@ -160,11 +161,14 @@ public final class Numbers {
         int digits = (int) Math.max(-MOST_DIGITS, Math.min(MOST_DIGITS, places));
         String label = name + "[" + digits + "]";
         if (value.kind() == Kind.FLOAT) {
-            return Kernels.strict(
+            BoundExpr rounded = Kernels.strict(
                     label,
                     ValueType.FLOAT64,
                     List.of(float64(name, value)),
                     (in, rows, out) -> roundFloats(mode, digits, in[0].values(), rows, out.values()));
+            return digits == 0 && (mode == RoundingMode.FLOOR || mode == RoundingMode.CEILING)
+                    ? Kernels.onBuffers(FloatFunction.valueOf(mode.name()), rounded)
+                    : rounded;
         }
         if (digits >= value.type().scale()) {
             return value;

@@ -1,5 +1,6 @@
 package dev.mullion.engine.scalar.number;
 
+import dev.mullion.engine.column.buffer.FloatFunction;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.scalar.BoundExpr;
@@ -43,7 +44,8 @@ public enum RealFunction implements ScalarKernel {
         if (this == ATAN) {
             return Numbers.binary("atan2", List.of(x, Constants.of(1.0)));
         }
-        return Kernels.strict(sqlName(), ValueType.FLOAT64, List.of(x), this);
+        BoundExpr result = Kernels.strict(sqlName(), ValueType.FLOAT64, List.of(x), this);
+        return this == ABS ? Kernels.onBuffers(FloatFunction.ABS, result) : result;
     }
 
     @Override
