@@ -1,9 +1,11 @@
 package dev.mullion;
 
+import dev.mullion.dialect.sql.Parameters;
 import dev.mullion.engine.function.Registry;
 import dev.mullion.engine.runtime.ArrowSetup;
 import dev.mullion.model.FunctionInfo;
 import java.util.List;
+import java.util.Map;
 import org.apache.arrow.memory.BufferAllocator;
 
 /** Turns the text of a request into a {@link WindowPlan}. */
@@ -13,6 +15,14 @@ public final class Mullion {
     /** A select list, whose columns are added to the input, or a {@code SELECT} statement on one table. */
     public static WindowPlan sql(String text) {
         return new WindowPlan(new Request.Text(Request.Dialect.SQL, text));
+    }
+
+    /**
+     * SQL in which each {@code $name} stands for a value: null, a boolean, number, string, {@code java.time} date, time,
+     * instant, duration or period, or a collection of those. A value is never read as SQL.
+     */
+    public static WindowPlan sql(String text, Map<String, ?> parameters) {
+        return new WindowPlan(new Request.Text(Request.Dialect.SQL, text, Parameters.constantsOf(parameters)));
     }
 
     /** A Pulse request, as JSON: its {@code windows}, and perhaps a {@code sort}. */

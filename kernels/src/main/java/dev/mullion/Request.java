@@ -13,6 +13,8 @@ import dev.mullion.model.tree.Step;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /** A request as its user gave it, which is what a plan is compared by, shown as and serialized as. */
 sealed interface Request extends Serializable {
@@ -28,11 +30,15 @@ sealed interface Request extends Serializable {
     }
 
     /** A request in one of the dialects. */
-    record Text(Dialect dialect, String text) implements Request {
+    record Text(Dialect dialect, String text, Map<String, Node> parameters) implements Request {
+        Text(Dialect dialect, String text) {
+            this(dialect, text, Map.of());
+        }
+
         @Override
         public Query toQuery() {
             return switch (dialect) {
-                case SQL -> SqlParser.parse(text);
+                case SQL -> SqlParser.parse(text, parameters);
                 case PULSE -> PulseRequest.parse(text);
                 case GGACTION -> GgactionRequest.parse(text);
                 case TAMR -> TamrParser.parse(text);
@@ -42,7 +48,12 @@ sealed interface Request extends Serializable {
 
         @Override
         public String toString() {
-            return dialect.name().toLowerCase(Locale.ROOT) + ": " + text;
+            return dialect.name().toLowerCase(Locale.ROOT) + ": " + text
+                    + parameters.entrySet().stream()
+                            .map(each -> "; "
+                                    + Outline.text(
+                                            List.of(new Item.Named(each.getValue(), "$" + each.getKey(), false))))
+                            .collect(Collectors.joining());
         }
     }
 

@@ -77,7 +77,11 @@ class BadRequestsTest {
             day AT TIME ZONE 'Mars/Olympus'                       | Mars/Olympus
             strftime(day, '%Q')                                   | %Q
             SELECT * WHERE shop                                   | WHERE, utf8
-            percentile_cont(0.5) WITHIN GROUP (ORDER BY sales) OVER () | WITHIN GROUP, quantile_cont
+            rank(3) WITHIN GROUP (ORDER BY sales) OVER () | hypothetical
+            percentile_cont() WITHIN GROUP (ORDER BY sales) OVER () | percentile_cont(fraction)
+            avg(sales, span := 3) OVER () | no argument named
+            max(COLUMNS('^zzz')) OVER () | no column's name matches
+            1 AS one WHERE COLUMNS(*) > 1 | only in an item
             SELECT shop GROUP BY shop                             | GROUP BY
             SELECT * FROM a JOIN b ON true                        | join
             SELECT * FROM a, b                                    | join

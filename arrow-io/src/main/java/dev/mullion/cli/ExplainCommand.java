@@ -23,6 +23,9 @@ final class ExplainCommand implements Callable<Integer> {
     RequestArguments request = new RequestArguments();
 
     @Mixin
+    ParameterArguments parameters = new ParameterArguments();
+
+    @Mixin
     InputArguments input = new InputArguments();
 
     ExplainCommand(Console console) {
@@ -31,7 +34,7 @@ final class ExplainCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        WindowPlan plan = request.plan();
+        WindowPlan plan = request.plan(parameters.values());
         try (BufferAllocator allocator = Mullion.newAllocator();
                 ArrowReader table = input.open(console, allocator, input.options(console, plan))) {
             Schema schema = table.getVectorSchemaRoot().getSchema();

@@ -9,7 +9,9 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The request, in exactly one dialect. */
@@ -19,7 +21,9 @@ final class RequestArguments {
 
     private static final String TEXT = "TEXT|@FILE";
 
-    private Function<String, WindowPlan> dialect = Mullion::sql;
+    /** Null for SQL, which alone has parameters. */
+    private @Nullable Function<String, WindowPlan> dialect;
+
     private String argument = "";
 
     @Option(
@@ -28,7 +32,7 @@ final class RequestArguments {
             paramLabel = TEXT,
             description = "A select list to add to the input, or a SELECT statement.")
     void sql(String text) {
-        choose(Mullion::sql, text);
+        argument = text;
     }
 
     @Option(
@@ -68,14 +72,21 @@ final class RequestArguments {
         this.argument = argument;
     }
 
-    WindowPlan plan() throws IOException {
+    WindowPlan plan(Map<String, Object> parameters) throws IOException {
+        if (dialect != null && !parameters.isEmpty()) {
+            throw new RequestException("--param gives values only to --sql");
+        }
+        return dialect == null ? Mullion.sql(text(), parameters) : dialect.apply(text());
+    }
+
+    private String text() throws IOException {
         if (argument.startsWith("@")) {
-            return dialect.apply(read(Path.of(argument.substring(1))));
+            return read(Path.of(argument.substring(1)));
         }
         if (new File(argument).isFile()) {
             throw new RequestException(argument + " is a file; to read the request from it, write @" + argument);
         }
-        return dialect.apply(argument);
+        return argument;
     }
 
     private static String read(Path path) throws IOException {

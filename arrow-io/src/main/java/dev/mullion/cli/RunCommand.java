@@ -31,6 +31,9 @@ final class RunCommand implements Callable<Integer> {
     @ArgGroup(multiplicity = "1")
     RequestArguments request = new RequestArguments();
 
+    @Mixin
+    ParameterArguments parameters = new ParameterArguments();
+
     @Option(
             names = {"-o", "--output"},
             paramLabel = "OUTPUT",
@@ -75,7 +78,7 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        WindowPlan plan = request.plan();
+        WindowPlan plan = request.plan(parameters.values());
         Options options = resources.options();
         FileOptions files = input.options(console, plan)
                 .withTempDirectory(options.tempDirectory())

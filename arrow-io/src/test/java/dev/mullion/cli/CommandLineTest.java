@@ -80,6 +80,28 @@ class CommandLineTest {
     }
 
     @Test
+    void parametersAreNumbersOnlyIfWrittenAsSuch() {
+        String sql = "SELECT $n + 1 AS a, $code AS b, $text AS c LIMIT $n";
+        assertThat(mullion(
+                                "run",
+                                SAMPLE,
+                                "--sql",
+                                sql,
+                                "--param",
+                                "n=1",
+                                "--param",
+                                "code=007",
+                                "--param",
+                                "text=x' = 1",
+                                "--format",
+                                "csv")
+                        .succeeded())
+                .isEqualTo("a,b,c\n2,007,x' = 1\n");
+        assertThat(mullion("run", SAMPLE, "--vega", "[]", "--param", "n=1").err.toString(UTF_8))
+                .contains("--param gives values only to --sql");
+    }
+
+    @Test
     void aRequestFileWithoutItsAtSignGetsTheFix() throws IOException {
         Path request = Files.writeString(folder.resolve("request.sql"), CHANGE);
         Result result = mullion("run", SAMPLE, "--sql", request.toString());

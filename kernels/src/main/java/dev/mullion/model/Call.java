@@ -22,6 +22,16 @@ public interface Call extends Serializable {
     /** Makes an aggregate null where its frame has fewer values than this. */
     Call minCount(long count);
 
+    /** Lets the function see each frame's rows in this order, and not the window's. A ranking then ranks in the frame. */
+    default Call orderBy(SortKey... keys) {
+        throw new UnsupportedOperationException("only Functions makes calls");
+    }
+
+    /** Gives an argument by its name, as SQL's {@code name := value} does. */
+    default Call option(String name, Expr value) {
+        throw new UnsupportedOperationException("only Functions makes calls");
+    }
+
     /** Gives a numeric or date result as a float64 vector. */
     Call asFloat64();
 }

@@ -10,17 +10,21 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
-/** docs/functions.md lists what the registries hold, and nothing else. */
+/** The pages of functions list what the registries hold, and nothing else. */
 class FunctionsPageTest {
     private static final Pattern NAME = Pattern.compile("`(\\w+)(?:\\([^`]*)?`");
-    private final List<Page.Block> tables = new Page("docs/functions.md")
-            .blocks().stream()
-                    .filter(block -> block.language().equals(Page.Block.TABLE))
-                    .toList();
+
+    private static Page.Block firstTable(String page) {
+        return new Page(page)
+                .blocks().stream()
+                        .filter(block -> block.language().equals(Page.Block.TABLE))
+                        .findFirst()
+                        .orElseThrow();
+    }
 
     @Test
-    void theFirstTableIsTheWindowFunctions() {
-        assertThat(tables.get(0).text())
+    void oneListsTheWindowFunctions() {
+        assertThat(firstTable("docs/functions.md").text())
                 .isEqualTo(Mullion.functions().stream()
                         .map(FunctionsPageTest::row)
                         .collect(Collectors.joining("", "| Function | Result | Meaning |\n|---|---|---|\n", "")));
@@ -34,8 +38,8 @@ class FunctionsPageTest {
     }
 
     @Test
-    void theLastTableIsTheElementwiseFunctions() {
-        List<String> listed = tables.get(tables.size() - 1).rows().stream()
+    void oneListsTheElementwiseFunctions() {
+        List<String> listed = firstTable("docs/element-wise.md").rows().stream()
                 .flatMap(row -> NAME.matcher(row.get(0)).results())
                 .map(name -> name.group(1))
                 .toList();

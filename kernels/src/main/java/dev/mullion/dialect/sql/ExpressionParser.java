@@ -23,7 +23,7 @@ public abstract class ExpressionParser {
     private static final int NOT = 3;
     static final int IS = 4;
     private static final int COMPARISON = 5;
-    private static final int CONCAT = 6;
+    static final int CONCAT = 6;
     private static final int SUM = 7;
     static final int PRODUCT = 8;
     static final int POWER = 9;

@@ -10,8 +10,8 @@ import java.util.regex.Pattern;
 /** Cuts a request into tokens, dropping comments. */
 final class Lexer {
     private static final List<String> SYMBOLS = List.of(
-            "<=", ">=", "<>", "!=", "==", "::", "||", "**", "//", "^", "[", "]", "(", ")", ",", ".", ";", "+", "-", "*",
-            "/", "%", "=", "<", ">");
+            ":=", "=>", "<=", ">=", "<>", "!=", "==", "::", "||", "**", "//", "^", "[", "]", "(", ")", ",", ".", ";",
+            "+", "-", "*", "/", "%", "=", "<", ">");
     private static final Pattern NUMBER = Pattern.compile("(?:\\d[\\d_]*+\\.?\\d*+|\\.\\d++)(?:[eE][+-]?\\d++)?");
 
     private final String text;
@@ -63,13 +63,16 @@ final class Lexer {
         if (first == '\'' || first == '"' || first == '`') {
             return quoted((char) first);
         }
-        if (Character.isLetter(first) || first == '_') {
+        boolean isParameter = first == '$' && at + 1 < text.length() && startsWord(text.codePointAt(at + 1));
+        if (isParameter || startsWord(first)) {
             int end = at;
             while (end < text.length()
                     && (Character.isUnicodeIdentifierPart(text.codePointAt(end)) || text.charAt(end) == '$')) {
                 end = text.offsetByCodePoints(end, 1);
             }
-            return token(Token.Type.WORD, text.substring(at, end), end);
+            return isParameter
+                    ? token(Token.Type.PARAMETER, text.substring(at + 1, end), end)
+                    : token(Token.Type.WORD, text.substring(at, end), end);
         }
         Matcher number = NUMBER.matcher(text).region(at, text.length());
         if (number.lookingAt()) {
@@ -81,6 +84,10 @@ final class Lexer {
                 .orElseThrow(() -> refusal("unexpected character \"" + Character.toString(first)
                         + "\"; a name that holds it goes in double quotes"));
         return token(Token.Type.SYMBOL, symbol, at + symbol.length());
+    }
+
+    private static boolean startsWord(int character) {
+        return Character.isLetter(character) || character == '_';
     }
 
     private Token quoted(char quote) {

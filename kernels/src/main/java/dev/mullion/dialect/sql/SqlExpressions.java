@@ -1,6 +1,5 @@
 package dev.mullion.dialect.sql;
 
-import dev.mullion.model.Frame;
 import dev.mullion.model.Window;
 import dev.mullion.model.tree.CallSpec;
 import dev.mullion.model.tree.FrameSpec;
@@ -14,7 +13,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,13 +52,38 @@ final class SqlExpressions extends ExpressionParser {
             "where",
             "with");
 
-    private final Map<String, Definition> windows = new HashMap<>();
+    private final Parameters parameters;
+    private Map<String, Definition> windows = new HashMap<>();
+    private Function<ColumnPattern, Node> eachColumn = ColumnPattern::refuse;
     private final List<Token> qualifiers = new ArrayList<>();
 
     private record Definition(WindowSpec window, @Nullable FrameSpec frame) {}
 
-    SqlExpressions(Tokens tokens) {
+    SqlExpressions(Tokens tokens, Parameters parameters) {
         super(tokens);
+        this.parameters = parameters;
+    }
+
+    /** A parser that goes on from here by itself, with the same windows. */
+    SqlExpressions fork() {
+        SqlExpressions fork = new SqlExpressions(new Tokens(tokens), parameters);
+        fork.windows = windows;
+        return fork;
+    }
+
+    /** Reads an expression in which {@code COLUMNS(...)} may stand, for the node that a function gives. */
+    Node expression(Function<ColumnPattern, Node> eachColumn) {
+        this.eachColumn = eachColumn;
+        Node node = expression();
+        this.eachColumn = ColumnPattern::refuse;
+        return node;
+    }
+
+    /** The value of a literal or a parameter that comes next, if it is of this class. */
+    <T> Optional<T> constant(Class<T> type) {
+        return Node.unlocated(expression(POSTFIX)) instanceof Node.Literal literal && type.isInstance(literal.value())
+                ? Optional.of(type.cast(literal.value()))
+                : Optional.empty();
     }
 
     @Override
@@ -129,10 +156,16 @@ final class SqlExpressions extends ExpressionParser {
     @Override
     protected Node named() {
         Token second = tokens.peek(1);
-        if (tokens.sees("interval")
-                && (second.type() == Token.Type.STRING || second.type() == Token.Type.NUMBER || second.is("("))) {
-            tokens.next();
-            return interval();
+        if (tokens.peek().type() == Token.Type.PARAMETER) {
+            return parameters.valueOf(tokens.next());
+        } else if (SqlInterval.comesNext(tokens)) {
+            return SqlInterval.read(this);
+        } else if (ColumnPattern.comesNext(tokens)) {
+            return eachColumn.apply(ColumnPattern.read(this));
+        } else if (tokens.accept("[") || (seesArray() && tokens.accept("array", "["))) {
+            List<Node> elements = tokens.sees("]") ? List.of() : tokens.list(this::expression);
+            tokens.expect("]");
+            return new Node.Apply("list_value", elements);
         }
         if (second.type() == Token.Type.STRING
                 && Stream.of("date", "time", "timestamp", "timestamptz").anyMatch(tokens::sees)) {
@@ -157,6 +190,13 @@ final class SqlExpressions extends ExpressionParser {
         return column(name);
     }
 
+    /** With one whole number in the brackets, that is an element of the column named {@code array}. */
+    private boolean seesArray() {
+        return tokens.sees("array", "[")
+                && !(tokens.peek(2).type() == Token.Type.NUMBER
+                        && tokens.peek(3).is("]"));
+    }
+
     static Node.ColumnRef column(Token name) {
         return new Node.ColumnRef(name.text(), name.type() == Token.Type.QUOTED_NAME);
     }
@@ -164,42 +204,6 @@ final class SqlExpressions extends ExpressionParser {
     /** A name where a keyword could mean nothing else. */
     Token label(String what) {
         return tokens.peek().type() == Token.Type.WORD ? tokens.next() : name(what);
-    }
-
-    private Node interval() {
-        if (tokens.sees("(")) {
-            tokens.next();
-            Node count = expression();
-            tokens.expect(")");
-            Token place = tokens.peek();
-            String unit = unit();
-            return Node.Apply.of(
-                    "*",
-                    count,
-                    interval(place, "1" + (unit.isEmpty() ? " " + tokens.next().text() : unit)));
-        }
-        Token amount = tokens.next();
-        return interval(amount, amount.text() + unit());
-    }
-
-    /** A space and the unit that comes next, or nothing. {@code CALENDAR} is a keyword only before a unit. */
-    private String unit() {
-        int words = tokens.sees("calendar") ? 2 : 1;
-        String unit = (words == 2 ? " calendar " : " ") + tokens.peek(words - 1).text();
-        if (tokens.peek(words - 1).type() != Token.Type.WORD
-                || Interval.parse("1" + unit).isEmpty()) {
-            return "";
-        }
-        tokens.moveTo(tokens.position() + words);
-        return unit;
-    }
-
-    private static Node interval(Token place, String text) {
-        return new Node.Literal(
-                Interval.parse(text)
-                        .orElseThrow(
-                                () -> place.refusal(
-                                        "cannot read this interval; write it as INTERVAL 7 DAY, INTERVAL 7 CALENDAR DAY or INTERVAL '1 hour 30 minutes'")));
     }
 
     private Node cast(boolean orNull) {
@@ -211,61 +215,12 @@ final class SqlExpressions extends ExpressionParser {
     }
 
     private Node call(Token name) {
-        boolean distinct = tokens.accept("distinct");
-        List<Node> arguments = arguments(name);
-        boolean ignoresNulls = nullTreatment();
-        Token orderStart = tokens.peek();
-        List<SortSpec> ownOrder = tokens.accept("order", "by") ? tokens.list(() -> sortKey(expression())) : List.of();
-        ignoresNulls |= nullTreatment();
-        tokens.expect(")");
-        ignoresNulls |= nullTreatment();
-        if (tokens.sees("within", "group")) {
-            throw tokens.peek()
-                    .refusal("there is no WITHIN GROUP; pass the column as an argument, as in"
-                            + " quantile_cont(x, 0.5) OVER (...) or string_agg(x, ',' ORDER BY y) OVER (...)");
-        }
-        Node filter = null;
-        if (tokens.accept("filter", "(")) {
-            tokens.accept("where");
-            filter = expression();
-            tokens.expect(")");
-        }
-        ignoresNulls |= nullTreatment();
+        CallSpec call = new SqlCall(this, name).read();
         if (!tokens.accept("over")) {
-            if (distinct || ignoresNulls || filter != null || !ownOrder.isEmpty()) {
-                throw tokens.expected("OVER");
-            }
-            return new Node.Apply(name.folded(), arguments);
+            return call.isPlain() ? new Node.Apply(call.function(), call.arguments()) : new Node.Aggregated(call);
         }
         Definition over = tokens.sees("(") ? definition() : lookUp(name("a window"));
-        if (!ownOrder.isEmpty()) {
-            if (over.frame != null || !over.window.sortKeys().isEmpty()) {
-                throw orderStart.refusal(
-                        "a call can have an ORDER BY of its own only if its window has no order and no frame");
-            }
-            over = new Definition(
-                    new WindowSpec(over.window.partitionKeys(), ownOrder),
-                    FrameSpec.of(FrameSpec.Unit.ROWS, Frame.UNBOUNDED_PRECEDING, Frame.UNBOUNDED_FOLLOWING));
-        }
-        return new Node.Over(
-                new CallSpec(name.folded(), arguments, filter, distinct, ignoresNulls, 0, false),
-                over.window,
-                over.frame);
-    }
-
-    private List<Node> arguments(Token function) {
-        if (function.is("extract") && tokens.peek(1).is("from")) {
-            Node part = new Node.Literal(tokens.next().text());
-            tokens.next();
-            return List.of(part, expression());
-        }
-        return tokens.sees(")") || tokens.sees("order", "by") || (function.is("count") && tokens.accept("*"))
-                ? List.of()
-                : tokens.list(this::expression);
-    }
-
-    private boolean nullTreatment() {
-        return !tokens.accept("respect", "nulls") && tokens.accept("ignore", "nulls");
+        return new Node.Over(call, over.window, over.frame);
     }
 
     /** Reads the definitions of a {@code WINDOW} clause, each of which may build on earlier ones. */
@@ -294,7 +249,7 @@ final class SqlExpressions extends ExpressionParser {
         Definition base = refines ? lookUp(tokens.next()) : new Definition((WindowSpec) Window.all(), null);
         List<Node> partition = base.window.partitionKeys();
         if (startsClause("partition", partition)) {
-            partition = partitionKeys();
+            partition = keys(this::expression);
         }
         List<SortSpec> order = base.window.sortKeys();
         if (startsClause("order", order)) {
@@ -309,9 +264,9 @@ final class SqlExpressions extends ExpressionParser {
     }
 
     /** A list of keys, perhaps written as a row: {@code (a, b)}. */
-    private List<Node> partitionKeys() {
+    List<Node> keys(Supplier<Node> key) {
         boolean isRow = seesRow() && tokens.accept("(");
-        List<Node> keys = tokens.list(this::expression);
+        List<Node> keys = tokens.list(key);
         if (isRow) {
             tokens.expect(")");
         }

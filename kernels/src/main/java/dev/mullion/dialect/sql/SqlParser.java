@@ -13,6 +13,7 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -25,14 +26,16 @@ public final class SqlParser {
     private static final List<String> CLAUSES = List.of("window", "order", "offset", "group", "fetch");
 
     private final Tokens tokens;
+    private final Parameters parameters;
     private final TableNames<Chain> tables = new TableNames<>();
 
-    private SqlParser(String text) {
+    private SqlParser(String text, Parameters parameters) {
+        this.parameters = parameters;
         tokens = new Tokens(text, "--");
     }
 
-    public static Query parse(String text) {
-        SqlParser parser = new SqlParser(text);
+    public static Query parse(String text, Map<String, Node> parameters) {
+        SqlParser parser = new SqlParser(text, new Parameters(parameters));
         Tokens tokens = parser.tokens;
         Chain chain = tokens.sees("with") || tokens.sees("select") ? parser.statement() : parser.select(true);
         tokens.accept(";");
@@ -45,7 +48,9 @@ public final class SqlParser {
                 steps.addFirst(link.steps.get(i));
             }
         }
-        return new Query(List.copyOf(steps), parser.tables.warnings());
+        List<String> warnings = new ArrayList<>(parser.tables.warnings());
+        warnings.addAll(parser.parameters.warnings());
+        return new Query(List.copyOf(steps), warnings);
     }
 
     /** The steps of one {@code SELECT}, after those of its source, unless that is the input. */
@@ -63,7 +68,7 @@ public final class SqlParser {
         tokens.enter();
         tables.enter();
         if (tokens.accept("with")) {
-            SqlExpressions names = new SqlExpressions(tokens);
+            SqlExpressions names = new SqlExpressions(tokens, parameters);
             do {
                 Token name = names.name("a table's name");
                 tokens.expect("as");
@@ -86,13 +91,10 @@ public final class SqlParser {
     }
 
     private Chain select(boolean keepsInput) {
-        SqlExpressions expressions = new SqlExpressions(tokens);
+        SqlExpressions expressions = new SqlExpressions(tokens, parameters);
         int windowsEnd = readWindowsAhead(expressions);
         Step.Distinct distinct = keepsInput ? null : distinct(expressions);
         List<Item> items = items(expressions);
-        if (keepsInput && items.stream().noneMatch(Item.Star.class::isInstance)) {
-            items.add(0, Item.Star.ALL);
-        }
         Set<String> tableNames = new HashSet<>();
         Chain source = tokens.accept("from") ? source(expressions, tableNames) : null;
         List<Step> steps = new ArrayList<>();
@@ -103,10 +105,9 @@ public final class SqlParser {
                     .toList();
             steps.add(new Step.Where(expressions.expression(), aliases));
         }
-        if (tokens.sees("group", "by") || tokens.sees("having")) {
-            throw tokens.peek()
-                    .refusal(
-                            "there is no GROUP BY; aggregate with OVER (PARTITION BY ...), and keep one row of each with QUALIFY");
+        Step.GroupBy groupBy = groupBy(expressions);
+        if (keepsInput && groupBy == null && items.stream().noneMatch(Item.Star.class::isInstance)) {
+            items.add(0, Item.Star.ALL);
         }
         skipWindows(windowsEnd);
         Node qualify = tokens.accept("qualify") ? expressions.expression() : null;
@@ -115,9 +116,10 @@ public final class SqlParser {
                 ? tokens.list(() -> expressions.sortKey(positional(expressions)))
                 : List.of();
         boolean offsetLeads = tokens.sees("offset");
-        long offset = offset();
-        long limit = limit();
-        steps.add(new Step.Select(items, qualify, orderBy, distinct, offsetLeads ? offset : offset(), limit));
+        long offset = offset(expressions);
+        long limit = limit(expressions);
+        steps.add(new Step.Select(
+                items, groupBy, qualify, orderBy, distinct, offsetLeads ? offset : offset(expressions), limit));
         if (Stream.of("union", "intersect", "except").anyMatch(tokens::sees)) {
             throw tokens.peek()
                     .refusal("there is no " + tokens.peek().text().toUpperCase(Locale.ROOT)
@@ -130,6 +132,21 @@ public final class SqlParser {
             }
         }
         return new Chain(source, steps);
+    }
+
+    private Step.@Nullable GroupBy groupBy(SqlExpressions expressions) {
+        Token first = tokens.peek();
+        boolean hasKeys = tokens.accept("group", "by");
+        if (tokens.sees("rollup", "(") || tokens.sees("cube", "(") || tokens.sees("grouping", "sets")) {
+            throw tokens.peek()
+                    .refusal("there is no ROLLUP, CUBE or GROUPING SETS; run a request for each set of keys");
+        }
+        boolean isAll = hasKeys && tokens.accept("all");
+        List<Node> keys = hasKeys && !isAll && !tokens.accept("(", ")")
+                ? expressions.keys(() -> positional(expressions))
+                : List.of();
+        Node having = tokens.accept("having") ? expressions.expression() : null;
+        return hasKeys || having != null ? new Step.GroupBy(keys, isAll, having, first.place()) : null;
     }
 
     private Step.@Nullable Distinct distinct(SqlExpressions expressions) {
@@ -184,15 +201,20 @@ public final class SqlParser {
             tokens.next();
         }
         if (!tokens.accept("*")) {
-            return named(expressions);
+            return namedOrSeveral(expressions);
         }
-        List<Node> excluded = tokens.accept("exclude")
+        boolean isSetOperation = tokens.sees("except", "select") || tokens.sees("except", "(", "select");
+        List<Node> excluded = !isSetOperation && tokens.acceptAny("exclude", "except")
                 ? oneOrSeveral(() -> {
                     Token name = expressions.label("a column name");
                     return name.locate(SqlExpressions.column(name));
                 })
                 : List.of();
-        return new Item.Star(excluded, tokens.accept("replace") ? oneOrSeveral(() -> named(expressions)) : List.of());
+        return new Item.Star(
+                excluded,
+                tokens.accept("replace")
+                        ? oneOrSeveral(() -> named(tokens.peek(), expressions.expression(), expressions))
+                        : List.of());
     }
 
     private <T> List<T> oneOrSeveral(Supplier<T> element) {
@@ -204,9 +226,23 @@ public final class SqlParser {
         return elements;
     }
 
-    private Item.Named named(SqlExpressions expressions) {
+    private Item namedOrSeveral(SqlExpressions expressions) {
+        SqlExpressions start = expressions.fork();
         Token first = tokens.peek();
-        Node value = expressions.expression();
+        List<ColumnPattern> patterns = new ArrayList<>();
+        Node value = expressions.expression(pattern -> {
+            patterns.add(pattern);
+            if (!pattern.pattern().pattern().equals(patterns.get(0).pattern().pattern())) {
+                throw pattern.place().refusal("every COLUMNS in one item must have the same pattern");
+            }
+            return new Node.Literal(null);
+        });
+        return patterns.isEmpty()
+                ? named(first, value, expressions)
+                : new ColumnsItem(start, patterns.get(0), alias(expressions));
+    }
+
+    private Item.Named named(Token first, Node value, SqlExpressions expressions) {
         String text = Node.unlocated(value) instanceof Node.ColumnRef column ? column.name() : tokens.textFrom(first);
         Token alias = alias(expressions);
         return new Item.Named(value, alias == null ? text : alias.text(), false);
@@ -244,31 +280,40 @@ public final class SqlParser {
     private Node positional(SqlExpressions expressions) {
         Token first = tokens.peek();
         Node key = expressions.expression();
-        return Node.unlocated(key) instanceof Node.Literal literal && literal.value() instanceof Long position
+        return first.type() != Token.Type.PARAMETER
+                        && Node.unlocated(key) instanceof Node.Literal literal
+                        && literal.value() instanceof Long position
                 ? first.locate(new Node.Ordinal(position))
                 : key;
     }
 
-    private long offset() {
+    private long offset(SqlExpressions expressions) {
         if (!tokens.accept("offset")) {
             return 0;
         }
-        long offset = count();
+        long offset = count(expressions);
         tokens.acceptAny("row", "rows");
         return offset;
     }
 
-    private long limit() {
+    private long limit(SqlExpressions expressions) {
         if (tokens.accept("fetch", "first") || tokens.accept("fetch", "next")) {
-            long limit = tokens.sees("row") ? 1 : count();
+            long limit = tokens.sees("row") ? 1 : count(expressions);
             tokens.acceptAny("row", "rows");
             tokens.expect("only");
             return limit;
         }
-        return tokens.accept("limit") && !tokens.accept("all") ? count() : Step.Select.NO_LIMIT;
+        return tokens.accept("limit") && !tokens.accept("all") ? count(expressions) : Step.Select.NO_LIMIT;
     }
 
-    private long count() {
+    private long count(SqlExpressions expressions) {
+        Token first = tokens.peek();
+        if (first.type() == Token.Type.PARAMETER) {
+            return expressions
+                    .constant(Long.class)
+                    .filter(rows -> rows >= 0)
+                    .orElseThrow(() -> first.refusal("$" + first.text() + " must be a whole number of rows"));
+        }
         if (tokens.peek().type() != Token.Type.NUMBER || !tokens.peek().text().matches("\\d{1,30}")) {
             throw tokens.expected("a whole number of rows");
         }

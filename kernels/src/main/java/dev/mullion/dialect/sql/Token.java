@@ -17,6 +17,8 @@ public record Token(Type type, String text, int start, int end, int line, int co
         QUOTED_NAME,
         STRING,
         NUMBER,
+        /** A name after a dollar sign. */
+        PARAMETER,
         SYMBOL,
         END
     }

@@ -23,6 +23,13 @@ public final class Tokens {
         tokens = Lexer.read(text, lineComment);
     }
 
+    /** The same tokens at the same place, to be read apart from these. */
+    Tokens(Tokens other) {
+        text = other.text;
+        tokens = other.tokens;
+        at = other.at;
+    }
+
     public Token peek() {
         return peek(0);
     }

@@ -14,9 +14,12 @@ import dev.mullion.engine.scalar.Scalars;
 import dev.mullion.engine.scalar.cast.Casts;
 import dev.mullion.model.RequestException;
 import dev.mullion.model.tree.CallSpec;
+import dev.mullion.model.tree.Spelling;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +45,8 @@ public final class CallSite {
 
     private final CallSpec spec;
     private final List<BoundExpr> arguments;
+    private final Map<String, BoundExpr> options;
+    private final Set<String> knownOptions = new TreeSet<>();
     private final UnaryOperator<BoundExpr> decoder;
     private final @Nullable BoundExpr filter;
     private final WindowKeys window;
@@ -53,12 +58,14 @@ public final class CallSite {
     public CallSite(
             CallSpec spec,
             List<BoundExpr> arguments,
+            Map<String, BoundExpr> options,
             UnaryOperator<BoundExpr> decoder,
             @Nullable BoundExpr filter,
             WindowKeys window,
             FrameRule frame) {
         this.spec = spec;
         this.arguments = arguments;
+        this.options = options;
         this.decoder = decoder;
         this.filter = filter;
         this.window = window;
@@ -87,6 +94,12 @@ public final class CallSite {
     /** An argument with its own type, to be picked or counted. */
     public BoundExpr stored(int index) {
         return arguments.get(index);
+    }
+
+    /** An argument that is given by name, if it was. One that the binder never asks for is refused. */
+    public @Nullable BoundExpr option(String name) {
+        knownOptions.add(name);
+        return options.get(name);
     }
 
     public WindowKeys window() {
@@ -260,6 +273,11 @@ public final class CallSite {
     }
 
     BoundExpr complete(BoundExpr result) {
+        for (String name : options.keySet()) {
+            if (!knownOptions.contains(name)) {
+                throw refusal("has no argument named \"" + name + "\"" + Spelling.hint(name, knownOptions));
+            }
+        }
         if (!unused.isEmpty()) {
             throw refusal("does not take " + unused.iterator().next().words);
         }

@@ -2,8 +2,6 @@ package dev.mullion.engine.plan;
 
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
-import dev.mullion.engine.frame.FrameRule;
-import dev.mullion.engine.function.CallSite;
 import dev.mullion.engine.function.WindowFunction;
 import dev.mullion.engine.function.WindowKeys;
 import dev.mullion.engine.scalar.BoundExpr;
@@ -14,7 +12,6 @@ import dev.mullion.engine.scalar.Scalars;
 import dev.mullion.engine.scalar.cast.Casts;
 import dev.mullion.engine.scalar.cast.SqlTypes;
 import dev.mullion.model.RequestException;
-import dev.mullion.model.tree.CallSpec;
 import dev.mullion.model.tree.Interval;
 import dev.mullion.model.tree.Limits;
 import dev.mullion.model.tree.Node;
@@ -56,6 +53,7 @@ final class ExprBinder {
     private final Consumer<BoundExpr> noteKey;
     private final Decoding decoding;
     private final Traps traps;
+    private final CallBinder calls;
     private @Nullable String place;
     private int depth;
     /** The greatest depth reached within the node being bound. */
@@ -81,6 +79,7 @@ final class ExprBinder {
         this.functions = functions;
         this.interned = interned;
         this.noteKey = noteKey;
+        calls = new CallBinder(this, functions, noteKey, decoding, traps);
     }
 
     BoundExpr bind(Node node) {
@@ -206,7 +205,10 @@ final class ExprBinder {
             ValueType type = SqlTypes.named(cast.type());
             return cast(decoding.toCast(operand, type, cast.orNull()), type, cast.orNull());
         } else if (node instanceof Node.Over over) {
-            return call(over);
+            return calls.bind(over.call(), () -> window(over.window()), over.frame(), place);
+        } else if (node instanceof Node.Aggregated aggregated) {
+            calls.function(aggregated.call().function());
+            throw needsWindow(aggregated.call().function());
         }
         throw new RequestException("a column's position can stand only as a whole key of ORDER BY");
     }
@@ -225,8 +227,7 @@ final class ExprBinder {
         String name = apply.function();
         if (!Scalars.has(name)) {
             throw functions.containsKey(name)
-                    ? new RequestException(
-                            name + " needs a window, as in " + name + "(...) OVER (PARTITION BY ... ORDER BY ...)")
+                    ? needsWindow(name)
                     : unknownFunction(
                             name,
                             Stream.concat(Scalars.names().stream(), functions.keySet().stream())
@@ -238,31 +239,7 @@ final class ExprBinder {
         return result;
     }
 
-    private BoundExpr call(Node.Over over) {
-        CallSpec spec = over.call();
-        WindowFunction function = functions.get(spec.function());
-        if (function == null) {
-            throw Scalars.has(spec.function())
-                    ? new RequestException(spec.function() + " is not a window function; leave out its OVER")
-                    : unknownFunction(spec.function(), functions.keySet());
-        }
-        List<BoundExpr> arguments = bindAll(spec.arguments(), this::bind);
-        if (spec.isDistinct()) {
-            arguments.forEach(noteKey);
-        }
-        BoundExpr filter = spec.filter() == null ? null : condition(spec.filter(), "FILTER");
-        WindowKeys window = window(over.window());
-        FrameRule frame = FrameBinder.bind(over.frame(), window, this);
-        CallSite site = new CallSite(spec, arguments, decoding::values, filter, window, frame);
-        List<BoundExpr> values = arguments.stream().map(decoding::values).toList();
-        BoundExpr result = naming(spec.arguments(), values, () -> function.bind(site));
-        if (over.frame() != null) {
-            traps.checkFrame(function.name(), over.frame(), site.readsFrame(), window, this::bind, place);
-        }
-        return result;
-    }
-
-    private static List<BoundExpr> bindAll(List<Node> nodes, Function<Node, BoundExpr> binder) {
+    static List<BoundExpr> bindAll(List<Node> nodes, Function<Node, BoundExpr> binder) {
         List<BoundExpr> exprs = new ArrayList<>(nodes.size());
         for (Node node : nodes) {
             exprs.add(binder.apply(node));
@@ -271,7 +248,7 @@ final class ExprBinder {
     }
 
     /** Adds to a complaint about a type the column that has it. */
-    private static BoundExpr naming(List<Node> nodes, List<BoundExpr> exprs, Supplier<BoundExpr> bind) {
+    static BoundExpr naming(List<Node> nodes, List<BoundExpr> exprs, Supplier<BoundExpr> bind) {
         try {
             return bind.get();
         } catch (RequestException e) {
@@ -288,7 +265,12 @@ final class ExprBinder {
         }
     }
 
-    private static RequestException unknownFunction(String name, Collection<String> known) {
+    private static RequestException needsWindow(String name) {
+        return new RequestException(
+                name + " needs a window, as in " + name + "(...) OVER (PARTITION BY ... ORDER BY ...)");
+    }
+
+    static RequestException unknownFunction(String name, Collection<String> known) {
         return new RequestException("unknown function \"" + name + "\"" + Spelling.hint(name, known));
     }
 

@@ -19,6 +19,7 @@ import dev.mullion.model.tree.Node;
 import dev.mullion.model.tree.Query;
 import dev.mullion.model.tree.Step;
 import dev.mullion.model.tree.WindowSpec;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -117,15 +118,26 @@ public final class Planner {
     }
 
     private void select(Step.Select select) {
-        Limits.checkOutputs((int)
-                select.items().stream().filter(Item.Named.class::isInstance).count());
+        List<Item> items = new ArrayList<>();
+        for (Item item : select.items()) {
+            items.addAll(item instanceof Item.Deferred deferred ? deferred.resolve(columns.names()) : List.of(item));
+            Limits.checkOutputs(item instanceof Item.Deferred ? items.size() : 0);
+        }
+        if (select.groupBy() != null) {
+            throw new RequestException(
+                    "there is no GROUP BY; aggregate with OVER (PARTITION BY ...), and keep one row of each with QUALIFY",
+                    select.groupBy().place(),
+                    null);
+        }
+        Limits.checkOutputs(
+                (int) items.stream().filter(Item.Named.class::isInstance).count());
         Columns outputs = new Columns();
         ExprBinder binder = binder(columns, outputs);
-        for (Item item : select.items()) {
+        for (Item item : items) {
             if (item instanceof Item.Named named) {
                 addNamed(named, outputs, binder);
             } else {
-                addStar((Item.Star) item, select.items(), outputs, binder);
+                addStar((Item.Star) item, items, outputs, binder);
             }
         }
         Node qualify = select.qualify();
@@ -184,7 +196,13 @@ public final class Planner {
         keys.forEach(slots::noteKey);
         CallSpec call = CallSpec.of("row_number");
         CallSite site = new CallSite(
-                call, List.of(), decoding::values, null, new WindowKeys(keys, List.of()), FrameRule.PARTITION);
+                call,
+                List.of(),
+                Map.of(),
+                decoding::values,
+                null,
+                new WindowKeys(keys, List.of()),
+                FrameRule.PARTITION);
         BoundExpr number =
                 Objects.requireNonNull(Registry.byName().get(call.function())).bind(site);
         selectRows(new Stage.Filter(scheduler.slotOf(Scalars.apply("=", number, Constants.of(1L)), "DISTINCT")));

@@ -21,4 +21,9 @@ public sealed interface Item extends Serializable {
      * @param overwrites true takes the place of an earlier output of that name, which is otherwise an error
      */
     record Named(Node value, String name, boolean overwrites) implements Item, Output {}
+
+    /** Items that depend on the names of the input's columns. */
+    non-sealed interface Deferred extends Item {
+        List<Named> resolve(List<String> columns);
+    }
 }

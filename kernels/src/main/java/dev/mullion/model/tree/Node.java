@@ -60,6 +60,12 @@ public sealed interface Node extends Expr {
     /** A window call; without a frame it has the default one. */
     record Over(CallSpec call, WindowSpec window, @Nullable FrameSpec frame) implements Node {}
 
+    /**
+     * An aggregate of a group's rows. One that {@linkplain CallSpec#isPlain is plain} may be an {@link Apply} instead, as
+     * a parser cannot tell it from an element-wise function.
+     */
+    record Aggregated(CallSpec call) implements Node {}
+
     /** A node with its place in the request's text, which errors in it will name. */
     record Located(Node node, String place) implements Node {}
 }

@@ -115,6 +115,8 @@ public final class Outline {
         } else if (node instanceof Node.Over over) {
             call(over.call());
             window(over.window(), over.frame());
+        } else if (node instanceof Node.Aggregated aggregated) {
+            call(aggregated.call());
         } else {
             add(node.toString());
         }
@@ -134,6 +136,8 @@ public final class Outline {
     private void call(CallSpec call) {
         add(call.function() + (call.isDistinct() ? "(DISTINCT " : "("));
         list("", call.arguments(), ", ", parts::add);
+        call.options().forEach((name, value) -> add(", " + name + " := ", value));
+        list(" ORDER BY ", call.order(), ", ", this::sortKey);
         add(call.ignoresNulls() ? " IGNORE NULLS)" : ")");
         if (call.filter() != null) {
             add(" FILTER (WHERE ", call.filter(), ")");
@@ -145,12 +149,7 @@ public final class Outline {
         add(" OVER (");
         int start = parts.size();
         list("PARTITION BY ", window.partitionKeys(), ", ", parts::add);
-        list(
-                parts.size() > start ? " ORDER BY " : "ORDER BY ",
-                window.sortKeys(),
-                ", ",
-                sort -> add(
-                        sort.key(), (sort.descending() ? " DESC" : "") + (sort.nullsAreFirst() ? " NULLS FIRST" : "")));
+        list(parts.size() > start ? " ORDER BY " : "ORDER BY ", window.sortKeys(), ", ", this::sortKey);
         if (frame != null) {
             add((parts.size() > start ? " " : "") + frame.unit() + " BETWEEN ");
             bound(frame.start());
@@ -159,6 +158,10 @@ public final class Outline {
             add(frame.exclusion() == FrameSpec.Exclusion.NO_OTHERS ? "" : " EXCLUDE " + words(frame.exclusion()));
         }
         add(")");
+    }
+
+    private void sortKey(SortSpec sort) {
+        add(sort.key(), (sort.descending() ? " DESC" : "") + (sort.nullsAreFirst() ? " NULLS FIRST" : ""));
     }
 
     private void bound(Bound bound) {

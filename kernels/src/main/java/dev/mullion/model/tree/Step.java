@@ -21,6 +21,7 @@ public sealed interface Step extends Serializable {
      */
     record Select(
             List<Item> items,
+            @Nullable GroupBy groupBy,
             @Nullable Node qualify,
             List<SortSpec> orderBy,
             @Nullable Distinct distinct,
@@ -30,7 +31,7 @@ public sealed interface Step extends Serializable {
         public static final long NO_LIMIT = Long.MAX_VALUE;
 
         public Select(List<Item> items, @Nullable Node qualify, List<SortSpec> orderBy, long offset, long limit) {
-            this(items, qualify, orderBy, null, offset, limit);
+            this(items, null, qualify, orderBy, null, offset, limit);
         }
 
         /** Keeps every input column and adds these. */
@@ -40,6 +41,14 @@ public sealed interface Step extends Serializable {
             return new Select(items, null, List.of(), 0, NO_LIMIT);
         }
     }
+
+    /**
+     * Makes one row of each group before a select's windows run.
+     *
+     * @param keys expressions or {@linkplain Node.Ordinal positions}; none make all rows one group
+     * @param isAll whether the keys are instead the items that hold no aggregate
+     */
+    record GroupBy(List<Node> keys, boolean isAll, @Nullable Node having, String place) implements Serializable {}
 
     /** After a select's sort, keeps the first row of each value of the keys, or without keys of all outputs. */
     record Distinct(List<Node> keys, String place) implements Serializable {}

@@ -14,6 +14,7 @@ import dev.mullion.engine.window.WindowState;
 import dev.mullion.model.Options;
 import dev.mullion.testing.Tables;
 import java.util.List;
+import java.util.Map;
 import org.apache.arrow.vector.FieldVector;
 import org.assertj.core.data.Percentage;
 import org.junit.jupiter.api.Test;
@@ -45,7 +46,8 @@ class LongCountsTest {
      */
     private static List<Object> afterManyRows(String sql, int countWord) {
         return Tables.of("x int64", 0, 6, 6).asRoot((root, dictionaries, allocator) -> {
-            Plan plan = new Planner(root.getSchema(), dictionaries, Registry.byName()).plan(SqlParser.parse(sql));
+            Plan plan =
+                    new Planner(root.getSchema(), dictionaries, Registry.byName()).plan(SqlParser.parse(sql, Map.of()));
             Stage.Windowed stage = (Stage.Windowed) plan.stages().get(0);
             int result = stage.assignments().get(0).slot();
             try (Context context = Context.open(allocator, Options.defaults());

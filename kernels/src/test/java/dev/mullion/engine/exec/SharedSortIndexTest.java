@@ -80,7 +80,7 @@ class SharedSortIndexTest {
     }
 
     private static int sortIndexesBuiltBy(String sql) {
-        Plan plan = new Planner(SCHEMA, NONE, Registry.byName()).plan(SqlParser.parse(sql));
+        Plan plan = new Planner(SCHEMA, NONE, Registry.byName()).plan(SqlParser.parse(sql, Map.of()));
         try (BufferAllocator allocator = new RootAllocator();
                 VectorSchemaRoot root = shuffledRows(allocator);
                 Table table = Table.of(root, NONE);

@@ -14,6 +14,7 @@ import dev.mullion.testing.TestTable;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Map;
 import org.apache.arrow.memory.AllocationListener;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
@@ -66,7 +67,7 @@ final class Job {
             ArrowReader first, TableSource source, BufferAllocator allocator, Options options, TestDisk disk)
             throws IOException {
         Plan plan = new Planner(first.getVectorSchemaRoot().getSchema(), first, Registry.byName())
-                .plan(SqlParser.parse(sql));
+                .plan(SqlParser.parse(sql, Map.of()));
         BatchRun run = new BatchRun(plan, first, input == Input.FILE ? source : null, allocator, options, disk);
         return new TableReader(allocator, plan.schema(), first, run);
     }

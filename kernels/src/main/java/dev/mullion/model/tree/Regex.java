@@ -1,0 +1,66 @@
+package dev.mullion.model.tree;
+
+import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+
+/** Compiles a user's regular expression for RE2/J, which matches in linear time but does not bound its programs. */
+public final class Regex {
+    private static final int MOST_STEPS = 100_000;
+    private static final int LONGEST = 10_000;
+    private static final java.util.regex.Pattern COUNT =
+            java.util.regex.Pattern.compile("\\{(\\d{1,6})(?:,(\\d{0,6}))?}");
+
+    private Regex() {}
+
+    /** @throws PatternSyntaxException if it is malformed, or too large once its counted repeats are written out */
+    public static Pattern compile(String regex, int flags) {
+        if (regex.length() > LONGEST || steps(regex) > MOST_STEPS) {
+            throw new PatternSyntaxException("it is too large, with its repeats written out");
+        }
+        return Pattern.compile(regex, flags);
+    }
+
+    public static Pattern compile(String regex) {
+        return compile(regex, 0);
+    }
+
+    /** About the size of the program. Classes and escapes count once, as the parentheses in them open no group. */
+    private static double steps(String regex) {
+        Deque<Double> outer = new ArrayDeque<>();
+        java.util.regex.Matcher count = COUNT.matcher(regex);
+        double total = 0;
+        double last = 0;
+        for (int at = 0; at < regex.length(); at++) {
+            char next = regex.charAt(at);
+            if (next == '(') {
+                outer.push(total);
+                total = 0;
+                if (outer.size() > Limits.NESTING) {
+                    return Double.POSITIVE_INFINITY;
+                }
+            } else if (next == ')' && !outer.isEmpty()) {
+                last = total + 1;
+                total = outer.pop() + last;
+            } else if (next == '{' && count.region(at, regex.length()).lookingAt()) {
+                String most = count.group(2) == null || count.group(2).isEmpty() ? count.group(1) : count.group(2);
+                total += last * Integer.parseInt(most);
+                at = count.end() - 1;
+            } else {
+                at = next == '[' ? endOfClass(regex, at) : next == '\\' ? at + 1 : at;
+                last = 1;
+                total++;
+            }
+        }
+        return total;
+    }
+
+    private static int endOfClass(String regex, int start) {
+        int at = start + (regex.startsWith("[^", start) ? 2 : 1);
+        do {
+            at += regex.startsWith("\\", at) ? 2 : 1;
+        } while (at < regex.length() && regex.charAt(at) != ']');
+        return at;
+    }
+}
