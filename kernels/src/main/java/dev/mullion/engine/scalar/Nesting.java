@@ -146,9 +146,7 @@ public final class Nesting {
     }
 
     private static boolean isEmptyList(BoundExpr expr) {
-        return expr.operation() instanceof Operation.Columnwise whole
-                && whole.name().equals("list_value")
-                && expr.operands().isEmpty();
+        return Lists.elementsOf(expr).filter(List::isEmpty).isPresent();
     }
 
     public static ValueType elementType(String function, BoundExpr list) {

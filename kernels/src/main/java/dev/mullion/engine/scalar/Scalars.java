@@ -127,6 +127,8 @@ public final class Scalars {
         add("upper", Strings::upper);
         add("trim", Substrings::trim);
         add("length len", x -> ListColumn.isList(x.type()) ? Nesting.size(x) : Strings.length(x));
+        add("list_value", 0, ANY, Nesting::list);
+        add("list_contains array_contains", 2, 2, in -> Lists.contains(in.get(0), in.get(1)));
         add("||", 2, ANY, Strings::concat);
         add("concat", 1, ANY, Strings::concatSkippingNulls);
         add("substring substr", 2, 3, in -> Substrings.cut(Substrings.Cut.SUBSTRING, in));
@@ -171,7 +173,6 @@ public final class Scalars {
         add("read_time", Readings::time);
         add("named_struct", 0, ANY, Nesting::struct);
         add("struct_extract", 2, 2, Nesting::member);
-        add("list_value", 0, ANY, Nesting::list);
         add("list_extract", 2, 2, Nesting::element);
         add("list_size", Nesting::size);
         add("choose", 2, ANY, Nesting::choose);

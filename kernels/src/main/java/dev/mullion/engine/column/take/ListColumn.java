@@ -11,6 +11,7 @@ import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.runtime.Context;
 import java.util.List;
 import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.jspecify.annotations.Nullable;
 
 /** Reads inside the rows of a list column of any layout. */
 public final class ListColumn implements AutoCloseable {
@@ -21,6 +22,12 @@ public final class ListColumn implements AutoCloseable {
     @FunctionalInterface
     public interface Reducer {
         void reduce(Lane elements, int size, Lane out, int row);
+    }
+
+    /** The same, with a lane that has another value for each row. */
+    @FunctionalInterface
+    public interface PairReducer {
+        void reduce(Lane elements, int size, Lane others, Lane out, int row);
     }
 
     public ListColumn(Column lists) {
@@ -53,16 +60,25 @@ public final class ListColumn implements AutoCloseable {
 
     /** One value for each list; null for a null one. */
     public Column reduce(ValueType type, Reducer reducer, Context context) {
+        return reduce(type, null, (inside, size, others, out, row) -> reducer.reduce(inside, size, out, row), context);
+    }
+
+    /** One value for each list and the same row of another column. */
+    public Column reduce(ValueType type, @Nullable Column other, PairReducer reducer, Context context) {
         try (ColumnWriter writer = new ColumnWriter(type, lists.batches(), context)) {
             context.workers().forRanges(lists.rows(), context.sizes().tile(), (from, to, scratch) -> {
                 Lane out = Lane.withRoomFor(to - from);
                 Lane inside = new Lane();
+                Lane others = new Lane();
+                if (other != null) {
+                    other.read(from, to - from, others.reset(to - from), 0);
+                }
                 readSpans(from, to - from, out, 0);
                 for (int row = 0; row < to - from; row++) {
                     if (out.valid()[row] != 0) {
                         int size = Lane.spanLength(out.values()[row]);
                         elements.read(Lane.spanStart(out.values()[row]), size, inside.reset(size), 0);
-                        reducer.reduce(inside, size, out, row);
+                        reducer.reduce(inside, size, others, out, row);
                     }
                 }
                 writer.write(from, to - from, out, 0);
