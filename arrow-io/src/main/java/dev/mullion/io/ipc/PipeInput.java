@@ -61,10 +61,7 @@ public final class PipeInput implements Input {
     public Body body(long length, BufferAllocator allocator) throws IOException {
         ArrowBuf whole = Buffers.empty(allocator);
         while (whole.capacity() < length) {
-            try (ArrowBuf start = whole) {
-                whole = extend(
-                        start, Math.min(length, Math.max(FIRST_BODY_BYTES, GROWTH * start.capacity())), allocator);
-            }
+            whole = extend(whole, nextCapacity(whole.capacity(), length), allocator);
         }
         ArrowBuf body = whole;
         return new Body() {
@@ -80,15 +77,30 @@ public final class PipeInput implements Input {
         };
     }
 
+    /** The steps are counted down from the length, so that the last one copies only a small share of the body. */
+    private static long nextCapacity(long arrived, long length) {
+        long capacity = length;
+        while (capacity > Math.max(FIRST_BODY_BYTES, GROWTH * arrived)) {
+            capacity = (capacity - 1) / GROWTH + 1;
+        }
+        return capacity;
+    }
+
+    /** Closes the start as soon as it is copied, before the rest of the new buffer takes up memory. */
     private ArrowBuf extend(ArrowBuf start, long length, BufferAllocator allocator) throws IOException {
-        return Buffers.filled(allocator, length, buffer -> {
-            buffer.setBytes(0, start, 0, start.capacity());
-            for (long done = start.capacity(); done < length; done += Buffers.WINDOW) {
-                if (!fill(Buffers.window(buffer, done, length))) {
+        long arrived = start.capacity();
+        ArrowBuf longer;
+        try (start) {
+            longer = Buffers.filled(allocator, length, buffer -> buffer.setBytes(0, start, 0, arrived));
+        }
+        try (longer) {
+            for (long done = arrived; done < length; done += Buffers.WINDOW) {
+                if (!fill(Buffers.window(longer, done, length))) {
                     throw Damage.cutShort();
                 }
             }
-        });
+            return Buffers.share(longer, 0, length);
+        }
     }
 
     /** Returns false if the input ended first. */
