@@ -100,24 +100,18 @@ final class CsvTableReader extends ArrowReader {
         file.close();
     }
 
-    private final class ChunkParser implements Pipeline.Worker {
-        private final Chunk chunk = chunks.newChunk();
+    private final class ChunkParser extends SurveyedChunks.Worker {
         private final List<Lane> lanes =
                 Stream.generate(Lane::new).limit(parsers.size()).toList();
         private final Scanners scanners;
 
         ChunkParser(Notation notation) {
+            super(chunks);
             this.scanners = new Scanners(notation);
         }
 
         @Override
-        public void fetch(int piece) throws IOException {
-            chunks.fetch(piece, chunk);
-        }
-
-        @Override
-        public void process(int piece) {
-            chunks.split(piece, chunk);
+        void processChunk() {
             int firstMisfit = chunk.rows();
             int column = 0;
             for (int i = 0; i < parsers.size(); i++) {

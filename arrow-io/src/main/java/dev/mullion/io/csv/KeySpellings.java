@@ -92,27 +92,18 @@ final class KeySpellings {
                         + Refusals.typesFlag(column, "text"));
     }
 
-    private static final class Search implements Pipeline.Worker {
+    private static final class Search extends SurveyedChunks.Worker {
         private final List<KeySpellings> keys;
-        private final SurveyedChunks chunks;
-        private final Chunk chunk;
         private final List<BitSet> unseen;
 
         Search(List<KeySpellings> keys, SurveyedChunks chunks) {
+            super(chunks);
             this.keys = keys;
-            this.chunks = chunks;
-            this.chunk = chunks.newChunk();
             this.unseen = Stream.generate(BitSet::new).limit(keys.size()).toList();
         }
 
         @Override
-        public void fetch(int piece) throws IOException {
-            chunks.fetch(piece, chunk);
-        }
-
-        @Override
-        public void process(int piece) {
-            chunks.split(piece, chunk);
+        void processChunk() {
             for (int i = 0; i < keys.size(); i++) {
                 keys.get(i).findUnseen(chunk, unseen.get(i));
             }

@@ -29,6 +29,31 @@ final class SurveyedChunks {
         return extents.get(index);
     }
 
+    /** A worker of a {@link Pipeline} whose pieces are these chunks. */
+    abstract static class Worker implements Pipeline.Worker {
+        final Chunk chunk;
+        private final SurveyedChunks chunks;
+
+        Worker(SurveyedChunks chunks) {
+            this.chunks = chunks;
+            this.chunk = chunks.newChunk();
+        }
+
+        /** Works on {@link #chunk}, which is split into its cells. */
+        abstract void processChunk();
+
+        @Override
+        public final void fetch(int piece) throws IOException {
+            chunks.fetch(piece, chunk);
+        }
+
+        @Override
+        public final void process(int piece) {
+            chunks.split(piece, chunk);
+            processChunk();
+        }
+    }
+
     Chunk newChunk() {
         return new Chunk(layout.dialect());
     }
