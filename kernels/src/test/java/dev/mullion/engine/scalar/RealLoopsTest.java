@@ -95,6 +95,7 @@ class RealLoopsTest {
             }
             assertEquals(Math.abs((double) base), Constants.valueOf(Sample.call("pow", (double) (base * base), 0.5)));
         }
+        assertEquals(1.0, Constants.valueOf(Sample.call("pow", -1.0, Double.NEGATIVE_INFINITY)));
         assertEquals(1.0, Constants.valueOf(Sample.call("exp", 0.0)));
         assertEquals(Math.E, Constants.valueOf(Sample.call("exp", 1.0)));
         assertEquals(1.0, Constants.valueOf(Sample.call("ln", Math.E)));
@@ -145,7 +146,8 @@ class RealLoopsTest {
 
     /** StrictMath's power, improved by a step of Newton's method if the exponent is great. */
     private static double pow(double x, double y) {
-        double near = x == 1 ? 1 : StrictMath.pow(x, y);
+        // Unlike IEEE 754, Java makes these NaN.
+        double near = x == 1 || (x == -1 && Double.isInfinite(y)) ? 1 : StrictMath.pow(x, y);
         if (!(Math.abs(y) > 750 && Math.abs(Math.log(Math.abs(near))) < 700 && Math.abs(x) != 1)) {
             return near;
         }

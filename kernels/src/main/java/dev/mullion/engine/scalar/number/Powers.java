@@ -62,7 +62,7 @@ final class Powers {
             // A square is the product, to the last bit.
             long size = isUsual && y != 2
                     ? exp(high, fma(y, toDouble(spare[i]), fma(y, log, -high)))
-                    : Double.doubleToLongBits(x == 1 ? 1 : Math.pow(Math.abs(x), y));
+                    : Double.doubleToLongBits(Math.abs(x) == 1 ? 1 : Math.pow(Math.abs(x), y));
             results[i] = bases[i] >= 0 ? size : withSign(size, x, y);
         }
     }
