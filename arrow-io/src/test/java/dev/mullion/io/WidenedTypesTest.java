@@ -13,10 +13,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.arrow.vector.TimeStampSecTZVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.ipc.ArrowStreamWriter;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files that give one column different types. */
 class WidenedTypesTest extends FileTest {
@@ -53,6 +57,21 @@ class WidenedTypesTest extends FileTest {
         Path one = table("a.arrow", a);
         Path other = table("b.arrow", b);
         assertThatThrownBy(() -> rows(source(one, other).open())).hasMessageMatching("column \"v\" is " + message);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Etc/UTC", "+00:00"})
+    void utcIsOneZoneUnderAnyName(String name) throws IOException {
+        assertThat(rows(source(instant("a.arrows", "UTC"), instant("b.arrows", name))
+                        .open()))
+                .containsExactly("1970-01-01T00:01:00Z", "1970-01-01T00:01:00Z");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Europe/London", "+01:00", "Nowhere/Known", ""})
+    void otherZonesConflictWithUtc(String name) throws IOException {
+        Path[] files = {instant("a.arrows", "UTC"), instant("b.arrows", name)};
+        assertThatThrownBy(() -> source(files)).hasMessageMatching(".* in .*a.arrows, but .* in .*b.arrows;.*");
     }
 
     @Test
@@ -123,6 +142,19 @@ class WidenedTypesTest extends FileTest {
             ArrowFiles.write(table, folder.resolve(name), allocator, options);
         }
         return folder.resolve(name);
+    }
+
+    private Path instant(String name, String zone) throws IOException {
+        Path path = folder.resolve(name);
+        try (TimeStampSecTZVector values = new TimeStampSecTZVector("v", allocator, zone)) {
+            values.setSafe(0, 60);
+            values.setValueCount(1);
+            try (ArrowStreamWriter writer =
+                    new ArrowStreamWriter(VectorSchemaRoot.of(values), null, Files.newOutputStream(path))) {
+                writer.writeBatch();
+            }
+        }
+        return path;
     }
 
     private TableSource source(Path... files) throws IOException {

@@ -3,6 +3,7 @@ package dev.mullion.io.folder;
 import dev.mullion.engine.column.layout.Layout;
 import dev.mullion.engine.column.type.DecimalWidth;
 import dev.mullion.engine.column.type.ValueType;
+import dev.mullion.model.RequestException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -88,7 +89,7 @@ final class CommonType {
             boolean alike = x.getScale() == y.getScale() && x.getBitWidth() == y.getBitWidth();
             return !alike ? null : x.getPrecision() < y.getPrecision() ? b : a;
         } else if (a instanceof ArrowType.Timestamp x && b instanceof ArrowType.Timestamp y) {
-            return Objects.equals(x.getTimezone(), y.getTimezone()) ? finerOf(a, b) : null;
+            return Objects.equals(x.getTimezone(), y.getTimezone()) || nameOneZone(x, y) ? finerOf(a, b) : null;
         } else if (a.getTypeID() == b.getTypeID() && (a instanceof ArrowType.Time || a instanceof ArrowType.Duration)) {
             return finerOf(a, b);
         }
@@ -97,6 +98,17 @@ final class CommonType {
                 .map(layouts -> layouts.indexOf(a) < layouts.indexOf(b) ? b : a)
                 .findFirst()
                 .orElse(null);
+    }
+
+    /** Producers write UTC as {@code UTC}, {@code Etc/UTC} or {@code +00:00}. */
+    private static boolean nameOneZone(ArrowType.Timestamp a, ArrowType.Timestamp b) {
+        ValueType first = ValueType.of(a);
+        ValueType second = ValueType.of(b);
+        try {
+            return first.hasZone() == second.hasZone() && first.zone().equals(second.zone());
+        } catch (RequestException unknownZone) {
+            return false;
+        }
     }
 
     private static int bitsFor(ArrowType.Int type, boolean signed) {
