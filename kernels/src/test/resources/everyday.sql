@@ -54,3 +54,19 @@ epoch_ms(ts), epoch_ms(day), epoch_ms(id * 86400123), epoch(to_timestamp(price *
 substring(page, 2, 4), substr(page, qty), substring(page, -3), substring(page, 0, 3), substring(page, 4, -2), substring(page, -3, 2), left(page, qty - 3), right(page, qty - 3)
 split_part(page, '/', 2), split_part(page, '/', -1), split_part(page, 'op/', 3), replace(page, '/', '--'), replace(page, '', 'x'), trim(page)
 concat(user_id, '-', page, sum(qty) OVER w), user_id || '-' || page, contains(page, 'é'), starts_with(page, '/s'), ends_with(page, 'art'), page ILIKE '/SHOP%'
+
+-- Groups
+SELECT day, sum(price) AS total, avg(sum(price)) OVER (ORDER BY day RANGE INTERVAL 6 DAY PRECEDING) AS r FROM input GROUP BY day ORDER BY 1
+SELECT shop, user_id, count(*), count(DISTINCT page), sum(DISTINCT qty), avg(x) FILTER (WHERE paid) FROM input GROUP BY ALL ORDER BY ALL
+SELECT qty % 3 AS m, m + 1 AS next, max(page), median(x), stddev(x) FROM input GROUP BY m HAVING count(*) > 2 ORDER BY qty % 3 DESC NULLS LAST
+SELECT date_trunc('month', day) = DATE '2024-01-01' AS january, paid, sum(qty) AS qty FROM input GROUP BY 1, 2 HAVING sum(qty) > 10 ORDER BY ALL DESC
+SELECT user_id, sum(qty) AS qty, rank() OVER (ORDER BY sum(qty) DESC) AS r FROM input GROUP BY user_id HAVING qty > 0 QUALIFY r < 4 ORDER BY r, 1
+SELECT user_id, first(page ORDER BY ts), last(x ORDER BY id DESC), list(qty ORDER BY id), string_agg(page, '+' ORDER BY ts DESC) FROM input GROUP BY 1 ORDER BY 1
+SELECT DISTINCT ON (lower(page)) lower(page), paid, count(*) FROM input GROUP BY lower(page), paid ORDER BY lower(page), count(*) DESC, paid
+SELECT (qty + 1) * user_id AS k, sum(price) / sum(sum(price)) OVER (PARTITION BY qty + 1) FROM input GROUP BY (qty + 1) * user_id, qty + 1 ORDER BY qty + 1, k
+SELECT count(*), min(day), sum(qty) + 1, 'all' AS label FROM input
+SELECT count(*), max(x), 1 AS one FROM input WHERE id < 0 GROUP BY ALL
+SELECT 1 AS one FROM input GROUP BY ()
+SELECT * FROM (SELECT user_id, paid FROM input) GROUP BY ALL ORDER BY ALL
+SELECT n, count(*) FROM (SELECT count(*) AS n FROM input GROUP BY day) GROUP BY n ORDER BY count(*) DESC, n LIMIT 2
+WITH gaps AS (SELECT *, ts - lag(ts) OVER (PARTITION BY user_id ORDER BY ts) > INTERVAL 3 HOUR AS breaks FROM input), numbered AS (SELECT *, count(*) FILTER (WHERE breaks) OVER (PARTITION BY user_id ORDER BY ts) AS visit FROM gaps) SELECT user_id, visit, count(*), sum(price) FROM numbered GROUP BY ALL ORDER BY ALL

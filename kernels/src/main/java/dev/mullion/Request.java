@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 
 /** A request as its user gave it, which is what a plan is compared by, shown as and serialized as. */
 sealed interface Request extends Serializable {
@@ -57,16 +58,31 @@ sealed interface Request extends Serializable {
         }
     }
 
-    /** Outputs of the typed API. */
-    record Typed(List<Item.Named> outputs) implements Request {
+    /**
+     * Outputs of the typed API.
+     *
+     * @param keys how many of the first outputs are the keys of groups
+     */
+    record Typed(List<Item.Named> outputs, int keys) implements Request {
+        static final int UNGROUPED = -1;
+
         @Override
         public Query toQuery() {
-            return new Query(List.of(Step.Select.adding(outputs)));
+            if (keys == UNGROUPED) {
+                return new Query(List.of(Step.Select.adding(outputs)));
+            }
+            List<Node> positions = LongStream.rangeClosed(1, keys)
+                    .<Node>mapToObj(Node.Ordinal::new)
+                    .toList();
+            Step.GroupBy groupBy = new Step.GroupBy(positions, false, null, "groupBy");
+            return new Query(List.of(
+                    new Step.Select(List.copyOf(outputs), groupBy, null, List.of(), null, 0, Step.Select.NO_LIMIT)));
         }
 
         @Override
         public boolean equals(Object other) {
             return other instanceof Typed that
+                    && keys == that.keys
                     && Outline.fingerprint(outputs).equals(Outline.fingerprint(that.outputs));
         }
 
@@ -77,18 +93,19 @@ sealed interface Request extends Serializable {
 
         @Override
         public String toString() {
-            return Outline.text(outputs);
+            return Outline.text(outputs)
+                    + (keys == UNGROUPED ? "" : " GROUP BY (" + Outline.text(outputs.subList(0, keys)) + ")");
         }
 
         private Object writeReplace() {
-            return new Flattened(Outline.operandsFirst(outputs), outputs);
+            return new Flattened(Outline.operandsFirst(outputs), outputs, keys);
         }
     }
 
     /** Serialization recurses only into what it has not met, so with the operands first a long sum is not deep. */
-    record Flattened(List<Node> nodes, List<Item.Named> outputs) implements Serializable {
+    record Flattened(List<Node> nodes, List<Item.Named> outputs, int keys) implements Serializable {
         private Object readResolve() {
-            return new Typed(outputs);
+            return new Typed(outputs, keys);
         }
     }
 }

@@ -81,7 +81,20 @@ public final class WindowPlan implements Serializable {
     public static WindowPlan of(Output... outputs) {
         Limits.checkOutputs(outputs.length);
         return new WindowPlan(
-                new Request.Typed(Stream.of(outputs).map(Item.Named.class::cast).toList()));
+                new Request.Typed(Stream.of(outputs).map(Item.Named.class::cast).toList(), Request.Typed.UNGROUPED));
+    }
+
+    /**
+     * A plan that gives one row for each value of the keys, in the order of their first rows, or without keys one row
+     * in all. It has the keys and then the outputs, which may read the keys, aggregates
+     * {@linkplain dev.mullion.model.Call#perGroup per group}, window calls on those, and the outputs before them.
+     */
+    public static WindowPlan groupBy(List<Output> keys, Output... outputs) {
+        Limits.checkOutputs(keys.size() + outputs.length);
+        List<Item.Named> all = Stream.concat(keys.stream(), Stream.of(outputs))
+                .map(Item.Named.class::cast)
+                .toList();
+        return new WindowPlan(new Request.Typed(all, keys.size()));
     }
 
     /**

@@ -82,7 +82,6 @@ class BadRequestsTest {
             avg(sales, span := 3) OVER () | no argument named
             max(COLUMNS('^zzz')) OVER () | no column's name matches
             1 AS one WHERE COLUMNS(*) > 1 | only in an item
-            SELECT shop GROUP BY shop                             | GROUP BY
             SELECT * FROM a JOIN b ON true                        | join
             SELECT * FROM a, b                                    | join
             SELECT * EXCLUDE (slaes)                              | slaes, sales

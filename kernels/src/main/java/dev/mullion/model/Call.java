@@ -10,6 +10,11 @@ public interface Call extends Serializable {
     /** Applies the function to a frame. Ranking, {@code lag} and the others that have no frame ignore it. */
     Expr over(Window window, Frame frame);
 
+    /** Applies an aggregate to the rows of each group, in a plan that {@code WindowPlan.groupBy} makes. */
+    default Expr perGroup() {
+        throw new UnsupportedOperationException("only Functions makes calls");
+    }
+
     /** Lets an aggregate see only the rows where the condition is true. */
     Call filter(Expr condition);
 

@@ -27,8 +27,7 @@ record FragmentFunction(Job job, int index) implements Function1<Iterator<Object
         TaskContext task = TaskContext.get();
         BufferAllocator allocator =
                 closeWith(task, ArrowUtils.rootAllocator().newChildAllocator("mullion", 0, Long.MAX_VALUE));
-        Runs runs = new Runs(
-                rows, work.inputSchema(), fragment.hasWindow(), job.options().memoryLimit(), allocator);
+        Runs runs = new Runs(rows, work.inputSchema(), fragment, job.options().memoryLimit(), allocator);
         return new BatchesAsRows(closeWith(task, work.run(runs, allocator, options(task))), task);
     }
 

@@ -67,6 +67,15 @@ public final class MullionSpark {
             // Not the shuffle's own hash, on which the rows of one task partly agree.
             return rows.repartition(keys).withColumn("hash", functions.xxhash64(keys));
         }
+        if (fragment.runsWithoutRows()) {
+            // Spark plans no task for a table that it finds empty, so a row without a hash stands in, and is skipped.
+            Dataset<Row> standIn = rows.sparkSession()
+                    .range(1)
+                    .select(functions.lit(null).cast("long").as("hash"));
+            return rows.withColumn("hash", functions.lit(0L))
+                    .unionByName(standIn, true)
+                    .repartition(1);
+        }
         return (fragment.hasWindow() ? rows.repartition(1) : rows).withColumn("hash", functions.lit(0L));
     }
 

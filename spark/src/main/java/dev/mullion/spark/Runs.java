@@ -1,6 +1,7 @@
 package dev.mullion.spark;
 
 import dev.mullion.engine.fragment.FragmentTask;
+import dev.mullion.engine.fragment.PlanFragment;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Collections;
@@ -33,16 +34,32 @@ final class Runs implements FragmentTask.Inputs {
     /** The runs that are not finished, of which the first may be under way. */
     private final Deque<Run> runs = new ArrayDeque<>();
 
-    Runs(Iterator<Object> rows, Schema schema, boolean hasWindow, long memoryLimit, BufferAllocator allocator) {
-        this.rows = rows;
+    /** Whether the engine is still to be given a run, even one of no rows. */
+    private boolean owesRun;
+
+    Runs(
+            Iterator<Object> rows,
+            Schema schema,
+            PlanFragment.Compute fragment,
+            long memoryLimit,
+            BufferAllocator allocator) {
+        int hashField = schema.getFields().size();
+        owesRun = fragment.runsWithoutRows();
+        this.rows = owesRun ? rows.filter(row -> !((InternalRow) row).isNullAt(hashField)) : rows;
         this.schema = schema;
-        this.hasWindow = hasWindow;
+        hasWindow = fragment.hasWindow();
         this.memoryLimit = memoryLimit;
         this.allocator = allocator;
     }
 
     @Override
     public FragmentTask.@Nullable Input next() {
+        boolean mustRun = owesRun;
+        owesRun = false;
+        if (mustRun && !rows.hasNext()) {
+            runs.add(new Run(schema, LARGEST_BATCH, allocator));
+            return new FragmentTask.Input(runs.getFirst(), memoryLimit);
+        }
         do {
             if (!runs.isEmpty()) {
                 AutoCloseables.closeNoChecked(runs.removeFirst());

@@ -31,7 +31,12 @@ class LocalEngineTest extends SparkTest {
                 "SELECT row_number() OVER () AS n FROM t",
                 "SELECT x, x AS again, upper(s) AS loud, NULL AS nothing FROM t",
                 "SELECT *, sum(x) OVER (PARTITION BY g) AS a FROM t WHERE id < 0",
-                "SELECT s FROM t"
+                "SELECT s FROM t",
+                "SELECT g, sum(x) AS a, first(s) AS b, list(k ORDER BY t, id) AS c, lag(count(*)) OVER () AS e FROM t GROUP BY g",
+                "SELECT k % 3 AS m, max(r) AS a FROM (SELECT k, rank() OVER (PARTITION BY g ORDER BY x) AS r FROM t) GROUP BY m",
+                "SELECT count(*) AS n, last(s) AS a FROM t",
+                "SELECT count(*) AS n FROM t",
+                "SELECT count(*) AS n, max(s) AS a FROM t WHERE id < 0"
             })
     void sameRows(String sql) {
         assertSameRows(EVENTS, Mullion.sql(sql), OPTIONS);
@@ -42,12 +47,20 @@ class LocalEngineTest extends SparkTest {
             strings = {
                 "SELECT id, rank() OVER (PARTITION BY g ORDER BY k) AS r FROM t ORDER BY r DESC, s NULLS FIRST",
                 "SELECT id, lag(x) OVER (PARTITION BY g ORDER BY k) AS r FROM t ORDER BY k + 1 LIMIT 70 OFFSET 5",
-                "SELECT id FROM t LIMIT 9"
+                "SELECT id FROM t LIMIT 9",
+                "SELECT s, count(*) AS n FROM t GROUP BY s HAVING n > 1 LIMIT 5"
             })
     void sameRowsInTheSameOrder(String sql) {
         WindowPlan plan = Mullion.sql(sql);
         assertThat(Events.collect(MullionSpark.apply(EVENTS.dataset(), plan, OPTIONS)))
                 .isEqualTo(EVENTS.local(plan));
+    }
+
+    @Test
+    void aTableWithoutRowsIsOneGroup() {
+        WindowPlan plan = Mullion.sql("SELECT count(*) AS n FROM t");
+        assertThat(Events.collect(MullionSpark.apply(EVENTS.dataset().limit(0), plan, OPTIONS)))
+                .containsExactly(List.of(0L));
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.mullion.engine.exec;
 
+import dev.mullion.engine.column.ColumnWriter;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.order.Grouping;
 import dev.mullion.engine.plan.Stage;
@@ -17,23 +18,29 @@ import dev.mullion.engine.window.WindowProgram;
 import dev.mullion.engine.window.WindowState;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntUnaryOperator;
+import java.util.function.Supplier;
 
 /**
  * The driver for rows that arrive in each partition's order. They go to the window operator where they lie, with their
- * partitions' numbers: once, or twice if there are totals.
+ * partitions' numbers: once, or twice if there are totals. For groups, the second pass has one row of each.
  */
 final class ArrivalOrder {
-    private final Grouping grouping;
-    private final SlotTable slotTable;
-    private final Feeds feeds;
-    private final Results results;
+    private final int rowCount;
+    private final int partitions;
+    private final Supplier<Numbering> numberings;
     private final Context context;
 
-    private ArrivalOrder(Grouping grouping, SlotTable slotTable, Feeds feeds, Results results, Context context) {
-        this.grouping = grouping;
-        this.slotTable = slotTable;
-        this.feeds = feeds;
-        this.results = results;
+    /** One worker's source of partition numbers, which it asks for ascending ranges of rows. */
+    @FunctionalInterface
+    interface Numbering {
+        void read(int from, int count, int[] into, Scratch scratch);
+    }
+
+    private ArrivalOrder(int rowCount, int partitions, Supplier<Numbering> numberings, Context context) {
+        this.rowCount = rowCount;
+        this.partitions = partitions;
+        this.numberings = numberings;
         this.context = context;
     }
 
@@ -41,34 +48,61 @@ final class ArrivalOrder {
     static void run(Stage.Windowed stage, Grouping grouping, SlotTable slotTable, Context context) {
         try (Feeds feeds = new Feeds(slotTable, context);
                 Results results = new Results(stage.assignments(), slotTable, false, context)) {
-            ArrivalOrder driver = new ArrivalOrder(grouping, slotTable, feeds, results, context);
-            Totals totals =
-                    WindowProgram.summarizing(stage).map(driver::summarize).orElseGet(Totals::new);
-            driver.pass(WindowProgram.arriving(stage), totals);
+            ArrivalOrder driver = new ArrivalOrder(slotTable.rows(), grouping.groups(), () -> grouping::read, context);
+            Totals totals = WindowProgram.summarizing(stage)
+                    .map(summary -> driver.totals(
+                            summary, new InPlace(feeds.of(summary.inputs()), List.of(), slotTable, row -> row)))
+                    .orElseGet(Totals::new);
+            WindowProgram program = WindowProgram.arriving(stage);
+            driver.pass(
+                    program, new InPlace(feeds.of(program.inputs()), results.writers(), slotTable, row -> row), totals);
             results.finish();
         }
     }
 
+    /** The same for one result of each partition, where every call is a total. */
+    static Groups summarize(Stage.Windowed stage, Grouping grouping, SlotTable slotTable, Context context) {
+        WindowProgram program = WindowProgram.arriving(stage);
+        WindowProgram summary = WindowProgram.summarizing(stage).orElse(program);
+        FirstRows firstRows = new FirstRows(grouping);
+        Totals totals;
+        try (Feeds feeds = new Feeds(slotTable, context)) {
+            totals = new ArrivalOrder(slotTable.rows(), grouping.groups(), firstRows::newNumbering, context)
+                    .totals(summary, new InPlace(feeds.of(summary.inputs()), List.of(), slotTable, row -> row));
+        }
+        Groups groups = Groups.of(firstRows.ofPartitions(), slotTable, context);
+        Numbering inOrder = (from, count, into, scratch) -> System.arraycopy(groups.partitions(), from, into, 0, count);
+        try (Results results = new Results(stage.assignments(), groups.table(), false, context)) {
+            new ArrivalOrder(groups.table().rows(), grouping.groups(), () -> inOrder, context)
+                    .pass(program, new InPlace(List.of(), results.writers(), slotTable, groups::firstRow), totals);
+            results.finish(call -> slotTable);
+            return groups;
+        } catch (RuntimeException | Error failure) {
+            groups.close();
+            throw failure;
+        }
+    }
+
     /** Where states merge, each worker has its own for a range of the rows, and none waits for another. */
-    private Totals summarize(WindowProgram program) {
+    private Totals totals(WindowProgram program, Rows rows) {
         if (!program.merges()) {
-            return Totals.of(program, List.of(pass(program, new Totals())));
+            return Totals.of(program, List.of(pass(program, rows, new Totals())));
         }
         int step = context.sizes().tile();
         // A state for each of many partitions is worth its memory only for many more rows.
-        int fewest = (int) Math.min(slotTable.rows(), Math.max(step, 4L * grouping.groups()));
-        int share = Math.max(
-                fewest, Workers.rangeCount(slotTable.rows(), context.workers().threads()));
-        WindowState[] states = new WindowState[Workers.rangeCount(slotTable.rows(), share)];
-        Rows rows = new InPlace(feeds.of(program.inputs()));
-        context.workers().forRanges(slotTable.rows(), share, (from, to, scratch) -> {
-            WindowOperator operator = new WindowOperator(program, context.allocator());
+        int fewest = (int) Math.min(rowCount, Math.max(step, 4L * partitions));
+        int share =
+                Math.max(fewest, Workers.rangeCount(rowCount, context.workers().threads()));
+        WindowState[] states = new WindowState[Workers.rangeCount(rowCount, share)];
+        context.workers().forRanges(rowCount, share, (from, to, scratch) -> {
+            WindowOperator operator = new WindowOperator(program, context.allocator()::getHeadroom);
+            Numbering numbering = numberings.get();
             Handoff<Continuation> state = Handoff.of(Continuation.initial(program));
             for (int at = from, count; at < to; at += count) {
                 Workers.checkInterrupt();
                 count = Math.min(step, to - at);
                 Handoff<Continuation> after = new Handoff<>();
-                push(operator, rows, at, count, new Totals(), state, after, scratch);
+                push(operator, numbering, rows, at, count, new Totals(), state, after, scratch);
                 state = after;
             }
             states[from / share] = Objects.requireNonNull(state.take()).stop();
@@ -76,16 +110,25 @@ final class ArrivalOrder {
         return Totals.of(program, List.of(states));
     }
 
-    private WindowState pass(WindowProgram program, Totals totals) {
+    private WindowState pass(WindowProgram program, Rows rows, Totals totals) {
         int step = context.sizes().tile();
-        int tasks = Workers.rangeCount(slotTable.rows(), step);
+        int tasks = Workers.rangeCount(rowCount, step);
         List<Handoff<Continuation>> states = Handoff.chain(Continuation.initial(program), tasks);
-        Rows rows = new InPlace(feeds.of(program.inputs()));
         context.workers().forEach(tasks, () -> {
-            WindowOperator operator = new WindowOperator(program, context.allocator());
+            WindowOperator operator = new WindowOperator(program, context.allocator()::getHeadroom);
+            Numbering numbering = numberings.get();
             return (task, scratch) -> {
-                int count = Math.min(step, slotTable.rows() - task * step);
-                push(operator, rows, task * step, count, totals, states.get(task), states.get(task + 1), scratch);
+                int count = Math.min(step, rowCount - task * step);
+                push(
+                        operator,
+                        numbering,
+                        rows,
+                        task * step,
+                        count,
+                        totals,
+                        states.get(task),
+                        states.get(task + 1),
+                        scratch);
             };
         });
         return Objects.requireNonNull(states.get(tasks).take()).stop();
@@ -93,6 +136,7 @@ final class ArrivalOrder {
 
     private void push(
             WindowOperator operator,
+            Numbering numbering,
             Rows rows,
             int from,
             int count,
@@ -103,21 +147,17 @@ final class ArrivalOrder {
         Scratch.Mark mark = scratch.mark();
         try {
             int[] groups = scratch.ints(count);
-            grouping.read(from, count, groups, scratch);
-            operator.push(rows, new Arrivals(from, from + count, groups, grouping.groups(), totals, before, after));
+            numbering.read(from, count, groups, scratch);
+            operator.push(rows, new Arrivals(from, from + count, groups, partitions, totals, before, after));
         } finally {
             after.fail();
             scratch.release(mark);
         }
     }
 
-    private final class InPlace implements Rows {
-        private final List<Feed> inputs;
-
-        InPlace(List<Feed> inputs) {
-            this.inputs = inputs;
-        }
-
+    /** @param rowAt the row of the slot table that an error at a position names */
+    private record InPlace(List<Feed> inputs, List<ColumnWriter> writers, SlotTable slotTable, IntUnaryOperator rowAt)
+            implements Rows {
         @Override
         public void load(int input, int from, int to, Lane into, int at) {
             inputs.get(input).reader().read(from, to - from, into, at);
@@ -125,12 +165,12 @@ final class ArrivalOrder {
 
         @Override
         public void save(int output, int from, int to, Lane result, int at) {
-            results.writers().get(output).write(from, to - from, result, at);
+            writers.get(output).write(from, to - from, result, at);
         }
 
         @Override
         public RowFailure failure(int slot, int position, Lane.Fault fault) {
-            return slotTable.failure(slot, position, fault);
+            return slotTable.failure(slot, rowAt.applyAsInt(position), fault);
         }
     }
 }

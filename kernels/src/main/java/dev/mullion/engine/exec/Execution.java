@@ -84,6 +84,8 @@ public final class Execution implements AutoCloseable {
             Stage stage, SlotTable slotTable, SortIndexes sortIndexes, IntPredicate isNeeded, Context context) {
         if (stage instanceof Stage.Windowed windowed) {
             WindowRun.run(windowed, sortIndexes, slotTable, context);
+        } else if (stage instanceof Stage.Grouped grouped) {
+            GroupPass.run(grouped, slotTable, isNeeded, context);
         } else if (stage instanceof Stage.Project project) {
             ProjectPass.run(project, slotTable, context);
         } else if (stage instanceof Stage.TopN top) {

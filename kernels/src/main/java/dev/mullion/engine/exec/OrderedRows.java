@@ -7,21 +7,41 @@ import dev.mullion.engine.runtime.RowFailure;
 import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.window.Rows;
 import java.util.List;
+import org.apache.arrow.memory.BufferAllocator;
 
 /** One worker's view of a slot table's rows in the order of a window, and of the columns that take their results. */
 final class OrderedRows implements Rows.Sorted {
     private final SortIndex sortIndex;
     private final List<Feed> inputs;
     private final SlotTable slotTable;
-    private final Results results;
+    private final Saver saver;
     private final Scratch scratch = new Scratch();
 
+    /** Takes the results of some positions, which a lane holds from {@code at} on. Workers share it. */
+    @FunctionalInterface
+    interface Saver {
+        void save(int output, int from, int to, Lane result, int at, Scratch scratch);
+
+        /** The bytes that a kernel may assume for the results of all its rows. */
+        default long headroom(BufferAllocator allocator) {
+            return allocator.getHeadroom();
+        }
+
+        static Saver ofEveryRow(SortIndex sortIndex, Results results) {
+            return (output, from, to, result, at, scratch) -> {
+                ColumnWriter writer = results.writers().get(output);
+                SortIndex.Sink sink = sortIndex.isDistributed() ? writer::stage : writer::write;
+                sortIndex.save(result, results.isWide(output), at, from, to, sink, scratch);
+            };
+        }
+    }
+
     /** @param inputs distributed, if the sort index is */
-    OrderedRows(SortIndex sortIndex, List<Feed> inputs, SlotTable slotTable, Results results) {
+    OrderedRows(SortIndex sortIndex, List<Feed> inputs, SlotTable slotTable, Saver saver) {
         this.sortIndex = sortIndex;
         this.inputs = inputs;
         this.slotTable = slotTable;
-        this.results = results;
+        this.saver = saver;
     }
 
     @Override
@@ -36,9 +56,7 @@ final class OrderedRows implements Rows.Sorted {
 
     @Override
     public void save(int output, int from, int to, Lane result, int at) {
-        ColumnWriter writer = results.writers().get(output);
-        SortIndex.Sink sink = sortIndex.isDistributed() ? writer::stage : writer::write;
-        sortIndex.save(result, results.isWide(output), at, from, to, sink, scratch);
+        saver.save(output, from, to, result, at, scratch);
     }
 
     @Override

@@ -3,7 +3,6 @@ package dev.mullion.engine.exec;
 import dev.mullion.engine.column.Batches;
 import dev.mullion.engine.column.Column;
 import dev.mullion.engine.column.ColumnWriter;
-import dev.mullion.engine.column.lane.LaneReader;
 import dev.mullion.engine.column.lane.LaneStore;
 import dev.mullion.engine.column.layout.Layout;
 import dev.mullion.engine.column.take.Take;
@@ -83,13 +82,7 @@ final class SelectionPass {
         private Block rows() {
             if (rows == null) {
                 rows = LaneStore.allocate(context.memory(), sortIndex.rows(), false, false);
-                LaneReader numbers = (from, count, into, at) -> {
-                    long[] values = into.values();
-                    for (int i = 0; i < count; i++) {
-                        values[at + i] = (long) from + i;
-                    }
-                };
-                sortIndex.arrange(numbers, false, false, rows::write, context);
+                sortIndex.arrangeRowNumbers(rows::write, context);
             }
             return rows.values();
         }

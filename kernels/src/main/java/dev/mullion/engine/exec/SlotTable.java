@@ -43,6 +43,11 @@ public final class SlotTable implements AutoCloseable {
         this.batches = batches;
     }
 
+    /** An empty slot table for the same slots on other rows. */
+    SlotTable sibling(Batches rows) {
+        return new SlotTable(fields, dictionaries, rows);
+    }
+
     /** Some slots of several slot tables, end to end and without a copy, as a slot table of the caller's. */
     public static SlotTable join(List<SlotTable> slotTables, List<Integer> slots) {
         Batches all = Batches.of(slotTables.stream()

@@ -121,12 +121,13 @@ public final class SortedPages implements AutoCloseable {
         try (SortIndex sortIndex = SortIndexes.build(order, program.needsPeers(), rows, context);
                 Feeds feeds = new Feeds(rows, context);
                 Results results = new Results(assignments, rows, false, context)) {
-            Rows.Sorted ordered = new OrderedRows(sortIndex, feeds.of(program.inputs()), rows, results);
+            OrderedRows.Saver saver = OrderedRows.Saver.ofEveryRow(sortIndex, results);
+            Rows.Sorted ordered = new OrderedRows(sortIndex, feeds.of(program.inputs()), rows, saver);
             int[] bounds = bounds(keptRows(), rows.rows(), context.sizes().tile());
             List<Handoff<Continuation>> states = Handoff.chain(
-                    new WindowOperator(program, context.allocator()).resume(state, ordered, keptRows()),
+                    new WindowOperator(program, context.allocator()::getHeadroom).resume(state, ordered, keptRows()),
                     bounds.length - 1);
-            new SortedTiles(sortIndex, rows, feeds, results, context)
+            new SortedTiles(sortIndex, rows, feeds, saver, context)
                     .run(program, SortedTiles.parts(bounds, then, size, totals, states));
             int to = rows.rows();
             if (then == Part.Then.PAUSE) {

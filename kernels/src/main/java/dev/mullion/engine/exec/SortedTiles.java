@@ -1,5 +1,6 @@
 package dev.mullion.engine.exec;
 
+import dev.mullion.engine.column.ColumnWriter;
 import dev.mullion.engine.column.lane.LaneStore;
 import dev.mullion.engine.order.BoundaryMask;
 import dev.mullion.engine.order.SortIndex;
@@ -27,7 +28,7 @@ final class SortedTiles {
     private final SortIndex sortIndex;
     private final SlotTable slotTable;
     private final Feeds feeds;
-    private final Results results;
+    private final OrderedRows.Saver saver;
     private final Context context;
 
     /** What a worker does with its operator. */
@@ -44,36 +45,41 @@ final class SortedTiles {
         }
     }
 
-    SortedTiles(SortIndex sortIndex, SlotTable slotTable, Feeds feeds, Results results, Context context) {
+    SortedTiles(SortIndex sortIndex, SlotTable slotTable, Feeds feeds, OrderedRows.Saver saver, Context context) {
         this.sortIndex = sortIndex;
         this.slotTable = slotTable;
         this.feeds = feeds;
-        this.results = results;
+        this.saver = saver;
         this.context = context;
     }
 
     static void run(Stage.Windowed stage, SortIndex sortIndex, SlotTable slotTable, Context context) {
         try (Feeds feeds = new Feeds(slotTable, context);
                 Results results = new Results(stage.assignments(), slotTable, sortIndex.isDistributed(), context)) {
-            SortedTiles driver = new SortedTiles(sortIndex, slotTable, feeds, results, context);
-            WindowProgram program = WindowProgram.sorted(stage);
-            List<BoundExpr> unsorted = feeds.redirectToSorted(program.inputs(), sortIndex, context);
-            List<Block> borrowed = sortIndex.isDistributed() ? driver.distribute(unsorted) : List.of();
-            List<Large> large = new ArrayList<>();
-            List<Task> tasks = driver.cut(program, large);
-            if (!large.isEmpty()) {
-                WindowProgram.summarizing(stage)
-                        .ifPresent(summary -> driver.run(
-                                summary,
-                                large.stream()
-                                        .flatMap(partition -> partition.tasks(summary).stream())
-                                        .toList()));
-            }
-            driver.run(program, tasks);
-            borrowed.forEach(Block::close);
+            new SortedTiles(sortIndex, slotTable, feeds, OrderedRows.Saver.ofEveryRow(sortIndex, results), context)
+                    .compute(stage, results.writers());
             sortIndex.restore(results.writers(), context);
             results.finish();
         }
+    }
+
+    /** @param hosts the writers whose stores have a place for every row, and are free until its result is saved */
+    void compute(Stage.Windowed stage, List<ColumnWriter> hosts) {
+        WindowProgram program = WindowProgram.sorted(stage);
+        List<BoundExpr> unsorted = feeds.redirectToSorted(program.inputs(), sortIndex, context);
+        List<Block> borrowed = sortIndex.isDistributed() ? distribute(unsorted, hosts) : List.of();
+        List<Large> large = new ArrayList<>();
+        List<Task> tasks = cut(program, large);
+        if (!large.isEmpty()) {
+            WindowProgram.summarizing(stage)
+                    .ifPresent(summary -> run(
+                            summary,
+                            large.stream()
+                                    .flatMap(partition -> partition.tasks(summary).stream())
+                                    .toList()));
+        }
+        run(program, tasks);
+        borrowed.forEach(Block::close);
     }
 
     /** The pushes of the rows between each two bounds, of which the last is followed as given. */
@@ -91,8 +97,8 @@ final class SortedTiles {
     void run(WindowProgram program, List<Task> tasks) {
         List<Feed> inputs = feeds.of(program.inputs());
         context.workers().forEach(tasks.size(), () -> {
-            WindowOperator operator = new WindowOperator(program, context.allocator());
-            Rows.Sorted rows = new OrderedRows(sortIndex, inputs, slotTable, results);
+            WindowOperator operator = new WindowOperator(program, () -> saver.headroom(context.allocator()));
+            Rows.Sorted rows = new OrderedRows(sortIndex, inputs, slotTable, saver);
             return (task, scratch) -> tasks.get(task).run(operator, rows);
         });
     }
@@ -148,12 +154,11 @@ final class SortedTiles {
      * the store of a result where there is one, and touches no memory of its own. Returns the blocks that the others
      * took.
      */
-    private List<Block> distribute(List<BoundExpr> inputs) {
+    private List<Block> distribute(List<BoundExpr> inputs, List<ColumnWriter> hosts) {
         List<Block> borrowed = new ArrayList<>();
         for (int i = 0; i < inputs.size(); i++) {
             Feed feed = feeds.of(inputs.get(i));
-            LaneStore host =
-                    i < results.writers().size() ? results.writers().get(i).store() : null;
+            LaneStore host = i < hosts.size() ? hosts.get(i).store() : null;
             LaneStore store = new LaneStore(
                     orNew(host == null ? null : host.values(), Long.BYTES, borrowed),
                     feed.wide() ? orNew(host == null ? null : host.high(), Long.BYTES, borrowed) : null,

@@ -7,6 +7,7 @@ import dev.mullion.engine.plan.Stage;
 import dev.mullion.engine.plan.Unordered;
 import dev.mullion.engine.runtime.Context;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Runs a {@link Stage.Windowed} in memory, by the {@link Driver} that suits its rows. */
@@ -43,6 +44,21 @@ final class WindowRun implements Driver.Input {
                     SortedTiles.run(stage, sortIndex, slotTable, context);
                 }
             }
+        }
+    }
+
+    /** Finds one result for each partition, of calls that have no more. The groups are the caller's to close. */
+    static Groups summarize(Stage.Windowed given, SlotTable slotTable, Context context) {
+        Stage.Windowed stage = Unordered.of(given).orElse(given);
+        try (SortIndexes own = new SortIndexes(List.of(stage), Map.of());
+                EncodedKeys keys = new EncodedKeys(stage.window(), slotTable, context)) {
+            WindowRun input = new WindowRun(stage, own, keys, slotTable, context);
+            if (Driver.choose(stage, input) == Driver.ARRIVAL_ORDER) {
+                return ArrivalOrder.summarize(stage, input.grouping.orElseThrow(), slotTable, context);
+            }
+            SortIndex sortIndex = own.of(stage.window(), keys);
+            keys.close();
+            return SortedGroups.run(stage, sortIndex, slotTable, context);
         }
     }
 

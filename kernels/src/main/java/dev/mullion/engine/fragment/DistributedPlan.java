@@ -46,12 +46,11 @@ public final class DistributedPlan {
                 .toList();
     }
 
-    /** The first column whose window has no partition keys, so that one task must have all rows. */
+    /** The first column whose window or group has no keys, so that one task must have all rows. */
     public Optional<Integer> unpartitionedColumn() {
         return plan.stages().stream()
-                .filter(stage -> stage.windowOrder()
-                        .filter(window -> window.partition().isEmpty())
-                        .isPresent())
+                .flatMap(stage -> stage.windows().stream())
+                .filter(stage -> stage.window().partition().isEmpty())
                 .flatMap(stage -> stage.writes().stream())
                 .findFirst();
     }

@@ -50,8 +50,8 @@ final class FragmentPlanner {
     }
 
     private void add(Stage stage) {
-        if (stage instanceof Stage.Windowed windowed) {
-            addWindowed(windowed);
+        if (!stage.windows().isEmpty()) {
+            addPartitioned(stage, stage.windows().get(0).window().partition());
         } else if (stage instanceof Stage.Sort sort) {
             Set<Integer> seen = new HashSet<>();
             order = Stream.concat(sort.order().order().stream(), order.stream())
@@ -73,8 +73,8 @@ final class FragmentPlanner {
         fragments.add(new PlanFragment.Arrange(keys, offset, count));
     }
 
-    private void addWindowed(Stage.Windowed stage) {
-        List<Integer> keys = stage.window().partition();
+    /** A group has the order keys of its first row, so the order goes on through it. */
+    private void addPartitioned(Stage stage, List<Integer> keys) {
         if (!canJoinFragment(keys)) {
             endFragment();
         }

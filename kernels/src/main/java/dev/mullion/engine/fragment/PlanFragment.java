@@ -33,6 +33,13 @@ public sealed interface PlanFragment {
             return partitionKeys.isPresent();
         }
 
+        /** Whether it makes one group of all rows, and so must run once even if there are none. */
+        public boolean runsWithoutRows() {
+            return stages.stream()
+                    .anyMatch(stage -> stage instanceof Stage.Grouped grouped
+                            && grouped.keys().isEmpty());
+        }
+
         /** The columns that a task is given. */
         public List<Integer> inputs() {
             return inputs;

@@ -7,7 +7,7 @@ import dev.mullion.engine.runtime.Scratch;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
-import org.apache.arrow.memory.BufferAllocator;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +32,7 @@ public final class Tile {
     private final Scratch sharedScratch = new Scratch();
     private final Map<Object, Object> shared = new HashMap<>();
     private final Scratch kernelScratch = new Scratch();
-    private final BufferAllocator allocator;
+    private final LongSupplier headroom;
     private int partitions;
     private int[] partitionStarts = {0};
     private byte[] marks = {};
@@ -47,9 +47,9 @@ public final class Tile {
     private int @Nullable [] peerStarts;
     private int @Nullable [] peerEnds;
 
-    /** @param allocator the one that the results will come from */
-    public Tile(BufferAllocator allocator) {
-        this.allocator = allocator;
+    /** @param headroom the bytes that a result for every row may still take */
+    public Tile(LongSupplier headroom) {
+        this.headroom = headroom;
     }
 
     /** Takes whole partitions. */
@@ -115,7 +115,7 @@ public final class Tile {
 
     /** The bytes that results may still take. */
     public long headroom() {
-        return allocator.getHeadroom();
+        return headroom.getAsLong();
     }
 
     public int rows() {

@@ -12,6 +12,7 @@ import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Constants;
 import dev.mullion.engine.scalar.Scalars;
 import dev.mullion.engine.scalar.cast.Casts;
+import dev.mullion.engine.scalar.cast.IntervalKeys;
 import dev.mullion.model.RequestException;
 import dev.mullion.model.tree.CallSpec;
 import dev.mullion.model.tree.Spelling;
@@ -185,7 +186,8 @@ public final class CallSite {
         return comparable(Scalars.apply("list_key", argument(index)), index);
     }
 
-    private BoundExpr comparable(BoundExpr argument, int index) {
+    private BoundExpr comparable(BoundExpr given, int index) {
+        BoundExpr argument = IntervalKeys.of(given);
         if (KeyEncoder.isRanked(argument.type())) {
             return new BoundExpr(View.RANKS, List.of(argument), ValueType.INT64);
         }

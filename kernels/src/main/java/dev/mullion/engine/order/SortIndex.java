@@ -10,10 +10,12 @@ import dev.mullion.engine.runtime.Block;
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.engine.runtime.Memory;
 import dev.mullion.engine.runtime.Scratch;
+import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -100,6 +102,63 @@ public final class SortIndex implements AutoCloseable {
             bucket++;
         }
         return Math.min(to, bucketStart(bucket));
+    }
+
+    /** The first position of each partition, and then the number of rows. */
+    public int[] partitionStarts(Context context) {
+        int[][] pieces = new int[bucketCount()][];
+        context.workers().forEach(bucketCount(), (bucket, scratch) -> {
+            int end = bucketStart(bucket + 1);
+            int[] found = scratch.ints(buckets.size(bucket));
+            int count = 0;
+            for (int at = nextPartition(bucketStart(bucket), end); at < end; at = nextPartition(at + 1, end)) {
+                found[count++] = at;
+            }
+            pieces[bucket] = Arrays.copyOf(found, count);
+        });
+        IntBuffer starts = IntBuffer.allocate(
+                Stream.of(pieces).mapToInt(piece -> piece.length).sum() + 1);
+        Stream.of(pieces).forEach(starts::put);
+        return starts.put(rows()).array();
+    }
+
+    /** For each partition, the least of its input rows. */
+    public int[] firstRows(int[] partitionStarts, Context context) {
+        int[] first = Arrays.copyOf(partitionStarts, partitionStarts.length - 1);
+        if (isInputOrder()) {
+            return first;
+        }
+        Arrays.fill(first, Integer.MAX_VALUE);
+        Sink least = (from, count, lane, at) -> {
+            int found = Arrays.binarySearch(partitionStarts, from);
+            long[] rows = lane.values();
+            for (int partition = found < 0 ? -found - 2 : found, i = 0; i < count; partition++) {
+                int row = Integer.MAX_VALUE;
+                for (int end = Math.min(count, partitionStarts[partition + 1] - from); i < end; i++) {
+                    row = Math.min(row, (int) rows[at + i]);
+                }
+                if (partitionStarts[partition] >= from && partitionStarts[partition + 1] <= from + count) {
+                    first[partition] = row;
+                } else {
+                    synchronized (first) {
+                        first[partition] = Math.min(first[partition], row);
+                    }
+                }
+            }
+        };
+        arrangeRowNumbers(least, context);
+        return first;
+    }
+
+    /** Gives the sink the input row at each position. */
+    public void arrangeRowNumbers(Sink sink, Context context) {
+        LaneReader numbers = (from, count, into, at) -> {
+            long[] values = into.values();
+            for (int i = 0; i < count; i++) {
+                values[at + i] = (long) from + i;
+            }
+        };
+        arrange(numbers, false, false, sink, context);
     }
 
     /** It needs a sort index that was built with the marks of peers. */

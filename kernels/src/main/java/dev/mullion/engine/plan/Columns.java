@@ -2,6 +2,7 @@ package dev.mullion.engine.plan;
 
 import dev.mullion.model.RequestException;
 import dev.mullion.model.tree.Node.ColumnRef;
+import dev.mullion.model.tree.Node.Ordinal;
 import dev.mullion.model.tree.Spelling;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -70,6 +71,15 @@ final class Columns {
             return new RequestException(
                     "unknown column \"" + reference.name() + "\"" + Spelling.hint(reference.name(), known));
         });
+    }
+
+    /** The index that a position from 1 means among so many columns. */
+    static int indexOf(Ordinal ordinal, int count) {
+        if (ordinal.position() < 1 || ordinal.position() > count) {
+            throw new RequestException(
+                    "the position " + ordinal.position() + " is not between 1 and the number of columns, " + count);
+        }
+        return (int) ordinal.position() - 1;
     }
 
     private List<Integer> alike(String name) {

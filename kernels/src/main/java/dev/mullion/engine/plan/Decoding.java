@@ -6,6 +6,7 @@ import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Nesting;
 import dev.mullion.engine.scalar.Operation;
 import dev.mullion.engine.scalar.cast.Decimal256Casts;
+import dev.mullion.engine.scalar.cast.IntervalKeys;
 import java.util.List;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 
@@ -27,7 +28,12 @@ final class Decoding {
         return isPlainDecimal256(expr) ? Decimal256Casts.narrow(expr, columnBehind(expr)) : expr;
     }
 
-    /** The same for the operand of a cast, which may have room for a value that a decimal128 has not. */
+    /** Values that are equal and ordered as these are, for a key. They are opaque if there are none such. */
+    BoundExpr key(BoundExpr stored) {
+        return IntervalKeys.of(values(stored));
+    }
+
+    /** As {@link #values}, for the operand of a cast, which may have room for a value that a decimal128 has not. */
     BoundExpr toCast(BoundExpr stored, ValueType target, boolean orNull) {
         BoundExpr expr = expanded(stored);
         return isPlainDecimal256(expr) ? Decimal256Casts.towards(expr, target, columnBehind(expr), orNull) : expr;

@@ -47,14 +47,15 @@ public enum Driver {
         boolean onePass = canRunOnArrival(stage)
                 && !input.isCheapToSort()
                 && (stage.needsPeers() ? input.hasNoTies() : input.arrivesInOrder())
-                && input.hasAtMost(
-                        Math.max(Math.min(FEW_PARTITIONS, input.rows()), input.rows() / 2 / stateWidth(stage)));
+                && input.hasAtMost(Math.max(
+                        Math.min(FEW_PARTITIONS, input.rows()), input.rows() / 2 / Math.max(1, stateWidth(stage))));
         return onePass ? ARRIVAL_ORDER : SORTED_TILES;
     }
 
     /** Whether each call is a whole column, moved by some rows. */
     static boolean onlyShifts(Stage.Windowed stage) {
         return stage.window().partition().isEmpty()
+                && !stage.assignments().isEmpty()
                 && stage.calls().stream().allMatch(call -> call.kernel().shift().isPresent());
     }
 

@@ -60,18 +60,17 @@ public final class Explanation {
     private void describe(Stage stage) {
         if (stage instanceof Stage.Windowed windowed) {
             drivers(windowed);
-            for (Stage.Assignment assignment : windowed.assignments()) {
-                String calls = new Stage.Windowed(windowed.window(), List.of(assignment))
-                        .calls().stream()
-                                .map(call ->
-                                        call.function() + " by " + call.kernel().algorithm() + " (needs "
-                                                + call.kernel().requirement().describe() + ")")
-                                .collect(Collectors.joining(", "));
-                text.append("  ")
-                        .append(name(assignment.slot()))
-                        .append(": ")
-                        .append(calls)
-                        .append('\n');
+            calls(windowed);
+        } else if (stage instanceof Stage.Grouped grouped) {
+            text.append(
+                    grouped.keys().isEmpty()
+                            ? "one row for all rows\n"
+                            : "one row for each group of " + names(grouped.keys()) + "\n");
+            for (Stage.Windowed window : grouped.windows()) {
+                current.clear();
+                text.append("  summarize ");
+                drivers(window);
+                calls(window);
             }
         } else if (stage instanceof Stage.Project project) {
             text.append("compute row by row\n");
@@ -90,6 +89,22 @@ public final class Explanation {
             text.append("sort the result (").append(keys(sort.order())).append(")\n");
         } else {
             text.append(limit((Stage.Limit) stage)).append('\n');
+        }
+    }
+
+    private void calls(Stage.Windowed stage) {
+        for (Stage.Assignment assignment : stage.assignments()) {
+            String calls = new Stage.Windowed(stage.window(), List.of(assignment))
+                    .calls().stream()
+                            .map(call ->
+                                    call.function() + " by " + call.kernel().algorithm() + " (needs "
+                                            + call.kernel().requirement().describe() + ")")
+                            .collect(Collectors.joining(", "));
+            text.append("  ")
+                    .append(name(assignment.slot()))
+                    .append(": ")
+                    .append(calls)
+                    .append('\n');
         }
     }
 
@@ -137,7 +152,7 @@ public final class Explanation {
     }
 
     private String keys(WindowOrder window) {
-        String partition = window.partition().stream().map(this::name).collect(Collectors.joining(", "));
+        String partition = names(window.partition());
         String order = window.order().stream()
                 .map(key ->
                         name(key.slot()) + (key.descending() ? " DESC" : "") + (key.nullsFirst() ? " NULLS FIRST" : ""))
@@ -145,6 +160,10 @@ public final class Explanation {
         return ((partition.isEmpty() ? "" : "PARTITION BY " + partition)
                         + (order.isEmpty() ? "" : " ORDER BY " + order))
                 .strip();
+    }
+
+    private String names(List<Integer> slots) {
+        return slots.stream().map(this::name).collect(Collectors.joining(", "));
     }
 
     private String name(int slot) {

@@ -10,8 +10,11 @@ import dev.mullion.engine.scalar.Fusion;
 import dev.mullion.engine.scalar.Operation;
 import dev.mullion.engine.scalar.Scalars;
 import dev.mullion.engine.scalar.cast.Casts;
+import dev.mullion.engine.scalar.cast.IntervalKeys;
 import dev.mullion.engine.scalar.cast.SqlTypes;
 import dev.mullion.model.RequestException;
+import dev.mullion.model.tree.CallSpec;
+import dev.mullion.model.tree.FrameSpec;
 import dev.mullion.model.tree.Interval;
 import dev.mullion.model.tree.Limits;
 import dev.mullion.model.tree.Node;
@@ -54,6 +57,7 @@ final class ExprBinder {
     private final Decoding decoding;
     private final Traps traps;
     private final CallBinder calls;
+    private final Function<CallSpec, BoundExpr> aggregates;
     private @Nullable String place;
     private int depth;
     /** The greatest depth reached within the node being bound. */
@@ -66,13 +70,16 @@ final class ExprBinder {
      */
     private record Bound(BoundExpr expr, int height, boolean endsChain) {}
 
+    /** @param aggregates binds or refuses a call of a known function that has no window */
     ExprBinder(
             Function<Node.ColumnRef, BoundExpr> columns,
             Map<String, WindowFunction> functions,
             Map<BoundExpr, BoundExpr> interned,
             Consumer<BoundExpr> noteKey,
             Decoding decoding,
-            Traps traps) {
+            Traps traps,
+            Function<CallSpec, BoundExpr> aggregates) {
+        this.aggregates = aggregates;
         this.decoding = decoding;
         this.traps = traps;
         this.columns = columns;
@@ -185,8 +192,25 @@ final class ExprBinder {
         return new WindowKeys.Sort(checkKey(spec.key(), key), spec.descending(), spec.nullsAreFirst());
     }
 
+    /** Binds a call on whole partitions. */
+    BoundExpr total(CallSpec call, List<BoundExpr> partition) {
+        return calls.bind(call, () -> new WindowKeys(partition, List.of()), null, place);
+    }
+
+    private WindowKeys window(WindowSpec spec, @Nullable FrameSpec frame) {
+        WindowKeys keys = window(spec);
+        if (frame != null
+                && frame.unit() == FrameSpec.Unit.RANGE
+                && (frame.start().offset() != null || frame.end().offset() != null)
+                && keys.order().stream().anyMatch(sort -> IntervalKeys.isKey(sort.key()))) {
+            throw new RequestException(
+                    "RANGE cannot measure an offset on a sort key of calendar intervals; use ROWS or GROUPS");
+        }
+        return keys;
+    }
+
     private BoundExpr checkKey(Node node, BoundExpr stored) {
-        BoundExpr key = decoding.values(stored);
+        BoundExpr key = decoding.key(stored);
         if (key.kind() == Kind.OPAQUE) {
             throw refusal(node, "a value of type " + key.type() + " cannot be a partition or sort key");
         }
@@ -205,12 +229,12 @@ final class ExprBinder {
             ValueType type = SqlTypes.named(cast.type());
             return cast(decoding.toCast(operand, type, cast.orNull()), type, cast.orNull());
         } else if (node instanceof Node.Over over) {
-            return calls.bind(over.call(), () -> window(over.window()), over.frame(), place);
+            return calls.bind(over.call(), () -> window(over.window(), over.frame()), over.frame(), place);
         } else if (node instanceof Node.Aggregated aggregated) {
             calls.function(aggregated.call().function());
-            throw needsWindow(aggregated.call().function());
+            return aggregates.apply(aggregated.call());
         }
-        throw new RequestException("a column's position can stand only as a whole key of ORDER BY");
+        throw new RequestException("a column's position can stand only as a whole key of ORDER BY or GROUP BY");
     }
 
     private static BoundExpr cast(BoundExpr operand, ValueType type, boolean orNull) {
@@ -226,12 +250,13 @@ final class ExprBinder {
     private BoundExpr apply(Node.Apply apply, Function<Node, BoundExpr> binder) {
         String name = apply.function();
         if (!Scalars.has(name)) {
-            throw functions.containsKey(name)
-                    ? needsWindow(name)
-                    : unknownFunction(
-                            name,
-                            Stream.concat(Scalars.names().stream(), functions.keySet().stream())
-                                    .toList());
+            if (functions.containsKey(name)) {
+                return aggregates.apply(CallSpec.of(name, apply.operands()));
+            }
+            throw unknownFunction(
+                    name,
+                    Stream.concat(Scalars.names().stream(), functions.keySet().stream())
+                            .toList());
         }
         List<BoundExpr> operands = decoding.operands(name, bindAll(apply.operands(), binder));
         BoundExpr result = naming(apply.operands(), operands, () -> Scalars.apply(name, operands));
@@ -265,7 +290,7 @@ final class ExprBinder {
         }
     }
 
-    private static RequestException needsWindow(String name) {
+    static RequestException needsWindow(String name) {
         return new RequestException(
                 name + " needs a window, as in " + name + "(...) OVER (PARTITION BY ... ORDER BY ...)");
     }

@@ -13,6 +13,14 @@ import org.apache.arrow.vector.types.pojo.Schema;
  * @param results the slot of each field of the output schema
  */
 public record Plan(List<Field> slots, List<Stage> stages, List<Integer> results, Schema schema, List<String> warnings) {
+    /** The stages that make groups, whose rows are no longer the input's. */
+    public List<Stage.Grouped> groupings() {
+        return stages.stream()
+                .filter(Stage.Grouped.class::isInstance)
+                .map(Stage.Grouped.class::cast)
+                .toList();
+    }
+
     /** For each slot, the last stage that reads it: the number of stages for a result, and -1 if nothing does. */
     public int[] lastUses() {
         int[] last = new int[slots.size()];

@@ -17,6 +17,7 @@ import dev.mullion.model.tree.Item;
 import dev.mullion.model.tree.Limits;
 import dev.mullion.model.tree.Node;
 import dev.mullion.model.tree.Query;
+import dev.mullion.model.tree.SortSpec;
 import dev.mullion.model.tree.Step;
 import dev.mullion.model.tree.WindowSpec;
 import java.util.ArrayList;
@@ -28,6 +29,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.types.pojo.Field;
@@ -39,9 +43,9 @@ public final class Planner {
     private final Map<String, WindowFunction> functions;
     private final Slots slots;
     private final Decoding decoding;
-    private final Scheduler scheduler;
     private final Map<BoundExpr, BoundExpr> interned = new HashMap<>();
     private final Traps traps = new Traps();
+    private Scheduler scheduler;
     private Columns columns = new Columns();
     private boolean sameRows = true;
 
@@ -102,7 +106,11 @@ public final class Planner {
 
     private void add(Step step) {
         if (step instanceof Step.Where where) {
-            ExprBinder binder = new AliasScope(where.aliases()).binder;
+            ExprBinder binder = aliasBinder(
+                    where.aliases(),
+                    columns,
+                    refusing(name -> new RequestException("WHERE runs before aggregates; filter on " + name
+                            + " with HAVING, or give it a window and use QUALIFY")));
             BoundExpr condition = binder.condition(where.condition(), "WHERE");
             if (scheduler.hasCall(condition)) {
                 throw ExprBinder.refusal(
@@ -123,16 +131,52 @@ public final class Planner {
             items.addAll(item instanceof Item.Deferred deferred ? deferred.resolve(columns.names()) : List.of(item));
             Limits.checkOutputs(item instanceof Item.Deferred ? items.size() : 0);
         }
-        if (select.groupBy() != null) {
-            throw new RequestException(
-                    "there is no GROUP BY; aggregate with OVER (PARTITION BY ...), and keep one row of each with QUALIFY",
-                    select.groupBy().place(),
-                    null);
-        }
         Limits.checkOutputs(
                 (int) items.stream().filter(Item.Named.class::isInstance).count());
+        GroupSyntax syntax = new GroupSyntax(select, items, columns, functions);
         Columns outputs = new Columns();
-        ExprBinder binder = binder(columns, outputs);
+        if (syntax.makesGroups()) {
+            selectGroups(select, syntax, items, outputs);
+        } else {
+            select(select, items, outputs, binder(columns, outputs));
+        }
+        columns = outputs;
+    }
+
+    /** Aggregates turn up while the work on the groups is scheduled, so that has a scheduler of its own until the end. */
+    private void selectGroups(Step.Select select, GroupSyntax syntax, List<Item> items, Columns outputs) {
+        sameRows = false;
+        ExprBinder ofRows = aliasBinder(
+                syntax.aliases(),
+                columns,
+                refusing(name -> new RequestException(name
+                        + " is an aggregate, and cannot stand in a key of GROUP BY or inside another aggregate;"
+                        + " compute it in a subquery")));
+        Aggregation groups = new Aggregation(slots, decoding, columns, ofRows, scheduler);
+        syntax.keys().forEach(groups::addKey);
+        scheduler = new Scheduler(slots);
+        scheduler.substitute(groups::onGroups);
+        Columns keyColumns = groups.keyColumns();
+        Function<CallSpec, BoundExpr> aggregates = call -> groups.aggregate(checkAggregate(call));
+        ExprBinder beforeItems = aliasBinder(syntax.aliases(), keyColumns, aggregates);
+        for (Item.Named item : syntax.expressions()) {
+            groups.enterOutput(item.name());
+            syntax.aggregatesIn(item).forEach(beforeItems::bind);
+        }
+        Node having = select.groupBy() == null ? null : select.groupBy().having();
+        if (having != null) {
+            BoundExpr condition = beforeItems.condition(having, "HAVING");
+            if (scheduler.hasCall(condition)) {
+                throw ExprBinder.refusal(having, "HAVING runs before window functions; filter on them with QUALIFY");
+            }
+            selectRows(new Stage.Filter(ExprBinder.at(having, () -> scheduler.slotOf(condition, "HAVING"))));
+        }
+        select(select, items, outputs, binder(finder(groups::valueOf, keyColumns, outputs, columns), aggregates));
+        scheduler.substitute(null);
+        scheduler.follow(groups.finish());
+    }
+
+    private void select(Step.Select select, List<Item> items, Columns outputs, ExprBinder binder) {
         for (Item item : items) {
             if (item instanceof Item.Named named) {
                 addNamed(named, outputs, binder);
@@ -143,10 +187,11 @@ public final class Planner {
         Node qualify = select.qualify();
         Stage.Filter filter = qualify == null
                 ? null
-                : new Stage.Filter(scheduler.slotOf(binder.condition(qualify, "QUALIFY"), "QUALIFY"));
+                : new Stage.Filter(ExprBinder.at(
+                        qualify, () -> scheduler.slotOf(binder.condition(qualify, "QUALIFY"), "QUALIFY")));
         Stage.Sort sorting = null;
         if (!select.orderBy().isEmpty()) {
-            List<WindowKeys.Sort> keys = select.orderBy().stream()
+            List<WindowKeys.Sort> keys = expandAll(select.orderBy(), outputs).stream()
                     .map(sort -> binder.sortKey(sort, sortValue(sort.key(), outputs, binder)))
                     .toList();
             keys.forEach(sort -> slots.noteKey(sort.key()));
@@ -170,7 +215,22 @@ public final class Planner {
         if (select.offset() > 0 || select.limit() != Step.Select.NO_LIMIT) {
             selectRows(limit);
         }
-        columns = outputs;
+    }
+
+    /** {@code ORDER BY ALL} means every output, unless a column has that name. */
+    private List<SortSpec> expandAll(List<SortSpec> keys, Columns outputs) {
+        SortSpec first = keys.get(0);
+        if (keys.size() > 1
+                || !(Node.unlocated(first.key()) instanceof Node.ColumnRef name)
+                || name.exact()
+                || !name.name().equalsIgnoreCase("all")
+                || Columns.find(name, outputs, columns).isPresent()) {
+            return keys;
+        }
+        return LongStream.rangeClosed(1, outputs.entries().size())
+                .mapToObj(
+                        position -> new SortSpec(new Node.Ordinal(position), first.descending(), first.nullsAreFirst()))
+                .toList();
     }
 
     /** The keys as the values of slots, which are filled before any row is dropped. */
@@ -182,7 +242,7 @@ public final class Planner {
                 : keys.stream()
                         .map(key -> slots.expr(scheduler.slotOf(sortValue(key, outputs, binder), "DISTINCT")))
                         .toList();
-        List<BoundExpr> values = exprs.stream().map(decoding::values).toList();
+        List<BoundExpr> values = exprs.stream().map(decoding::key).toList();
         for (BoundExpr expr : values) {
             if (expr.kind() == Kind.OPAQUE) {
                 throw new RequestException("DISTINCT cannot compare values of type " + expr.type()
@@ -210,10 +270,10 @@ public final class Planner {
 
     private void addNamed(Item.Named named, Columns outputs, ExprBinder binder) {
         traps.enterOutput(named.name());
-        // A bare column is copied, not read.
+        // A bare column is copied, not read, unless it must be a key.
         int slot = ExprBinder.at(
                 named.value(),
-                () -> Node.unlocated(named.value()) instanceof Node.ColumnRef bare
+                () -> Node.unlocated(named.value()) instanceof Node.ColumnRef bare && !scheduler.substitutes()
                         ? Columns.require(bare, columns, outputs).slot()
                         : scheduler.slotOf(binder.bind(named.value()), named.name()));
         String name = named.name();
@@ -260,7 +320,11 @@ public final class Planner {
                         .orElseGet(() -> new RequestException(clash(entry.name())));
             }
         }
-        kept.forEach(entry -> outputs.add(new Entry(entry.name(), replaced.getOrDefault(entry.name(), entry.slot()))));
+        for (Entry entry : kept) {
+            int slot = replaced.getOrDefault(entry.name(), entry.slot());
+            outputs.add(new Entry(
+                    entry.name(), scheduler.substitutes() ? scheduler.slotOf(slots.expr(slot), entry.name()) : slot));
+        }
     }
 
     /** The name of the column that a reference means. An error takes the place of the other node. */
@@ -279,14 +343,9 @@ public final class Planner {
     private BoundExpr sortValue(Node key, Columns outputs, ExprBinder binder) {
         Node bare = Node.unlocated(key);
         if (bare instanceof Node.Ordinal ordinal) {
-            int count = outputs.entries().size();
-            if (ordinal.position() < 1 || ordinal.position() > count) {
-                throw ExprBinder.refusal(
-                        key,
-                        "the position " + ordinal.position() + " is not between 1 and the number of columns, " + count);
-            }
-            return slots.expr(
-                    outputs.entries().get((int) ordinal.position() - 1).slot());
+            int index = ExprBinder.at(
+                    key, () -> Columns.indexOf(ordinal, outputs.entries().size()));
+            return slots.expr(outputs.entries().get(index).slot());
         }
         Optional<Entry> output =
                 bare instanceof Node.ColumnRef reference ? Columns.find(reference, outputs, columns) : Optional.empty();
@@ -294,44 +353,35 @@ public final class Planner {
     }
 
     private ExprBinder binder(Columns... visible) {
-        return new ExprBinder(
-                reference -> slots.expr(Columns.require(reference, visible).slot()),
-                functions,
-                interned,
-                slots::noteKey,
-                decoding,
-                traps);
+        return binder(finder(slots::expr, visible), refusing(ExprBinder::needsWindow));
     }
 
-    /**
-     * The columns, and behind them items that are not computed yet. An item sees the columns and the items before it.
-     */
-    private final class AliasScope {
-        final ExprBinder binder = new ExprBinder(this::resolve, functions, interned, slots::noteKey, decoding, traps);
-        private final List<Item.Named> items;
-        private final Columns aliases = new Columns();
-        private int visible;
+    private ExprBinder aliasBinder(
+            List<Item.Named> items, Columns preferred, Function<CallSpec, BoundExpr> aggregates) {
+        return new AliasScope(slots, columns, preferred, items, finder -> binder(finder, aggregates)).binder();
+    }
 
-        AliasScope(List<Item.Named> items) {
-            this.items = items;
-            for (Item.Named item : items) {
-                aliases.add(new Entry(item.name(), visible++));
-            }
-        }
+    private ExprBinder binder(Function<Node.ColumnRef, BoundExpr> finder, Function<CallSpec, BoundExpr> aggregates) {
+        return new ExprBinder(finder, functions, interned, slots::noteKey, decoding, traps, aggregates);
+    }
 
-        private BoundExpr resolve(Node.ColumnRef reference) {
-            int outer = visible;
-            Optional<Entry> alias = Columns.find(reference, columns).isPresent()
-                    ? Optional.empty()
-                    : Columns.find(reference, aliases).filter(entry -> entry.slot() < outer);
-            if (alias.isEmpty()) {
-                return slots.expr(Columns.require(reference, columns).slot());
-            }
-            visible = alias.get().slot();
-            BoundExpr value = binder.bind(items.get(visible).value());
-            visible = outer;
-            return value;
+    private static Function<Node.ColumnRef, BoundExpr> finder(IntFunction<BoundExpr> valueOfSlot, Columns... visible) {
+        return reference ->
+                valueOfSlot.apply(Columns.require(reference, visible).slot());
+    }
+
+    /** For a place where no aggregate can stand. The complaint is made of the function's name. */
+    private Function<CallSpec, BoundExpr> refusing(Function<String, RequestException> complaint) {
+        return call -> {
+            throw complaint.apply(checkAggregate(call).function());
+        };
+    }
+
+    private CallSpec checkAggregate(CallSpec call) {
+        if (!GroupSyntax.mayAggregate(Objects.requireNonNull(functions.get(call.function())))) {
+            throw ExprBinder.needsWindow(call.function());
         }
+        return call;
     }
 
     private final class CurrentScope implements Step.Scope {
@@ -341,7 +391,8 @@ public final class Planner {
                 new HashMap<>(),
                 key -> {},
                 decoding,
-                new Traps());
+                new Traps(),
+                refusing(ExprBinder::needsWindow));
 
         @Override
         public List<String> names() {

@@ -20,9 +20,11 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +49,7 @@ final class Scheduler {
     private final Map<BoundExpr, Needs> needs = new HashMap<>();
     private final Map<BoundExpr, BoundExpr> rewrittenForTiles = new HashMap<>();
     private final Map<BoundExpr, BoundExpr> rewrittenForRows = new HashMap<>();
+    private @Nullable UnaryOperator<BoundExpr> substitution;
 
     /**
      * What an expression asks of its stage, leaving aside the insides of its calls.
@@ -62,7 +65,8 @@ final class Scheduler {
     }
 
     /** The slot that will hold an expression's values. Errors in computing them will carry the name. */
-    int slotOf(BoundExpr expr, String name) {
+    int slotOf(BoundExpr given, String name) {
+        BoundExpr expr = substitution == null ? given : substitution.apply(given);
         if (expr.operation() instanceof Operation.Input input) {
             return input.slot();
         }
@@ -94,6 +98,29 @@ final class Scheduler {
         levelOfSlot.put(assignment.slot(), level);
         slotOfExpr.put(expr, assignment.slot());
         return assignment.slot();
+    }
+
+    /** Has every expression replaced like this before it is scheduled, or with null no longer. */
+    void substitute(@Nullable UnaryOperator<BoundExpr> replacement) {
+        substitution = replacement;
+    }
+
+    boolean substitutes() {
+        return substitution != null;
+    }
+
+    /** Puts all that another scheduler was asked for in front of this one's stages. */
+    void follow(Scheduler earlier) {
+        earlier.flush();
+        stages.addAll(0, earlier.stages);
+    }
+
+    /** A call, or a lookup of one, as a stage that the caller will add. What it reads is scheduled now. */
+    Stage.Windowed alone(BoundExpr call, String name) {
+        BoundExpr inLanes = call.operation() instanceof Lookup ? call.operands().get(1) : call;
+        WindowOrder window = arrange(Objects.requireNonNull(needsOf(inLanes).window), name);
+        BoundExpr local = forTiles(call, name);
+        return new Stage.Windowed(window, List.of(new Assignment(slots.add(name, call.type()), local)));
     }
 
     WindowOrder arrange(WindowKeys keys, String name) {
@@ -176,7 +203,7 @@ final class Scheduler {
     }
 
     /** Adds a stage that changes the rows, after all that was asked for so far. */
-    void select(Stage.Selection selection) {
+    void select(Stage selection) {
         flush();
         stages.add(selection);
     }

@@ -63,6 +63,11 @@ public sealed interface Stage {
         return requirements().stream().anyMatch(Requirement::needsPeers);
     }
 
+    /** The runs of the window operator that it takes. */
+    default List<Windowed> windows() {
+        return List.of();
+    }
+
     /** Whether it drops or moves the rows of every slot, so that no sort index from before it holds afterwards. */
     default boolean changesRows() {
         return false;
@@ -122,6 +127,62 @@ public sealed interface Stage {
         @Override
         public Optional<WindowOrder> windowOrder() {
             return Optional.of(window);
+        }
+
+        @Override
+        public List<Windowed> windows() {
+            return List.of(this);
+        }
+    }
+
+    /**
+     * Keeps the first row of each group, and gives it the group's aggregates. Without keys there is one group even if
+     * there are no rows, and the other slots are then null.
+     *
+     * @param windows whose calls have one result for a whole partition. All are partitioned by the keys, and there is
+     *     one for each order in which aggregates want their rows
+     */
+    record Grouped(List<Integer> keys, List<Windowed> windows) implements Stage {
+        public Grouped {
+            windows = windows.isEmpty() ? List.of(new Windowed(new WindowOrder(keys, List.of()), List.of())) : windows;
+        }
+
+        @Override
+        public Set<Integer> reads() {
+            Set<Integer> slots = new LinkedHashSet<>();
+            windows.forEach(window -> slots.addAll(window.reads()));
+            return slots;
+        }
+
+        @Override
+        public List<Assignment> assignments() {
+            return windows.stream()
+                    .flatMap(window -> window.assignments().stream())
+                    .toList();
+        }
+
+        @Override
+        public Stage onSlots(IntUnaryOperator slots) {
+            return new Grouped(
+                    keys.stream().map(slots::applyAsInt).toList(),
+                    windows.stream()
+                            .flatMap(window -> window.onSlots(slots).windows().stream())
+                            .toList());
+        }
+
+        @Override
+        public Optional<Stage> keeping(IntPredicate isNeeded) {
+            return Optional.of(new Grouped(
+                    keys,
+                    windows.stream()
+                            .flatMap(window -> window.keeping(isNeeded).stream())
+                            .flatMap(window -> window.windows().stream())
+                            .toList()));
+        }
+
+        @Override
+        public boolean changesRows() {
+            return true;
         }
     }
 

@@ -24,6 +24,9 @@ final class Budget {
     private static final int MOST_BUCKETS = 128;
     private static final int LANE_BYTES = 9;
 
+    /** The numbers that put a group in its place. Every row may be one. */
+    private static final int HEAP_PER_GROUP = 4 * Integer.BYTES;
+
     private final long limit;
     private final boolean countsHeap;
 
@@ -85,8 +88,8 @@ final class Budget {
 
     /** A sort index takes about a long for each row, and each column that is distributed takes a lane. */
     private static long scratchPerRow(Stage stage) {
-        if (stage.windowOrder().isPresent() || stage.reordersRows()) {
-            return LANE_BYTES * (stage.reads().size() + (stage.reordersRows() ? 3L : 1L));
+        if (!stage.windows().isEmpty() || stage.reordersRows()) {
+            return LANE_BYTES * (stage.reads().size() + (stage.changesRows() ? 3L : 1L));
         }
         return stage.changesRows() ? Long.BYTES : 0;
     }
@@ -97,12 +100,13 @@ final class Budget {
     private long heap(Plan plan, long rows) {
         long most = 0;
         for (Stage stage : plan.stages()) {
-            if (countsHeap && stage.windowOrder().isPresent()) {
+            if (countsHeap && !stage.windows().isEmpty()) {
                 long frame = stage.requirements().stream()
                         .mapToLong(requirement -> requirement.mostRows().orElse(rows))
                         .max()
                         .orElse(0);
-                most = Math.max(most, Math.min(rows, 10 * frame) * heapPerRow(stage));
+                long groups = stage.changesRows() ? rows * HEAP_PER_GROUP : 0;
+                most = Math.max(most, groups + Math.min(rows, 10 * frame) * heapPerRow(stage));
             }
         }
         return most;

@@ -32,7 +32,11 @@ final class DiskPartition {
     /** The memory that a row takes while it is held. */
     private final long bytesPerRow;
 
-    private DiskPartition(Spill spill, Stage.Windowed stage, DiskTable table) {
+    /** Whether all rows have the same results, of which one row is enough. */
+    private final boolean isGroup;
+
+    private DiskPartition(Spill spill, Stage.Windowed stage, DiskTable table, boolean isGroup) {
+        this.isGroup = isGroup;
         this.spill = spill;
         this.stage = stage;
         reads = SortedPages.reads(stage);
@@ -48,12 +52,19 @@ final class DiskPartition {
 
     /** Adds the stage's results to a table that has rows. */
     static void run(Spill spill, Stage.Windowed stage, DiskTable table, Meter meter) {
-        DiskPartition partition = new DiskPartition(spill, stage, table);
+        table.add(new DiskPartition(spill, stage, table, false).run(table, meter));
+    }
+
+    /** The results of at least one row of a table that has rows, for calls that give all rows the same. */
+    static SpilledRun summarize(Spill spill, Stage.Windowed stage, DiskTable table, Meter meter) {
+        return new DiskPartition(spill, stage, table, true).run(table, meter);
+    }
+
+    private SpilledRun run(DiskTable table, Meter meter) {
         if (stage.requirements().stream().anyMatch(Requirement::holdsPartition)) {
-            partition.checkHeld(table.rows(), table);
+            checkHeld(table.rows(), table);
         }
-        table.add(
-                partition.isInOrder(table) ? partition.compute(table, meter) : partition.sortAndCompute(table, meter));
+        return isInOrder(table) ? compute(table, meter) : sortAndCompute(table, meter);
     }
 
     private boolean isInOrder(DiskTable table) {
@@ -98,7 +109,11 @@ final class DiskPartition {
                         spill, toWindow, numbered, with(reads, number), Long.MAX_VALUE, meter.part(0.1, 0.5))) {
             numbered.close();
             try {
-                sorted.add(compute(sorted, meter.part(0.5, 0.6)));
+                SpilledRun computed = compute(sorted, meter.part(0.5, 0.6));
+                if (isGroup) {
+                    return computed;
+                }
+                sorted.add(computed);
             } catch (RowFailure failure) {
                 throw failure.renumbered(place -> numberAt(sorted, place));
             }
@@ -175,6 +190,9 @@ final class DiskPartition {
                     spilled.append(done);
                 }
             }
+            if (isGroup && spilled.rows() > 0) {
+                return;
+            }
         }
         try (SlotTable done = pages.finish(context)) {
             spilled.append(done);
@@ -190,7 +208,7 @@ final class DiskPartition {
                             && (need.frame().readsKey() || need.frame().readsPeers()));
             String advice = holdsPeers
                     ? "narrow the frame; if many rows have an equal or null sort key, which it holds together, count it in ROWS"
-                    : "narrow the frame";
+                    : isGroup ? "use an aggregate that does not hold its group" : "narrow the frame";
             throw spill.budget().holdsTooMany(nameOf(culprit), advice, rows, partition.rows(), bytesPerRow);
         }
     }

@@ -87,6 +87,10 @@ final class DiskRun {
             new DiskWindows(spill, plan(step, isNeeded), List.copyOf(partitionKeys(from)), reads(step))
                     .run(table, isNeeded, meter);
             table.keepOnly(isNeeded);
+        } else if (first instanceof Stage.Grouped grouped) {
+            List<Integer> totals =
+                    grouped.writes().stream().filter(isNeeded::test).toList();
+            replaceTable(before -> DiskGroups.run(spill, grouped, before, kept, totals, meter));
         } else if (first instanceof Stage.Project || first instanceof Stage.TopN) {
             project(plan(step, isNeeded), meter);
             table.keepOnly(isNeeded);

@@ -11,9 +11,6 @@ import java.util.function.IntPredicate;
  * page on a partition that does not.
  */
 final class DiskWindows {
-    /** A bucket that is too large most often has one heavy partition, which many buckets set apart soonest. */
-    private static final int FEWEST_BUCKETS_AGAIN = 16;
-
     private static final double SHARE_OF_SCATTER = 0.3;
 
     private final Spill spill;
@@ -59,8 +56,7 @@ final class DiskWindows {
     }
 
     private ColumnGroup split(DiskTable table, IntPredicate isNeeded, int depth, Meter meter) {
-        int buckets = spill.budget().buckets(plan, table.rows(), table.bytes(reads));
-        KeyHash hash = new KeyHash(keys, depth == 0 ? buckets : Math.max(FEWEST_BUCKETS_AGAIN, buckets), depth);
+        KeyHash hash = new KeyHash(keys, spill.budget().buckets(plan, table.rows(), table.bytes(reads)), depth);
         Scatter scatter = new Scatter(spill, table, reads, hash, meter.part(0, SHARE_OF_SCATTER));
         table.keepOnly(isNeeded);
         List<SpilledRun> results = new ArrayList<>();

@@ -134,10 +134,10 @@ final class FirstPass implements AutoCloseable {
         return inputSizes;
     }
 
-    /** The input's batches, for one attempt to follow, or null if the rows still have them. */
+    /** The input's batches, for one attempt to follow, or null if the rows still have them or become groups. */
     @Nullable
     BatchBoundaries boundaries() {
-        return isCoalesced ? new BatchBoundaries(inputSizes) : null;
+        return isCoalesced && plan.groupings().isEmpty() ? new BatchBoundaries(inputSizes) : null;
     }
 
     boolean isInMemory() {

@@ -14,6 +14,9 @@ import java.util.List;
 
 /** Routes rows by a hash of their partition keys' values, so that a bucket has whole partitions. */
 final class KeyHash implements Scatter.Router {
+    /** A bucket that is too large most often has one heavy partition, which many buckets set apart soonest. */
+    private static final int FEWEST_BUCKETS_AGAIN = 16;
+
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -29,8 +32,8 @@ final class KeyHash implements Scatter.Router {
     KeyHash(List<Integer> keys, int buckets, int depth) {
         this.keys = keys;
         seed = mix(depth + 1L);
-        inAny = new long[buckets];
-        inAll = new long[buckets];
+        inAny = new long[depth == 0 ? buckets : Math.max(FEWEST_BUCKETS_AGAIN, buckets)];
+        inAll = new long[inAny.length];
         Arrays.fill(inAll, -1);
     }
 

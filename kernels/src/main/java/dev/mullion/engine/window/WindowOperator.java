@@ -17,8 +17,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
-import org.apache.arrow.memory.BufferAllocator;
 
 /**
  * Computes the calls of one window, and the arithmetic around them, on the rows that a driver gives it. It can stop
@@ -38,10 +38,11 @@ public final class WindowOperator {
     /** The room that a part leaves in front of its rows for the kept ones: as many as there were last time. */
     private int expectedKept;
 
-    public WindowOperator(WindowProgram program, BufferAllocator allocator) {
+    /** @param headroom the bytes that a result for every row may still take */
+    public WindowOperator(WindowProgram program, LongSupplier headroom) {
         this.program = program;
         evaluator = new Evaluator(program.program());
-        tile = new Tile(allocator);
+        tile = new Tile(headroom);
         needsPeers = program.needsPeers();
         calls = program.calls().stream()
                 .filter(call -> program.summarizes() || !call.requirement().isTotal())

@@ -68,6 +68,11 @@ public record CallSpec(
     }
 
     @Override
+    public Node perGroup() {
+        return new Node.Aggregated(this);
+    }
+
+    @Override
     public CallSpec filter(Expr condition) {
         Node both = Node.of(filter == null ? condition : filter.and(condition));
         return new CallSpec(function, arguments, options, order, both, isDistinct, ignoresNulls, minCount, toFloat64);
