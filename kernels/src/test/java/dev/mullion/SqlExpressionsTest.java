@@ -51,6 +51,33 @@ class SqlExpressionsTest {
             z AT TIME ZONE 'Asia/Tokyo'        | timestamp[s] | 2024-02-11T02:00, 2024-03-01T11:00, null
             strftime(z, '%d %H')               | utf8    | 10 12, 29 21, null
             count_if(i > 9) OVER (ROWS CURRENT ROW) | int64 | 0, 0, 0
+            iff(i > 0, nvl(m, 0), nvl2(i, 1, 2))::double | float64 | 1.25, 1.0, 2.0
+            zeroifnull(nullifzero(i) + 1)      | int64   | 8, 0, 0
+            safe_divide(14, i)                 | float64 | 2.0, null, null
+            div0(-14, i)                       | float64 | -2.0, 0.0, null
+            lpad(s, 4)                         | utf8    | ` Été,  50%, null`
+            regexp_like(s, 'T', 'i')           | bool    | true, false, null
+            dateadd(month, i - 6, d)           | date32  | 2024-02-29, 1969-06-30, null
+            dateadd(wk, i, d)                  | date32  | 2024-03-20, 1969-12-31, null
+            date_add('hour', i, d)             | timestamp[us] | 2024-01-31T07:00, 1969-12-31T00:00, null
+            timestampadd(day, 30, z)           | timestamp[s, America/New_York] | 2024-03-11T16:00:00Z, 2024-03-31T01:00:00Z, null
+            dateadd(quarter, -1, t)            | timestamp[ms] | 2023-12-31T12:30, 1969-09-30T23:59:59.500, null
+            date_sub(day, z, dateadd(day, 30, z))  | int64 | 30, 30, null
+            date_sub(hour, z, dateadd(day, 30, z)) | int64 | 719, 719, null
+            date_sub(t, INTERVAL 1 MONTH)      | timestamp[ms] | 2024-02-29T12:30, 1969-11-30T23:59:59.500, null
+            timestampdiff(day, t, '2024-04-01') | int64  | 1, 19815, null
+            last_day(z)                        | date32  | 2024-02-29, 2024-02-29, null
+            dayname(z)                         | utf8    | Saturday, Thursday, null
+            to_char(z, 'YYYY-MM-DD"T"HH24:MI:SS') | utf8 | 2024-02-10T12:00:00, 2024-02-29T21:00:00, null
+            to_char(t, 'Dy FMDD mon yy HH12 am MS') | utf8 | Sun 31 mar 24 12 pm 000, Wed 31 dec 69 11 pm 500, null
+            to_char(d, 'Month/FMDAY IYYY-IW Q D DDD') | utf8 | January  /WEDNESDAY 2024-05 1 4 031, December /WEDNESDAY 1970-01 4 4 365, null
+            to_char(m, '[9,990.0]')            | utf8    | [     1.3], [-1,000.0], null
+            to_char(m, 'FM$99.099')            | utf8    | $1.25, $-##.###, null
+            to_char(single, '[9.99]')          | utf8    | [  .10], [  .50], null
+            to_char(x, 'FM000')                | utf8    | ###, 000, ###
+            t - d > avg(t - d) OVER ()         | bool    | true, false, null
+            median(t - d) OVER () > INTERVAL 30 DAY | bool | true, true, true
+            t - d IN (86399.5e0, 1e0)          | bool    | false, true, null
             -7 % i                             | int64   | 0, null, null
             m + 0.005                          | decimal128(38, 3) | 1.255, -999.985, null
             m * m                              | decimal128(38, 4) | 1.5625, 999980.0001, null
@@ -123,6 +150,40 @@ class SqlExpressionsTest {
     }
 
     @Test
+    void aMeanOfDurationsIsStillSecondsOutsideItsSubquery() {
+        String query = "SELECT gap BETWEEN INTERVAL 1 HOUR AND mean AS r"
+                + " FROM (SELECT t - d AS gap, avg(t - d) OVER () AS mean FROM input)";
+        assertThat(TABLE.sql(query).values("r")).containsExactly(false, true, null);
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            i      | i::decimal(30, 25)
+            tiny   | tiny::double
+            huge   | huge::decimal(38, 3)
+            m      | m::decimal(38, 30)
+            single | single::double
+            x      | abs(x)
+            digits | digits::text
+            d      | d::timestamp
+            t      | t + INTERVAL 1 MICROSECOND - INTERVAL 1 MICROSECOND
+            """)
+    void hashDependsOnValuesAlone(String column, String sameValues) {
+        TestTable result = TABLE.sql("hash(" + column + ") AS a, hash(" + sameValues + ") AS b");
+        assertThat(result.values("a"))
+                .isEqualTo(result.values("b"))
+                .doesNotHaveDuplicates()
+                .doesNotContainNull();
+    }
+
+    @Test
+    void hashNeverChanges() {
+        assertThat(TABLE.sql("hash(i, x, m, huge, s, 'more than eight bytes', t, i > 0) AS r")
+                        .values("r"))
+                .hasToString("[773907066021629719, 8724513712260745079, 3644617005369822677]");
+    }
+
+    @Test
     void calendarIsStillAName() {
         assertThat(TABLE.sql("SELECT INTERVAL '1 day' calendar, calendar AS again")
                         .names())
@@ -141,6 +202,19 @@ class SqlExpressionsTest {
             count(*) OVER (ORDER BY x RANGE 'nan'::double PRECEDING)               | cannot be NaN
             count(*) OVER (ORDER BY x RANGE '-inf'::double PRECEDING)              | cannot be negative
             count(*) OVER (ORDER BY t - t RANGE INTERVAL 1 CALENDAR DAY PRECEDING) | calendar days
+            regexp_matches(s, '(')                  | cannot use the pattern '('
+            regexp_extract(s, '((a{999}){999}){9}') | too large
+            regexp_matches(s, 'a', 'g')             | option 'g'
+            regexp_extract(s, 'a', i)               | as its group
+            regexp_replace(s, '(a)', '\\2')         | a group that the pattern has
+            regexp_replace(s, 'a')                  | 3 or 4 arguments
+            to_char(t, 'YYYY TZ')                   | pattern 'TZ'
+            to_char(t, 'SSSS')                      | pattern 'SSSS'
+            to_char(t::time, 'DD')                  | has no DD
+            to_char(m, '999PR')                     | pattern 'PR'
+            dateadd(fortnight, 1, d)                | 'fortnight'
+            md5(i)                                  | text or a binary value
+            t - d > 300                             | cannot mix
             z + INTERVAL 1.5 CALENDAR DAY                                          | cannot read this interval
             z + INTERVAL 1 CALENDAR HOUR                                           | cannot read this interval
             ewm_mean(i, INTERVAL '1 calendar day 1 hour') OVER (ORDER BY z)        | half-life
@@ -157,6 +231,13 @@ class SqlExpressionsTest {
             -big                                     | overflow, row, -9223372036854775808
             abs(big)                                 | overflow, row
             big // -1                                | overflow, row, -9223372036854775808 // -1
+            lpad(s, big)                             | row, lpad, limit of 10000
+            repeat(s, big)                           | row, repeat, limit of 10000
+            rpad(s, 9, '')                           | row, nothing to fill 'Été'
+            regexp_replace(repeat(s, 99), '', repeat(s, 99), 'g') | row, regexp_replace, limit of 10000
+            regexp_matches('a', concat(s, '['))      | row, 'Été['
+            dateadd(second, big, t)                  | overflow, row
+            to_char(d + 3000000, 'YYYY')             | row, 9999
             make_date(2023, 2, 22 + i)               | row, 2023-2-29
             big * tiny                               | overflow, row
             huge + 0                                 | overflow, row, 18446744073709551615

@@ -85,7 +85,7 @@ final class Traps {
 
     void checkFunction(Node.Apply call, List<BoundExpr> operands, @Nullable String place) {
         boolean addsDays = switch (call.function()) {
-            case "+", "-", "date_add" -> true;
+            case "+", "-", "date_add", "date_sub", "datesub" -> true;
             case "time_bucket", "date_bin" -> operands.size() > 2;
             default -> false;
         };

@@ -1,10 +1,13 @@
 package dev.mullion.engine.scalar;
 
 import dev.mullion.engine.column.take.ListColumn;
+import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.scalar.cast.Casts;
 import dev.mullion.engine.scalar.cast.Readings;
 import dev.mullion.engine.scalar.cast.SurrogateKeys;
+import dev.mullion.engine.scalar.hash.Digests;
+import dev.mullion.engine.scalar.hash.ValueHash;
 import dev.mullion.engine.scalar.logic.Absence;
 import dev.mullion.engine.scalar.logic.Checks;
 import dev.mullion.engine.scalar.logic.Choices;
@@ -16,16 +19,23 @@ import dev.mullion.engine.scalar.number.Arithmetic;
 import dev.mullion.engine.scalar.number.Numbers;
 import dev.mullion.engine.scalar.number.RealFunction;
 import dev.mullion.engine.scalar.text.Like;
+import dev.mullion.engine.scalar.text.NumberTemplate;
+import dev.mullion.engine.scalar.text.Padding;
+import dev.mullion.engine.scalar.text.Regexes;
 import dev.mullion.engine.scalar.text.Strings;
 import dev.mullion.engine.scalar.text.Substrings;
 import dev.mullion.engine.scalar.time.Buckets;
 import dev.mullion.engine.scalar.time.Calendar;
 import dev.mullion.engine.scalar.time.TimeArithmetic;
+import dev.mullion.engine.scalar.time.TimeTemplate;
 import dev.mullion.engine.scalar.time.TimestampFunctions;
+import dev.mullion.engine.scalar.time.UnitArithmetic;
 import dev.mullion.model.RequestException;
 import java.math.RoundingMode;
+import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
@@ -56,9 +66,12 @@ public final class Scalars {
         add("is_null", Logic::isNull);
 
         add("case", 1, ANY, in -> Levels.keep(Choices.cases(in), Choices.results(in)));
-        add("if", 3, 3, in -> apply("case", in));
+        add("if iff", 3, 3, in -> apply("case", in));
         add("coalesce", 1, ANY, in -> Levels.keep(Choices.coalesce(in), in));
-        add("ifnull", 2, 2, in -> apply("coalesce", in));
+        add("ifnull nvl", 2, 2, in -> apply("coalesce", in));
+        add("nvl2", 3, 3, in -> apply("case", Logic.isNull(in.get(0)), in.get(2), in.get(1)));
+        add("zeroifnull", x -> apply("coalesce", Numbers.number("zeroifnull", x), Constants.of(0L)));
+        add("nullifzero", x -> apply("nullif", Numbers.number("nullifzero", x), Constants.of(0L)));
         add("nullif", 2, 2, in -> Levels.keep(Choices.nullIf(in), in.subList(0, 1)));
         add("greatest", 1, ANY, in -> Choices.extreme(Comparisons.GREATER, in, Levels.among(in)));
         add("least", 1, ANY, in -> Choices.extreme(Comparisons.LESS, in, Levels.among(in)));
@@ -67,6 +80,8 @@ public final class Scalars {
         add("abs", Numbers::abs);
         add("sign", Numbers::sign);
         add("mod", 2, 2, in -> Arithmetic.bind('%', in));
+        add("safe_divide", 2, 2, in -> Arithmetic.bind('/', in));
+        add("div0", 2, 2, Numbers::divideOrZero);
         add("//", 2, 2, Numbers::quotient);
         add("round", 1, 2, in -> Numbers.round("round", RoundingMode.HALF_UP, in));
         add("trunc", 1, 2, in -> Numbers.round("trunc", RoundingMode.DOWN, in));
@@ -108,7 +123,17 @@ public final class Scalars {
         add("date", x -> Casts.to(x, ValueType.DATE32));
         add("timezone", 2, 2, in -> TimestampFunctions.inZone(in.get(0), in.get(1)));
         add("strftime", 2, 2, in -> TimestampFunctions.format(in.get(0), in.get(1)));
-        add("date_add", 2, 2, in -> Arithmetic.bind('+', in));
+        add("to_char", 1, 2, Scalars::toChar);
+        add("dayname", x -> TimeTemplate.bind("dayname", x, "FMDay"));
+        add("monthname", x -> TimeTemplate.bind("monthname", x, "FMMonth"));
+        add("last_day", UnitArithmetic::lastDay);
+        add("date_add", 2, 3, in -> in.size() == 2 ? Arithmetic.bind('+', in) : UnitArithmetic.add("date_add", in));
+        add("dateadd timestampadd", 3, 3, in -> UnitArithmetic.add("dateadd", in));
+        add("date_sub datesub", 2, 3, in -> in.size() == 2 ? Arithmetic.bind('-', in) : UnitArithmetic.wholeUnits(in));
+        for (ChronoUnit unit : List.of(ChronoUnit.DAYS, ChronoUnit.HOURS, ChronoUnit.MINUTES, ChronoUnit.SECONDS)) {
+            String name = "to_" + unit.name().toLowerCase(Locale.ROOT);
+            add(name, count -> UnitArithmetic.duration(name, unit, count));
+        }
         add(
                 "add_months",
                 2,
@@ -119,18 +144,29 @@ public final class Scalars {
                         Constants.of(0L)));
         add("time_bucket date_bin", 2, 3, Buckets::bind);
         add("date_trunc datetrunc", 2, 2, Calendar::truncate);
-        add("date_diff datediff", 3, 3, Calendar::difference);
+        add("date_diff datediff timestampdiff", 3, 3, Calendar::difference);
         add("extract date_part datepart", 2, 2, in -> Calendar.extract(in.get(0), in.get(1)));
         Calendar.partNames().forEach(part -> add(part, x -> Calendar.extract(Constants.of(part), x)));
 
+        add("dayofmonth", x -> apply("day", x));
+        add("weekday", x -> apply("dow", x));
+        add("weekofyear", x -> apply("week", x));
         add("lower", Strings::lower);
         add("upper", Strings::upper);
-        add("trim", Substrings::trim);
-        add("length len", x -> ListColumn.isList(x.type()) ? Nesting.size(x) : Strings.length(x));
+        add("trim btrim", 1, 2, in -> Substrings.trim(Substrings.Trim.TRIM, in));
+        add("ltrim", 1, 2, in -> Substrings.trim(Substrings.Trim.LTRIM, in));
+        add("rtrim", 1, 2, in -> Substrings.trim(Substrings.Trim.RTRIM, in));
+        add("lpad", 2, 3, in -> Padding.pad(true, in));
+        add("rpad", 2, 3, in -> Padding.pad(false, in));
+        add("repeat", 2, 2, Padding::repeat);
+        add("strpos instr", 2, 2, in -> Substrings.position("strpos", in.get(0), in.get(1)));
+        add("position", 2, 2, in -> Substrings.position("position", in.get(1), in.get(0)));
+        add("length len char_length", x -> ListColumn.isList(x.type()) ? Nesting.size(x) : Strings.length(x));
         add("list_value", 0, ANY, Nesting::list);
         add("list_contains array_contains", 2, 2, in -> Lists.contains(in.get(0), in.get(1)));
         add("||", 2, ANY, Strings::concat);
         add("concat", 1, ANY, Strings::concatSkippingNulls);
+        add("concat_ws", 2, ANY, Strings::concatWithSeparator);
         add("substring substr", 2, 3, in -> Substrings.cut(Substrings.Cut.SUBSTRING, in));
         add("left", 2, 2, in -> Substrings.cut(Substrings.Cut.LEFT, in));
         add("right", 2, 2, in -> Substrings.cut(Substrings.Cut.RIGHT, in));
@@ -140,6 +176,17 @@ public final class Scalars {
         add("starts_with", 2, 2, in -> Substrings.test(Substrings.Test.STARTS_WITH, in));
         add("ends_with", 2, 2, in -> Substrings.test(Substrings.Test.ENDS_WITH, in));
         add("like", 2, 3, Like::bind);
+        for (String name : List.of("regexp_matches", "regexp_like", "regexp_contains")) {
+            add(name, 2, 3, in -> Regexes.test(name, false, in));
+        }
+        add("regexp_full_match", 2, 3, in -> Regexes.test("regexp_full_match", true, in));
+        add("regexp_extract", 2, 4, Regexes::extract);
+        add("regexp_replace", 3, 4, Regexes::replace);
+
+        add("hash", 1, ANY, ValueHash::bind);
+        add("md5", x -> Digests.bind("md5", "MD5", x));
+        add("sha1", x -> Digests.bind("sha1", "SHA-1", x));
+        add("sha256", x -> Digests.bind("sha256", "SHA-256", x));
     }
 
     /** The functions so far, which the manual lists, less those that stand for an operator or a keyword. */
@@ -192,6 +239,17 @@ public final class Scalars {
         add(function.sqlName(), function::bind);
     }
 
+    private static BoundExpr toChar(List<BoundExpr> operands) {
+        BoundExpr value = operands.get(0);
+        if (operands.size() == 1 || value.kind() == Kind.NULL) {
+            return Casts.to(value, ValueType.TEXT);
+        }
+        String template = Constants.text("to_char", operands.get(1));
+        return value.kind().isNumber()
+                ? NumberTemplate.bind(value, template)
+                : TimeTemplate.bind("to_char", value, template);
+    }
+
     /** The functions that a request calls by name. */
     public static List<String> names() {
         return NAMES;
@@ -210,7 +268,9 @@ public final class Scalars {
         if (operands.size() < entry.fewest || operands.size() > entry.most) {
             String wanted = entry.most == ANY
                     ? "at least " + entry.fewest
-                    : entry.most > entry.fewest ? entry.fewest + " or " + entry.most : "" + entry.most;
+                    : entry.most > entry.fewest
+                            ? entry.fewest + (entry.most > entry.fewest + 1 ? " to " : " or ") + entry.most
+                            : "" + entry.most;
             throw new RequestException(name + " takes " + wanted + (wanted.endsWith("1") ? " argument" : " arguments")
                     + ", not " + operands.size());
         }

@@ -71,7 +71,9 @@ class CalendarLoopsTest {
             for (String unit : UNITS) {
                 check("date_trunc", unit, time);
                 check("date_diff", unit, time, moments(type));
+                check("date_sub", unit, time, moments(type));
             }
+            check("last_day", time);
         }
         for (TimeUnit unit : TimeUnit.values()) {
             BoundExpr duration = sample.longs(ValueType.duration(unit), sample::anyLong);

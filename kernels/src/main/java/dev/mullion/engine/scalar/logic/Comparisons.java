@@ -13,6 +13,7 @@ import dev.mullion.engine.scalar.Kernels;
 import dev.mullion.engine.scalar.cast.Casts;
 import dev.mullion.engine.scalar.cast.CommonType;
 import dev.mullion.engine.scalar.text.LiteralPattern;
+import dev.mullion.engine.scalar.time.Calendar;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -85,8 +86,14 @@ public final class Comparisons {
                 : InRange.comparing(left, right, ifLess, ifEqual, ifGreater);
     }
 
-    /** Lets {@code year = '2024'}, {@code flag = 'true'} and {@code flag = 1} mean what they say. */
+    /**
+     * Lets {@code year = '2024'}, {@code flag = 'true'} and {@code flag = 1} mean what they say. A float beside a
+     * duration is seconds, as the mean of durations is.
+     */
     private static BoundExpr beside(BoundExpr own, BoundExpr other) {
+        if (own.kind() == Kind.DURATION && other.kind() == Kind.FLOAT) {
+            return Calendar.asFloat64(own);
+        }
         if (own.kind() == Kind.BOOLEAN && other.kind().isNumber()) {
             return Casts.to(own, ValueType.INT64);
         }

@@ -12,6 +12,7 @@ import dev.mullion.engine.scalar.cast.NumberCasts;
 import dev.mullion.engine.scalar.cast.Values;
 import dev.mullion.engine.scalar.logic.Choices;
 import dev.mullion.engine.scalar.logic.Comparisons;
+import dev.mullion.engine.simd.Loops;
 import dev.mullion.model.RequestException;
 import dev.mullion.model.tree.Interval;
 import java.math.BigDecimal;
@@ -107,6 +108,21 @@ public final class Numbers {
                         out.values()[row] = divisor == -1 ? Math.negateExact(dividend) : dividend / divisor;
                     }
                 });
+    }
+
+    /** {@code div0}, which is 0 where {@code /} is null for its divisor of 0. */
+    public static BoundExpr divideOrZero(List<BoundExpr> given) {
+        List<BoundExpr> operands =
+                given.stream().map(expr -> float64("div0", expr)).toList();
+        return Kernels.strict("div0", ValueType.FLOAT64, operands, (in, rows, out) -> {
+            long[] divisors = in[1].values();
+            long[] results = out.values();
+            Loops.ACTIVE.divide(in[0].values(), divisors, results, 0, rows);
+            for (int i = 0; i < rows; i++) {
+                long size = divisors[i] << 1;
+                results[i] &= (size | -size) >> 63;
+            }
+        });
     }
 
     public static BoundExpr negate(BoundExpr operand) {

@@ -114,6 +114,25 @@ public final class Strings {
                 .toList());
     }
 
+    /** The values that are not null, as text with the first operand between them. */
+    public static BoundExpr concatWithSeparator(List<BoundExpr> given) {
+        List<BoundExpr> texts = given.stream()
+                .map(expr -> Casts.asLanesOf(expr, ValueType.TEXT))
+                .toList();
+        return Kernels.of("concat_ws", ValueType.TEXT, texts, (in, rows, out) -> {
+            System.arraycopy(in[0].valid(), 0, out.valid(), 0, rows);
+            TextWriter text = new TextWriter(out);
+            for (int row = 0; row < rows; row++) {
+                for (int k = 1, written = 0; out.valid()[row] != 0 && k < in.length; k++) {
+                    if (in[k].valid()[row] != 0) {
+                        (written++ == 0 ? text : text.put(in[0], row)).put(in[k], row);
+                    }
+                }
+                text.endRow(row);
+            }
+        });
+    }
+
     /** Each list's texts, none of them null, with a constant between them. */
     public static BoundExpr join(String function, BoundExpr lists, BoundExpr separator) {
         String between = Constants.text(function, separator);

@@ -32,6 +32,12 @@ public final class Substrings {
         ENDS_WITH
     }
 
+    public enum Trim {
+        TRIM,
+        LTRIM,
+        RTRIM
+    }
+
     private Substrings() {}
 
     public static BoundExpr cut(Cut cut, List<BoundExpr> given) {
@@ -86,22 +92,73 @@ public final class Substrings {
         return position < 0 ? 0 : position > length ? length : (int) position;
     }
 
-    /** Strips spaces, but not tabs or line ends. */
-    public static BoundExpr trim(BoundExpr operand) {
-        return onUtf8("trim", ValueType.TEXT, texts("trim", List.of(operand)), (in, rows, out) -> {
+    /** Strips the characters of the second operand, or else spaces, but not tabs or line ends. */
+    public static BoundExpr trim(Trim trim, List<BoundExpr> operands) {
+        String name = trim.name().toLowerCase(Locale.ROOT);
+        return onUtf8(name, ValueType.TEXT, texts(name, operands), (in, rows, out) -> {
             out.copyBytesOf(in[0]);
             byte[] bytes = out.bytes();
             for (int i = 0; i < rows; i++) {
                 long span = in[0].values()[i] & -out.valid()[i];
-                int start = Lane.spanStart(span);
-                int end = start + Lane.spanLength(span);
-                while (start < end && bytes[start] == ' ') {
-                    start++;
+                out.values()[i] = in.length == 1
+                        ? withoutSpaces(trim, bytes, span)
+                        : without(trim, bytes, span, in[1].bytes(), in[1].values()[i]);
+            }
+        });
+    }
+
+    private static long withoutSpaces(Trim trim, byte[] bytes, long span) {
+        int start = Lane.spanStart(span);
+        int end = start + Lane.spanLength(span);
+        while (start < end && bytes[start] == ' ' && trim != Trim.RTRIM) {
+            start++;
+        }
+        while (start < end && bytes[end - 1] == ' ' && trim != Trim.LTRIM) {
+            end--;
+        }
+        return Lane.span(start, end - start);
+    }
+
+    private static long without(Trim trim, byte[] bytes, long span, byte[] stripped, long strippedSpan) {
+        int start = Lane.spanStart(span);
+        int end = start + Lane.spanLength(span);
+        int from = Lane.spanStart(strippedSpan);
+        int to = from + Lane.spanLength(strippedSpan);
+        while (trim != Trim.RTRIM && start < end) {
+            int next = Utf8.next(bytes, start, end);
+            if (Search.indexOf(stripped, from, to, bytes, Lane.span(start, next - start)) == Search.ABSENT) {
+                break;
+            }
+            start = next;
+        }
+        while (trim != Trim.LTRIM && start < end) {
+            int last = end - 1;
+            while (Utf8.continues(bytes[last])) {
+                last--;
+            }
+            if (Search.indexOf(stripped, from, to, bytes, Lane.span(last, end - last)) == Search.ABSENT) {
+                break;
+            }
+            end = last;
+        }
+        return Lane.span(start, end - start);
+    }
+
+    /** Where a part first occurs, or 0 if it does not. */
+    public static BoundExpr position(String name, BoundExpr text, BoundExpr part) {
+        return onUtf8("strpos", ValueType.INT64, texts(name, List.of(text, part)), (in, rows, out) -> {
+            byte[] bytes = in[0].bytes();
+            boolean isAscii = Utf8.isAscii(in[0]);
+            long[] results = out.values();
+            for (int i = 0; i < rows; i++) {
+                if (out.valid()[i] != 0) {
+                    int start = Lane.spanStart(in[0].values()[i]);
+                    int end = start + Lane.spanLength(in[0].values()[i]);
+                    int found = Search.indexOf(bytes, start, end, in[1].bytes(), in[1].values()[i]);
+                    results[i] = found == Search.ABSENT
+                            ? 0
+                            : 1 + (isAscii ? found - start : Utf8.length(bytes, start, found));
                 }
-                while (start < end && bytes[end - 1] == ' ') {
-                    end--;
-                }
-                out.values()[i] = Lane.span(start, end - start);
             }
         });
     }
@@ -205,7 +262,7 @@ public final class Substrings {
     }
 
     /** A strict function whose kernel sees only well-formed text, in which bytes match just where characters do. */
-    private static BoundExpr onUtf8(String name, ValueType type, List<BoundExpr> operands, ScalarKernel kernel) {
+    static BoundExpr onUtf8(String name, ValueType type, List<BoundExpr> operands, ScalarKernel kernel) {
         return Kernels.strict(name, type, operands, (in, rows, out) -> {
             Lane[] lanes = new Lane[in.length];
             Arrays.setAll(lanes, k -> operands.get(k).kind() == Kind.TEXT ? Utf8.wellFormed(in[k], rows) : in[k]);
@@ -213,7 +270,7 @@ public final class Substrings {
         });
     }
 
-    private static List<BoundExpr> texts(String name, List<BoundExpr> operands) {
+    static List<BoundExpr> texts(String name, List<BoundExpr> operands) {
         return operands.stream().map(expr -> Strings.text(name, expr)).toList();
     }
 }

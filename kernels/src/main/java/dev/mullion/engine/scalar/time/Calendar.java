@@ -31,12 +31,28 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The functions of dates and times. A timestamp follows the calendar of its own zone. */
 public final class Calendar {
-    private static final List<String> UNITS = List.of(
+    static final List<String> UNITS = List.of(
             "year", "quarter", "month", "week", "day", "hour", "minute", "second", "millisecond", "microsecond");
+    private static final Map<String, String> ABBREVIATIONS = Stream.of(
+                    "year y yy yyyy yr yrs",
+                    "quarter q qq qtr",
+                    "month mm mon mons",
+                    "week w wk ww",
+                    "day d dd",
+                    "hour h hh hr hrs",
+                    "minute mi min mins",
+                    "second s ss sec secs",
+                    "millisecond ms msec",
+                    "microsecond us usec")
+            .map(line -> List.of(line.split(" ", -1)))
+            .flatMap(words -> words.stream().map(word -> Map.entry(word, words.get(0))))
+            .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     private static final Map<String, ToLongFunction<ZonedDateTime>> PARTS = new LinkedHashMap<>();
 
     static {
@@ -204,7 +220,7 @@ public final class Calendar {
         return time.getLong(ChronoField.PROLEPTIC_MONTH);
     }
 
-    private static @Nullable ChronoUnit fixedUnit(String unit) {
+    static @Nullable ChronoUnit fixedUnit(String unit) {
         return switch (unit) {
             case "day" -> ChronoUnit.DAYS;
             case "hour" -> ChronoUnit.HOURS;
@@ -216,16 +232,24 @@ public final class Calendar {
         };
     }
 
-    private static String unit(String function, BoundExpr expr, Collection<String> known) {
+    static String unit(String function, BoundExpr expr, Collection<String> known) {
         if (!(Constants.valueOf(expr) instanceof String text)) {
             throw new RequestException(function + " needs a constant unit, such as 'day', as its first argument");
         }
-        String unit = text.toLowerCase(Locale.ROOT).replaceFirst("s$", "");
+        String word = text.toLowerCase(Locale.ROOT);
+        String unit = ABBREVIATIONS.getOrDefault(word, word.replaceFirst("s$", ""));
         if (!known.contains(unit)) {
             throw new RequestException(
                     function + " does not know the unit " + Texts.quote(text) + Spelling.hint(unit, known));
         }
         return unit;
+    }
+
+    /** A value as the clocks of its zone show it. */
+    static BoundExpr local(BoundExpr time) {
+        return time.type().hasZone()
+                ? Casts.to(time, ValueType.timestamp(time.type().unit(), null))
+                : time;
     }
 
     /** A date or a timestamp, or a text constant read as one. */

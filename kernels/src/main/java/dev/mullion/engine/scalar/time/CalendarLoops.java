@@ -180,6 +180,42 @@ final class CalendarLoops {
         };
     }
 
+    static ScalarKernel lastDay(ValueType type) {
+        WallClock clock = new WallClock(type);
+        return (in, rows, out) -> {
+            long[] days = out.values();
+            clock.toDays(in[0].values(), rows, days, out);
+            DatePart.PROLEPTIC_MONTH.replace(days, rows);
+            for (int i = 0; i < rows; i++) {
+                days[i] = Gregorian.firstDay(days[i] + 1) - 1;
+            }
+        };
+    }
+
+    /** The whole steps of so many months between two values without a zone. */
+    static ScalarKernel wholeMonths(int months, ValueType type) {
+        WallClock clock = new WallClock(type);
+        Divisor day = clock.day();
+        Divisor step = new Divisor(months);
+        return (in, rows, out) -> {
+            long[] from = out.high();
+            long[] to = out.values();
+            clock.toLocal(in[0].values(), rows, from, out);
+            clock.toLocal(in[1].values(), rows, to, out);
+            for (int i = 0; i < rows; i++) {
+                long later = Math.max(from[i], to[i]);
+                long earlier = Math.min(from[i], to[i]);
+                long date = Gregorian.date(day.floorDiv(earlier));
+                int month = Gregorian.month(day.floorDiv(later));
+                long sameDay =
+                        Math.min(Gregorian.firstDay(month) + Gregorian.dayOf(date), Gregorian.firstDay(month + 1L)) - 1;
+                long isShort = (later - (sameDay * day.value() + day.floorMod(earlier))) >>> 63;
+                long count = step.divide(month - isShort - Gregorian.monthOf(date));
+                to[i] = to[i] < from[i] ? -count : count;
+            }
+        };
+    }
+
     static void makeDate(Lane[] in, int rows, Lane out) {
         long[] days = out.values();
         for (int i = 0; i < rows; i++) {
@@ -194,15 +230,15 @@ final class CalendarLoops {
         return ((a ^ b) & (a ^ (a - b))) < 0;
     }
 
-    private static int monthsIn(String unit) {
+    static int monthsIn(String unit) {
         return unit.equals("year") ? 12 : unit.equals("quarter") ? 3 : 1;
     }
 
-    private static Divisor ticksIn(ChronoUnit unit, ValueType type) {
+    static Divisor ticksIn(ChronoUnit unit, ValueType type) {
         return new Divisor(Math.max(1, unit.getDuration().toNanos() / type.nanosPerTick()));
     }
 
-    private static long unitsInTick(ChronoUnit unit, ValueType type) {
+    static long unitsInTick(ChronoUnit unit, ValueType type) {
         return Math.max(1, type.nanosPerTick() / unit.getDuration().toNanos());
     }
 }
