@@ -45,7 +45,7 @@ class BadRequestsTest {
             pct_change(sales, -1) OVER ()                         | periods, -1
             ntile(0) OVER ()                                      | ntile, 0
             nth_value(sales, 0) OVER ()                           | nth_value, 0
-            lag(sales, sales) OVER ()                             | offset, constant
+            lag(sales, sales > 0) OVER ()                         | offset, integer
             lag(sales, 1, 'none') OVER ()                         | int32, utf8
             quantile_cont(sales, 1.5) OVER ()                     | quantile_cont, 0 to 1
             ewm_mean(sales, 0) OVER ()                            | alpha
@@ -60,7 +60,7 @@ class BadRequestsTest {
             sum(sales) OVER (ORDER BY sales RANGE INTERVAL 1 DAY PRECEDING) | int32
             sum(sales) OVER (ROWS 1.5 PRECEDING)                  | whole number, 1.5
             sum(sales) OVER (ROWS -1 PRECEDING)                   | negative
-            sum(sales) OVER (ROWS sales PRECEDING)                | constant
+            sum(sales) OVER (ROWS (sales > 0) PRECEDING)          | whole number
             sum(sales) OVER (ROWS UNBOUNDED FOLLOWING)            | UNBOUNDED FOLLOWING
             sum(sales) OVER weak WINDOW week AS ()                | weak, week
             sum(sales) OVER w WINDOW w AS (), w AS ()             | w

@@ -46,6 +46,11 @@ class TypedFunctionsTest {
         return method.getName().replaceAll("[A-Z]", "_$0").toLowerCase(Locale.ROOT);
     }
 
+    /** Whether a parameter is the offset or the n. */
+    private static boolean isOffset(Method method, int index) {
+        return index == 1 && sqlName(method).matches("lag|lead|nth_value");
+    }
+
     @Test
     void noFunctionLacksAMethod() {
         assertThat(methods().map(TypedFunctionsTest::sqlName))
@@ -67,6 +72,9 @@ class TypedFunctionsTest {
             } else if (type == Expr.class && sqlName(method).equals("string_agg")) {
                 arguments.add(Functions.lit("; "));
                 texts.add("'; '");
+            } else if (type == Expr.class && isOffset(method, arguments.size())) {
+                arguments.add(Functions.col("x"));
+                texts.add("x");
             } else {
                 Object value = type == long.class ? (Object) 2L : type == double.class ? (Object) 0.3 : columns.next();
                 arguments.add(type == Expr.class ? Functions.col((String) value) : value);

@@ -4,6 +4,7 @@ import dev.mullion.model.tree.Bound;
 import dev.mullion.model.tree.FrameSpec;
 import dev.mullion.model.tree.FrameSpec.Unit;
 import dev.mullion.model.tree.Interval;
+import dev.mullion.model.tree.Node;
 import java.io.Serializable;
 import java.time.Duration;
 import java.time.Period;
@@ -64,6 +65,30 @@ public interface Frame extends Serializable {
 
     /** This frame, ending at the partition's last row. */
     Frame toLastRow();
+
+    /**
+     * This frame, starting as far before each row as an expression says on that row:
+     * {@code rows(0, 0).fromPreceding(col("n"))} is {@code ROWS n PRECEDING}. A range on a temporal key takes durations. A
+     * row whose offset is null or negative is a {@link DataException}.
+     */
+    default Frame fromPreceding(Expr offset) {
+        return ((FrameSpec) this).from(new Bound(Bound.Kind.PRECEDING, Node.of(offset)));
+    }
+
+    /** This frame, starting so far after each row: see {@link #fromPreceding}. */
+    default Frame fromFollowing(Expr offset) {
+        return ((FrameSpec) this).from(new Bound(Bound.Kind.FOLLOWING, Node.of(offset)));
+    }
+
+    /** This frame, ending so far before each row: see {@link #fromPreceding}. */
+    default Frame toPreceding(Expr offset) {
+        return ((FrameSpec) this).to(new Bound(Bound.Kind.PRECEDING, Node.of(offset)));
+    }
+
+    /** This frame, ending so far after each row: see {@link #fromPreceding}. */
+    default Frame toFollowing(Expr offset) {
+        return ((FrameSpec) this).to(new Bound(Bound.Kind.FOLLOWING, Node.of(offset)));
+    }
 
     /** Leaves out the current row, but not its peers. */
     Frame excludeCurrentRow();

@@ -143,6 +143,11 @@ public final class Functions {
         return call("ntile", lit(buckets));
     }
 
+    /** The same, with each row's own number of buckets. */
+    public static Call ntile(Expr buckets) {
+        return call("ntile", buckets);
+    }
+
     /** The value on the row before. */
     public static Call lag(String column) {
         return call("lag", col(column));
@@ -156,6 +161,16 @@ public final class Functions {
     /** {@code outside} stands in where the offset leaves the partition. */
     public static Call lag(String column, long offset, Expr outside) {
         return call("lag", col(column), lit(offset), outside);
+    }
+
+    /** The value as many rows back as each row says. A negative offset goes the other way, and a null one gives null. */
+    public static Call lag(String column, Expr offset) {
+        return call("lag", col(column), offset);
+    }
+
+    /** {@code outside} stands in where a row's offset leaves the partition. */
+    public static Call lag(String column, Expr offset, Expr outside) {
+        return call("lag", col(column), offset, outside);
     }
 
     /** The value on the row after. */
@@ -173,6 +188,16 @@ public final class Functions {
         return call("lead", col(column), lit(offset), outside);
     }
 
+    /** The value as many rows ahead as each row says. A negative offset goes the other way, and a null one gives null. */
+    public static Call lead(String column, Expr offset) {
+        return call("lead", col(column), offset);
+    }
+
+    /** {@code outside} stands in where a row's offset leaves the partition. */
+    public static Call lead(String column, Expr offset, Expr outside) {
+        return call("lead", col(column), offset, outside);
+    }
+
     /** The value on the frame's first row. */
     public static Call firstValue(String column) {
         return call("first_value", col(column));
@@ -186,6 +211,11 @@ public final class Functions {
     /** The value on the frame's row {@code n}, counted from 1. */
     public static Call nthValue(String column, long n) {
         return call("nth_value", col(column), lit(n));
+    }
+
+    /** The same, with each row's own {@code n}. One that is null or below 1 gives null. */
+    public static Call nthValue(String column, Expr n) {
+        return call("nth_value", col(column), n);
     }
 
     /** The frame's first value that is not null. */

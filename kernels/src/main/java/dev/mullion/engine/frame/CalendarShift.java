@@ -36,17 +36,44 @@ final class CalendarShift {
             }
             return Math.addExact(ticks, shift);
         } catch (DateTimeException | ArithmeticException beyondCalendar) {
-            return months < 0 || days < 0 ? Long.MIN_VALUE : Long.MAX_VALUE;
+            return limit();
         }
     }
 
-    private void learn(long ticks) {
+    /** Moves by a multiple of the shift, which is not negative. */
+    long apply(long ticks, long times) {
+        try {
+            ZonedDateTime time = timeOf(ticks);
+            return Math.addExact(ticks, toTicks(moved(time, times).toEpochSecond() - time.toEpochSecond()));
+        } catch (DateTimeException | ArithmeticException beyondCalendar) {
+            return times == 0 ? ticks : limit();
+        }
+    }
+
+    private long limit() {
+        return months < 0 || days < 0 ? Long.MIN_VALUE : Long.MAX_VALUE;
+    }
+
+    private ZonedDateTime timeOf(long ticks) {
         long seconds = nanosPerTick == ValueType.NANOS_PER_DAY
                 ? Math.multiplyExact(ticks, 86_400L)
                 : Math.floorDiv(ticks, ValueType.NANOS_PER_SECOND / nanosPerTick);
-        ZonedDateTime time = Instant.ofEpochSecond(seconds).atZone(zone);
-        ZonedDateTime moved =
-                ZonedDateTime.ofLocal(time.toLocalDateTime().plusMonths(months).plusDays(days), zone, time.getOffset());
+        return Instant.ofEpochSecond(seconds).atZone(zone);
+    }
+
+    private ZonedDateTime moved(ZonedDateTime time, long times) {
+        return ZonedDateTime.ofLocal(
+                time.toLocalDateTime()
+                        .plusMonths(Math.multiplyExact(months, times))
+                        .plusDays(Math.multiplyExact(days, times)),
+                zone,
+                time.getOffset());
+    }
+
+    private void learn(long ticks) {
+        ZonedDateTime time = timeOf(ticks);
+        long seconds = time.toEpochSecond();
+        ZonedDateTime moved = moved(time, 1);
         long learned = toTicks(moved.toEpochSecond() - seconds);
         long dayStart = seconds - time.toLocalTime().toSecondOfDay();
         boolean steady = isSteady(time) && isSteady(moved);

@@ -7,7 +7,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** One end of a frame, ready to be found in a tile. Offsets are signed, and negative towards the partition's start. */
-public sealed interface FrameBound permits FrameBound.Unbounded, FrameBound.Rows, FrameBound.Groups, RangeBound {
+public sealed interface FrameBound
+        permits FrameBound.Unbounded, FrameBound.Rows, FrameBound.Groups, RangeBound, PerRowBound {
     /** The current row's peer group. */
     FrameBound PEERS = new Groups(0);
 
@@ -18,9 +19,9 @@ public sealed interface FrameBound permits FrameBound.Unbounded, FrameBound.Rows
     /**
      * Writes, for each row, the first row of its frame, or for an end the row after its last.
      *
-     * @param key the sort key, for a {@link RangeBound}
+     * @param operands those of the call, which end with what its {@link FrameRule} reads
      */
-    void locate(Tile tile, boolean isEnd, @Nullable Lane key, int[] into, Scratch scratch);
+    void locate(Tile tile, boolean isEnd, Lane[] operands, int[] into, Scratch scratch);
 
     /** In a part of a partition that goes on: the first row for which rows yet to come could move this bound. */
     int firstOpenRow(Tile tile, @Nullable Lane key);
@@ -30,6 +31,11 @@ public sealed interface FrameBound permits FrameBound.Unbounded, FrameBound.Rows
 
     /** How far this reaches behind (-1) or ahead (1), in words; empty if it does not. */
     String describe(int direction);
+
+    /** The bound itself, or if its offset differs from row to row, the bound at an offset of 1. */
+    default FrameBound unit() {
+        return this;
+    }
 
     private static String counted(long count, String thing) {
         return count <= 0 ? "" : count + " " + thing + (count == 1 ? "" : "s");
@@ -52,7 +58,7 @@ public sealed interface FrameBound permits FrameBound.Unbounded, FrameBound.Rows
         }
 
         @Override
-        public void locate(Tile tile, boolean isEnd, @Nullable Lane key, int[] into, Scratch scratch) {
+        public void locate(Tile tile, boolean isEnd, Lane[] operands, int[] into, Scratch scratch) {
             int[] starts = tile.partitionStarts();
             for (int p = 0; p < tile.partitions(); p++) {
                 Arrays.fill(into, starts[p], starts[p + 1], starts[isEnd ? p + 1 : p]);
@@ -77,7 +83,7 @@ public sealed interface FrameBound permits FrameBound.Unbounded, FrameBound.Rows
         }
 
         @Override
-        public void locate(Tile tile, boolean isEnd, @Nullable Lane key, int[] into, Scratch scratch) {
+        public void locate(Tile tile, boolean isEnd, Lane[] operands, int[] into, Scratch scratch) {
             int[] starts = tile.partitionStarts();
             long shift = offset + (isEnd ? 1L : 0L);
             for (int p = 0; p < tile.partitions(); p++) {
@@ -105,6 +111,18 @@ public sealed interface FrameBound permits FrameBound.Unbounded, FrameBound.Rows
             return groupsBack(tile, Math.min(row, tile.rows() - 1), Math.max(0, -offset));
         }
 
+        /** Lists where each group of a partition starts and the last ends, and each row's group. Returns their count. */
+        static int number(byte[] marks, int from, int to, int[] groupStarts, int[] groupOfRow) {
+            int groups = 0;
+            for (int i = from; i < to; i++) {
+                groupStarts[groups] = i;
+                groups += marks[i] & BoundaryMask.PEERS;
+                groupOfRow[i] = groups - 1;
+            }
+            groupStarts[groups] = to;
+            return groups;
+        }
+
         private static int groupsBack(Tile tile, int row, int groups) {
             int start = tile.peerStart(row);
             for (int left = groups; left > 0 && start > tile.first(); left--) {
@@ -119,19 +137,13 @@ public sealed interface FrameBound permits FrameBound.Unbounded, FrameBound.Rows
         }
 
         @Override
-        public void locate(Tile tile, boolean isEnd, @Nullable Lane key, int[] into, Scratch scratch) {
+        public void locate(Tile tile, boolean isEnd, Lane[] operands, int[] into, Scratch scratch) {
             byte[] marks = tile.marks();
             int[] starts = tile.partitionStarts();
             int[] groupStarts = scratch.ints(tile.rows() + 1L);
             long shift = offset + (isEnd ? 1L : 0L);
             for (int p = 0; p < tile.partitions(); p++) {
-                int groups = 0;
-                for (int i = starts[p]; i < starts[p + 1]; i++) {
-                    groupStarts[groups] = i;
-                    groups += marks[i] & BoundaryMask.PEERS;
-                    into[i] = groups - 1;
-                }
-                groupStarts[groups] = starts[p + 1];
+                int groups = number(marks, starts[p], starts[p + 1], groupStarts, into);
                 for (int i = starts[p]; i < starts[p + 1]; i++) {
                     into[i] = groupStarts[(int) Math.max(0, Math.min(groups, into[i] + shift))];
                 }

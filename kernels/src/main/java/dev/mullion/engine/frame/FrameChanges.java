@@ -1,30 +1,67 @@
 package dev.mullion.engine.frame;
 
 /**
- * How the frame of each row to be computed differs from the one before, for functions that keep a set of rows. A row
- * enters and leaves each piece of a frame about once, so there are O(1) changes a row.
- *
- * @param rows a row that enters, or the complement {@code ~row} of one that leaves; those that leave come first
- * @param ends for each row, where its changes end
+ * How the frame of each row to be computed differs from the one before, for functions that keep a set of rows. Where
+ * frames slide there are O(1) changes a row. Where they jump there may be many, so a batch of rows is listed at a time.
  */
-public record FrameChanges(int[] rows, int[] ends) {
+public final class FrameChanges {
+    /** A batch ends with the row that brings it to so many changes. */
+    private static final int BATCH = 1 << 14;
+
+    private final FrameRanges[] pieces;
+    private final int from;
+    private final int to;
+    private final int[] rows;
+    private final int[] ends;
+    private int listedTo;
+
+    private FrameChanges(Frames frames, Tile tile) {
+        pieces = frames.pieces().toArray(FrameRanges[]::new);
+        from = tile.from();
+        to = tile.to();
+        rows = tile.scratch().ints(BATCH + 2L * tile.rows());
+        ends = tile.scratch().ints(to);
+        listedTo = from;
+    }
+
     public static FrameChanges of(Frames frames, Tile tile) {
-        int from = tile.from();
-        int to = tile.to();
-        FrameRanges[] pieces = frames.pieces().toArray(FrameRanges[]::new);
-        long most = 0;
-        for (FrameRanges piece : pieces) {
-            most += piece.ends()[from] - piece.starts()[from];
-            most += travel(piece.starts(), from, to) + travel(piece.ends(), from, to);
+        return new FrameChanges(frames, tile);
+    }
+
+    /** A row that enters, or the complement {@code ~row} of one that leaves; a frame's leavers come first. */
+    public int[] rows() {
+        return rows;
+    }
+
+    /** Where a row's changes start in {@link #rows}. Rows must be asked for in order, and no batch may be left out. */
+    public int start(int row) {
+        if (row < listedTo) {
+            return ends[row - 1];
         }
-        int[] rows = tile.scratch().ints(most);
-        int[] ends = tile.scratch().ints(to);
+        listBatch();
+        return 0;
+    }
+
+    /** Where they end, for a row of the batch at hand. */
+    public int end(int row) {
+        return ends[row];
+    }
+
+    /** The end of the batch at hand. */
+    public int listedTo() {
+        return listedTo;
+    }
+
+    private void listBatch() {
+        int i = listedTo;
         int at = 0;
-        for (FrameRanges piece : pieces) {
-            at = list(piece.starts()[from], piece.ends()[from], 0, rows, at);
+        if (i == from) {
+            for (FrameRanges piece : pieces) {
+                at = list(piece.starts()[from], piece.ends()[from], 0, rows, at);
+            }
+            ends[i++] = at;
         }
-        ends[from] = at;
-        for (int i = from + 1; i < to; i++) {
+        for (; i < to && at < BATCH; i++) {
             for (FrameRanges piece : pieces) {
                 at = difference(piece, i - 1, i, -1, rows, at);
             }
@@ -33,15 +70,7 @@ public record FrameChanges(int[] rows, int[] ends) {
             }
             ends[i] = at;
         }
-        return new FrameChanges(rows, ends);
-    }
-
-    private static long travel(int[] edges, int from, int to) {
-        long total = 0;
-        for (int i = from + 1; i < to; i++) {
-            total += Math.abs(edges[i] - edges[i - 1]);
-        }
-        return total;
+        listedTo = i;
     }
 
     /** Lists the rows that the piece has for one row and lacks for another. */

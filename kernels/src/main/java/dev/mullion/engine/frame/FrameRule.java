@@ -2,10 +2,14 @@ package dev.mullion.engine.frame;
 
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.model.tree.FrameSpec.Exclusion;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A frame whose offsets are checked and in the units of its window's rows and sort key.
+ * A frame whose offsets are checked and in the units of its window's rows and sort key. A call that reads it
+ * has as its last operands the offsets of each {@link PerRowBound}, and then the sort key if the frame {@link #readsKey}.
  *
  * @param widened whether a frame that has rows grows to the peers of its first and last
  */
@@ -21,7 +25,29 @@ public record FrameRule(FrameBound start, FrameBound end, boolean widened, Exclu
     }
 
     public boolean readsKey() {
-        return start instanceof RangeBound || end instanceof RangeBound;
+        return start.unit() instanceof RangeBound || end.unit() instanceof RangeBound;
+    }
+
+    /** Whether rows bring their own offsets, so that one frame says nothing of the next. */
+    public boolean jumps() {
+        return start instanceof PerRowBound || end instanceof PerRowBound;
+    }
+
+    /** The bounds whose offsets are among a call's operands. */
+    public List<PerRowBound> perRowBounds() {
+        return Stream.of(start, end)
+                .filter(PerRowBound.class::isInstance)
+                .map(PerRowBound.class::cast)
+                .toList();
+    }
+
+    /** The frame with each of those replaced. */
+    public FrameRule withPerRowBounds(UnaryOperator<PerRowBound> change) {
+        return new FrameRule(
+                start instanceof PerRowBound bound ? change.apply(bound) : start,
+                end instanceof PerRowBound bound ? change.apply(bound) : end,
+                widened,
+                exclusion);
     }
 
     /** The sort key among a call's operands, where it comes last if this frame reads it. */
@@ -31,7 +57,10 @@ public record FrameRule(FrameBound start, FrameBound end, boolean widened, Exclu
     }
 
     public boolean readsPeers() {
-        return widened || start instanceof FrameBound.Groups || end instanceof FrameBound.Groups || excludesPeers();
+        return widened
+                || start.unit() instanceof FrameBound.Groups
+                || end.unit() instanceof FrameBound.Groups
+                || excludesPeers();
     }
 
     boolean excludesPeers() {
@@ -61,7 +90,7 @@ public record FrameRule(FrameBound start, FrameBound end, boolean widened, Exclu
 
     /** Whether the frame is one range, which follows from the row's number alone. */
     public boolean countsRows() {
-        return !readsKey() && !readsPeers() && exclusion == Exclusion.NO_OTHERS;
+        return !readsKey() && !readsPeers() && !jumps() && exclusion == Exclusion.NO_OTHERS;
     }
 
     /** If this {@link #countsRows}: the distance from a row to its frame's first, beyond any tile if unbounded. */
@@ -75,7 +104,8 @@ public record FrameRule(FrameBound start, FrameBound end, boolean widened, Exclu
 
     /** The same frame, where no row has a peer. Its pieces stay the same, so that floats combine in the same order. */
     public FrameRule withoutTies() {
-        return new FrameRule(withoutTies(start), withoutTies(end), false, exclusion);
+        return new FrameRule(withoutTies(start), withoutTies(end), false, exclusion)
+                .withPerRowBounds(PerRowBound::withoutTies);
     }
 
     private static FrameBound withoutTies(FrameBound edge) {

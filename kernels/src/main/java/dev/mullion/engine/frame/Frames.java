@@ -3,7 +3,6 @@ package dev.mullion.engine.frame;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.runtime.Scratch;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** The frames of a tile's rows. A frame is one range of rows, or up to three where an exclusion cuts a hole in it. */
 public final class Frames {
@@ -12,17 +11,16 @@ public final class Frames {
     private final Scratch scratch;
     private final List<FrameRanges> pieces;
 
-    Frames(FrameRule rule, Tile tile, @Nullable Lane key, Scratch scratch) {
-
+    Frames(FrameRule rule, Tile tile, Lane[] operands, Scratch scratch) {
         this.tile = tile;
         this.scratch = scratch;
         int rows = tile.rows();
         int[] starts = scratch.ints(rows);
         int[] ends = scratch.ints(rows);
         Scratch.Mark mark = scratch.mark();
-        rule.start().locate(tile, false, key, starts, scratch);
+        rule.start().locate(tile, false, operands, starts, scratch);
         scratch.release(mark);
-        rule.end().locate(tile, true, key, ends, scratch);
+        rule.end().locate(tile, true, operands, ends, scratch);
         scratch.release(mark);
         for (int i = 0; i < rows; i++) {
             ends[i] = Math.max(starts[i], ends[i]);

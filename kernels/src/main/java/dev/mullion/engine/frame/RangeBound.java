@@ -36,8 +36,12 @@ public record RangeBound(ValueType type, boolean descending, BigDecimal distance
 
     /** Locates the edges of a partition's rows that have a key. */
     @FunctionalInterface
-    private interface Finder {
+    interface Finder {
         void find(int from, int to, int[] into);
+    }
+
+    int direction() {
+        return followsCalendar() ? Long.signum(months != 0 ? months : days) : distance.signum();
     }
 
     boolean followsCalendar() {
@@ -94,18 +98,22 @@ public record RangeBound(ValueType type, boolean descending, BigDecimal distance
 
     @Override
     public String describe(int direction) {
-        int side = followsCalendar() ? Long.signum(months != 0 ? months : days) : distance.signum();
+        int side = direction();
         return side == 0 ? "its peers" : side == direction ? "a range of the sort key" : "";
     }
 
     @Override
-    public void locate(Tile tile, boolean isEnd, @Nullable Lane key, int[] into, Scratch scratch) {
-        locate(tile.partitionStarts(), tile.partitions(), isEnd, Objects.requireNonNull(key), into, scratch);
+    public void locate(Tile tile, boolean isEnd, Lane[] operands, int[] into, Scratch scratch) {
+        locate(tile.partitionStarts(), tile.partitions(), isEnd, operands[operands.length - 1], into, scratch);
     }
 
     private void locate(int[] starts, int partitions, boolean isEnd, Lane key, int[] into, Scratch scratch) {
+        locate(starts, partitions, isEnd, key, finder(key, starts[partitions], isEnd, scratch), into);
+    }
+
+    /** Gives the rows with a null key their peers, and leaves the others to the finder. */
+    static void locate(int[] starts, int partitions, boolean isEnd, Lane key, Finder finder, int[] into) {
         byte[] valid = key.valid();
-        Finder finder = finder(key, starts[partitions], isEnd, scratch);
         for (int p = 0; p < partitions; p++) {
             int from = starts[p];
             int to = starts[p + 1];
@@ -155,24 +163,31 @@ public record RangeBound(ValueType type, boolean descending, BigDecimal distance
         return (from, to, into) -> followWide(high, codes, wide, from, to, into);
     }
 
+    private long[] floatTargets(long[] keys, int rows, boolean isEnd, Scratch scratch) {
+        double exact = distance.doubleValue();
+        boolean hasSingles = hasSingles();
+        long[] targets = scratch.longs(rows);
+        for (int i = 0; i < rows; i++) {
+            targets[i] = floatTarget(Lane.toDouble(keys[i]), exact, hasSingles, isEnd);
+        }
+        return targets;
+    }
+
+    boolean hasSingles() {
+        return type.arrow().equals(new ArrowType.FloatingPoint(FloatingPointPrecision.SINGLE));
+    }
+
     /**
      * A float32 key moves in float32, if the distance is one. As in PostgreSQL, an infinite distance from one infinity
      * towards the other leaves out no number.
      */
-    private long[] floatTargets(long[] keys, int rows, boolean isEnd, Scratch scratch) {
-        double exact = descending ? -distance.doubleValue() : distance.doubleValue();
-        boolean single = type.arrow().equals(new ArrowType.FloatingPoint(FloatingPointPrecision.SINGLE))
-                && Float.isFinite((float) exact);
+    long floatTarget(double key, double along, boolean hasSingles, boolean isEnd) {
+        double exact = descending ? -along : along;
+        boolean single = hasSingles && Float.isFinite((float) exact);
         double shift = single ? (float) exact : exact;
         double outermost = isEnd != descending ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY;
-        boolean infinite = Double.isInfinite(shift);
-        long[] targets = scratch.longs(rows);
-        for (int i = 0; i < rows; i++) {
-            double key = Lane.toDouble(keys[i]);
-            double target = infinite && key == -shift ? outermost : key + shift;
-            targets[i] = (SortCode.of(single ? (float) target : target) ^ (descending ? -1 : 0)) + (isEnd ? 1 : 0);
-        }
-        return targets;
+        double target = Double.isInfinite(shift) && key == -shift ? outermost : key + shift;
+        return (SortCode.of(single ? (float) target : target) ^ (descending ? -1 : 0)) + (isEnd ? 1 : 0);
     }
 
     private long[] calendarOrigins(Lane key, int rows, Scratch scratch) {

@@ -51,6 +51,11 @@ public record Requirement(FrameRule frame, History history, int valuesAhead, boo
         return new Requirement(frame, history, values, needsPeers, needsSize);
     }
 
+    /** The same for a frame of which more is known. */
+    public Requirement narrowedTo(FrameRule narrower) {
+        return new Requirement(narrower, history, valuesAhead, needsPeers, needsSize);
+    }
+
     public Requirement andPeers() {
         return new Requirement(frame, history, valuesAhead, true, needsSize);
     }

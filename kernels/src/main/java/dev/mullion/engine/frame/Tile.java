@@ -4,7 +4,9 @@ import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.order.BoundaryMask;
 import dev.mullion.engine.runtime.Handoff;
 import dev.mullion.engine.runtime.Scratch;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -244,11 +246,16 @@ public final class Tile {
     }
 
     /**
-     * The frame of each row. Calls with the same rule share the result.
+     * The frame of each row. Calls with the same rule and offsets share the result.
      *
-     * @param operands the call's operands, whose last is the sort key if the rule {@link FrameRule#readsKey}
+     * @param operands the call's operands, which end with what the rule reads
      */
     public Frames frames(FrameRule rule, Lane[] operands) {
-        return shared(rule, Frames.class, scratch -> new Frames(rule, this, rule.key(operands), scratch));
+        List<Object> key = new ArrayList<>(List.of(rule));
+        for (PerRowBound bound : rule.perRowBounds()) {
+            Lane offsets = operands[bound.operand(operands.length)];
+            key.addAll(List.of(offsets, offsets.version()));
+        }
+        return shared(key, Frames.class, scratch -> new Frames(rule, this, operands, scratch));
     }
 }

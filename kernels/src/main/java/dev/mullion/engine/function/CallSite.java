@@ -52,6 +52,7 @@ public final class CallSite {
     private final @Nullable BoundExpr filter;
     private final WindowKeys window;
     private final FrameRule frame;
+    private final List<BoundExpr> frameOffsets;
     private final Set<Modifier> unused = EnumSet.noneOf(Modifier.class);
     private boolean readsFrame;
 
@@ -63,14 +64,15 @@ public final class CallSite {
             UnaryOperator<BoundExpr> decoder,
             @Nullable BoundExpr filter,
             WindowKeys window,
-            FrameRule frame) {
+            BoundFrame frame) {
         this.spec = spec;
         this.arguments = arguments;
         this.options = options;
         this.decoder = decoder;
         this.filter = filter;
         this.window = window;
-        this.frame = frame;
+        this.frame = frame.rule();
+        frameOffsets = frame.offsets();
         note(Modifier.FILTER, filter != null);
         note(Modifier.DISTINCT, spec.isDistinct());
         note(Modifier.IGNORE_NULLS, spec.ignoresNulls());
@@ -212,6 +214,20 @@ public final class CallSite {
         return value;
     }
 
+    /** Whether an argument is given, and is null or may differ from row to row. */
+    public boolean isPerRow(int index) {
+        return index < arguments.size() && Constants.valueOf(argument(index)) == null;
+    }
+
+    /** Such an argument as integers. */
+    public BoundExpr integers(int index, String name) {
+        BoundExpr argument = argument(index);
+        if (!argument.kind().isNumber() && argument.kind() != Kind.NULL) {
+            throw refusal("needs an integer as its " + name + ", not " + argument.type());
+        }
+        return Offsets.whole(argument, "the " + name + " of " + spec.function());
+    }
+
     /** A constant number. */
     public double real(int index, String name) {
         if (!(Constants.valueOf(argument(index)) instanceof Number value)) {
@@ -250,7 +266,12 @@ public final class CallSite {
     public BoundExpr evaluateOnFrames(Kernel kernel, ValueType type, BoundExpr... operands) {
         Stream<BoundExpr> key =
                 frame().readsKey() ? Stream.of(window.order().get(0).key()) : Stream.empty();
-        return evaluate(kernel, type, Stream.concat(Stream.of(operands), key).toArray(BoundExpr[]::new));
+        return evaluate(
+                kernel,
+                type,
+                Stream.of(Stream.of(operands), frameOffsets.stream(), key)
+                        .flatMap(each -> each)
+                        .toArray(BoundExpr[]::new));
     }
 
     /** The result of an aggregate on each frame, with the call's filter and minimum count. */

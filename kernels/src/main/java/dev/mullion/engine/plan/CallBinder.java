@@ -1,6 +1,6 @@
 package dev.mullion.engine.plan;
 
-import dev.mullion.engine.frame.FrameRule;
+import dev.mullion.engine.function.BoundFrame;
 import dev.mullion.engine.function.CallSite;
 import dev.mullion.engine.function.WindowFunction;
 import dev.mullion.engine.function.WindowKeys;
@@ -59,7 +59,7 @@ final class CallBinder {
         spec.options().forEach((name, value) -> options.put(name, binder.bind(value)));
         BoundExpr filter = spec.filter() == null ? null : binder.condition(spec.filter(), "FILTER");
         WindowKeys window = keys.get();
-        FrameRule frame = FrameBinder.bind(frameSpec, window, binder);
+        BoundFrame frame = FrameBinder.bind(frameSpec, window, binder, decoding);
         if (!spec.order().isEmpty()) {
             if (frameSpec != null || !window.order().isEmpty()) {
                 throw new RequestException(

@@ -4,7 +4,6 @@ import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.function.WindowKeys;
 import dev.mullion.engine.scalar.BoundExpr;
-import dev.mullion.engine.scalar.Constants;
 import dev.mullion.model.tree.Bound;
 import dev.mullion.model.tree.FrameSpec;
 import dev.mullion.model.tree.FrameSpec.Exclusion;
@@ -13,7 +12,6 @@ import dev.mullion.model.tree.Interval;
 import dev.mullion.model.tree.Node;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -37,14 +35,17 @@ final class FrameExtent {
     FrameExtent(FrameSpec frame, WindowKeys window, Function<Node, BoundExpr> binder) {
         this.frame = frame;
         this.window = window;
-        start = offset(frame.start(), binder);
-        end = offset(frame.end(), binder);
+        start = offset(frame.start(), -1, binder);
+        end = offset(frame.end(), 1, binder);
     }
 
-    private static Offset offset(Bound bound, Function<Node, BoundExpr> binder) {
+    /** An offset that rows bring along counts as the one that makes the frame widest. */
+    private static Offset offset(Bound bound, int outwards, Function<Node, BoundExpr> binder) {
         long sign = Integer.signum(bound.kind().compareTo(Bound.Kind.CURRENT_ROW));
-        Object value =
-                bound.offset() == null ? Double.POSITIVE_INFINITY : Constants.valueOf(binder.apply(bound.offset()));
+        Object value = bound.offset() == null ? Double.POSITIVE_INFINITY : FrameBinder.constant(bound.offset(), binder);
+        if (value == null) {
+            value = sign == outwards ? Double.POSITIVE_INFINITY : 0;
+        }
         value = value instanceof String text ? Interval.parse(text).orElseThrow() : value;
         if (value instanceof Interval interval) {
             return new Offset(
@@ -52,9 +53,8 @@ final class FrameExtent {
                     sign * interval.calendarDays(),
                     interval.seconds().multiply(BigDecimal.valueOf(sign)));
         }
-        BigDecimal size = value instanceof Double number && number.isInfinite()
-                ? INFINITE
-                : new BigDecimal(Objects.requireNonNull(value).toString());
+        BigDecimal size =
+                value instanceof Double number && number.isInfinite() ? INFINITE : new BigDecimal(value.toString());
         return new Offset(0, 0, size.multiply(BigDecimal.valueOf(sign)));
     }
 

@@ -2,6 +2,7 @@ package dev.mullion.engine.plan;
 
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.frame.FrameRule;
+import dev.mullion.engine.function.BoundFrame;
 import dev.mullion.engine.function.CallSite;
 import dev.mullion.engine.function.Registry;
 import dev.mullion.engine.function.WindowFunction;
@@ -262,7 +263,7 @@ public final class Planner {
                 decoding::values,
                 null,
                 new WindowKeys(keys, List.of()),
-                FrameRule.PARTITION);
+                new BoundFrame(FrameRule.PARTITION, List.of()));
         BoundExpr number =
                 Objects.requireNonNull(Registry.byName().get(call.function())).bind(site);
         selectRows(new Stage.Filter(scheduler.slotOf(Scalars.apply("=", number, Constants.of(1L)), "DISTINCT")));

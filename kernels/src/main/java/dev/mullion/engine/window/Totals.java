@@ -45,9 +45,14 @@ public final class Totals {
         return results.containsKey(call);
     }
 
+    /** A call's results, a row for each partition. */
+    Lane of(BoundExpr call) {
+        return Objects.requireNonNull(results.get(call));
+    }
+
     /** Gives all rows the result of one partition, or its fault. */
     void fill(BoundExpr call, int partition, int rows, Lane out) {
-        Lane totals = Objects.requireNonNull(results.get(call));
+        Lane totals = of(call);
         Arrays.fill(out.values(), 0, rows, totals.values()[partition]);
         Arrays.fill(out.valid(), 0, rows, totals.valid()[partition]);
         if (call.kind() == Kind.DECIMAL) {
@@ -61,7 +66,7 @@ public final class Totals {
 
     /** Gives each row the result of its partition, or its fault. */
     void spread(BoundExpr call, int[] partitions, int rows, Lane out) {
-        Lane totals = Objects.requireNonNull(results.get(call));
+        Lane totals = of(call);
         out.gather(totals, partitions, rows, call.kind() == Kind.DECIMAL);
         for (int row = 0; totals.hasFaults() && row < rows; row++) {
             Lane.Fault fault = totals.fault(partitions[row]);

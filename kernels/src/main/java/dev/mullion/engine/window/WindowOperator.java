@@ -160,7 +160,9 @@ public final class WindowOperator {
         if (!program.summarizes()) {
             to = total;
             for (Call call : calls) {
-                to = Math.min(to, call.requirement().finalRows(tile, evaluator.operandsOf(call.instruction())));
+                to = Math.min(
+                        to,
+                        call.requirementGiven(part.totals()).finalRows(tile, evaluator.operandsOf(call.instruction())));
             }
             int offset = part.to() - total;
             to = to <= tile.from() ? tile.from() : rows.savable(offset + to) - offset;
@@ -169,7 +171,8 @@ public final class WindowOperator {
         to = Math.max(to, tile.from());
         int keepFrom = advances ? to : tile.first();
         for (Call call : advances ? calls : List.<Call>of()) {
-            int needed = call.requirement().firstNeeded(tile, evaluator.operandsOf(call.instruction()), to);
+            int needed = call.requirementGiven(part.totals())
+                    .firstNeeded(tile, evaluator.operandsOf(call.instruction()), to);
             keepFrom = Math.max(tile.first(), Math.min(keepFrom, needed));
         }
 

@@ -1,6 +1,7 @@
 package dev.mullion.engine.window;
 
 import dev.mullion.engine.column.type.Kind;
+import dev.mullion.engine.frame.PerRowBound;
 import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.function.Kernel;
 import dev.mullion.engine.function.Totalizer;
@@ -28,6 +29,13 @@ public final class WindowProgram {
 
     /** @param index its place among the program's calls, and that of its summary in a {@link WindowState} */
     record Call(int index, int instruction, BoundExpr expr, Kernel kernel, Requirement requirement) {
+        /** Its requirement in a partition with these totals. */
+        Requirement requirementGiven(Totals totals) {
+            return requirement.narrowedTo(requirement
+                    .frame()
+                    .withPerRowBounds(bound -> OffsetRange.of(expr, bound).narrow(bound, totals)));
+        }
+
         boolean isWide() {
             return expr.kind() == Kind.DECIMAL;
         }
@@ -59,7 +67,7 @@ public final class WindowProgram {
         return new WindowProgram(new Program(stage.assignments(), totals, expr -> false), false);
     }
 
-    /** The pass that finds the stage's {@linkplain Requirement#isTotal totals}, if it has any. */
+    /** The pass that finds the stage's {@linkplain Requirement#isTotal totals} and each {@link OffsetRange}, if it has any. */
     public static Optional<WindowProgram> summarizing(Stage.Windowed stage) {
         return Optional.of(totalsOf(stage))
                 .filter(totals -> !totals.isEmpty())
@@ -73,6 +81,12 @@ public final class WindowProgram {
             for (BoundExpr call : new Stage.Windowed(stage.window(), List.of(assignment)).callExprs()) {
                 if (requirementOf(call).isTotal()) {
                     totals.putIfAbsent(call, new Assignment(assignment.slot(), call));
+                }
+                for (PerRowBound bound : requirementOf(call).frame().perRowBounds()) {
+                    OffsetRange range = OffsetRange.of(call, bound);
+                    for (BoundExpr total : List.of(range.least(), range.greatest())) {
+                        totals.putIfAbsent(total, new Assignment(assignment.slot(), total));
+                    }
                 }
             }
         }

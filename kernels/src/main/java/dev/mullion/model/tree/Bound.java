@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One end of a frame.
  *
- * @param offset a constant that is not negative, for {@code PRECEDING} and {@code FOLLOWING} alone
+ * @param offset a constant or an expression of the row, never null or negative, for {@code PRECEDING} and {@code FOLLOWING} alone
  */
 public record Bound(Kind kind, @Nullable Node offset) implements Serializable {
     public static final Bound UNBOUNDED_PRECEDING = new Bound(Kind.UNBOUNDED_PRECEDING, null);

@@ -40,14 +40,22 @@ public record FrameSpec(Unit unit, Bound start, Bound end, Exclusion exclusion) 
         return new FrameSpec(unit, Bound.of(start), Bound.of(end));
     }
 
+    public FrameSpec from(Bound bound) {
+        return new FrameSpec(unit, bound, end, exclusion);
+    }
+
+    public FrameSpec to(Bound bound) {
+        return new FrameSpec(unit, start, bound, exclusion);
+    }
+
     @Override
     public FrameSpec fromFirstRow() {
-        return new FrameSpec(unit, Bound.UNBOUNDED_PRECEDING, end, exclusion);
+        return from(Bound.UNBOUNDED_PRECEDING);
     }
 
     @Override
     public FrameSpec toLastRow() {
-        return new FrameSpec(unit, start, Bound.UNBOUNDED_FOLLOWING, exclusion);
+        return to(Bound.UNBOUNDED_FOLLOWING);
     }
 
     @Override

@@ -14,8 +14,8 @@ import java.util.Arrays;
 import java.util.Optional;
 
 /**
- * Gives an {@link Accumulator} every frame: by a running state where it starts with the partition, and else by two
- * stacks.
+ * Gives an {@link Accumulator} every frame: by a running state where it starts with the partition, by two stacks where
+ * it slides, and by a sparse table where it jumps.
  */
 public record AggregateKernel(Accumulator accumulator, FrameRule frame, long minCount)
         implements Kernel, Recurrence, Totalizer {
@@ -32,7 +32,7 @@ public record AggregateKernel(Accumulator accumulator, FrameRule frame, long min
 
     @Override
     public String algorithm() {
-        return isRunning() ? "running aggregate" : "two stacks";
+        return isRunning() ? "running aggregate" : frame.jumps() ? "disjoint sparse table" : "two stacks";
     }
 
     /** Whether every frame is a first part of the partition. */
@@ -42,7 +42,7 @@ public record AggregateKernel(Accumulator accumulator, FrameRule frame, long min
 
     @Override
     public int scratchPerRow() {
-        return 32 + (isRunning() ? 1 : 4) * Long.BYTES * accumulator.width();
+        return 32 + (isRunning() ? 1 : frame.jumps() ? 5 : 4) * Long.BYTES * accumulator.width();
     }
 
     @Override

@@ -3,8 +3,11 @@ package dev.mullion.engine.function.aggregate;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
+import dev.mullion.engine.frame.FrameRule;
 import dev.mullion.engine.function.CallSite;
 import dev.mullion.engine.function.WindowFunction;
+import dev.mullion.engine.function.WindowKeys;
+import dev.mullion.engine.function.WindowOperation;
 import dev.mullion.engine.order.SortCode;
 import dev.mullion.engine.scalar.BoundExpr;
 import java.util.List;
@@ -24,6 +27,16 @@ public record Extreme(boolean isFloat, long flip) implements SlidingAccumulator 
             WindowFunction.of("bool_and", "x", "boolean", "Whether all values are true.", call -> logical(call, false))
                     .alias("every"),
             WindowFunction.of("bool_or", "x", "boolean", "Whether any value is true.", call -> logical(call, true)));
+
+    /** The least or greatest of a partition's signed integers or floats. */
+    public static BoundExpr ofPartition(BoundExpr value, boolean greatest, WindowKeys window) {
+        Extreme extreme = new Extreme(value.kind() == Kind.FLOAT, greatest ? 0 : -1);
+        return new BoundExpr(
+                new WindowOperation.Evaluate(
+                        greatest ? "max" : "min", new AggregateKernel(extreme, FrameRule.PARTITION, 0), window),
+                List.of(value),
+                value.type());
+    }
 
     private static BoundExpr logical(CallSite call, boolean any) {
         BoundExpr value = call.argument(0);

@@ -1,6 +1,7 @@
 package dev.mullion.engine.function.aggregate;
 
 import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.frame.AlignedBlocks;
 import dev.mullion.engine.frame.FrameRanges;
 import dev.mullion.engine.frame.FrameRule;
 import dev.mullion.engine.frame.Requirement;
@@ -52,6 +53,8 @@ final class FrameAggregation {
             if (tile.from() < tile.to()) {
                 kernel.finish(states, prefixesOfFrames(), tile.from(), tile.to(), out);
             }
+        } else if (rule.jumps()) {
+            sparseTable(out);
         } else {
             twoStacks(out);
         }
@@ -159,6 +162,61 @@ final class FrameAggregation {
             sofar = combined;
         }
         kernel.finish(states, combined, tile.from(), tile.to(), out);
+    }
+
+    private void sparseTable(Lane out) {
+        int rows = tile.rows();
+        List<FrameRanges> pieces = tile.frames(rule, operands).pieces();
+        // The states of each piece take a row's worth, and then come those of the tails and heads of one pivot.
+        long[] states = newStates(SEED + 1 + (pieces.size() + 2L) * rows);
+        int scans = SEED + 1 + pieces.size() * rows;
+        List<int[]> ofPieces = new ArrayList<>();
+        if (rule.startsUnbounded()) {
+            scanPrefixes(states, tile.carried());
+            tile.carry(next);
+            ofPieces.add(prefixesOfFrames());
+        }
+        for (int piece = ofPieces.size(); piece < pieces.size(); piece++) {
+            ofPieces.add(aggregate(
+                    new AlignedBlocks(pieces.get(piece), tile), states, SEED + 1 + piece * rows, scans + rows));
+        }
+        int[] sofar = ofPieces.get(0);
+        for (int[] later : ofPieces.subList(1, ofPieces.size())) {
+            accumulator.combine(states, sofar, later, tile.from(), tile.to(), scans);
+            sofar = AggregateKernel.consecutive(scans, tile.from(), tile.to(), tile.scratch());
+        }
+        kernel.finish(states, sofar, tile.from(), tile.to(), out);
+    }
+
+    /** Stores the state of each frame from {@code results} on, and returns each row's index. It uses the blocks up. */
+    private int[] aggregate(AlignedBlocks blocks, long[] states, int results, int origin) {
+        int[] tails = blocks.starts();
+        int[] heads = blocks.ends();
+        for (int pivot = 0, from = 0, rows = tile.rows(); pivot <= rows; pivot++) {
+            int to = blocks.turnsEnd(pivot);
+            if (from == to) {
+                continue;
+            }
+            int longestTail = 0;
+            int longestHead = 0;
+            for (int turn = from; turn < to; turn++) {
+                int tail = pivot - tails[turn];
+                int head = heads[turn] - pivot;
+                longestTail = Math.max(longestTail, tail);
+                longestHead = Math.max(longestHead, head);
+                tails[turn] = (origin - tail) & (-tail >> 31);
+                heads[turn] = (origin + head - 1) & (-head >> 31);
+            }
+            accumulator.scan(operands, pivot - 1, longestTail, -1, states, AggregateKernel.EMPTY, origin - pivot);
+            accumulator.scan(operands, pivot, longestHead, 1, states, AggregateKernel.EMPTY, origin - pivot);
+            accumulator.combine(states, tails, heads, from, to, results);
+            from = to;
+        }
+        int[] at = blocks.turns();
+        for (int i = tile.from(), to = tile.to(); i < to; i++) {
+            at[i] += results;
+        }
+        return at;
     }
 
     private int pivot(@Nullable Summary carried, int piece) {

@@ -29,21 +29,22 @@ public record DistinctCount(FrameRule frame, Kind kind, long minCount) implement
         FrameChanges changes = FrameChanges.of(tile.frames(frame, operands), tile);
         int[] counts = tile.scratch().ints(sorted.count());
         Arrays.fill(counts, 0, sorted.count(), 0);
-        int[] ends = changes.ends();
-        int[] distinctAfter = tile.scratch().ints(ends[tile.to() - 1] + 1L);
-        count(changes.rows(), ends[tile.to() - 1], ids, counts, distinctAfter);
+        int[] distinctAfter = tile.scratch().ints(changes.rows().length + 1L);
         long[] values = out.values();
         byte[] valid = out.valid();
-        for (int i = tile.from(), to = tile.to(); i < to; i++) {
-            values[i] = distinctAfter[ends[i]];
-            valid[i] = (byte) (values[i] >= minCount ? 1 : 0);
+        for (int i = tile.from(); i < tile.to(); ) {
+            distinctAfter[changes.start(i)] = i == tile.from() ? 0 : (int) values[i - 1];
+            count(changes.rows(), changes.end(changes.listedTo() - 1), ids, counts, distinctAfter);
+            for (int to = changes.listedTo(); i < to; i++) {
+                values[i] = distinctAfter[changes.end(i)];
+                valid[i] = (byte) (values[i] >= minCount ? 1 : 0);
+            }
         }
     }
 
     /** Notes the result after each number of changes. In one flat loop, the cache misses on the counts overlap. */
     private static void count(int[] changed, int changes, int[] ids, int[] counts, int[] distinctAfter) {
-        distinctAfter[0] = 0;
-        for (int at = 0, distinct = 0; at < changes; at++) {
+        for (int at = 0, distinct = distinctAfter[0]; at < changes; at++) {
             int leaves = changed[at] >> 31;
             int id = ids[changed[at] ^ leaves];
             if (id != SortedValues.NONE) {

@@ -33,9 +33,10 @@ public record MedianDeviation(FrameRule frame, long minCount) implements Kernel 
         FrameChanges changes = FrameChanges.of(tile.frames(frame, operands), tile);
         Members members = new Members(sorted, operands[0], tile.scratch());
         double result = 0;
-        for (int i = tile.from(), at = 0; i < tile.to(); i++) {
-            boolean changed = at < changes.ends()[i];
-            for (; at < changes.ends()[i]; at++) {
+        for (int i = tile.from(); i < tile.to(); i++) {
+            int at = changes.start(i);
+            boolean changed = at < changes.end(i);
+            for (; at < changes.end(i); at++) {
                 int leaves = changes.rows()[at] >> 31;
                 members.change(places[changes.rows()[at] ^ leaves], leaves | 1);
             }

@@ -38,8 +38,8 @@ public record Mode(FrameRule frame, Kind kind, Kind moved, long minCount) implem
         int[] latestRow = tile.scratch().ints(leaves);
         int[] picks = tile.scratch().ints(tile.rows());
         int size = 0;
-        for (int i = tile.from(), at = 0; i < tile.to(); i++) {
-            for (; at < changes.ends()[i]; at++) {
+        for (int i = tile.from(); i < tile.to(); i++) {
+            for (int at = changes.start(i); at < changes.end(i); at++) {
                 int change = changes.rows()[at];
                 int id = ids[change < 0 ? ~change : change];
                 if (id != SortedValues.NONE) {

@@ -141,8 +141,8 @@ public record Quantile(FrameRule frame, BigDecimal fraction, boolean discrete, K
         int cursor = 0;
         int below = 0;
         Target target = new Target();
-        for (int i = tile.from(), at = 0, to = tile.to(); i < to; i++) {
-            for (int end = changes.ends()[i]; at < end; at++) {
+        for (int i = tile.from(), to = tile.to(); i < to; i++) {
+            for (int at = changes.start(i), end = changes.end(i); at < end; at++) {
                 int leaves = changed[at] >> 31;
                 int place = places[changed[at] ^ leaves];
                 if (place != SortedValues.NONE) {

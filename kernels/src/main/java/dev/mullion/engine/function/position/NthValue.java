@@ -22,7 +22,7 @@ import java.util.Optional;
 /**
  * The value on a frame's nth row, counted from either end.
  *
- * @param skipped how many rows come before the wanted one
+ * @param skipped how many rows come before the wanted one, or {@link #PER_ROW}
  */
 public record NthValue(FrameRule frame, int skipped, boolean fromLast, boolean skipsNulls, boolean wide)
         implements Kernel {
@@ -62,6 +62,9 @@ public record NthValue(FrameRule frame, int skipped, boolean fromLast, boolean s
                     "x, or if it is null the next value, at most so many rows ahead.",
                     call -> fill(call, false)));
 
+    /** The second operand has each row's n. One that is null or below 1 gives null. */
+    private static final int PER_ROW = -1;
+
     private static BoundExpr any(CallSite call) {
         return CallSite.pick(
                 call.stored(0),
@@ -91,7 +94,7 @@ public record NthValue(FrameRule frame, int skipped, boolean fromLast, boolean s
     }
 
     private static BoundExpr bind(CallSite call, boolean fromLast) {
-        int skipped = Shift.saturate(call.integer(1, "n", 1, 1) - 1);
+        int skipped = call.isPerRow(1) ? PER_ROW : Shift.saturate(call.integer(1, "n", 1, 1) - 1);
         // The partition's first row is in the frame whatever the peers are, so nobody need find them.
         boolean picksFirstRow = !fromLast
                 && skipped == 0
@@ -100,7 +103,9 @@ public record NthValue(FrameRule frame, int skipped, boolean fromLast, boolean s
         FrameRule frame = picksFirstRow ? call.frame().withoutTies() : call.frame();
         return CallSite.pick(call.stored(0), moved -> {
             Kernel kernel = new NthValue(frame, skipped, fromLast, call.ignoresNulls(), moved.kind() == Kind.DECIMAL);
-            return call.evaluateOnFrames(kernel, moved.type(), moved);
+            return skipped == PER_ROW
+                    ? call.evaluateOnFrames(kernel, moved.type(), moved, call.integers(1, "n"))
+                    : call.evaluateOnFrames(kernel, moved.type(), moved);
         });
     }
 
@@ -113,6 +118,10 @@ public record NthValue(FrameRule frame, int skipped, boolean fromLast, boolean s
         int[] toSkip = tile.scratch().ints(rows);
         Arrays.fill(picks, 0, rows, Picks.NONE);
         Arrays.fill(toSkip, 0, rows, skipped);
+        for (int i = 0; skipped == PER_ROW && i < rows; i++) {
+            toSkip[i] = Shift.saturate(
+                    Math.max(0, operands[1].values()[i] & -operands[1].valid()[i]) - 1);
+        }
         for (int k = 0; k < pieces.size(); k++) {
             FrameRanges piece = pieces.get(fromLast ? pieces.size() - 1 - k : k);
             for (int i = tile.from(), to = tile.to(); i < to; i++) {
@@ -131,6 +140,9 @@ public record NthValue(FrameRule frame, int skipped, boolean fromLast, boolean s
 
     @Override
     public Requirement requirement() {
+        if (skipped == PER_ROW) {
+            return Requirement.of(frame);
+        }
         Requirement onFrame = Requirement.of(frame, (Requirement.Sample) this::chooseCandidates);
         boolean endsAtValue = skipsNulls && !fromLast && frame.countsRows() && !frame.startsUnbounded();
         return endsAtValue && skipped < Integer.MAX_VALUE ? onFrame.orValuesAhead(skipped + 1) : onFrame;

@@ -7,11 +7,13 @@ import dev.mullion.engine.frame.FrameRule;
 import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Summary;
 import dev.mullion.engine.frame.Tile;
+import dev.mullion.engine.function.CallSite;
 import dev.mullion.engine.function.Kernel;
 import dev.mullion.engine.function.Recurrence;
 import dev.mullion.engine.function.WindowFunction;
 import dev.mullion.engine.order.BoundaryMask;
 import dev.mullion.engine.runtime.Scratch;
+import dev.mullion.engine.scalar.BoundExpr;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -37,8 +39,10 @@ public record Ranking(Formula formula, long buckets) implements Kernel, Recurren
                     "buckets",
                     "int64",
                     "The row's bucket, from 1. Sizes differ by at most one, larger first.",
-                    call -> call.evaluate(
-                            new Ranking(Formula.NTILE, call.integer(0, "buckets", 1, 1)), ValueType.INT64)));
+                    Ranking::bindNtile));
+
+    /** Stands for the buckets if the operand has each row's number of them. */
+    private static final long PER_ROW = 0;
 
     enum Formula {
         ROW_NUMBER,
@@ -52,6 +56,12 @@ public record Ranking(Formula formula, long buckets) implements Kernel, Recurren
     private static WindowFunction of(String name, Formula formula, ValueType type, String summary) {
         return WindowFunction.of(
                 name, "", type.toString(), summary, call -> call.evaluate(new Ranking(formula, 1), type));
+    }
+
+    private static BoundExpr bindNtile(CallSite call) {
+        return call.isPerRow(0)
+                ? call.evaluate(new Ranking(Formula.NTILE, PER_ROW), ValueType.INT64, call.integers(0, "buckets"))
+                : call.evaluate(new Ranking(Formula.NTILE, call.integer(0, "buckets", 1, 1)), ValueType.INT64);
     }
 
     @Override
@@ -69,7 +79,13 @@ public record Ranking(Formula formula, long buckets) implements Kernel, Recurren
                 case RANK, PERCENT_RANK -> rank(tile.marks(), from, to, offset, before, values);
                 case DENSE_RANK -> denseRank(tile.marks(), from, to, before, values);
                 case CUME_DIST -> cumeDist(tile.peerEnds(), from, to, offset, (double) tile.size(p), values);
-                case NTILE -> ntile(from, to, offset, tile.size(p), values);
+                case NTILE -> {
+                    if (buckets == PER_ROW) {
+                        ntile(operands[0], from, to, offset, tile.size(p), out);
+                    } else {
+                        ntile(buckets, from, to, offset, tile.size(p), values);
+                    }
+                }
             }
         }
         if (countsPeersBehind()) {
@@ -123,7 +139,20 @@ public record Ranking(Formula formula, long buckets) implements Kernel, Recurren
         }
     }
 
-    private void ntile(int from, int to, long offset, long size, long[] values) {
+    private static void ntile(Lane buckets, int from, int to, long offset, long size, Lane out) {
+        for (int i = from; i < to; i++) {
+            long count = buckets.values()[i];
+            if (buckets.valid()[i] == 0) {
+                out.valid()[i] = 0;
+            } else if (count < 1) {
+                out.fail(i, "ntile needs buckets of at least 1, not " + count);
+            } else {
+                ntile(count, i, i + 1, offset, size, out.values());
+            }
+        }
+    }
+
+    private static void ntile(long buckets, int from, int to, long offset, long size, long[] values) {
         long small = size / buckets;
         long larger = size % buckets;
         long rowsInLarger = larger * (small + 1);
@@ -155,7 +184,7 @@ public record Ranking(Formula formula, long buckets) implements Kernel, Recurren
 
     @Override
     public boolean mayGiveNull() {
-        return false;
+        return buckets == PER_ROW;
     }
 
     @Override

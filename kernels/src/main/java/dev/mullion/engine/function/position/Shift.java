@@ -19,6 +19,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.UnaryOperator;
 
 /**
  * {@code lag} and {@code lead}: the whole tile is copied over by the offset, and then each partition's edge is mended.
@@ -40,6 +41,9 @@ public record Shift(int offset, boolean wide) implements Kernel {
                     call -> bind(call, 1)));
 
     private static BoundExpr bind(CallSite call, int direction) {
+        if (call.isPerRow(1)) {
+            return bindPerRow(call, direction);
+        }
         int offset = direction * saturate(call.integer(1, "offset", 1, Long.MIN_VALUE));
         boolean skipsNulls = call.ignoresNulls() && offset != 0;
         if (call.argumentCount() < 3 || call.argument(2).kind() == Kind.NULL) {
@@ -56,6 +60,32 @@ public record Shift(int offset, boolean wide) implements Kernel {
         }
         BoundExpr isInside = shifted(call, Constants.of(true), offset, false);
         return Scalars.apply("case", List.of(isInside, shifted(call, value, offset, false), outside));
+    }
+
+    private static BoundExpr bindPerRow(CallSite call, int direction) {
+        BoundExpr offsets = call.integers(1, "offset");
+        boolean skipsNulls = call.ignoresNulls();
+        UnaryOperator<BoundExpr> shift = value -> CallSite.pick(
+                value,
+                moved -> call.evaluate(
+                        new PerRowShift(direction, skipsNulls, moved.kind() == Kind.DECIMAL),
+                        moved.type(),
+                        moved,
+                        offsets));
+        if (call.argumentCount() < 3 || call.argument(2).kind() == Kind.NULL) {
+            return shift.apply(call.stored(0));
+        }
+        BoundExpr value = call.argument(0);
+        ValueType type = CommonType.of(List.of(value, call.argument(2)));
+        BoundExpr outside = Casts.to(call.argument(2), type);
+        Kernel kernel = new PerRowShift(direction, skipsNulls, type.kind() == Kind.DECIMAL);
+        if (type.kind().isFixed()) {
+            return call.evaluate(kernel, type, Casts.to(value, type), outside, offsets);
+        }
+        // No row has the number -1.
+        BoundExpr none = Constants.of(-1L);
+        BoundExpr picked = call.evaluate(kernel, ValueType.INT64, CallSite.movable(value), none, offsets);
+        return Scalars.apply("case", List.of(Scalars.apply("=", picked, none), outside, shift.apply(value)));
     }
 
     private static BoundExpr shifted(CallSite call, BoundExpr value, int offset, boolean skipsNulls) {

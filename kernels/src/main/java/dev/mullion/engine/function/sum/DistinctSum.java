@@ -30,9 +30,9 @@ record DistinctSum(FrameRule frame, SumResult form, long minCount) implements Ke
         ExactSum floats = ExactSum.zero();
         BigInteger others = BigInteger.ZERO;
         long distinct = 0;
-        for (int i = tile.from(), at = 0; i < tile.to(); i++) {
+        for (int i = tile.from(); i < tile.to(); i++) {
             boolean changed = i == tile.from();
-            for (; at < changes.ends()[i]; at++) {
+            for (int at = changes.start(i); at < changes.end(i); at++) {
                 int leaves = changes.rows()[at] >> 31;
                 int row = changes.rows()[at] ^ leaves;
                 if (ids[row] == SortedValues.NONE || (leaves == 0 ? counts[ids[row]]++ : --counts[ids[row]]) > 0) {

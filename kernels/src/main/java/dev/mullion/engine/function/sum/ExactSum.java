@@ -62,9 +62,13 @@ record ExactSum(long[] words) {
     }
 
     void add(ExactSum other) {
+        add(other, 1);
+    }
+
+    void add(ExactSum other, int sign) {
         other.normalize();
         for (int at = 0; at < LENGTH; at++) {
-            words[at] += at < ADDITIONS || at >= DIGITS ? other.words[at] : 0;
+            words[at] += at < ADDITIONS || at >= DIGITS ? sign * other.words[at] : 0;
         }
         words[LOWEST] = Math.min(words[LOWEST], other.words[LOWEST]);
         words[HIGHEST] = Math.max(words[HIGHEST], other.words[HIGHEST]);
