@@ -52,7 +52,7 @@ class BadRequestsTest {
             ewm_mean(sales, INTERVAL 1 DAY) OVER (ORDER BY shop)  | ewm_mean
             rank() FILTER (WHERE open) OVER ()                    | rank, FILTER
             sum(sales) FILTER (WHERE shop) OVER ()                | FILTER, utf8
-            median(DISTINCT sales) OVER ()                        | median, DISTINCT
+            lag(DISTINCT sales) OVER ()                           | median, DISTINCT
             sum(sales) OVER (RANGE 1 PRECEDING)                   | RANGE, ORDER BY
             sum(sales) OVER (ORDER BY day, sales RANGE 1 PRECEDING) | RANGE, one
             sum(sales) OVER (ORDER BY shop RANGE 1 PRECEDING)     | RANGE, utf8
@@ -70,7 +70,7 @@ class BadRequestsTest {
             SELECT rank() OVER () AS r WHERE r = 1                | QUALIFY
             SELECT n + 1 AS n WHERE n = 1                         | unknown column
             SELECT DISTINCT shop, tags                            | DISTINCT, list
-            list(sales ORDER BY day) OVER (ORDER BY shop)         | ORDER BY of its own
+            delta(sales ORDER BY day) OVER (ORDER BY shop)        | ORDER BY of its own
             sales = 'many'                                        | many, number
             time_bucket(INTERVAL 0 DAY, day)                      | positive interval
             time_bucket(INTERVAL '1 month 1 day', day)            | either months

@@ -6,6 +6,7 @@ import dev.mullion.model.Call;
 import dev.mullion.model.Expr;
 import dev.mullion.model.Functions;
 import dev.mullion.model.Output;
+import dev.mullion.model.SortKey;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
@@ -18,6 +19,7 @@ import java.util.stream.IntStream;
  *
  * @param arguments a String names a column; a Long, BigDecimal or Duration is a constant
  * @param minCount zero for none
+ * @param order the call's own
  */
 record CallCase(
         String function,
@@ -25,7 +27,8 @@ record CallCase(
         Set<Modifier> modifiers,
         int minCount,
         WindowCase window,
-        FrameCase frame) {
+        FrameCase frame,
+        List<KeyCase> order) {
     /** The boolean column that {@link Modifier#FILTER} tests. */
     static final String FILTER_COLUMN = "f";
 
@@ -34,6 +37,16 @@ record CallCase(
         IGNORE_NULLS,
         FILTER,
         AS_FLOAT64
+    }
+
+    CallCase(
+            String function,
+            List<Object> arguments,
+            Set<Modifier> modifiers,
+            int minCount,
+            WindowCase window,
+            FrameCase frame) {
+        this(function, arguments, modifiers, minCount, window, frame, List.of());
     }
 
     boolean has(Modifier modifier) {
@@ -48,7 +61,7 @@ record CallCase(
     }
 
     CallCase over(WindowCase window, FrameCase frame) {
-        return new CallCase(function, arguments, modifiers, minCount, window, frame);
+        return new CallCase(function, arguments, modifiers, minCount, window, frame, order);
     }
 
     /** A minimum count and {@code asFloat64} are left out, having no SQL. */
@@ -60,6 +73,9 @@ record CallCase(
                 .collect(Collectors.joining(", "));
         return function + "(" + (has(Modifier.DISTINCT) ? "DISTINCT " : "")
                 + (function.equals("count") && list.isEmpty() ? "*" : list)
+                + (order.isEmpty()
+                        ? ""
+                        : " " + new WindowCase(List.of(), order).sql().strip())
                 + (has(Modifier.IGNORE_NULLS) ? " IGNORE NULLS)" : ")")
                 + (has(Modifier.FILTER) ? " FILTER (WHERE " + FILTER_COLUMN + ")" : "")
                 + " OVER (" + (window.sql() + frame.sql()).strip() + ")";
@@ -76,6 +92,7 @@ record CallCase(
                 case AS_FLOAT64 -> call.asFloat64();
             };
         }
+        call = call.orderBy(order.stream().map(KeyCase::typed).toArray(SortKey[]::new));
         return minCount == 0 ? call : call.minCount(minCount);
     }
 

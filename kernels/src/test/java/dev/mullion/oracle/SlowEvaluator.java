@@ -13,8 +13,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -34,6 +32,7 @@ final class SlowEvaluator {
     private final IntFunction<int[]> frames;
     private final Comparator<Object> order;
     private final SlowAggregates aggregates;
+    private final SlowSequences sequences;
     private final SlowExponential exponential = new SlowExponential();
 
     private SlowEvaluator(CallCase call, SlowPartition partition, ArrowType type, Comparator<Object> order) {
@@ -46,7 +45,8 @@ final class SlowEvaluator {
         this.times = call.arguments().stream().anyMatch(Duration.class::isInstance)
                 ? partition.values(call.window().orderBy().get(0).column())
                 : List.of();
-        this.frames = partition.frames(call.frame());
+        this.sequences = new SlowSequences(call, partition);
+        this.frames = sequences::frame;
         this.order = order;
         this.aggregates = arguments.isEmpty() ? null : new SlowAggregates(call, arguments, type, order);
     }
@@ -107,6 +107,9 @@ final class SlowEvaluator {
 
     /** Must be asked for each position in turn. */
     private Object at(int position) {
+        if (sequences.isRelative()) {
+            return sequences.relative(position);
+        }
         int size = partition.size();
         return switch (call.function()) {
             case "row_number" -> position + 1L;
@@ -217,12 +220,14 @@ final class SlowEvaluator {
                 .filter(i -> Boolean.TRUE.equals(filter.get(i)))
                 .filter(i -> keepsNulls || arguments.stream().allMatch(column -> column.get(i) != null))
                 .toArray();
+        if (call.has(Modifier.DISTINCT)) {
+            seen = sequences.distinct(seen);
+        }
         if (seen.length < call.minCount()) {
             return null;
         }
-        if (call.has(Modifier.DISTINCT)) {
-            Set<Object> met = new TreeSet<>(Comparator.nullsLast(order));
-            seen = IntStream.of(seen).filter(i -> met.add(value(i))).toArray();
+        if (call.function().equals("mode") && sequences.ordersFrames() && seen.length > 0) {
+            return sequences.mode(seen);
         }
         if (call.function().equals("count")) {
             return (long) seen.length;

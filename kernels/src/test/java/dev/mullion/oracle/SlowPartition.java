@@ -64,6 +64,11 @@ final class SlowPartition {
         return table.column(column).take(rows).values();
     }
 
+    /** Compares positions by some keys. */
+    Comparator<Integer> order(List<KeyCase> keys) {
+        return Comparator.comparing(rows::get, KeyCase.rowOrder(keys, table));
+    }
+
     /** Gives the positions in each position's frame. */
     IntFunction<int[]> frames(FrameCase frame) {
         IntFunction<IntUnaryOperator> sideOfStart = sides(frame.unit(), frame.start());

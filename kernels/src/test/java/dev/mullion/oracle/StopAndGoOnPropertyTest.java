@@ -64,7 +64,7 @@ class StopAndGoOnPropertyTest {
     }
 
     /** Not associative, and so it shows any change in how rows are grouped. */
-    private record Grouped() implements Aggregate<Integer> {
+    record Grouped() implements Aggregate<Integer> {
         @Override
         public Integer empty() {
             return 0;
@@ -112,7 +112,7 @@ class StopAndGoOnPropertyTest {
     }
 
     /** An ordered dictionary is written in the order of first appearance, so sorting may have changed it. */
-    private static TestTable sorted(Scenarios random, WindowCase window) {
+    static TestTable sorted(Scenarios random, WindowCase window) {
         while (true) {
             TestTable shuffled = random.table(1 + random.rows());
             TestTable table = shuffled.take(KeyCase.sortedRows(window.orderBy(), shuffled));
@@ -123,7 +123,7 @@ class StopAndGoOnPropertyTest {
         }
     }
 
-    private static CutRun cuts(Scenarios random, boolean writes) {
+    static CutRun cuts(Scenarios random, boolean writes) {
         int longest = random.pick(1, 3, 10, 50);
         Run run = Run.DEFAULT.withThreads(random.pick(1, 1, 3)).withTileRows(random.pick(2, 5, 8192));
         return new CutRun(run, () -> 1 + random.below(longest), writes);

@@ -84,10 +84,13 @@ class UserAggregateTest {
         WindowCase window = random.window();
         TestTable table = random.arranged(random.table(random.rows()), window);
         boolean typed = random.oneIn(2);
-        CallCase model = random.call("product", table, window, typed);
-        Set<Modifier> modifiers = model.modifiers();
-        CallCase list = new CallCase("list", model.arguments(), modifiers, 0, window, model.frame());
-        CallCase own = new CallCase("own", model.arguments(), modifiers, model.minCount(), window, model.frame());
+        CallCase model = random.oneIn(2)
+                ? random.call("product", table, window, typed)
+                : OwnOrderAndDistinctTest.call(random, "product", table, window, typed);
+        Set<Modifier> modifiers = random.oneIn(3) ? Set.of() : model.modifiers();
+        CallCase list = new CallCase("list", model.arguments(), modifiers, 0, window, model.frame(), model.order());
+        CallCase own = new CallCase(
+                "own", model.arguments(), modifiers, model.minCount(), window, model.frame(), model.order());
 
         List<Double> expected = SlowEvaluator.evaluate(table, list).orElseThrow().stream()
                 .map(frame -> numbers(frame == null ? List.of() : (List<?>) frame))
@@ -122,7 +125,7 @@ class UserAggregateTest {
 
     @Example
     void itsArgumentsAreChecked() {
-        for (String call : List.of("own(x, y)", "own('text')", "own(DISTINCT x)")) {
+        for (String call : List.of("own(x, y)", "own('text')")) {
             WindowPlan plan = Mullion.sql(call + " OVER ()").withAggregate("own", new Fingerprint(1));
             assertThatThrownBy(() -> TABLE.apply(plan))
                     .isInstanceOf(RequestException.class)

@@ -44,7 +44,11 @@ final class SqlCall {
 
     CallSpec read() {
         boolean distinct = tokens.accept("distinct");
-        readArguments();
+        if (distinct && expressions.seesRow()) {
+            arguments.add(readRow());
+        } else {
+            readArguments();
+        }
         readNullTreatment();
         if (tokens.accept("order", "by")) {
             order = sortKeys();
@@ -63,6 +67,16 @@ final class SqlCall {
         }
         readNullTreatment();
         return new CallSpec(function, arguments, options, order, filter, distinct, ignoresNulls, minCount, false);
+    }
+
+    /** {@code (a, b)} is a struct with the fields v1 and v2, and so is not null where they are. */
+    private Node readRow() {
+        List<Node> fields = new ArrayList<>();
+        for (Node value : expressions.keys(expressions::expression)) {
+            fields.add(new Node.Literal("v" + (fields.size() / 2 + 1)));
+            fields.add(value);
+        }
+        return new Node.Apply("named_struct", fields);
     }
 
     private void readArguments() {

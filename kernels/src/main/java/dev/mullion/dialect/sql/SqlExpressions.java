@@ -273,7 +273,7 @@ final class SqlExpressions extends ExpressionParser {
         return keys;
     }
 
-    private boolean seesRow() {
+    boolean seesRow() {
         int depth = tokens.sees("(") ? 1 : 0;
         for (int ahead = 1; depth > 0 && tokens.peek(ahead).type() != Token.Type.END; ahead++) {
             Token token = tokens.peek(ahead);

@@ -1,5 +1,8 @@
 package dev.mullion.engine.frame;
 
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
 /**
  * How the frame of each row to be computed differs from the one before, for functions that keep a set of rows. Where
  * frames slide there are O(1) changes a row. Where they jump there may be many, so a batch of rows is listed at a time.
@@ -13,9 +16,18 @@ public final class FrameChanges {
     private final int to;
     private final int[] rows;
     private final int[] ends;
+    private final int @Nullable [] standIns;
+
+    /** For each stand-in, how many rows of the frame it stands for. */
+    private final int[] counts;
+
     private int listedTo;
 
-    private FrameChanges(Frames frames, Tile tile) {
+    private FrameChanges(Frames frames, Tile tile, int @Nullable [] standIns) {
+        this.standIns = standIns;
+        int counted = standIns == null ? 0 : tile.rows();
+        counts = tile.scratch().ints(counted);
+        Arrays.fill(counts, 0, counted, 0);
         pieces = frames.pieces().toArray(FrameRanges[]::new);
         from = tile.from();
         to = tile.to();
@@ -25,7 +37,16 @@ public final class FrameChanges {
     }
 
     public static FrameChanges of(Frames frames, Tile tile) {
-        return new FrameChanges(frames, tile);
+        return new FrameChanges(frames, tile, null);
+    }
+
+    /**
+     * The changes of a set in which one row stands for several: it enters with the first of them and leaves with the last.
+     *
+     * @param standIns for each row the one that stands for it, or -1 to leave it out
+     */
+    public static FrameChanges ofStandIns(int[] standIns, Frames frames, Tile tile) {
+        return new FrameChanges(frames, tile, standIns);
     }
 
     /** A row that enters, or the complement {@code ~row} of one that leaves; a frame's leavers come first. */
@@ -70,7 +91,23 @@ public final class FrameChanges {
             }
             ends[i] = at;
         }
+        if (standIns != null) {
+            replaceRows(standIns, i);
+        }
         listedTo = i;
+    }
+
+    private void replaceRows(int[] standIns, int batchEnd) {
+        for (int i = listedTo, at = 0, kept = 0; i < batchEnd; i++) {
+            for (; at < ends[i]; at++) {
+                int leaves = rows[at] >> 31;
+                int row = standIns[rows[at] ^ leaves];
+                if (row >= 0 && (leaves == 0 ? counts[row]++ : --counts[row]) == 0) {
+                    rows[kept++] = row ^ leaves;
+                }
+            }
+            ends[i] = kept;
+        }
     }
 
     /** Lists the rows that the piece has for one row and lacks for another. */

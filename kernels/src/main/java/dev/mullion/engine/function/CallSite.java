@@ -7,21 +7,29 @@ import dev.mullion.engine.function.WindowOperation.Lookup;
 import dev.mullion.engine.function.WindowOperation.View;
 import dev.mullion.engine.function.aggregate.Accumulator;
 import dev.mullion.engine.function.aggregate.AggregateKernel;
+import dev.mullion.engine.function.ordered.DistinctSet;
+import dev.mullion.engine.function.ordered.RowOrder;
+import dev.mullion.engine.function.ordered.RowSequence;
+import dev.mullion.engine.function.ordered.SequenceAggregate;
 import dev.mullion.engine.order.KeyEncoder;
 import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Constants;
 import dev.mullion.engine.scalar.Scalars;
 import dev.mullion.engine.scalar.cast.Casts;
 import dev.mullion.engine.scalar.cast.IntervalKeys;
+import dev.mullion.engine.scalar.cast.NestedKeys;
 import dev.mullion.model.RequestException;
 import dev.mullion.model.tree.CallSpec;
 import dev.mullion.model.tree.Spelling;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +43,8 @@ public final class CallSite {
         FILTER("FILTER"),
         DISTINCT("DISTINCT"),
         IGNORE_NULLS("IGNORE NULLS"),
-        MIN_COUNT("a minimum count");
+        MIN_COUNT("a minimum count"),
+        ORDER("an ORDER BY of its own, unless its window has no order and no frame");
 
         private final String words;
 
@@ -54,15 +63,21 @@ public final class CallSite {
     private final FrameRule frame;
     private final List<BoundExpr> frameOffsets;
     private final Set<Modifier> unused = EnumSet.noneOf(Modifier.class);
+    private final List<WindowKeys.Sort> order;
+    private boolean distinct;
     private boolean readsFrame;
 
-    /** @param decoder from a value as it is stored to one that can be computed with, if its type has such a form */
+    /**
+     * @param decoder from a value as it is stored to one that can be computed with, if its type has such a form
+     * @param order the call's own, unless the window does the sorting
+     */
     public CallSite(
             CallSpec spec,
             List<BoundExpr> arguments,
             Map<String, BoundExpr> options,
             UnaryOperator<BoundExpr> decoder,
             @Nullable BoundExpr filter,
+            List<WindowKeys.Sort> order,
             WindowKeys window,
             BoundFrame frame) {
         this.spec = spec;
@@ -73,6 +88,9 @@ public final class CallSite {
         this.window = window;
         this.frame = frame.rule();
         frameOffsets = frame.offsets();
+        this.order = order;
+        distinct = spec.isDistinct();
+        note(Modifier.ORDER, !order.isEmpty());
         note(Modifier.FILTER, filter != null);
         note(Modifier.DISTINCT, spec.isDistinct());
         note(Modifier.IGNORE_NULLS, spec.ignoresNulls());
@@ -127,7 +145,25 @@ public final class CallSite {
 
     public boolean isDistinct() {
         unused.remove(Modifier.DISTINCT);
-        return spec.isDistinct();
+        return distinct;
+    }
+
+    /** Accepts {@code DISTINCT} for a function whose result it cannot change. */
+    public void ignoreDistinct() {
+        unused.remove(Modifier.DISTINCT);
+        distinct = false;
+    }
+
+    public boolean hasOrder() {
+        return !order.isEmpty();
+    }
+
+    /** The call's own order, with keys of a fixed kind. An aggregate that does not ask for it ignores it. */
+    public List<WindowKeys.Sort> order() {
+        unused.remove(Modifier.ORDER);
+        return order.stream()
+                .map(sort -> new WindowKeys.Sort(ranked(sort.key()), sort.descending(), sort.nullsFirst()))
+                .toList();
     }
 
     public boolean ignoresNulls() {
@@ -180,23 +216,37 @@ public final class CallSite {
 
     /** An argument as values of a fixed kind that compare as it does. */
     public BoundExpr comparable(int index) {
-        return comparable(argument(index), index);
+        return ranked(checkComparable(argument(index), index));
     }
 
-    /** As {@link #comparable}, but a list is admitted too, in a form whose order has no meaning. */
+    /** As {@link #comparable}, but a nested value is admitted too, in a form whose order has no meaning. */
     public BoundExpr identity(int index) {
-        return comparable(Scalars.apply("list_key", argument(index)), index);
+        return ranked(flat(index));
     }
 
-    private BoundExpr comparable(BoundExpr given, int index) {
+    /** One {@link #identity} for all arguments together, which is null where any of them is. */
+    public BoundExpr identityOfAll() {
+        return arguments.size() == 1
+                ? identity(0)
+                : ranked(NestedKeys.ofAll(IntStream.range(0, arguments.size())
+                        .mapToObj(this::flat)
+                        .toList()));
+    }
+
+    private BoundExpr flat(int index) {
+        return checkComparable(NestedKeys.of(argument(index)), index);
+    }
+
+    private BoundExpr checkComparable(BoundExpr given, int index) {
         BoundExpr argument = IntervalKeys.of(given);
-        if (KeyEncoder.isRanked(argument.type())) {
-            return new BoundExpr(View.RANKS, List.of(argument), ValueType.INT64);
-        }
-        if (argument.kind() == Kind.OPAQUE) {
+        if (argument.kind() == Kind.OPAQUE && !KeyEncoder.isRanked(argument.type())) {
             throw wrongType(index, "a value that can be compared");
         }
         return argument;
+    }
+
+    private static BoundExpr ranked(BoundExpr value) {
+        return KeyEncoder.isRanked(value.type()) ? new BoundExpr(View.RANKS, List.of(value), ValueType.INT64) : value;
     }
 
     /** A constant integer argument, or the default if it was left out. */
@@ -236,10 +286,17 @@ public final class CallSite {
         return value.doubleValue();
     }
 
-    /** The operand with null on the rows that the call's {@code FILTER} rejects. */
+    /** An aggregate's operand, with null on the rows that the call's {@code FILTER} rejects. */
     public BoundExpr filtered(BoundExpr operand) {
+        unused.remove(Modifier.ORDER);
         BoundExpr condition = filter();
         return condition == null ? operand : Scalars.apply("case", List.of(condition, operand, Constants.of(null)));
+    }
+
+    /** As {@link #filtered}, for an aggregate that skips nulls, with or without {@code IGNORE NULLS}. */
+    public BoundExpr aggregated(BoundExpr operand) {
+        unused.remove(Modifier.IGNORE_NULLS);
+        return filtered(operand);
     }
 
     /** The value itself if a lane can hold it, or else its row number. */
@@ -274,16 +331,69 @@ public final class CallSite {
                         .toArray(BoundExpr[]::new));
     }
 
-    /** The result of an aggregate on each frame, with the call's filter and minimum count. */
+    /** The result of an aggregate that order cannot change, with the call's filter, DISTINCT and minimum count. */
     public BoundExpr aggregate(Accumulator accumulator, ValueType type, BoundExpr... operands) {
-        return onFrames(new AggregateKernel(accumulator, frame, minCount()), type, operands);
+        return aggregate(List.of(), accumulator, type, operands);
+    }
+
+    /** The same for one that sees each frame in some order. */
+    public BoundExpr aggregate(
+            List<WindowKeys.Sort> keys, Accumulator accumulator, ValueType type, BoundExpr... operands) {
+        AggregateKernel kernel = new AggregateKernel(accumulator, frame, minCount());
+        return combining(sequence -> SequenceAggregate.of(kernel, sequence), keys, type, operands);
+    }
+
+    /** The result of a kernel that is given a sequence only if there are keys or {@code DISTINCT}. */
+    public BoundExpr combining(
+            Function<@Nullable RowSequence, Kernel> kernel,
+            List<WindowKeys.Sort> keys,
+            ValueType type,
+            BoundExpr... operands) {
+        return isDistinct() || !keys.isEmpty()
+                ? onSequence(kernel::apply, type, aggregated(Constants.of(true)), keys, distinct, operands)
+                : onFrames(kernel.apply(null), type, operands);
     }
 
     /** The result of an aggregate's own kernel, which skips nulls and so applies the call's filter. */
     public BoundExpr onFrames(Kernel kernel, ValueType type, BoundExpr... operands) {
-        unused.remove(Modifier.IGNORE_NULLS);
+        if (kernel instanceof SetKernel set && isDistinct()) {
+            return onSequence(
+                    sequence -> new DistinctSet(set, sequence),
+                    type,
+                    aggregated(Constants.of(true)),
+                    List.of(),
+                    true,
+                    Stream.of(operands).map(DistinctSet::canonical).toArray(BoundExpr[]::new));
+        }
         return evaluateOnFrames(
-                kernel, type, Stream.of(operands).map(this::filtered).toArray(BoundExpr[]::new));
+                kernel, type, Stream.of(operands).map(this::aggregated).toArray(BoundExpr[]::new));
+    }
+
+    /**
+     * The result of a kernel that sees a {@link RowSequence} of each frame.
+     *
+     * @param mask null on the rows to leave out
+     * @param once whether to leave out the rows whose arguments all equal those of one before
+     */
+    public BoundExpr onSequence(
+            Function<RowSequence, Kernel> kernel,
+            ValueType type,
+            BoundExpr mask,
+            List<WindowKeys.Sort> keys,
+            boolean once,
+            BoundExpr... operands) {
+        List<BoundExpr> all = new ArrayList<>(List.of(operands));
+        all.add(mask);
+        RowOrder sorted = RowOrder.of(keys, all);
+        RowSequence sequence = new RowSequence(operands.length, sorted, once ? RowOrder.of(identities(), all) : null);
+        return evaluateOnFrames(kernel.apply(sequence), type, all.toArray(BoundExpr[]::new));
+    }
+
+    private List<WindowKeys.Sort> identities() {
+        return IntStream.range(0, arguments.size())
+                .filter(index -> !Constants.isConstant(arguments.get(index)))
+                .mapToObj(index -> new WindowKeys.Sort(identity(index), false, false))
+                .toList();
     }
 
     public RequestException wrongType(int index, String wanted) {

@@ -9,7 +9,7 @@ import java.util.function.Function;
 /**
  * An entry of the {@link Registry}.
  *
- * @param parameters separated by commas; one with a default, written {@code name = default}, may be left out
+ * @param parameters separated by commas; one with a default, written {@code name = default}, may be left out, and {@code ...} stands for any more
  * @param binder checks a call and says how to compute it
  */
 public record WindowFunction(
@@ -31,10 +31,11 @@ public record WindowFunction(
 
     public BoundExpr bind(CallSite call) {
         List<String> each = parameters.isEmpty() ? List.of() : List.of(parameters.split(",", -1));
-        long required =
-                each.stream().filter(parameter -> !parameter.contains("=")).count();
+        long required = each.stream()
+                .filter(parameter -> !parameter.contains("=") && !parameter.endsWith("..."))
+                .count();
         int given = call.argumentCount();
-        if (given < required || given > each.size()) {
+        if (given < required || (given > each.size() && !parameters.endsWith("..."))) {
             throw new RequestException(name + " was given " + given + (given == 1 ? " argument" : " arguments")
                     + "; write " + name + "(" + parameters + ")");
         }

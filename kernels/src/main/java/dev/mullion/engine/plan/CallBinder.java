@@ -60,17 +60,15 @@ final class CallBinder {
         BoundExpr filter = spec.filter() == null ? null : binder.condition(spec.filter(), "FILTER");
         WindowKeys window = keys.get();
         BoundFrame frame = FrameBinder.bind(frameSpec, window, binder, decoding);
-        if (!spec.order().isEmpty()) {
-            if (frameSpec != null || !window.order().isEmpty()) {
-                throw new RequestException(
-                        "a call can have an ORDER BY of its own only if its window has no order and no frame");
-            }
+        List<WindowKeys.Sort> order = spec.order().isEmpty()
+                ? List.of()
+                : binder.window(new WindowSpec(List.of(), spec.order())).order();
+        if (!order.isEmpty() && frameSpec == null && window.order().isEmpty()) {
             // Every frame is the whole partition, so the window can do the sorting.
-            window = new WindowKeys(
-                    window.partition(),
-                    binder.window(new WindowSpec(List.of(), spec.order())).order());
+            window = new WindowKeys(window.partition(), order);
+            order = List.of();
         }
-        CallSite site = new CallSite(spec, arguments, options, decoding::values, filter, window, frame);
+        CallSite site = new CallSite(spec, arguments, options, decoding::values, filter, order, window, frame);
         List<BoundExpr> values = arguments.stream().map(decoding::values).toList();
         BoundExpr result = ExprBinder.naming(spec.arguments(), values, () -> function.bind(site));
         if (frameSpec != null) {

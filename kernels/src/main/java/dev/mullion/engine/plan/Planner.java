@@ -262,6 +262,7 @@ public final class Planner {
                 Map.of(),
                 decoding::values,
                 null,
+                List.of(),
                 new WindowKeys(keys, List.of()),
                 new BoundFrame(FrameRule.PARTITION, List.of()));
         BoundExpr number =

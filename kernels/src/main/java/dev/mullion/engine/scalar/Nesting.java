@@ -157,7 +157,10 @@ public final class Nesting {
     }
 
     private static ValueType childType(BoundExpr parent, int index) {
-        Field child = parent.type().field().getChildren().get(index);
+        return typeOfChild(parent.type().field().getChildren().get(index));
+    }
+
+    public static ValueType typeOfChild(Field child) {
         if (child.getDictionary() != null) {
             throw new RequestException("the nested field \"" + child.getName()
                     + "\" is dictionary-encoded; decode it, or make it a column of its own");

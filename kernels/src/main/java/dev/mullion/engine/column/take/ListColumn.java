@@ -60,11 +60,30 @@ public final class ListColumn implements AutoCloseable {
 
     /** One value for each list; null for a null one. */
     public Column reduce(ValueType type, Reducer reducer, Context context) {
-        return reduce(type, null, (inside, size, others, out, row) -> reducer.reduce(inside, size, out, row), context);
+        return reduce(elements, type, reducer, context);
+    }
+
+    /** The elements of all lists, until this is closed. */
+    public Column elements() {
+        return elements;
+    }
+
+    /** Reduces values that stand for the {@link #elements}, one for each. */
+    public Column reduce(Column values, ValueType type, Reducer reducer, Context context) {
+        return reduce(
+                values,
+                type,
+                null,
+                (inside, size, others, out, row) -> reducer.reduce(inside, size, out, row),
+                context);
     }
 
     /** One value for each list and the same row of another column. */
     public Column reduce(ValueType type, @Nullable Column other, PairReducer reducer, Context context) {
+        return reduce(elements, type, other, reducer, context);
+    }
+
+    private Column reduce(Column values, ValueType type, @Nullable Column other, PairReducer reducer, Context context) {
         try (ColumnWriter writer = new ColumnWriter(type, lists.batches(), context)) {
             context.workers().forRanges(lists.rows(), context.sizes().tile(), (from, to, scratch) -> {
                 Lane out = Lane.withRoomFor(to - from);
@@ -77,7 +96,7 @@ public final class ListColumn implements AutoCloseable {
                 for (int row = 0; row < to - from; row++) {
                     if (out.valid()[row] != 0) {
                         int size = Lane.spanLength(out.values()[row]);
-                        elements.read(Lane.spanStart(out.values()[row]), size, inside.reset(size), 0);
+                        values.read(Lane.spanStart(out.values()[row]), size, inside.reset(size), 0);
                         reducer.reduce(inside, size, others, out, row);
                     }
                 }

@@ -20,7 +20,7 @@ import java.util.Optional;
 public record AggregateKernel(Accumulator accumulator, FrameRule frame, long minCount)
         implements Kernel, Recurrence, Totalizer {
     /** The index of the state of no rows. */
-    static final int EMPTY = 0;
+    public static final int EMPTY = 0;
 
     /** The states of this many rows stay in the first-level cache. */
     private static final int SHORT_SCAN = 256;
@@ -36,7 +36,7 @@ public record AggregateKernel(Accumulator accumulator, FrameRule frame, long min
     }
 
     /** Whether every frame is a first part of the partition. */
-    boolean isRunning() {
+    public boolean isRunning() {
         return frame.startsUnbounded() && frame.exclusion() == FrameSpec.Exclusion.NO_OTHERS;
     }
 
@@ -58,7 +58,7 @@ public record AggregateKernel(Accumulator accumulator, FrameRule frame, long min
     }
 
     /** Gives each row the result of its state, or null if that has too few values. It may change the indices. */
-    void finish(long[] states, int[] at, int from, int to, Lane out) {
+    public void finish(long[] states, int[] at, int from, int to, Lane out) {
         if (minCount == 0) {
             accumulator.finish(states, at, from, to, out);
             return;

@@ -5,8 +5,13 @@ import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.function.CallSite;
 import dev.mullion.engine.function.WindowFunction;
+import dev.mullion.engine.function.WindowKeys;
+import dev.mullion.engine.function.ordered.OrderedPick;
 import dev.mullion.engine.order.SortCode;
 import dev.mullion.engine.scalar.BoundExpr;
+import dev.mullion.engine.scalar.Constants;
+import dev.mullion.engine.scalar.Scalars;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -33,10 +38,26 @@ public record ArgExtreme(Kind keyKind, boolean greatest, boolean wide) implement
     /** Picks the call's first argument by the one at {@code keyIndex}. */
     static BoundExpr bind(CallSite call, int keyIndex, boolean greatest) {
         BoundExpr key = call.comparable(keyIndex);
+        List<WindowKeys.Sort> ties = keyIndex == 0 ? List.of() : call.order();
+        if (call.minCount() <= 1) {
+            call.ignoreDistinct();
+            if (!ties.isEmpty()) {
+                List<WindowKeys.Sort> order = new ArrayList<>(ties);
+                order.add(0, new WindowKeys.Sort(key, greatest, false));
+                BoundExpr lacksKey = Scalars.apply("is_null", key);
+                BoundExpr both = Scalars.apply("case", lacksKey, Constants.of(null), CallSite.movable(call.stored(0)));
+                return OrderedPick.bind(
+                        call, call.stored(0), call.aggregated(both), order, OrderedPick.Origin.FIRST, Constants.of(1L));
+            }
+        }
         return CallSite.pick(
                 call.stored(0),
                 moved -> call.aggregate(
-                        new ArgExtreme(key.kind(), greatest, moved.kind() == Kind.DECIMAL), moved.type(), moved, key));
+                        ties,
+                        new ArgExtreme(key.kind(), greatest, moved.kind() == Kind.DECIMAL),
+                        moved.type(),
+                        moved,
+                        key));
     }
 
     @Override

@@ -18,9 +18,9 @@ public record Count() implements Accumulator {
     public static final List<WindowFunction> FUNCTIONS = List.of(
             WindowFunction.of(
                     "count",
-                    "x = *",
+                    "x = *, ...",
                     "int64",
-                    "The values in the frame that are not null; count(*) counts rows.",
+                    "The values in the frame that are not null; count(*) counts rows. Several columns need DISTINCT.",
                     Count::bind),
             WindowFunction.of(
                             "count_if",
@@ -41,6 +41,10 @@ public record Count() implements Accumulator {
     private static BoundExpr bind(CallSite call) {
         if (call.isDistinct()) {
             return DistinctCount.bind(call);
+        }
+        if (call.argumentCount() > 1) {
+            throw call.refusal(
+                    "was given " + call.argumentCount() + " arguments; write count(x), or count(DISTINCT x, y)");
         }
         BoundExpr counted = call.argumentCount() == 0 ? Constants.of(true) : CallSite.movable(call.stored(0));
         return call.aggregate(new Count(), ValueType.INT64, counted);

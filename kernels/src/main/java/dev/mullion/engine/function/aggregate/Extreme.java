@@ -43,12 +43,15 @@ public record Extreme(boolean isFloat, long flip) implements SlidingAccumulator 
         if (value.kind() != Kind.BOOLEAN && value.kind() != Kind.NULL) {
             throw call.wrongType(0, "true or false values");
         }
+        if (call.minCount() <= 1) {
+            call.ignoreDistinct();
+        }
         return call.aggregate(new Extreme(false, any ? 0 : -1), ValueType.BOOLEAN, value);
     }
 
     private static BoundExpr bind(CallSite call, boolean greatest) {
         BoundExpr value = call.stored(0);
-        call.isDistinct(); // It changes nothing here.
+        call.ignoreDistinct();
         if (!CallSite.isInline(value) || value.kind() == Kind.DECIMAL) {
             return ArgExtreme.bind(call, 0, greatest);
         }

@@ -5,47 +5,63 @@ import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.frame.FrameRule;
 import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Tile;
+import dev.mullion.engine.function.CallSite;
 import dev.mullion.engine.function.Kernel;
 import dev.mullion.engine.function.WindowFunction;
+import dev.mullion.engine.function.ordered.RowSequence;
+import dev.mullion.engine.function.ordered.SequenceAggregate;
 import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.model.Aggregate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Runs an {@link Aggregate} as an {@link Accumulator} whose states are objects. */
-public record UserAggregate<S>(Aggregate<S> aggregate, FrameRule frame, long minCount) implements Kernel {
+public record UserAggregate<S>(
+        Aggregate<S> aggregate,
+        FrameRule frame,
+        long minCount,
+        @Nullable RowSequence sequence) implements Kernel {
     public static WindowFunction function(String name, Aggregate<?> aggregate) {
         String parameters = IntStream.rangeClosed(1, aggregate.arity())
                 .mapToObj(index -> "x" + index)
                 .collect(Collectors.joining(", "));
-        return WindowFunction.of(
-                name,
-                parameters,
-                "float64",
-                "",
-                call -> call.onFrames(
-                        new UserAggregate<>(aggregate, call.frame(), call.minCount()),
-                        ValueType.FLOAT64,
-                        IntStream.range(0, aggregate.arity())
-                                .mapToObj(call::float64)
-                                .toArray(BoundExpr[]::new)));
+        return WindowFunction.of(name, parameters, "float64", "", call -> bind(call, aggregate));
+    }
+
+    private static BoundExpr bind(CallSite call, Aggregate<?> aggregate) {
+        return call.combining(
+                sequence -> new UserAggregate<>(aggregate, call.frame(), call.minCount(), sequence),
+                call.order(),
+                ValueType.FLOAT64,
+                IntStream.range(0, aggregate.arity()).mapToObj(call::float64).toArray(BoundExpr[]::new));
+    }
+
+    /** A kernel with states of its own, for one tile. */
+    private Kernel kernel() {
+        return SequenceAggregate.of(new AggregateKernel(new States(), frame, minCount), sequence);
     }
 
     @Override
     public void evaluate(Tile tile, Lane[] operands, Lane out) {
-        new AggregateKernel(new States(), frame, minCount).evaluate(tile, operands, out);
+        kernel().evaluate(tile, operands, out);
     }
 
     @Override
     public Requirement requirement() {
-        return Requirement.of(frame, Requirement.History.SUMMARY);
+        return sequence == null ? Requirement.of(frame, Requirement.History.SUMMARY) : sequence.requirement(frame);
     }
 
     @Override
     public String algorithm() {
-        return new AggregateKernel(new States(), frame, minCount).algorithm();
+        return kernel().algorithm();
+    }
+
+    @Override
+    public int scratchPerRow() {
+        return kernel().scratchPerRow();
     }
 
     /** A state between two tiles. Whatever its class, nothing but the aggregate may look inside. */

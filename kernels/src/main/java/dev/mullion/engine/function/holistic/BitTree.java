@@ -7,15 +7,23 @@ import org.jspecify.annotations.Nullable;
 /**
  * A set of small integers in which a member's neighbours are found in O(log n): each word has a bit in the level above.
  */
-final class BitTree {
+public final class BitTree {
     private final long[] words;
     private final @Nullable BitTree above;
 
-    BitTree(int size, Scratch scratch) {
+    public BitTree(int size, Scratch scratch) {
         int count = (size >>> 6) + 1;
         words = scratch.longs(count);
         Arrays.fill(words, 0, count, 0);
         above = count == 1 ? null : new BitTree(count, scratch);
+    }
+
+    public void set(int number, boolean isMember) {
+        if (isMember) {
+            add(number);
+        } else {
+            remove(number);
+        }
     }
 
     void add(int member) {
@@ -34,7 +42,7 @@ final class BitTree {
     }
 
     /** The least member from this number on, or -1. */
-    int ceiling(int from) {
+    public int ceiling(int from) {
         int word = from >>> 6;
         long found = words[word] & (-1L << from);
         while (found == 0) {

@@ -62,9 +62,20 @@ public record ListOfValues(FrameRule frame, @Nullable Kind distinct, long minCou
 
     private static BoundExpr bind(CallSite call, BoundExpr value, BoundExpr mask) {
         BoundExpr numbers = new BoundExpr(WindowOperation.View.ROW_NUMBERS, List.of(value), ValueType.INT64);
-        BoundExpr key = call.isDistinct() ? call.identity(0) : numbers;
-        Kernel kernel = new ListOfValues(call.frame(), call.isDistinct() ? key.kind() : null, call.minCount());
-        BoundExpr lists = call.evaluateOnFrames(kernel, ValueType.BINARY, numbers, call.filtered(mask), key);
+        BoundExpr lists;
+        if (call.hasOrder()) {
+            lists = call.onSequence(
+                    sequence -> new OrderedList(call.frame(), sequence, call.minCount()),
+                    ValueType.BINARY,
+                    call.filtered(mask),
+                    call.order(),
+                    call.isDistinct(),
+                    numbers);
+        } else {
+            BoundExpr key = call.isDistinct() ? call.identity(0) : numbers;
+            Kernel kernel = new ListOfValues(call.frame(), call.isDistinct() ? key.kind() : null, call.minCount());
+            lists = call.evaluateOnFrames(kernel, ValueType.BINARY, numbers, call.filtered(mask), key);
+        }
         return new BoundExpr(WindowOperation.Lookup.LISTS, List.of(value, lists), ValueType.listOf(value.type()));
     }
 
@@ -91,7 +102,7 @@ public record ListOfValues(FrameRule frame, @Nullable Kind distinct, long minCou
                         elements[count++] = (int) operands[0].values()[kept.rows()[k]];
                     }
                 }
-                write(elements, count, out, i);
+                write(elements, count, minCount, out, i);
             }
             listed += count;
             if (firsts != null && (i & 1023) == 0) {
@@ -100,7 +111,7 @@ public record ListOfValues(FrameRule frame, @Nullable Kind distinct, long minCou
         }
     }
 
-    private static long elements(Frames frames, ValidRows kept, Tile tile) {
+    static long elements(Frames frames, ValidRows kept, Tile tile) {
         long total = 0;
         for (FrameRanges piece : frames.pieces()) {
             for (int i = tile.from(); i < tile.to(); i++) {
@@ -110,7 +121,7 @@ public record ListOfValues(FrameRule frame, @Nullable Kind distinct, long minCou
         return total;
     }
 
-    private static void checkRoom(long elements, Tile tile) {
+    static void checkRoom(long elements, Tile tile) {
         if (elements > tile.headroom() / BYTES_PER_ELEMENT) {
             throw new ResultTooLarge(String.format(
                     Locale.ROOT,
@@ -119,7 +130,7 @@ public record ListOfValues(FrameRule frame, @Nullable Kind distinct, long minCou
         }
     }
 
-    private void write(int[] elements, int count, Lane out, int row) {
+    static void write(int[] elements, int count, long minCount, Lane out, int row) {
         long span = out.reserve(Scratch.checkLength((long) Integer.BYTES * count));
         ByteBuffer.wrap(out.bytes(), Lane.spanStart(span), Lane.spanLength(span))
                 .order(ByteOrder.LITTLE_ENDIAN)

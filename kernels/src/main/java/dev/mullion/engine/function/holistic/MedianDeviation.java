@@ -5,9 +5,8 @@ import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.frame.FrameChanges;
 import dev.mullion.engine.frame.FrameRule;
-import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Tile;
-import dev.mullion.engine.function.Kernel;
+import dev.mullion.engine.function.SetKernel;
 import dev.mullion.engine.function.WindowFunction;
 import dev.mullion.engine.runtime.Scratch;
 import java.util.Arrays;
@@ -17,7 +16,7 @@ import java.util.List;
  * {@code mad}. The values nearest the median are a run of the frame's sorted values, found by a search that starts
  * where the last one ended. A Fenwick tree over the places finds the nth value.
  */
-public record MedianDeviation(FrameRule frame, long minCount) implements Kernel {
+public record MedianDeviation(FrameRule frame, long minCount) implements SetKernel {
     public static final List<WindowFunction> FUNCTIONS = List.of(WindowFunction.of(
             "mad",
             "x",
@@ -27,10 +26,9 @@ public record MedianDeviation(FrameRule frame, long minCount) implements Kernel 
                     new MedianDeviation(call.frame(), call.minCount()), ValueType.FLOAT64, call.float64(0))));
 
     @Override
-    public void evaluate(Tile tile, Lane[] operands, Lane out) {
+    public void follow(FrameChanges changes, Tile tile, Lane[] operands, Lane out) {
         SortedValues sorted = SortedValues.of(operands[0], Kind.FLOAT, tile);
         int[] places = sorted.places(tile);
-        FrameChanges changes = FrameChanges.of(tile.frames(frame, operands), tile);
         Members members = new Members(sorted, operands[0], tile.scratch());
         double result = 0;
         for (int i = tile.from(); i < tile.to(); i++) {
@@ -104,11 +102,6 @@ public record MedianDeviation(FrameRule frame, long minCount) implements Kernel 
             double below = low > 0 ? Math.abs(median - nth(low - 1)) : Double.NaN;
             return Double.compare(above, below) < 0 ? above : below;
         }
-    }
-
-    @Override
-    public Requirement requirement() {
-        return Requirement.of(frame);
     }
 
     @Override

@@ -4,23 +4,35 @@ import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.frame.FrameChanges;
 import dev.mullion.engine.frame.FrameRule;
-import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Tile;
 import dev.mullion.engine.function.CallSite;
-import dev.mullion.engine.function.Kernel;
 import dev.mullion.engine.function.Picks;
+import dev.mullion.engine.function.SetKernel;
 import dev.mullion.engine.function.WindowFunction;
 import dev.mullion.engine.scalar.BoundExpr;
 import java.util.Arrays;
 import java.util.List;
 
 /** The commonest value. A tournament tree over the ids holds the best count, and with it the least id, at its root. */
-public record Mode(FrameRule frame, Kind kind, Kind moved, long minCount) implements Kernel {
+public record Mode(FrameRule frame, Kind kind, Kind moved, long minCount) implements SetKernel {
     public static final List<WindowFunction> FUNCTIONS = List.of(WindowFunction.of(
             "mode", "x", "that of x", "The commonest value, and the least of them on a tie.", Mode::bind));
 
     private static BoundExpr bind(CallSite call) {
         BoundExpr key = call.identity(0);
+        if (call.hasOrder()) {
+            return CallSite.pick(
+                    call.stored(0),
+                    moved -> call.onSequence(
+                            sequence -> new OrderedMode(
+                                    call.frame(), sequence, key.kind(), moved.kind() == Kind.DECIMAL, call.minCount()),
+                            moved.type(),
+                            call.aggregated(key),
+                            call.order(),
+                            call.isDistinct(),
+                            key,
+                            moved));
+        }
         return CallSite.pick(
                 call.stored(0),
                 moved -> call.onFrames(
@@ -28,10 +40,9 @@ public record Mode(FrameRule frame, Kind kind, Kind moved, long minCount) implem
     }
 
     @Override
-    public void evaluate(Tile tile, Lane[] operands, Lane out) {
+    public void follow(FrameChanges changes, Tile tile, Lane[] operands, Lane out) {
         SortedValues sorted = SortedValues.of(operands[0], kind, tile);
         int[] ids = sorted.ids(tile);
-        FrameChanges changes = FrameChanges.of(tile.frames(frame, operands), tile);
         int leaves = sorted.count();
         long[] tree = tile.scratch().longs(2L * leaves + 2);
         Arrays.fill(tree, 0, 2 * leaves + 2, 0);
@@ -48,7 +59,7 @@ public record Mode(FrameRule frame, Kind kind, Kind moved, long minCount) implem
                     recount(tree, leaves + id, id, change < 0 ? -1 : 1);
                 }
             }
-            picks[i] = size > 0 && size >= minCount ? latestRow[Integer.MAX_VALUE - (int) tree[1]] : Picks.NONE;
+            picks[i] = size > 0 && size >= minCount ? latestRow[winner(tree)] : Picks.NONE;
         }
         Picks.copy(picks, tile, operands[1], moved == Kind.DECIMAL, out);
         for (int i = tile.from(); moved == Kind.FLOAT && i < tile.to(); i++) {
@@ -57,17 +68,17 @@ public record Mode(FrameRule frame, Kind kind, Kind moved, long minCount) implem
         }
     }
 
-    private static void recount(long[] tree, int leaf, int id, int by) {
-        long best = ((tree[leaf] >>> 32) + by) << 32 | (Integer.MAX_VALUE - id);
+    /** The least precedence among the leaves with the best count. */
+    static int winner(long[] tree) {
+        return Integer.MAX_VALUE - (int) tree[1];
+    }
+
+    static void recount(long[] tree, int leaf, int precedence, int by) {
+        long best = ((tree[leaf] >>> 32) + by) << 32 | (Integer.MAX_VALUE - precedence);
         for (int node = leaf; node > 0 && tree[node] != best; node /= 2) {
             tree[node] = best;
             best = Math.max(best, tree[node ^ 1]);
         }
-    }
-
-    @Override
-    public Requirement requirement() {
-        return Requirement.of(frame);
     }
 
     @Override

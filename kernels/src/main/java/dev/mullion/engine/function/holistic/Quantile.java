@@ -5,11 +5,10 @@ import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.frame.FrameChanges;
 import dev.mullion.engine.frame.FrameRule;
-import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Tile;
 import dev.mullion.engine.function.CallSite;
-import dev.mullion.engine.function.Kernel;
 import dev.mullion.engine.function.Picks;
+import dev.mullion.engine.function.SetKernel;
 import dev.mullion.engine.function.WindowFunction;
 import dev.mullion.engine.order.SortCode;
 import dev.mullion.engine.scalar.BoundExpr;
@@ -25,7 +24,7 @@ import java.util.List;
  * @param discrete true picks a row, which the second operand holds; false interpolates between doubles
  */
 public record Quantile(FrameRule frame, BigDecimal fraction, boolean discrete, Kind kind, boolean wide, long minCount)
-        implements Kernel {
+        implements SetKernel {
     public static final List<WindowFunction> FUNCTIONS = List.of(
             WindowFunction.of(
                     "median",
@@ -85,7 +84,7 @@ public record Quantile(FrameRule frame, BigDecimal fraction, boolean discrete, K
         if (frame.isWholePartition() && kind != Kind.DECIMAL) {
             select(tile, operands, out);
         } else {
-            slide(tile, operands, out);
+            SetKernel.super.evaluate(tile, operands, out);
         }
     }
 
@@ -128,11 +127,11 @@ public record Quantile(FrameRule frame, BigDecimal fraction, boolean discrete, K
         return share == 0 ? low : Double.doubleToLongBits(between(Lane.toDouble(low), Lane.toDouble(high), share));
     }
 
-    private void slide(Tile tile, Lane[] operands, Lane out) {
+    @Override
+    public void follow(FrameChanges changes, Tile tile, Lane[] operands, Lane out) {
         int rows = tile.rows();
         SortedValues sorted = SortedValues.of(operands[0], kind, tile);
         int[] places = sorted.places(tile);
-        FrameChanges changes = FrameChanges.of(tile.frames(frame, operands), tile);
         int[] changed = changes.rows();
         int[] picks = tile.scratch().ints(rows);
         long[] values = operands[0].values();
@@ -214,11 +213,6 @@ public record Quantile(FrameRule frame, BigDecimal fraction, boolean discrete, K
     static double between(double low, double high, double share) {
         double gap = high - low;
         return low == high ? low : Double.isFinite(gap) ? low + gap * share : low * (1 - share) + high * share;
-    }
-
-    @Override
-    public Requirement requirement() {
-        return Requirement.of(frame);
     }
 
     @Override

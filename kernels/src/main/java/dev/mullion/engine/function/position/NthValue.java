@@ -14,7 +14,9 @@ import dev.mullion.engine.function.ValidRows;
 import dev.mullion.engine.function.WindowFunction;
 import dev.mullion.engine.function.WindowKeys;
 import dev.mullion.engine.function.aggregate.AggregateKernel;
+import dev.mullion.engine.function.ordered.OrderedPick;
 import dev.mullion.engine.scalar.BoundExpr;
+import dev.mullion.engine.scalar.Constants;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -66,6 +68,12 @@ public record NthValue(FrameRule frame, int skipped, boolean fromLast, boolean s
     private static final int PER_ROW = -1;
 
     private static BoundExpr any(CallSite call) {
+        call.ignoreDistinct();
+        if (call.hasOrder()) {
+            BoundExpr mask = call.aggregated(CallSite.movable(call.stored(0)));
+            return OrderedPick.bind(
+                    call, call.stored(0), mask, call.order(), OrderedPick.Origin.FIRST, Constants.of(1L));
+        }
         return CallSite.pick(
                 call.stored(0),
                 moved -> call.onFrames(
@@ -95,6 +103,16 @@ public record NthValue(FrameRule frame, int skipped, boolean fromLast, boolean s
 
     private static BoundExpr bind(CallSite call, boolean fromLast) {
         int skipped = call.isPerRow(1) ? PER_ROW : Shift.saturate(call.integer(1, "n", 1, 1) - 1);
+        if (call.hasOrder()) {
+            OrderedPick.Origin origin = fromLast ? OrderedPick.Origin.LAST : OrderedPick.Origin.FIRST;
+            return OrderedPick.bind(
+                    call,
+                    call.stored(0),
+                    OrderedPick.mask(call.stored(0), call.ignoresNulls()),
+                    call.order(),
+                    origin,
+                    skipped == PER_ROW ? call.integers(1, "n") : Constants.of(skipped + 1L));
+        }
         // The partition's first row is in the frame whatever the peers are, so nobody need find them.
         boolean picksFirstRow = !fromLast
                 && skipped == 0

@@ -11,9 +11,11 @@ import dev.mullion.engine.function.CallSite;
 import dev.mullion.engine.function.Kernel;
 import dev.mullion.engine.function.Recurrence;
 import dev.mullion.engine.function.WindowFunction;
+import dev.mullion.engine.function.ordered.FrameRanking;
 import dev.mullion.engine.order.BoundaryMask;
 import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.scalar.BoundExpr;
+import dev.mullion.engine.scalar.Constants;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -44,7 +46,8 @@ public record Ranking(Formula formula, long buckets) implements Kernel, Recurren
     /** Stands for the buckets if the operand has each row's number of them. */
     private static final long PER_ROW = 0;
 
-    enum Formula {
+    /** Which of the rankings it is. */
+    public enum Formula {
         ROW_NUMBER,
         RANK,
         DENSE_RANK,
@@ -55,10 +58,21 @@ public record Ranking(Formula formula, long buckets) implements Kernel, Recurren
 
     private static WindowFunction of(String name, Formula formula, ValueType type, String summary) {
         return WindowFunction.of(
-                name, "", type.toString(), summary, call -> call.evaluate(new Ranking(formula, 1), type));
+                name,
+                "",
+                type.toString(),
+                summary,
+                call -> call.hasOrder()
+                        ? FrameRanking.bind(call, formula, type)
+                        : call.evaluate(new Ranking(formula, 1), type));
     }
 
     private static BoundExpr bindNtile(CallSite call) {
+        if (call.hasOrder()) {
+            BoundExpr buckets =
+                    call.isPerRow(0) ? call.integers(0, "buckets") : Constants.of(call.integer(0, "buckets", 1, 1));
+            return FrameRanking.bind(call, Formula.NTILE, ValueType.INT64, buckets);
+        }
         return call.isPerRow(0)
                 ? call.evaluate(new Ranking(Formula.NTILE, PER_ROW), ValueType.INT64, call.integers(0, "buckets"))
                 : call.evaluate(new Ranking(Formula.NTILE, call.integer(0, "buckets", 1, 1)), ValueType.INT64);
@@ -141,14 +155,19 @@ public record Ranking(Formula formula, long buckets) implements Kernel, Recurren
 
     private static void ntile(Lane buckets, int from, int to, long offset, long size, Lane out) {
         for (int i = from; i < to; i++) {
-            long count = buckets.values()[i];
-            if (buckets.valid()[i] == 0) {
-                out.valid()[i] = 0;
-            } else if (count < 1) {
-                out.fail(i, "ntile needs buckets of at least 1, not " + count);
-            } else {
-                ntile(count, i, i + 1, offset, size, out.values());
-            }
+            ntile(buckets, i, i + offset, size, out);
+        }
+    }
+
+    /** Gives a row the bucket of a place, among as many buckets as the row asks for. */
+    public static void ntile(Lane buckets, int row, long place, long size, Lane out) {
+        long count = buckets.values()[row];
+        if (buckets.valid()[row] == 0) {
+            out.valid()[row] = 0;
+        } else if (count < 1) {
+            out.fail(row, "ntile needs buckets of at least 1, not " + count);
+        } else {
+            ntile(count, row, row + 1, place - row, size, out.values());
         }
     }
 

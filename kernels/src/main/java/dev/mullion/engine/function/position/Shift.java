@@ -10,6 +10,7 @@ import dev.mullion.engine.function.CallSite;
 import dev.mullion.engine.function.Kernel;
 import dev.mullion.engine.function.Recurrence;
 import dev.mullion.engine.function.WindowFunction;
+import dev.mullion.engine.function.ordered.OrderedPick;
 import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Constants;
 import dev.mullion.engine.scalar.Scalars;
@@ -41,6 +42,9 @@ public record Shift(int offset, boolean wide) implements Kernel {
                     call -> bind(call, 1)));
 
     private static BoundExpr bind(CallSite call, int direction) {
+        if (call.hasOrder()) {
+            return OrderedPick.shift(call, direction > 0);
+        }
         if (call.isPerRow(1)) {
             return bindPerRow(call, direction);
         }

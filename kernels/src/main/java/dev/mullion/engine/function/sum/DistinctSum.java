@@ -2,66 +2,83 @@ package dev.mullion.engine.function.sum;
 
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
-import dev.mullion.engine.frame.FrameChanges;
+import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.frame.FrameRule;
 import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Tile;
+import dev.mullion.engine.function.CallSite;
 import dev.mullion.engine.function.Kernel;
-import dev.mullion.engine.function.holistic.SortedValues;
+import dev.mullion.engine.function.Picks;
+import dev.mullion.engine.function.ordered.FrameWalk;
+import dev.mullion.engine.function.ordered.RowSequence;
+import dev.mullion.engine.function.ordered.SortedRows;
+import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.number.Int128;
 import java.math.BigInteger;
-import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 
 /**
- * {@code sum} and {@code avg} with {@code DISTINCT}: an exact total, changed as the first of a value enters or the last
- * leaves.
+ * {@code sum} and {@code avg} with {@code DISTINCT}: an exact total, changed as values enter and leave.
  */
-record DistinctSum(FrameRule frame, SumResult form, long minCount) implements Kernel {
-    @Override
-    public void evaluate(Tile tile, Lane[] operands, Lane out) {
-        Lane lane = operands[0];
-        SortedValues sorted = SortedValues.of(lane, form.kind(), tile);
-        int[] ids = sorted.ids(tile);
-        FrameChanges changes = FrameChanges.of(tile.frames(frame, operands), tile);
-        int[] counts = tile.scratch().ints(sorted.count());
-        Arrays.fill(counts, 0, sorted.count(), 0);
-        ExactSum floats = ExactSum.zero();
-        BigInteger others = BigInteger.ZERO;
-        long distinct = 0;
-        for (int i = tile.from(); i < tile.to(); i++) {
-            boolean changed = i == tile.from();
-            for (int at = changes.start(i); at < changes.end(i); at++) {
-                int leaves = changes.rows()[at] >> 31;
-                int row = changes.rows()[at] ^ leaves;
-                if (ids[row] == SortedValues.NONE || (leaves == 0 ? counts[ids[row]]++ : --counts[ids[row]]) > 0) {
-                    continue;
-                }
-                changed = true;
-                distinct += leaves | 1;
-                if (form.kind() == Kind.FLOAT) {
-                    floats.add(Lane.toDouble(lane.values()[row]), leaves | 1);
-                } else {
-                    others = leaves == 0 ? others.add(integer(lane, row)) : others.subtract(integer(lane, row));
-                }
-            }
-            if (!changed) {
-                out.copy(i, 1, out, i - 1, form.kind() == Kind.DECIMAL);
-                Optional.ofNullable(out.fault(i - 1)).ifPresent(failure(out, i));
-            } else if (distinct == 0 || distinct < minCount) {
-                out.valid()[i] = 0;
-            } else if (form.kind() == Kind.FLOAT) {
-                out.setDouble(i, true, floats.dividedBy(form.result() == Sum.Result.MEAN ? distinct : 1));
-            } else {
-                out.valid()[i] = 1;
-                form.write(others, distinct, out, i);
-            }
-        }
+record DistinctSum(FrameRule frame, RowSequence sequence, SumResult form, long minCount) implements Kernel {
+    static BoundExpr bind(CallSite call, BoundExpr value, SumResult form, ValueType type) {
+        return call.onSequence(
+                sequence -> new DistinctSum(call.frame(), sequence, form, call.minCount()),
+                type,
+                call.aggregated(value),
+                List.of(),
+                true,
+                value);
     }
 
-    private static Consumer<Lane.Fault> failure(Lane out, int row) {
-        return fault -> out.fail(row, fault);
+    @Override
+    public void evaluate(Tile tile, Lane[] operands, Lane out) {
+        SortedRows sorted = sequence.order().sort(tile, operands);
+        sequence.walk(tile.frames(frame, operands), tile, operands, sorted, new Total(operands[0], out));
+    }
+
+    private final class Total implements FrameWalk.Visitor {
+        private final Lane lane;
+        private final Lane out;
+        private final ExactSum floats = ExactSum.zero();
+        private BigInteger others = BigInteger.ZERO;
+        private long count;
+
+        /** A row whose result this total still is. */
+        private int same = Picks.NONE;
+
+        Total(Lane lane, Lane out) {
+            this.lane = lane;
+            this.out = out;
+        }
+
+        @Override
+        public void change(int row, boolean enters) {
+            same = Picks.NONE;
+            count += enters ? 1 : -1;
+            if (form.kind() == Kind.FLOAT) {
+                floats.add(Lane.toDouble(lane.values()[row]), enters ? 1 : -1);
+            } else {
+                others = enters ? others.add(integer(lane, row)) : others.subtract(integer(lane, row));
+            }
+        }
+
+        @Override
+        public void arrive(int row) {
+            if (same != Picks.NONE) {
+                out.copy(row, 1, out, same, form.kind() == Kind.DECIMAL);
+                Optional.ofNullable(out.fault(same)).ifPresent(fault -> out.fail(row, fault));
+            } else if (count == 0 || count < minCount) {
+                out.valid()[row] = 0;
+            } else if (form.kind() == Kind.FLOAT) {
+                out.setDouble(row, true, floats.dividedBy(form.result() == Sum.Result.MEAN ? count : 1));
+            } else {
+                out.valid()[row] = 1;
+                form.write(others, count, out, row);
+            }
+            same = row;
+        }
     }
 
     private BigInteger integer(Lane lane, int row) {
@@ -72,11 +89,16 @@ record DistinctSum(FrameRule frame, SumResult form, long minCount) implements Ke
 
     @Override
     public Requirement requirement() {
-        return Requirement.of(frame, SortedValues.firstOfEach(0, form.kind()));
+        return sequence.requirement(frame);
+    }
+
+    @Override
+    public int scratchPerRow() {
+        return RowSequence.SCRATCH_PER_ROW;
     }
 
     @Override
     public String algorithm() {
-        return "sliding counts and an exact total";
+        return "exact total of first appearances";
     }
 }

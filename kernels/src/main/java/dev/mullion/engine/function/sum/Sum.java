@@ -72,11 +72,11 @@ public final class Sum {
             default -> ValueType.of(value.type().arrow());
         };
         SumResult form = new SumResult(kind, CallSite.scaleOf(value), result);
-        if (call.isDistinct()) {
-            return call.onFrames(new DistinctSum(call.frame(), form, call.minCount()), type, value);
-        }
         if (kind == Kind.FLOAT) {
             return floats(call, value, result == Result.MEAN);
+        }
+        if (call.isDistinct()) {
+            return DistinctSum.bind(call, value, form, type);
         }
         if (kind == Kind.DECIMAL && value.type().precision() > LONG_DIGITS) {
             return call.aggregate(new DecimalSum(form), type, value);
@@ -87,7 +87,10 @@ public final class Sum {
     }
 
     private static BoundExpr floats(CallSite call, BoundExpr value, boolean mean) {
-        return call.onFrames(new FloatSum(call.frame(), mean, call.minCount()), ValueType.FLOAT64, value);
+        SumResult form = new SumResult(Kind.FLOAT, 0, mean ? Result.MEAN : Result.TOTAL);
+        return call.isDistinct()
+                ? DistinctSum.bind(call, value, form, ValueType.FLOAT64)
+                : call.onFrames(new FloatSum(call.frame(), mean, call.minCount()), ValueType.FLOAT64, value);
     }
 
     private static BoundExpr weightedMean(CallSite call) {

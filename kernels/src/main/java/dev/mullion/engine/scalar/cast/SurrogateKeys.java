@@ -7,9 +7,6 @@ import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.order.SortCode;
 import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Kernels;
-import dev.mullion.engine.scalar.Nesting;
-import dev.mullion.model.RequestException;
-import java.nio.ByteBuffer;
 import java.util.List;
 import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 
@@ -61,38 +58,6 @@ public final class SurrogateKeys {
 
     /** Bytes that are equal where two lists of one type are. Their order has no meaning. */
     public static BoundExpr list(BoundExpr operand) {
-        if (!ListColumn.isList(operand.type())) {
-            return operand;
-        }
-        Kind kind = Nesting.elementType("list_key", operand).kind();
-        if (kind == Kind.OPAQUE) {
-            throw new RequestException("values of type " + operand.type() + " cannot be compared");
-        }
-        return Nesting.reduce("list_key", ValueType.BINARY, operand, (elements, size, out, row) -> {
-            int start = out.bytesUsed();
-            for (int i = 0; i < size; i++) {
-                append(kind, elements, i, out);
-            }
-            out.values()[row] = Lane.span(start, out.bytesUsed() - start);
-        });
-    }
-
-    private static void append(Kind kind, Lane elements, int index, Lane out) {
-        long value = elements.values()[index];
-        out.append(elements.valid(), index, 1);
-        if (elements.valid()[index] == 0) {
-            return;
-        }
-        append(kind.isBytes() ? Lane.spanLength(value) : SortCode.of(kind, value), out);
-        if (kind.isBytes()) {
-            out.append(elements.bytes(), Lane.spanStart(value), Lane.spanLength(value));
-        } else if (kind == Kind.DECIMAL) {
-            append(elements.high()[index], out);
-        }
-    }
-
-    private static void append(long word, Lane out) {
-        int at = Lane.spanStart(out.reserve(Long.BYTES));
-        ByteBuffer.wrap(out.bytes()).putLong(at, word);
+        return ListColumn.isList(operand.type()) ? NestedKeys.of(operand) : operand;
     }
 }

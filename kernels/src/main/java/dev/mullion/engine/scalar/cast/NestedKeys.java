@@ -1,0 +1,136 @@
+package dev.mullion.engine.scalar.cast;
+
+import dev.mullion.engine.column.Column;
+import dev.mullion.engine.column.ColumnWriter;
+import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.take.ListColumn;
+import dev.mullion.engine.column.take.Reshape;
+import dev.mullion.engine.column.type.Kind;
+import dev.mullion.engine.column.type.ValueType;
+import dev.mullion.engine.order.SortCode;
+import dev.mullion.engine.runtime.Context;
+import dev.mullion.engine.scalar.BoundExpr;
+import dev.mullion.engine.scalar.Kernels;
+import dev.mullion.engine.scalar.Nesting;
+import dev.mullion.model.RequestException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
+
+/** Bytes that are equal where two lists, maps, structs or rows of one type are. Their order has no meaning. */
+public final class NestedKeys {
+    private NestedKeys() {}
+
+    /** The key of a nested value, in which nulls equal each other; any other value as it is. */
+    public static BoundExpr of(BoundExpr value) {
+        if (!isNested(value.type())) {
+            return value;
+        }
+        check(value.type(), value.type());
+        return Nesting.columnwise(
+                "nested_key", ValueType.BINARY, List.of(value), (in, batches, context) -> keys(in.get(0), context));
+    }
+
+    /** The key of several values that are not opaque, which is null where any of them is. */
+    public static BoundExpr ofAll(List<BoundExpr> values) {
+        List<Kind> kinds = values.stream().map(BoundExpr::kind).toList();
+        return Kernels.rowwise("row_key", ValueType.BINARY, values, (in, row, out) -> writeRow(kinds, in, row, out));
+    }
+
+    private static boolean isNested(ValueType type) {
+        return ListColumn.isList(type)
+                || (type.dictionary() == null
+                        && (type.arrow() instanceof ArrowType.Struct || type.arrow() instanceof ArrowType.Map));
+    }
+
+    private static void check(ValueType part, ValueType whole) {
+        for (Field child : part.field().getChildren()) {
+            ValueType type = Nesting.typeOfChild(child);
+            if (isNested(type)) {
+                check(type, whole);
+            } else if (type.kind() == Kind.OPAQUE) {
+                throw new RequestException("values of type " + whole + " cannot be compared");
+            }
+        }
+    }
+
+    /** A column that lanes can hold, which is the caller's to close. */
+    private static Column keys(Column column, Context context) {
+        if (!isNested(column.type())) {
+            return column.retain();
+        }
+        if (column.type().arrow() instanceof ArrowType.Struct) {
+            return keysOfStructs(column, context);
+        }
+        try (ListColumn lists = new ListColumn(column);
+                Column inner = keys(lists.elements(), context)) {
+            Kind kind = inner.type().kind();
+            ListColumn.Reducer join = (elements, size, out, row) -> {
+                int start = out.bytesUsed();
+                for (int i = 0; i < size; i++) {
+                    append(kind, elements, i, out);
+                }
+                out.values()[row] = Lane.span(start, out.bytesUsed() - start);
+            };
+            return lists.reduce(inner, ValueType.BINARY, join, context);
+        }
+    }
+
+    private static Column keysOfStructs(Column structs, Context context) {
+        List<Column> members = new ArrayList<>();
+        try (ColumnWriter writer = new ColumnWriter(ValueType.BINARY, structs.batches(), context)) {
+            for (int index = 0; index < structs.field().getChildren().size(); index++) {
+                try (Column member = Reshape.member(structs, index, context)) {
+                    members.add(keys(member, context));
+                }
+            }
+            List<Kind> kinds =
+                    members.stream().map(member -> member.type().kind()).toList();
+            context.workers().forRanges(structs.rows(), context.sizes().tile(), (from, to, scratch) -> {
+                Lane[] in = new Lane[members.size()];
+                for (int index = 0; index < in.length; index++) {
+                    in[index] = Lane.withRoomFor(to - from);
+                    members.get(index).read(from, to - from, in[index], 0);
+                }
+                Lane out = Lane.withRoomFor(to - from);
+                structs.readRowNumbers(from, to - from, out, 0);
+                for (int row = 0; row < to - from; row++) {
+                    writeRow(kinds, in, row, out);
+                }
+                writer.write(from, to - from, out, 0);
+            });
+            return writer.finish();
+        } finally {
+            members.forEach(Column::close);
+        }
+    }
+
+    private static void writeRow(List<Kind> kinds, Lane[] in, int row, Lane out) {
+        int start = out.bytesUsed();
+        for (int index = 0; index < kinds.size(); index++) {
+            append(kinds.get(index), in[index], row, out);
+        }
+        out.values()[row] = Lane.span(start, out.bytesUsed() - start);
+    }
+
+    private static void append(Kind kind, Lane elements, int index, Lane out) {
+        long value = elements.values()[index];
+        out.append(elements.valid(), index, 1);
+        if (elements.valid()[index] == 0) {
+            return;
+        }
+        append(kind.isBytes() ? Lane.spanLength(value) : SortCode.of(kind, value), out);
+        if (kind.isBytes()) {
+            out.append(elements.bytes(), Lane.spanStart(value), Lane.spanLength(value));
+        } else if (kind == Kind.DECIMAL) {
+            append(elements.high()[index], out);
+        }
+    }
+
+    private static void append(long word, Lane out) {
+        int at = Lane.spanStart(out.reserve(Long.BYTES));
+        ByteBuffer.wrap(out.bytes()).putLong(at, word);
+    }
+}
