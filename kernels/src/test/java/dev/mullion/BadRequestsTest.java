@@ -52,7 +52,7 @@ class BadRequestsTest {
             ewm_mean(sales, INTERVAL 1 DAY) OVER (ORDER BY shop)  | ewm_mean
             rank() FILTER (WHERE open) OVER ()                    | rank, FILTER
             sum(sales) FILTER (WHERE shop) OVER ()                | FILTER, utf8
-            lag(DISTINCT sales) OVER ()                           | median, DISTINCT
+            lag(DISTINCT sales) OVER ()                           | lag, DISTINCT
             sum(sales) OVER (RANGE 1 PRECEDING)                   | RANGE, ORDER BY
             sum(sales) OVER (ORDER BY day, sales RANGE 1 PRECEDING) | RANGE, one
             sum(sales) OVER (ORDER BY shop RANGE 1 PRECEDING)     | RANGE, utf8
