@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 /**
  * A window call, as SQL and in the typed API.
  *
- * @param arguments a String names a column; a Long, BigDecimal or Duration is a constant
+ * @param arguments a String names a column, as does a {@link PerRow}; a Long, BigDecimal or Duration is a constant
  * @param minCount zero for none
  * @param order the call's own
  */
@@ -103,7 +103,9 @@ record CallCase(
     }
 
     private static Expr typed(Object argument) {
-        if (argument instanceof Long number) {
+        if (argument instanceof PerRow perRow) {
+            return perRow.typed();
+        } else if (argument instanceof Long number) {
             return Functions.lit(number);
         } else if (argument instanceof BigDecimal number) {
             return Functions.lit(number.doubleValue());

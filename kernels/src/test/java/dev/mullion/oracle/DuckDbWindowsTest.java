@@ -17,6 +17,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each function that DuckDB shares, on each type that it shares, over each kind of frame. */
 class DuckDbWindowsTest {
@@ -79,6 +80,29 @@ class DuckDbWindowsTest {
         assertThat(faults)
                 .withFailMessage(() -> String.join("\n", faults) + "\n" + table)
                 .isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"int32", "float64", "date32", "timestamp[ms]"})
+    void agreesOnOffsetsFromColumns(String key) throws Exception {
+        Scenarios random = new Scenarios(key.hashCode());
+        WindowCase window = new WindowCase(List.of("b"), List.of(random.key("k0")));
+        TestTable table = random.table(
+                60, Map.of("k0", key, "x", "int32", "y", "float64"), TYPES::contains, List.of(Spread.NARROW));
+        PerRowScenario scenario = new PerRowScenario(random, random.arranged(table, window), window, false);
+        List<CallCase> calls = PerRowScenario.FUNCTIONS.stream()
+                .filter(SHARED::contains)
+                .flatMap(function -> Stream.generate(() -> withoutTies(scenario.call(function, false)))
+                        .filter(call -> isShared(call, call.frame().unit()))
+                        .limit(2))
+                .toList();
+        List<String> faults = new ArrayList<>();
+        try (DuckDb duckDb = new DuckDb(scenario.table())) {
+            for (CallCase call : calls) {
+                compare(scenario.table(), call, duckDb).ifPresent(faults::add);
+            }
+        }
+        assertThat(faults).withFailMessage(() -> String.join("\n", faults)).isEmpty();
     }
 
     private static Optional<String> compare(TestTable table, CallCase call, DuckDb duckDb) throws Exception {

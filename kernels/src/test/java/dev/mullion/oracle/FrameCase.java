@@ -11,7 +11,7 @@ import java.time.Period;
 
 /**
  * A frame, as SQL and in the typed API. Its bounds are signed offsets of one class: Long, Double, Duration, or a Period
- * of months and calendar days. Null is unbounded, which an infinite Double is not.
+ * of months and calendar days. Null is unbounded, which an infinite Double is not. Either may also be {@link PerRow}.
  */
 record FrameCase(Unit unit, Object start, Object end, Exclusion exclusion) {
     enum Unit {
@@ -43,6 +43,9 @@ record FrameCase(Unit unit, Object start, Object end, Exclusion exclusion) {
         if (offset == null) {
             return "UNBOUNDED " + unbounded;
         }
+        if (offset instanceof PerRow perRow) {
+            return perRow + (perRow.sign() < 0 ? " PRECEDING" : " FOLLOWING");
+        }
         BigDecimal amount = amount(offset);
         String size = amount.abs().stripTrailingZeros().toPlainString();
         String text = offset instanceof Period period
@@ -68,6 +71,9 @@ record FrameCase(Unit unit, Object start, Object end, Exclusion exclusion) {
 
     /** An offset as a number: seconds for a Duration, roughly days for a Period, and beyond every key if infinite. */
     static BigDecimal amount(Object offset) {
+        if (offset instanceof PerRow perRow) {
+            return BigDecimal.valueOf(perRow.sign());
+        }
         if (isInfinite(offset)) {
             return BigDecimal.valueOf(Math.signum((Double) offset)).scaleByPowerOfTen(999);
         }
@@ -77,6 +83,13 @@ record FrameCase(Unit unit, Object start, Object end, Exclusion exclusion) {
     }
 
     Frame typed() {
+        if (start instanceof PerRow from) {
+            Frame rest = new FrameCase(unit, null, end, exclusion).typed();
+            return from.sign() < 0 ? rest.fromPreceding(from.typed()) : rest.fromFollowing(from.typed());
+        } else if (end instanceof PerRow to) {
+            Frame rest = new FrameCase(unit, start, null, exclusion).typed();
+            return to.sign() < 0 ? rest.toPreceding(to.typed()) : rest.toFollowing(to.typed());
+        }
         Object any = start != null ? start : end != null ? end : 0L;
         Frame frame = between(start == null ? any : start, end == null ? any : end);
         frame = start == null ? frame.fromFirstRow() : frame;

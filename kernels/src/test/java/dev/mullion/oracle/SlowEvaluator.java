@@ -35,6 +35,11 @@ final class SlowEvaluator {
     private final SlowSequences sequences;
     private final SlowExponential exponential = new SlowExponential();
 
+    /** The values of an argument that is {@link PerRow}, if there is one. */
+    private final List<Object> counts;
+
+    private int current;
+
     private SlowEvaluator(CallCase call, SlowPartition partition, ArrowType type, Comparator<Object> order) {
         this.call = call;
         this.partition = partition;
@@ -47,6 +52,11 @@ final class SlowEvaluator {
                 : List.of();
         this.sequences = new SlowSequences(call, partition);
         this.frames = sequences::frame;
+        this.counts = call.arguments().stream()
+                .filter(PerRow.class::isInstance)
+                .map(argument -> partition.values(((PerRow) argument).column()))
+                .findFirst()
+                .orElse(null);
         this.order = order;
         this.aggregates = arguments.isEmpty() ? null : new SlowAggregates(call, arguments, type, order);
     }
@@ -111,22 +121,27 @@ final class SlowEvaluator {
             return sequences.relative(position);
         }
         int size = partition.size();
+        current = position;
+        if (counts != null
+                && (counts.get(position) == null || (call.function().equals("nth_value") && integer(1, 0) < 1))) {
+            return null;
+        }
         return switch (call.function()) {
             case "row_number" -> position + 1L;
             case "rank" -> rowsBeforeGroup(partition.group(position)) + 1;
             case "dense_rank" -> partition.group(position) + 1L;
             case "percent_rank" -> size == 1 ? 0.0 : rowsBeforeGroup(partition.group(position)) / (size - 1.0);
             case "cume_dist" -> rowsBeforeGroup(partition.group(position) + 1) / (double) size;
-            case "ntile" -> bucket(position, constant(0, 0));
-            case "lag" -> shifted(position, -constant(1, 1));
-            case "lead" -> shifted(position, constant(1, 1));
+            case "ntile" -> bucket(position, integer(0, 0));
+            case "lag" -> shifted(position, -integer(1, 1));
+            case "lead" -> shifted(position, integer(1, 1));
             case "fill_forward" -> filled(position, -1);
             case "fill_backward" -> filled(position, 1);
             case "delta", "pct_change" -> change(position);
             case "first_value" -> nth(candidates(position), 1);
             case "last_value" ->
                 nth(candidates(position), Math.max(1, candidates(position).count()));
-            case "nth_value" -> nth(candidates(position), constant(1, 0));
+            case "nth_value" -> nth(candidates(position), integer(1, 0));
             case "ewm_mean", "ewm_stddev" -> value(position) == null ? null : exponential(position);
             default -> aggregate(position);
         };
@@ -159,7 +174,7 @@ final class SlowEvaluator {
     }
 
     private Object filled(int position, int step) {
-        long limit = constant(1, partition.size());
+        long limit = integer(1, partition.size());
         return nth(walk(position, step).filter(i -> Math.abs(i - position) <= limit && value(i) != null), 1);
     }
 
@@ -182,7 +197,7 @@ final class SlowEvaluator {
 
     private Object change(int position) {
         Object later = value(position);
-        Object earlier = shifted(position, -constant(1, 1));
+        Object earlier = shifted(position, -integer(1, 1));
         if (later == null || earlier == null) {
             return null;
         }
@@ -239,7 +254,11 @@ final class SlowEvaluator {
         return arguments.get(0).get(position);
     }
 
-    private long constant(int index, long otherwise) {
+    /** An argument's value on the row at hand. */
+    private long integer(int index, long otherwise) {
+        if (counts != null) {
+            return ((Number) counts.get(current)).longValue();
+        }
         return index < call.arguments().size() ? (Long) call.arguments().get(index) : otherwise;
     }
 

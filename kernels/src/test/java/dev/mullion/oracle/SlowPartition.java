@@ -92,10 +92,15 @@ final class SlowPartition {
     private IntFunction<IntUnaryOperator> sides(FrameCase.Unit unit, Object offset) {
         if (offset == null) {
             return current -> i -> 0;
+        } else if (offset instanceof PerRow perRow) {
+            List<Object> values = values(perRow.column());
+            return current -> sides(unit, perRow.offset(values.get(current))).apply(current);
         } else if (unit == FrameCase.Unit.ROWS) {
-            return current -> i -> Long.compare(i - current, (Long) offset);
+            long rows = ((Number) offset).longValue();
+            return current -> i -> Long.compare(i - current, rows);
         } else if (unit == FrameCase.Unit.GROUPS) {
-            return current -> i -> Long.compare(groups[i] - groups[current], (Long) offset);
+            long steps = ((Number) offset).longValue();
+            return current -> i -> Long.compare(groups[i] - groups[current], steps);
         } else if (FrameCase.amount(offset).signum() == 0) {
             return sides(FrameCase.Unit.GROUPS, 0L);
         }

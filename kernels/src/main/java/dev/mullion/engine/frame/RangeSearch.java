@@ -71,7 +71,7 @@ final class RangeSearch implements RangeBound.Finder {
             long origin = calendar == null
                     ? codes[i]
                     : calendar.apply(key.values()[i], values[i]) ^ (unit.descending() ? -1 : 0);
-            if (origin != codes[i] && (origin == Long.MIN_VALUE || origin == Long.MAX_VALUE)) {
+            if (calendar != null && values[i] != 0 && (origin == Long.MIN_VALUE || origin == Long.MAX_VALUE)) {
                 into[i] = origin < 0 ? from : to;
             } else {
                 into[i] = edge(i, origin, from, to);

@@ -46,6 +46,8 @@ class LargePartitionTest {
                 "first_value(s) OVER w, cume_dist() OVER w, rank() OVER w, min(s) OVER w, sum(x) OVER w WINDOW w AS (ORDER BY t)",
                 "avg(x) OVER (ORDER BY t RANGE 100 PRECEDING), corr(x, n) OVER (ORDER BY t GROUPS 9 PRECEDING EXCLUDE GROUP)",
                 "dense_rank() OVER (ORDER BY s DESC), percent_rank() OVER (ORDER BY n), list(s) OVER (ORDER BY n ROWS 1 PRECEDING)",
+                "stddev(x) OVER (w ROWS n * 31 % 200 PRECEDING), lead(s, n % 9 - 4) OVER w, ntile(n % 5 + 1) OVER w WINDOW w AS (ORDER BY t)",
+                "median(x) OVER (w RANGE n % 50 PRECEDING), sum(x) OVER (w GROUPS BETWEEN 1 FOLLOWING AND n % 7 FOLLOWING) WINDOW w AS (ORDER BY t)",
                 "median(x) OVER (w ROWS 100 PRECEDING) AS m, delta(m) OVER w WINDOW w AS (PARTITION BY g ORDER BY t)"
             })
     void givesTheBitsOfARunInMemory(String sql) {
