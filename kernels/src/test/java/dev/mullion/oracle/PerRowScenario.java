@@ -55,8 +55,15 @@ final class PerRowScenario {
             arguments.add(index, count);
         }
         boolean keepsFrame = isShift || function.equals("ntile") || (function.equals("nth_value") && random.oneIn(2));
+        boolean isOrdered = extremes && !keepsFrame && arguments.equals(call.arguments()) && random.oneIn(6);
         return new CallCase(
-                function, arguments, call.modifiers(), call.minCount(), window, keepsFrame ? call.frame() : frame());
+                function,
+                arguments,
+                call.modifiers(),
+                call.minCount(),
+                window,
+                keepsFrame ? call.frame() : frame(),
+                isOrdered ? List.of(random.key("k1")) : List.of());
     }
 
     FrameCase frame() {

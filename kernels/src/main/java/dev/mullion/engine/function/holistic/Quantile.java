@@ -5,11 +5,14 @@ import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.frame.FrameChanges;
 import dev.mullion.engine.frame.FrameRule;
+import dev.mullion.engine.frame.Frames;
 import dev.mullion.engine.frame.Tile;
 import dev.mullion.engine.function.CallSite;
 import dev.mullion.engine.function.Picks;
 import dev.mullion.engine.function.SetKernel;
+import dev.mullion.engine.function.ValidRows;
 import dev.mullion.engine.function.WindowFunction;
+import dev.mullion.engine.function.ordered.WaveletSearch;
 import dev.mullion.engine.order.SortCode;
 import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Constants;
@@ -83,6 +86,8 @@ public record Quantile(FrameRule frame, BigDecimal fraction, boolean discrete, K
     public void evaluate(Tile tile, Lane[] operands, Lane out) {
         if (frame.isWholePartition() && kind != Kind.DECIMAL) {
             select(tile, operands, out);
+        } else if (frame.jumps()) {
+            search(tile, operands, out);
         } else {
             SetKernel.super.evaluate(tile, operands, out);
         }
@@ -117,6 +122,48 @@ public record Quantile(FrameRule frame, BigDecimal fraction, boolean discrete, K
             }
             Arrays.fill(out.valid(), from, to, (byte) (~pick >>> 31));
             Arrays.fill(picks, from, discrete ? to : from, pick);
+        }
+        if (discrete) {
+            Picks.copy(picks, tile, operands[1], wide, out);
+        }
+    }
+
+    /** Frames that jump are searched, since going from one to the next could change every row. */
+    private void search(Tile tile, Lane[] operands, Lane out) {
+        SortedValues sorted = SortedValues.of(operands[0], kind, tile);
+        int[] places = sorted.places(tile);
+        for (int p = 0; p < tile.partitions(); p++) {
+            for (int row = tile.partitionStarts()[p]; row < tile.partitionStarts()[p + 1]; row++) {
+                places[row] -= sorted.firstPlaces()[p];
+            }
+        }
+        ValidRows kept = ValidRows.of(operands[0], tile);
+        Frames frames = tile.frames(frame, operands);
+        WaveletSearch search = new WaveletSearch(places, kept, frames, tile);
+        int[] sizes = search.sizes();
+        int[] indices = tile.scratch().ints(tile.rows());
+        int[] nextIndices = tile.scratch().ints(tile.rows());
+        double[] shares = tile.scratch().doubles(tile.rows());
+        Target target = new Target();
+        for (int i = tile.from(), to = tile.to(); i < to; i++) {
+            target.aimAt(Math.max(1, sizes[i]));
+            indices[i] = target.index;
+            nextIndices[i] = target.index + (target.beyond == 0 ? 0 : 1);
+            shares[i] = target.beyond;
+        }
+        int[] picks = search.select(indices);
+        int[] next = discrete ? picks : new WaveletSearch(places, kept, frames, tile).select(nextIndices);
+        long[] values = operands[0].values();
+        int[] rows = sorted.rows();
+        for (int p = 0; p < tile.partitions(); p++) {
+            for (int i = tile.from(p), to = tile.to(p), first = sorted.firstPlaces()[p]; i < to; i++) {
+                int pick = sizes[i] > 0 && sizes[i] >= minCount ? rows[first + picks[i]] : Picks.NONE;
+                if (pick != Picks.NONE) {
+                    out.values()[i] = interpolated(values[pick], values[rows[first + next[i]]], shares[i]);
+                }
+                out.valid()[i] = (byte) (~pick >>> 31);
+                picks[i] = pick;
+            }
         }
         if (discrete) {
             Picks.copy(picks, tile, operands[1], wide, out);
@@ -177,6 +224,11 @@ public record Quantile(FrameRule frame, BigDecimal fraction, boolean discrete, K
         }
     }
 
+    @Override
+    public int scratchPerRow() {
+        return SetKernel.super.scratchPerRow() * (frame.jumps() ? 3 : 1);
+    }
+
     /** Where the quantile lies among the sorted values of a frame. */
     private final class Target {
         private final double share = fraction.doubleValue();
@@ -217,6 +269,9 @@ public record Quantile(FrameRule frame, BigDecimal fraction, boolean discrete, K
 
     @Override
     public String algorithm() {
+        if (frame.jumps()) {
+            return "selection in a wavelet matrix";
+        }
         return frame.isWholePartition() && kind != Kind.DECIMAL ? "radix selection" : "cursor in a set of ranks";
     }
 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * (Claude, Navarro and Ordóñez, 2015) of which one level exists at a time: each splits the values stably by one bit, from
  * the highest, and takes all frames along. An instance answers one search.
  */
-final class WaveletSearch {
+public final class WaveletSearch {
     private final int from;
     private final int to;
     private final int count;
@@ -31,7 +31,7 @@ final class WaveletSearch {
      * @param valueOfRow numbers from 0
      * @param kept the rows to search among, if not all
      */
-    WaveletSearch(int[] valueOfRow, @Nullable ValidRows kept, Frames frames, Tile tile) {
+    public WaveletSearch(int[] valueOfRow, @Nullable ValidRows kept, Frames frames, Tile tile) {
         scratch = tile.scratch();
         from = tile.from();
         to = tile.to();
@@ -64,7 +64,7 @@ final class WaveletSearch {
     }
 
     /** The number of values in each frame. It must be asked for before the search. */
-    int[] sizes() {
+    public int[] sizes() {
         int[] sizes = cleared();
         for (int piece = 0; piece < starts.length; piece++) {
             for (int i = from; i < to; i++) {
@@ -87,7 +87,7 @@ final class WaveletSearch {
     }
 
     /** Each frame's value at the row's index from 0 in sorted order; arbitrary if it has none. */
-    int[] select(int[] indices) {
+    public int[] select(int[] indices) {
         int[] found = cleared();
         int[] passed = cleared();
         int[] lower = scratch.ints(to);
