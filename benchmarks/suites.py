@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 from statistics import geometric_mean
 
+import breadth as broader_requests
 import everyday as everyday_requests
 import neighbours as neighbouring_requests
 from functions import functions
@@ -44,6 +45,19 @@ def everyday(bench):
 def neighbours(bench):
     """20 other requests of the everyday kinds, against DuckDB and Polars"""
     return against_peers(bench, "Neighbouring requests", queries(neighbouring_requests).values(), warmups=2)
+
+
+def breadth(bench):
+    """GROUP BY, a moving rank and a per-row frame against DuckDB and Polars, and against a tenth of the rows"""
+    title = "Groups, a moving rank and a per-row frame"
+    cases = chosen(bench, title, queries(broader_requests).values())
+    report = against_peers(bench, title, cases, warmups=2)
+    tenths = [replace(case, name=f"{case.name}:tenth", table=f"tenth-{case.table}") for case in cases]
+    times = bench.jmh([*cases, *tenths], DEFAULT, warmups=2, laps=2).ms
+    growth = {case.name: ratio(times[case.name] / times[tenth.name]) for case, tenth in zip(cases, tenths)}
+    return replace(report, headings=[*report.headings, f"Over {bench.tables.rows // SCALE:,} rows"],
+                   lines=[[*line, growth.get(line[0], "")] for line in report.lines],
+                   note=f"{report.note} The last column is the default set-up's time over that on a tenth of the rows.")
 
 
 def shapes(bench):
@@ -225,5 +239,5 @@ def small(bench):
 
 
 SUITES = {suite.__name__: suite for suite in (
-    workloads, everyday, neighbours, functions, shapes, types, frames, nulls, skew, simd, loops, threads, scaling, memory,
-    index, small, dialects)}
+    workloads, everyday, neighbours, breadth, functions, shapes, types, frames, nulls, skew, simd, loops, threads, scaling,
+    memory, index, small, dialects)}

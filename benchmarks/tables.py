@@ -104,6 +104,12 @@ def events(rng, n, shuffled, keys=1000):
     return pa.table({"g": rng.integers(0, keys, n, dtype=np.int32), "t": timestamps(t), "x": values(rng, n)})
 
 
+def tenth(tables, rng):
+    """A table like `arrival` with a tenth of its rows, and so of the values of h."""
+    n = tables.rows // SCALE
+    return reference(rng, times(rng, n), n)
+
+
 def typed(tables, rng):
     n = tables.rows
     nulls = rng.random(n) < 0.01
@@ -188,6 +194,8 @@ DERIVED = {
     "small": lambda tables, rng: events(rng, SMALL_BATCH_ROWS, shuffled=True, keys=20),
     "large-shuffled": lambda tables, rng: events(rng, SCALE * tables.rows, shuffled=True),
     "large-arrival": lambda tables, rng: events(rng, SCALE * tables.rows, shuffled=False),
+    "tenth-arrival": tenth,
+    "tenth-shuffled": lambda tables, rng: tenth(tables, rng).take(rng.permutation(tables.rows // SCALE)),
     "two-keys": two_keys,
     "many-texts": many_texts,
     "views": lambda tables, rng: tables.keyed(g=tables.read("shuffled")["s"].combine_chunks().cast(pa.string_view())),

@@ -70,3 +70,4 @@ SELECT 1 AS one FROM input GROUP BY ()
 SELECT * FROM (SELECT user_id, paid FROM input) GROUP BY ALL ORDER BY ALL
 SELECT n, count(*) FROM (SELECT count(*) AS n FROM input GROUP BY day) GROUP BY n ORDER BY count(*) DESC, n LIMIT 2
 WITH gaps AS (SELECT *, ts - lag(ts) OVER (PARTITION BY user_id ORDER BY ts) > INTERVAL 3 HOUR AS breaks FROM input), numbered AS (SELECT *, count(*) FILTER (WHERE breaks) OVER (PARTITION BY user_id ORDER BY ts) AS visit FROM gaps) SELECT user_id, visit, count(*), sum(price) FROM numbered GROUP BY ALL ORDER BY ALL
+SELECT user_id, sum(sum(qty)) OVER (ORDER BY user_id ROWS user_id % 3 PRECEDING), lag(count(*), user_id % 2) OVER (ORDER BY user_id) FROM input GROUP BY user_id ORDER BY 1

@@ -28,6 +28,7 @@ public class LoopsBenchmark {
 
     private final long[] a = doubles(1);
     private final long[] b = doubles(2);
+    private final int[] ints = IntStream.range(0, ROWS).map(row -> (int) a[row]).toArray();
     private final long[] out = new long[ROWS];
     private final double[] totals = new double[2];
     private final Sums sums = new Sums(
@@ -71,6 +72,13 @@ public class LoopsBenchmark {
         for (int word = 0; word < ROWS / Long.SIZE; word++) {
             out[word] = Loops.ACTIVE.lowestBits(a, word * Long.SIZE);
         }
+    }
+
+    @Benchmark
+    public int[] widen() {
+        int[] extent = {Integer.MAX_VALUE, Integer.MIN_VALUE};
+        Loops.ACTIVE.widen(extent, ints, 0, ROWS);
+        return extent;
     }
 
     @Benchmark

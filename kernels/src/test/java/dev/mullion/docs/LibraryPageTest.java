@@ -86,6 +86,19 @@ class LibraryPageTest {
     }
 
     @Test
+    void groups() {
+        // region groups
+        WindowPlan plan = WindowPlan.groupBy(
+                List.of(col("shop").as("shop")),
+                sum("sales").perGroup().as("total"),
+                rank().over(Window.all().orderBy(desc("total"))).as("place"));
+        // endregion
+        TestTable result = SALES.apply(plan);
+        assertThat(result.values("total")).containsExactly(50L, 7L);
+        assertThat(result.values("place")).containsExactly(1L, 2L);
+    }
+
+    @Test
     void typed() {
         // region typed
         Window byShop = Window.partitionBy("shop").orderBy("day");

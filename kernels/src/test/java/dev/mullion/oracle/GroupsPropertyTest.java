@@ -9,10 +9,12 @@ import dev.mullion.model.DataException;
 import dev.mullion.model.Functions;
 import dev.mullion.model.Output;
 import dev.mullion.model.SortKey;
+import dev.mullion.testing.RandomColumns.Spread;
 import dev.mullion.testing.Run;
 import dev.mullion.testing.TestTable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -55,6 +57,26 @@ class GroupsPropertyTest {
                 random.run());
     }
 
+    /** Enough rows for each group that keys are numbered by their values, and floats are split before they are added. */
+    @Property(seed = "4", tries = 60)
+    void fewLongGroupsOnWideKeys(@ForAll("seeds") long seed) {
+        Scenarios random = new Scenarios(seed);
+        int rows = 200 + random.below(200);
+        List<Long> values = IntStream.range(0, rows)
+                .mapToObj(row ->
+                        random.oneIn(60) ? null : (random.oneIn(rows) ? row : random.below(3)) * 0x123456789ABCDL)
+                .toList();
+        TestTable table = random.table(rows, Map.of("x", "float64"), type -> true, List.of(Spread.values()))
+                .withColumn("w", "int64", values);
+        List<String> keys = random.pick(List.of("w"), List.of("b", "w"));
+        check(
+                random,
+                table,
+                keys,
+                List.of("sum", "avg", "count", "var_pop"),
+                random.run().withTileRows(random.pick(16, 32)));
+    }
+
     @Property(seed = "3", tries = 150)
     void pastTheMemoryLimit(@ForAll("seeds") long seed) {
         Scenarios random = new Scenarios(seed);
@@ -64,8 +86,12 @@ class GroupsPropertyTest {
     }
 
     private static void check(Scenarios random, List<String> keys, List<String> functions, Run run) {
+        TestTable table = random.table(Math.max(1, random.rows()));
+        check(random, random.arranged(table, new WindowCase(keys, List.of())), keys, functions, run);
+    }
+
+    private static void check(Scenarios random, TestTable table, List<String> keys, List<String> functions, Run run) {
         WindowCase unordered = new WindowCase(keys, List.of());
-        TestTable table = random.arranged(random.table(Math.max(1, random.rows())), unordered);
         List<CallCase> calls = new ArrayList<>();
         List<List<Object>> expected = new ArrayList<>();
         for (int i = random.below(4); i < 4; i++) {

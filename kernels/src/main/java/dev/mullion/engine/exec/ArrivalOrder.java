@@ -26,6 +26,9 @@ import java.util.function.Supplier;
  * partitions' numbers: once, or twice if there are totals. For groups, the second pass has one row of each.
  */
 final class ArrivalOrder {
+    /** A summary holds few lanes, and at every step works on each partition or passes them all to another core. */
+    private static final int TILES_PER_SUMMARY_STEP = 4;
+
     private final int rowCount;
     private final int partitions;
     private final Supplier<Numbering> numberings;
@@ -55,7 +58,10 @@ final class ArrivalOrder {
                     .orElseGet(Totals::new);
             WindowProgram program = WindowProgram.arriving(stage);
             driver.pass(
-                    program, new InPlace(feeds.of(program.inputs()), results.writers(), slotTable, row -> row), totals);
+                    program,
+                    new InPlace(feeds.of(program.inputs()), results.writers(), slotTable, row -> row),
+                    totals,
+                    context.sizes().tile());
             results.finish();
         }
     }
@@ -74,7 +80,11 @@ final class ArrivalOrder {
         Numbering inOrder = (from, count, into, scratch) -> System.arraycopy(groups.partitions(), from, into, 0, count);
         try (Results results = new Results(stage.assignments(), groups.table(), false, context)) {
             new ArrivalOrder(groups.table().rows(), grouping.groups(), () -> inOrder, context)
-                    .pass(program, new InPlace(List.of(), results.writers(), slotTable, groups::firstRow), totals);
+                    .pass(
+                            program,
+                            new InPlace(List.of(), results.writers(), slotTable, groups::firstRow),
+                            totals,
+                            context.sizes().tile());
             results.finish(call -> slotTable);
             return groups;
         } catch (RuntimeException | Error failure) {
@@ -85,10 +95,10 @@ final class ArrivalOrder {
 
     /** Where states merge, each worker has its own for a range of the rows, and none waits for another. */
     private Totals totals(WindowProgram program, Rows rows) {
+        int step = TILES_PER_SUMMARY_STEP * context.sizes().tile();
         if (!program.merges()) {
-            return Totals.of(program, List.of(pass(program, rows, new Totals())));
+            return Totals.of(program, List.of(pass(program, rows, new Totals(), step)));
         }
-        int step = context.sizes().tile();
         // A state for each of many partitions is worth its memory only for many more rows.
         int fewest = (int) Math.min(rowCount, Math.max(step, 4L * partitions));
         int share =
@@ -110,8 +120,7 @@ final class ArrivalOrder {
         return Totals.of(program, List.of(states));
     }
 
-    private WindowState pass(WindowProgram program, Rows rows, Totals totals) {
-        int step = context.sizes().tile();
+    private WindowState pass(WindowProgram program, Rows rows, Totals totals, int step) {
         int tasks = Workers.rangeCount(rowCount, step);
         List<Handoff<Continuation>> states = Handoff.chain(Continuation.initial(program), tasks);
         context.workers().forEach(tasks, () -> {

@@ -92,7 +92,7 @@ final class WindowRun implements Driver.Input {
 
     @Override
     public boolean hasAtMost(int partitions) {
-        grouping = Grouping.exact(keys.partition(), partitions, rows(), context);
+        grouping = Grouping.exactByValues(keys.partition(), partitions, rows(), context);
         return grouping.isPresent();
     }
 }

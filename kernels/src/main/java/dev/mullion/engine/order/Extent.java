@@ -3,6 +3,7 @@ package dev.mullion.engine.order;
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.runtime.Workers;
+import dev.mullion.engine.simd.Loops;
 import java.util.stream.Stream;
 
 /** The least and greatest of some words; {@code min > max} if there were none. */
@@ -31,13 +32,9 @@ public record Extent(long min, long max) {
     }
 
     private static Extent of(int[] words, int count) {
-        int min = Integer.MAX_VALUE;
-        int max = Integer.MIN_VALUE;
-        for (int i = 0; i < count; i++) {
-            min = Math.min(min, words[i]);
-            max = Math.max(max, words[i]);
-        }
-        return new Extent(min, max);
+        int[] extent = {Integer.MAX_VALUE, Integer.MIN_VALUE};
+        Loops.ACTIVE.widen(extent, words, 0, count);
+        return new Extent(extent[0], extent[1]);
     }
 
     static Extent of(NormalizedKey word, int rows, Context context) {

@@ -3,6 +3,7 @@ package dev.mullion.engine.order;
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.runtime.Workers;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -13,6 +14,9 @@ import java.util.Optional;
  */
 public final class Grouping {
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
+
+    /** The table of more values would leave the cache. */
+    private static final int MOST_HASHED_VALUES = 1 << 16;
 
     private final List<NormalizedKey> keys;
     private final List<Extent> extents;
@@ -40,6 +44,38 @@ public final class Grouping {
     /** A grouping with a group for each partition, if that takes no more than the limit. */
     public static Optional<Grouping> exact(List<NormalizedKey> keys, int limit, int rows, Context context) {
         return exact(keys, new Sample(rows, context), limit, rows, context);
+    }
+
+    /** As {@link #exact}, but a key with a wide range and few values counts by its values, at the cost of hashing. */
+    public static Optional<Grouping> exactByValues(List<NormalizedKey> keys, int limit, int rows, Context context) {
+        Sample sample = new Sample(rows, context);
+        return exact(keys, sample, limit, rows, context).or(() -> byValues(keys, sample, limit, rows, context));
+    }
+
+    private static Optional<Grouping> byValues(
+            List<NormalizedKey> keys, Sample sample, int limit, int rows, Context context) {
+        List<Extent> sampled =
+                keys.stream().map(key -> new Extent(1, sample.distinct(key))).toList();
+        // A sample in which hardly a value repeats says nothing of how many there are.
+        if (combinations(sampled, limit) > limit
+                || sampled.stream().anyMatch(values -> values.max() > sample.size() - sample.size() / 8)) {
+            return Optional.empty();
+        }
+        List<NormalizedKey> numbered = new ArrayList<>();
+        List<Extent> extents = new ArrayList<>();
+        for (NormalizedKey key : keys) {
+            int most = Math.min(MOST_HASHED_VALUES, limit / combinations(extents, limit));
+            KeyNumbers numbers = KeyNumbers.of(key, most, rows, context).orElse(null);
+            if (numbers == null) {
+                return Optional.empty();
+            }
+            extents.add(new Extent(0, numbers.count() - 1L));
+            numbered.add((from, count, into, scratch) -> {
+                key.read(from, count, into, scratch);
+                numbers.renumber(into, count);
+            });
+        }
+        return Optional.of(new Grouping(numbered, extents, combinations(extents, limit)));
     }
 
     /** The sample spares wide keys the pass that finds their range. */

@@ -34,6 +34,13 @@ final class Sample {
         return drawn.computeIfAbsent(key, this::draw);
     }
 
+    /** How many different words the key has on them. */
+    int distinct(NormalizedKey key) {
+        KeyNumbers numbers = new KeyNumbers(size(), new Scratch());
+        numbers.renumber(of(key).clone(), size());
+        return numbers.count();
+    }
+
     private long[] draw(NormalizedKey key) {
         long[] words = new long[rows.length];
         context.workers().forRanges(rows.length, 4 * FEWEST, (from, to, scratch) -> {

@@ -172,8 +172,9 @@ public final class SortIndexBuilder {
             keys.get(k).read(from, count, words, scratch);
             scratch.release(mark);
             if (k < partitionWords) {
-                if (count <= KeyNumbers.MOST_ROWS) {
-                    KeyNumbers.renumber(words, count, scratch);
+                if (count <= KeyNumbers.MOST_WORDS) {
+                    new KeyNumbers(count, scratch).renumber(words, count);
+                    scratch.release(mark);
                 }
                 sorter.refine(words, BoundaryMask.BOTH);
             } else if (marksPeers || k < keys.size() - 1) {

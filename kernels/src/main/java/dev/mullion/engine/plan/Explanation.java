@@ -136,7 +136,7 @@ public final class Explanation {
                                         : stage.needsPeers()
                                                 ? "the rows arrive in order, without ties, and "
                                                 : "the rows arrive in order and ")
-                        .append("the partition keys have a narrow range; else ");
+                        .append("the partition keys have a narrow range or few values; else ");
             }
             text.append("sorted tiles, which ")
                     .append(reused ? "reuse" : "build")

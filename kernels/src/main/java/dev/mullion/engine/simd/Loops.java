@@ -22,6 +22,9 @@ public interface Loops {
     /** The lowest bit of each of 64 values, with that of the first value lowest. */
     long lowestBits(long[] values, int from);
 
+    /** Lowers {@code extent[0]} to the least of some ints, and raises {@code extent[1]} to the greatest. */
+    void widen(int[] extent, int[] values, int from, int to);
+
     /**
      * Lowers {@code extent[0]} to the least magnitude of doubles other than zero, and raises {@code extent[1]} to the
      * greatest, both as their bits. NaN is the greatest of all.

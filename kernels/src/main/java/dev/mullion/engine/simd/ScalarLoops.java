@@ -51,6 +51,18 @@ class ScalarLoops implements Loops {
     }
 
     @Override
+    public void widen(int[] extent, int[] values, int from, int to) {
+        int min = extent[0];
+        int max = extent[1];
+        for (int i = from; i < to; i++) {
+            min = Math.min(min, values[i]);
+            max = Math.max(max, values[i]);
+        }
+        extent[0] = min;
+        extent[1] = max;
+    }
+
+    @Override
     public void widenMagnitudes(long[] extent, long[] values, int from, int to) {
         long least = extent[0];
         long greatest = extent[1];

@@ -7,6 +7,7 @@ import static jdk.incubator.vector.VectorOperators.LSHL;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import jdk.incubator.vector.DoubleVector;
+import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorShuffle;
@@ -19,6 +20,7 @@ import jdk.incubator.vector.VectorSpecies;
  * vector becomes an object.
  */
 final class VectorLoops extends ScalarLoops {
+    private static final VectorSpecies<Integer> INTS = IntVector.SPECIES_PREFERRED;
     private static final VectorSpecies<Long> LONGS = LongVector.SPECIES_PREFERRED;
     private static final int STEP = LONGS.length();
     private static final VectorSpecies<Double> DOUBLES = LONGS.withLanes(double.class);
@@ -107,6 +109,21 @@ final class VectorLoops extends ScalarLoops {
                     .lanewise(LSHL, LongVector.fromArray(LONGS, PLACES, i)));
         }
         return bits.reduceLanes(VectorOperators.OR);
+    }
+
+    @Override
+    public void widen(int[] extent, int[] values, int from, int to) {
+        int end = from + INTS.loopBound(to - from);
+        IntVector least = IntVector.broadcast(INTS, extent[0]);
+        IntVector greatest = IntVector.broadcast(INTS, extent[1]);
+        for (int i = from; i < end; i += INTS.length()) {
+            IntVector next = IntVector.fromArray(INTS, values, i);
+            least = least.min(next);
+            greatest = greatest.max(next);
+        }
+        extent[0] = least.reduceLanes(VectorOperators.MIN);
+        extent[1] = greatest.reduceLanes(VectorOperators.MAX);
+        super.widen(extent, values, end, to);
     }
 
     @Override

@@ -36,7 +36,7 @@ final class DiskGroups {
         groups = spill.newSpilledRun(plan.results());
     }
 
-    /** A table of the groups, with the kept slots of their first rows and these of the stage's. It may close the input. */
+    /** A table of the groups, with the kept slots of their first rows and these of the stage's. It may drop the input's slots. */
     static DiskTable run(
             Spill spill, Stage.Grouped stage, DiskTable table, List<Integer> kept, List<Integer> totals, Meter meter) {
         if (stage.keys().isEmpty() || table.rows() == 0) {

@@ -90,7 +90,9 @@ final class DiskRun {
         } else if (first instanceof Stage.Grouped grouped) {
             List<Integer> totals =
                     grouped.writes().stream().filter(isNeeded::test).toList();
-            replaceTable(before -> DiskGroups.run(spill, grouped, before, kept, totals, meter));
+            DiskTable rows = table; // It stays open after a failure, whose row it must tell.
+            table = DiskGroups.run(spill, grouped, rows, kept, totals, meter);
+            rows.close();
         } else if (first instanceof Stage.Project || first instanceof Stage.TopN) {
             project(plan(step, isNeeded), meter);
             table.keepOnly(isNeeded);

@@ -43,6 +43,7 @@ record Passes(List<Integer> kept, List<Integer> passed, boolean numbersRows) {
     Passes tracingFailures(Plan plan) {
         boolean computesAfterSelection = plan.stages().stream()
                 .dropWhile(stage -> !stage.changesRows())
+                .skip(1)
                 .anyMatch(stage -> !stage.assignments().isEmpty());
         return new Passes(kept, passed, numbersRows || computesAfterSelection);
     }

@@ -3,6 +3,7 @@ package dev.mullion.engine.simd;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.BiConsumer;
@@ -50,6 +51,13 @@ class LoopsTest {
             assertSameOutput("multiply", (loops, out) -> loops.multiply(a, b, out, from, to));
             assertSameOutput("squareRoot", (loops, out) -> loops.squareRoot(a, out, from, to));
             assertSameOutput("lowestBits", (loops, out) -> out[0] = loops.lowestBits(a, from));
+            int[] ints = Arrays.stream(a).mapToInt(value -> (int) (value >> 32)).toArray();
+            assertSameOutput("widen", (loops, out) -> {
+                int[] extent = {Integer.MAX_VALUE, Integer.MIN_VALUE};
+                loops.widen(extent, ints, from, to);
+                out[0] = extent[0];
+                out[1] = extent[1];
+            });
             assertSameOutput("widenMagnitudes", (loops, out) -> {
                 out[0] = Long.MAX_VALUE;
                 loops.widenMagnitudes(out, a, from, to);

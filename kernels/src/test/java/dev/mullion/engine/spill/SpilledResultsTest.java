@@ -69,6 +69,21 @@ class SpilledResultsTest {
         Statistics.coverage(spilled -> spilled.check(true).percentage(share -> share > 60));
     }
 
+    @Property(tries = 40, seed = "2", shrinking = ShrinkingMode.OFF)
+    void windowsAroundGroups(@ForAll long seed, @ForAll Job.Input input) {
+        Random random = new Random(seed);
+        TestTable table = table(random, pick(random, 0, 30, 200), pick(random, KEY_TYPES), pick(random, ALL_TYPES));
+        String keys = pick(random, "g", "h, g", "r", "r % 2");
+        String sql = "SELECT " + keys + ", first(p ORDER BY t) AS a, count(*) AS c, lag(max(n)) OVER () AS b"
+                + " FROM (SELECT *, rank() OVER (PARTITION BY h ORDER BY t) AS r FROM input) GROUP BY " + keys
+                + pick(random, "", " HAVING c > 1", " ORDER BY c DESC LIMIT 5");
+        Job job = new Job(sql, table, input, 1 + random.nextInt(90), pick(random, 0, 7, 64));
+
+        TestTable result = job.run(Job.limit(pick(random, 1, 4_000, 30_000)), new TestDisk());
+
+        assertThat(result).as("%s", job).isEqualTo(table.sql(sql));
+    }
+
     @ParameterizedTest
     @FieldSource("KEY_TYPES")
     void everyKeyPartitionsAndSorts(String type) {

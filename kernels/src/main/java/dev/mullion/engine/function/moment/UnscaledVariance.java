@@ -53,9 +53,9 @@ record UnscaledVariance(Variance general) implements SlidingAccumulator {
     }
 
     /** Whether a state, which may come from other rows, suits these loops too. */
-    private boolean suits(long[] states, int state) {
+    private static boolean suits(boolean isFloat, long[] states, int state) {
         long origin = states[state + ORIGIN];
-        return states[state] == 0 || (isFloat() ? states[state + EXPONENT] == 0 : (origin ^ (origin << 1)) >= 0);
+        return states[state] == 0 || (isFloat ? states[state + EXPONENT] == 0 : (origin ^ (origin << 1)) >= 0);
     }
 
     @Override
@@ -65,7 +65,7 @@ record UnscaledVariance(Variance general) implements SlidingAccumulator {
 
     @Override
     public void scan(Lane[] operands, int first, int count, int step, long[] states, int seed, int base) {
-        if (!suits(states, WIDTH * seed)) {
+        if (!suits(isFloat(), states, WIDTH * seed)) {
             general.scan(operands, first, count, step, states, seed, base);
             return;
         }
@@ -196,29 +196,44 @@ record UnscaledVariance(Variance general) implements SlidingAccumulator {
 
     @Override
     public void addEach(Lane[] operands, int[] targets, int rows, long[] states, long @Nullable [] after) {
-        long[] values = operands[0].values();
-        byte[] valid = operands[0].valid();
-        boolean isFloat = isFloat();
         int spare = states.length - WIDTH;
-        for (int i = 0; i < rows; i++) {
+        for (int i = addPlain(operands[0], targets, 0, rows, states, after); i < rows; ) {
+            general.scan(operands, i, 1, 1, states, targets[i], spare / WIDTH - i);
+            System.arraycopy(states, spare, states, WIDTH * targets[i], WIDTH);
+            if (after != null) {
+                System.arraycopy(states, spare, after, WIDTH * (i + 1), WIDTH);
+            }
+            i = addPlain(operands[0], targets, i + 1, rows, states, after);
+        }
+    }
+
+    /** Stops at a row that starts or settles its state, and returns it. A loop without a call keeps its registers. */
+    private int addPlain(Lane lane, int[] targets, int from, int to, long[] states, long @Nullable [] after) {
+        long[] values = lane.values();
+        byte[] valid = lane.valid();
+        boolean isFloat = isFloat();
+        for (int i = from; i < to; i++) {
             int state = WIDTH * targets[i];
-            long count = states[state] + 1;
-            if (valid[i] != 0 && count > 1 && (count & (Axis.STEPS - 1)) != 0 && suits(states, state)) {
-                double distance = distance(isFloat, values[i], states[state + ORIGIN]);
+            if (valid[i] != 0) {
+                long before = states[state];
+                long origin = states[state + ORIGIN];
+                if (before == 0 || ((before + 1) & (Axis.STEPS - 1)) == 0 || !suits(isFloat, states, state)) {
+                    return i;
+                }
+                double distance = distance(isFloat, values[i], origin);
                 double mean = Lane.toDouble(states[state + MEAN]);
                 double gap = distance - Lane.toDouble(states[state + MEAN + 1]) - mean;
-                double shift = gap * reciprocal(count);
-                double increase = increase(distance, gap, shift, Lane.countAsDouble(count - 1));
-                states[state] = count;
+                double count = Lane.countAsDouble(before);
+                double shift = gap * (1 / (count + 1));
+                states[state] = before + 1;
                 states[state + MEAN] = Lane.toBits(mean + shift);
-                states[state + SQUARES] = Lane.toBits(Lane.toDouble(states[state + SQUARES]) + increase);
-            } else if (valid[i] != 0) {
-                general.scan(operands, i, 1, 1, states, targets[i], spare / WIDTH - i);
-                System.arraycopy(states, spare, states, state, WIDTH);
+                states[state + SQUARES] =
+                        Lane.toBits(Lane.toDouble(states[state + SQUARES]) + increase(distance, gap, shift, count));
             }
             if (after != null) {
                 System.arraycopy(states, state, after, WIDTH * (i + 1), WIDTH);
             }
         }
+        return to;
     }
 }

@@ -7,6 +7,7 @@ import dev.mullion.engine.function.Totalizer;
 import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.simd.Loops;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The exact totals or means of floats in many partitions at once. A partition has a count and two doubles: the rounded
@@ -19,6 +20,9 @@ record RunningFloatSums(boolean mean, long minCount) implements Recurrence, Tota
     private static final int LOW = 2;
     private static final int SLACK = 3;
 
+    /** With so many rows of each partition at hand, it pays to total their parts first. */
+    private static final int FEWEST_ROWS_TO_SPLIT = 8;
+
     @Override
     public Summary start(int partitions) {
         return new Summary(partitions, WIDTH);
@@ -29,29 +33,83 @@ record RunningFloatSums(boolean mean, long minCount) implements Recurrence, Tota
         long[] values = operands[0].values();
         byte[] valid = operands[0].valid();
         long[] states = summary.words();
-        for (int i = 0; i < rows; i++) {
-            add(values[i], valid[i], partitions[i], states, summary);
+        Grid grid = null;
+        if (summary.partitions() <= rows / FEWEST_ROWS_TO_SPLIT) {
+            operands[0].clearNulls(0, rows);
+            grid = gridOf(values, rows);
         }
+        if (grid == null) {
+            for (int i = 0; i < rows; i++) {
+                add(values[i], valid[i], partitions[i], states, summary);
+            }
+            return;
+        }
+        double[] parts = sumParts(values, partitions, rows, grid.coarse(), summary.partitions());
+        int[] counts = new int[summary.partitions()];
+        if (needsCounts(summary)) {
+            count(valid, partitions, rows, counts);
+        }
+        for (int partition = 0; partition < counts.length; partition++) {
+            addParts(parts[2 * partition], parts[2 * partition + 1], counts[partition], partition, summary);
+        }
+    }
+
+    /** A total, unlike a mean, need count only until every partition has enough values. */
+    private boolean needsCounts(Summary summary) {
+        boolean needs = mean;
+        for (int partition = 0; partition < summary.partitions() && !needs; partition++) {
+            needs = summary.words()[WIDTH * partition] < Math.max(1, minCount);
+        }
+        return needs;
+    }
+
+    private static void count(byte[] valid, int[] partitions, int rows, int[] counts) {
+        for (int i = 0; i < rows; i++) {
+            counts[partitions[i]] += valid[i];
+        }
+    }
+
+    /** A grid on which the parts of these values add up in plain doubles, if there is one. Nulls must be 0. */
+    private static @Nullable Grid gridOf(long[] values, int rows) {
+        Grid.Magnitudes magnitudes = Grid.Magnitudes.of(values, 0, rows);
+        Grid grid = magnitudes.canBeSplit() ? Grid.of(magnitudes, rows, 0) : null;
+        return grid != null && grid.holdsAll() ? grid : null;
+    }
+
+    /** For each partition, the totals of its high and its low parts. */
+    private static double[] sumParts(long[] values, int[] partitions, int rows, double coarse, int count) {
+        double[] parts = new double[2 * count];
+        for (int i = 0; i < rows; i++) {
+            int at = 2 * partitions[i];
+            double value = Lane.toDouble(values[i]);
+            double high = (value + coarse) - coarse;
+            parts[at] += high;
+            parts[at + 1] += value - high;
+        }
+        return parts;
+    }
+
+    private static void addParts(double high, double low, long count, int partition, Summary summary) {
+        long[] states = summary.words();
+        add(Lane.toBits(high), (byte) 1, partition, states, summary);
+        add(Lane.toBits(low), (byte) 1, partition, states, summary);
+        states[WIDTH * partition] += count - 2;
     }
 
     @Override
     public void addAll(Lane[] operands, int partition, int rows, Summary summary, Scratch scratch) {
         long[] values = operands[0].values();
-        long[] states = summary.words();
-        long count = states[WIDTH * partition] + rows - operands[0].clearNulls(0, rows);
-        Grid.Magnitudes magnitudes = Grid.Magnitudes.of(values, 0, rows);
-        Grid grid = magnitudes.canBeSplit() ? Grid.of(magnitudes, rows, 0) : null;
-        if (grid != null && grid.holdsAll()) {
-            double[] parts = scratch.doubles(2);
-            Loops.ACTIVE.sumParts(values, rows, grid.coarse(), parts);
-            add(Lane.toBits(parts[0]), (byte) 1, partition, states, summary);
-            add(Lane.toBits(parts[1]), (byte) 1, partition, states, summary);
-        } else {
+        int count = rows - operands[0].clearNulls(0, rows);
+        Grid grid = gridOf(values, rows);
+        if (grid == null) {
             for (int i = 0; i < rows; i++) {
-                add(values[i], (byte) 1, partition, states, summary);
+                add(values[i], operands[0].valid()[i], partition, summary.words(), summary);
             }
+            return;
         }
-        states[WIDTH * partition] = count;
+        double[] parts = scratch.doubles(2);
+        Loops.ACTIVE.sumParts(values, rows, grid.coarse(), parts);
+        addParts(parts[0], parts[1], count, partition, summary);
     }
 
     @Override
@@ -72,14 +130,17 @@ record RunningFloatSums(boolean mean, long minCount) implements Recurrence, Tota
 
     @Override
     public void merge(Summary earlier, Summary later) {
-        long[] states = earlier.words();
+        long[] states = later.words();
         for (int partition = 0; partition < earlier.partitions(); partition++) {
             int state = WIDTH * partition;
-            add(later.words()[state + HIGH], (byte) 1, partition, states, earlier);
-            add(later.words()[state + LOW], (byte) 1, partition, states, earlier);
-            states[state] += later.words()[state] - 2;
+            addParts(
+                    Lane.toDouble(states[state + HIGH]),
+                    Lane.toDouble(states[state + LOW]),
+                    states[state],
+                    partition,
+                    earlier);
             if (later.object(partition) != null) {
-                widenSlack(Lane.toDouble(later.words()[state + SLACK]), partition, earlier)
+                widenSlack(Lane.toDouble(states[state + SLACK]), partition, earlier)
                         .add(rest(partition, later));
             }
         }
