@@ -62,7 +62,7 @@ final class RequestArguments {
             names = "--vega",
             required = true,
             paramLabel = TEXT,
-            description = "A Vega or Vega-Lite window transform, or an array of them.")
+            description = "Vega or Vega-Lite transforms: one, an array, or a chart's specification.")
     void vega(String text) {
         choose(Mullion::vega, text);
     }

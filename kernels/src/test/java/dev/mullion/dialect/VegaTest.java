@@ -305,7 +305,7 @@ class VegaTest {
             ops: ['sum'], fields: ['v.x']                    | only a struct
             ops: ['rank'], groupby: ['gone']                 | "gone"
             sort: {field: 'gone'}                            | "gone"
-            type: 'joinaggregate'                            | "joinaggregate" is not supported
+            type: 'stack'                                    | "stack" is not supported
             """)
     void refusalsNameTheirCause(String keys, String cause) {
         assertRefused(() -> POINTS.apply(window(keys)), RequestException.class, null, cause);
@@ -314,9 +314,9 @@ class VegaTest {
     @Test
     void otherVegaLiteTransformsAreRefusedByName() {
         assertRefused(
-                () -> Mullion.vega("[{window: []}, {as: 'b', calculate: '1'}]"),
+                () -> Mullion.vega("[{window: []}, {as: 'b', fold: ['v']}]"),
                 RequestException.class,
                 null,
-                "$[1]: the transform \"calculate\"");
+                "$[1]: the transform \"fold\"");
     }
 }

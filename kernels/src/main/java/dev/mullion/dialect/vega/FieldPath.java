@@ -50,13 +50,26 @@ record FieldPath(Name written, List<String> steps) implements Serializable {
     Value resolve(Step.Scope input) {
         Node node = written.locate(new Node.ColumnRef(steps.get(0), true));
         for (String step : steps.subList(1, steps.size())) {
-            boolean isPosition = Family.of(input.typeOf(node)) == Family.LIST
-                    && POSITION.matcher(step).matches();
-            node = written.locate(
-                    isPosition
-                            ? Nodes.apply("list_extract", node, Nodes.literal(Long.parseLong(step) + 1))
-                            : Nodes.apply("struct_extract", node, Nodes.literal(step)));
+            node = written.locate(member(node, step, input));
         }
         return new Value(node, Family.of(input.typeOf(node)));
+    }
+
+    Expression expression() {
+        Expression field = new Expression.Column(steps.get(0));
+        for (String step : steps.subList(1, steps.size())) {
+            field = new Expression.Member(field, step);
+        }
+        return field;
+    }
+
+    static Node member(Node owner, String key, Step.Scope input) {
+        return Family.of(input.typeOf(owner)) == Family.LIST && isPosition(key)
+                ? Nodes.apply("list_extract", owner, Nodes.literal(Long.parseLong(key) + 1))
+                : Nodes.apply("struct_extract", owner, Nodes.literal(key));
+    }
+
+    static boolean isPosition(String key) {
+        return POSITION.matcher(key).matches();
     }
 }

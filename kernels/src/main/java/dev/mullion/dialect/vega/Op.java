@@ -47,8 +47,8 @@ record Op(Name name, @Nullable FieldPath field, double parameter, String as) imp
     private static final List<String> NAMES =
             Stream.of(RANKS, PICKS, AGGREGATES).flatMap(List::stream).toList();
 
-    static Op read(Json op, Json field, Json param, Json rate, Json as) {
-        String name = op.choice("window operation", NAMES);
+    static Op read(boolean inWindow, Json op, Json field, Json param, Json rate, Json as) {
+        String name = inWindow ? op.choice("window operation", NAMES) : op.choice("aggregate operation", AGGREGATES);
         FieldPath path = field.isAbsent() || "".equals(field.node().textValue()) ? null : FieldPath.read(field);
         if (path == null && !RANKS.contains(name) && !name.equals("count")) {
             throw field.refusal(name + " needs a field");
@@ -62,6 +62,11 @@ record Op(Name name, @Nullable FieldPath field, double parameter, String as) imp
         };
         String defaultName = path == null ? name : name + "_" + path.label();
         return new Op(op.name(), path, parameter, as.text().isEmpty() ? defaultName : as.text());
+    }
+
+    static Op count(Json transform, Json as) {
+        return new Op(
+                new Name("count", transform.path()), null, Double.NaN, as.text().isEmpty() ? "count" : as.text());
     }
 
     private static Json positive(String op, Json param) {

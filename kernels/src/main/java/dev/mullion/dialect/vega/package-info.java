@@ -1,4 +1,4 @@
-/** Internal. The window transforms of Vega and Vega-Lite to the request model. */
+/** Internal. The transforms and expressions of Vega and Vega-Lite to the request model. */
 @NullMarked
 package dev.mullion.dialect.vega;
 

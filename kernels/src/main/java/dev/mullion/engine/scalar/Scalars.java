@@ -6,6 +6,7 @@ import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.scalar.cast.Casts;
 import dev.mullion.engine.scalar.cast.Readings;
 import dev.mullion.engine.scalar.cast.SurrogateKeys;
+import dev.mullion.engine.scalar.ecma.EcmaFunctions;
 import dev.mullion.engine.scalar.hash.Digests;
 import dev.mullion.engine.scalar.hash.ValueHash;
 import dev.mullion.engine.scalar.logic.Absence;
@@ -216,6 +217,7 @@ public final class Scalars {
         add("utf16_key", SurrogateKeys::utf16);
         add("list_key", SurrogateKeys::list);
         add("to_number", Readings::toNumber);
+        add("ecma", 2, ANY, EcmaFunctions::bind);
         add("read_year", Readings::year);
         add("read_time", Readings::time);
         add("named_struct", 0, ANY, Nesting::struct);
