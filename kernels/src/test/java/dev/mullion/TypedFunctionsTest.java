@@ -61,14 +61,19 @@ class TypedFunctionsTest {
     @ParameterizedTest
     @MethodSource("methods")
     void meansWhatItsSqlDoes(Method method) throws Exception {
-        Iterator<String> columns =
-                (sqlName(method).matches("bool_.*|count_if") ? List.of("b") : List.of("x", "y")).iterator();
+        Iterator<String> columns = (sqlName(method).matches("bool_.*|count_if|.*_true_event")
+                        ? List.of("b")
+                        : List.of("x", "y"))
+                .iterator();
         List<Object> arguments = new ArrayList<>();
         List<String> texts = new ArrayList<>();
         for (Class<?> type : method.getParameterTypes()) {
             if (type == Duration.class) {
                 arguments.add(Duration.ofDays(2));
                 texts.add("INTERVAL 2 DAY");
+            } else if (type == double[].class) {
+                arguments.add(new double[] {0.3, 1});
+                texts.add("[0.3, 1]");
             } else if (type == Expr.class && sqlName(method).equals("string_agg")) {
                 arguments.add(Functions.lit("; "));
                 texts.add("'; '");

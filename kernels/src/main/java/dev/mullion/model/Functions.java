@@ -10,6 +10,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.Period;
+import java.util.Arrays;
 import java.util.Locale;
 
 /** The typed API: columns, constants, sort keys and window functions. A {@code String} argument names a column. */
@@ -243,6 +244,16 @@ public final class Functions {
         return call("pct_change", col(column), lit(periods));
     }
 
+    /** How many rows up to this one meet the condition. */
+    public static Call conditionalTrueEvent(Expr condition) {
+        return call("conditional_true_event", condition);
+    }
+
+    /** How often the value has changed up to this row. Nulls are passed over. */
+    public static Call conditionalChangeEvent(String column) {
+        return call("conditional_change_event", col(column));
+    }
+
     /** The rows in the frame. */
     public static Call count() {
         return call("count");
@@ -263,9 +274,19 @@ public final class Functions {
         return call("sum", col(column));
     }
 
-    /** The arithmetic mean, as a float64. */
+    /** The arithmetic mean: a float64, or of dates and times a timestamp or time. */
     public static Call avg(String column) {
         return call("avg", col(column));
+    }
+
+    /** The geometric mean. */
+    public static Call geomean(String column) {
+        return call("geomean", col(column));
+    }
+
+    /** The value as a share of its partition's total; null where that is 0. */
+    public static Call ratioToReport(String column) {
+        return call("ratio_to_report", col(column));
     }
 
     /** The least value. */
@@ -333,6 +354,21 @@ public final class Functions {
         return call("quantile_disc", col(column), lit(fraction));
     }
 
+    /** A list of the interpolated quantiles at these fractions. */
+    public static Call quantileCont(String column, double[] fractions) {
+        return call("quantile_cont", col(column), listOf(fractions));
+    }
+
+    /** A list of the values at these fractions. */
+    public static Call quantileDisc(String column, double[] fractions) {
+        return call("quantile_disc", col(column), listOf(fractions));
+    }
+
+    private static Expr listOf(double[] values) {
+        return scalar(
+                "list_value", Arrays.stream(values).mapToObj(Functions::lit).toArray(Expr[]::new));
+    }
+
     /** The median distance from the median. */
     public static Call mad(String column) {
         return call("mad", col(column));
@@ -341,6 +377,11 @@ public final class Functions {
     /** The commonest value, and the least of them on a tie. */
     public static Call mode(String column) {
         return call("mode", col(column));
+    }
+
+    /** Shannon's entropy, in bits, of how often each value occurs. */
+    public static Call entropy(String column) {
+        return call("entropy", col(column));
     }
 
     /** The column's value on the row with the least key. */
@@ -388,6 +429,36 @@ public final class Functions {
         return call("regr_r2", col(y), col(x));
     }
 
+    /** The sum of the squared deviations of {@code x}, over the rows that have both values. */
+    public static Call regrSxx(String y, String x) {
+        return call("regr_sxx", col(y), col(x));
+    }
+
+    /** The sum of the squared deviations of {@code y}, over the rows that have both values. */
+    public static Call regrSyy(String y, String x) {
+        return call("regr_syy", col(y), col(x));
+    }
+
+    /** The sum of the products of both deviations. */
+    public static Call regrSxy(String y, String x) {
+        return call("regr_sxy", col(y), col(x));
+    }
+
+    /** The rows that have both values. */
+    public static Call regrCount(String y, String x) {
+        return call("regr_count", col(y), col(x));
+    }
+
+    /** The mean of {@code x} on the rows that have both values. */
+    public static Call regrAvgx(String y, String x) {
+        return call("regr_avgx", col(y), col(x));
+    }
+
+    /** The mean of {@code y} on the rows that have both values. */
+    public static Call regrAvgy(String y, String x) {
+        return call("regr_avgy", col(y), col(x));
+    }
+
     /** The running mean in which each new value has the weight {@code alpha}. */
     public static Call ewmMean(String column, double alpha) {
         return call("ewm_mean", col(column), lit(alpha));
@@ -403,6 +474,31 @@ public final class Functions {
         return call("ewm_stddev", col(column), lit(alpha));
     }
 
+    /** The square of {@link #ewmStddev}. */
+    public static Call ewmVar(String column, double alpha) {
+        return call("ewm_var", col(column), lit(alpha));
+    }
+
+    /** The running total in which each new value counts in full, and the earlier ones lose the share {@code alpha}. */
+    public static Call ewmSum(String column, double alpha) {
+        return call("ewm_sum", col(column), lit(alpha));
+    }
+
+    /** The running total in which values halve with each half-life of the sort key. */
+    public static Call ewmSum(String column, Duration halfLife) {
+        return call("ewm_sum", col(column), lit(halfLife));
+    }
+
+    /** The covariance with the weights of {@link #ewmMean(String, double)}, corrected for bias. */
+    public static Call ewmCov(String y, String x, double alpha) {
+        return call("ewm_cov", col(y), col(x), lit(alpha));
+    }
+
+    /** The correlation with the weights of {@link #ewmMean(String, double)}. */
+    public static Call ewmCorr(String y, String x, double alpha) {
+        return call("ewm_corr", col(y), col(x), lit(alpha));
+    }
+
     /** Whether all values are true. */
     public static Call boolAnd(String column) {
         return call("bool_and", col(column));
@@ -413,6 +509,21 @@ public final class Functions {
         return call("bool_or", col(column));
     }
 
+    /** The bits that all of the integers have. */
+    public static Call bitAnd(String column) {
+        return call("bit_and", col(column));
+    }
+
+    /** The bits that any of the integers has. */
+    public static Call bitOr(String column) {
+        return call("bit_or", col(column));
+    }
+
+    /** The bits that an odd number of the integers have. */
+    public static Call bitXor(String column) {
+        return call("bit_xor", col(column));
+    }
+
     /** The frame's values as a list, nulls included. */
     public static Call list(String column) {
         return call("list", col(column));
@@ -421,6 +532,11 @@ public final class Functions {
     /** The frame's values as text, with the separator between them. */
     public static Call stringAgg(String column, Expr separator) {
         return call("string_agg", col(column), separator);
+    }
+
+    /** The value, or if it is null the one on the line between its neighbours, measured along the sort key. */
+    public static Call fill(String column) {
+        return call("fill", col(column));
     }
 
     /** The value, or if it is null the latest one before. */

@@ -21,11 +21,12 @@ public final class FrameChanges {
     /** For each stand-in, how many rows of the frame it stands for. */
     private final int[] counts;
 
+    private final int counted;
     private int listedTo;
 
     private FrameChanges(Frames frames, Tile tile, int @Nullable [] standIns) {
         this.standIns = standIns;
-        int counted = standIns == null ? 0 : tile.rows();
+        counted = standIns == null ? 0 : tile.rows();
         counts = tile.scratch().ints(counted);
         Arrays.fill(counts, 0, counted, 0);
         pieces = frames.pieces().toArray(FrameRanges[]::new);
@@ -71,6 +72,12 @@ public final class FrameChanges {
     /** The end of the batch at hand. */
     public int listedTo() {
         return listedTo;
+    }
+
+    /** Starts again from the first row, with an empty set. */
+    public void rewind() {
+        Arrays.fill(counts, 0, counted, 0);
+        listedTo = from;
     }
 
     private void listBatch() {

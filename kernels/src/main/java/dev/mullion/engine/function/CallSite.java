@@ -59,7 +59,7 @@ public final class CallSite {
     private final Set<String> knownOptions = new TreeSet<>();
     private final UnaryOperator<BoundExpr> decoder;
     private final @Nullable BoundExpr filter;
-    private final WindowKeys window;
+    private WindowKeys window;
     private final FrameRule frame;
     private final List<BoundExpr> frameOffsets;
     private final Set<Modifier> unused = EnumSet.noneOf(Modifier.class);
@@ -123,6 +123,15 @@ public final class CallSite {
         return options.get(name);
     }
 
+    /** A constant true or false that is given by name; false if it was not. */
+    public boolean flag(String name) {
+        BoundExpr given = option(name);
+        if (given != null && !(Constants.valueOf(given) instanceof Boolean)) {
+            throw refusal("needs true or false as its " + name);
+        }
+        return given != null && Boolean.TRUE.equals(Constants.valueOf(given));
+    }
+
     public WindowKeys window() {
         return window;
     }
@@ -164,6 +173,20 @@ public final class CallSite {
         return order.stream()
                 .map(sort -> new WindowKeys.Sort(ranked(sort.key()), sort.descending(), sort.nullsFirst()))
                 .toList();
+    }
+
+    /**
+     * For a function that ignores the frame: lets the call's own order, if it has one, go before the window's. Returns
+     * the keys that now come first.
+     */
+    public List<WindowKeys.Sort> sortByOwnOrder() {
+        if (!unused.remove(Modifier.ORDER)) {
+            return window.order();
+        }
+        window = new WindowKeys(
+                window.partition(),
+                Stream.concat(order.stream(), window.order().stream()).toList());
+        return order;
     }
 
     public boolean ignoresNulls() {

@@ -1,23 +1,31 @@
 package dev.mullion.engine.function;
 
 import dev.mullion.engine.function.aggregate.ArgExtreme;
+import dev.mullion.engine.function.aggregate.Bitwise;
 import dev.mullion.engine.function.aggregate.Count;
 import dev.mullion.engine.function.aggregate.DecayedSum;
 import dev.mullion.engine.function.aggregate.Extreme;
 import dev.mullion.engine.function.aggregate.Product;
 import dev.mullion.engine.function.holistic.Bootstrap;
+import dev.mullion.engine.function.holistic.Entropy;
 import dev.mullion.engine.function.holistic.ListOfValues;
 import dev.mullion.engine.function.holistic.MedianDeviation;
 import dev.mullion.engine.function.holistic.Mode;
-import dev.mullion.engine.function.holistic.Quantile;
+import dev.mullion.engine.function.holistic.Quantiles;
 import dev.mullion.engine.function.moment.Covariance;
 import dev.mullion.engine.function.moment.Exponential;
+import dev.mullion.engine.function.moment.ExponentialCovariance;
 import dev.mullion.engine.function.moment.HigherMoments;
 import dev.mullion.engine.function.moment.Variance;
 import dev.mullion.engine.function.position.Delta;
+import dev.mullion.engine.function.position.DistributedLag;
+import dev.mullion.engine.function.position.Events;
+import dev.mullion.engine.function.position.Fill;
 import dev.mullion.engine.function.position.NthValue;
 import dev.mullion.engine.function.position.Ranking;
 import dev.mullion.engine.function.position.Shift;
+import dev.mullion.engine.function.sum.Pairs;
+import dev.mullion.engine.function.sum.RatioToReport;
 import dev.mullion.engine.function.sum.Sum;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -31,26 +39,33 @@ public final class Registry {
                     Ranking.FUNCTIONS,
                     Shift.FUNCTIONS,
                     NthValue.FUNCTIONS,
+                    Fill.FUNCTIONS,
                     Delta.FUNCTIONS,
+                    Events.FUNCTIONS,
                     Count.FUNCTIONS,
                     Sum.FUNCTIONS,
+                    RatioToReport.FUNCTIONS,
                     Extreme.FUNCTIONS,
+                    Bitwise.FUNCTIONS,
                     ArgExtreme.FUNCTIONS,
                     Mode.FUNCTIONS,
+                    Entropy.FUNCTIONS,
                     Product.FUNCTIONS,
                     Variance.FUNCTIONS,
                     HigherMoments.FUNCTIONS,
-                    Quantile.FUNCTIONS,
+                    Quantiles.FUNCTIONS,
                     MedianDeviation.FUNCTIONS,
                     Covariance.FUNCTIONS,
+                    Pairs.FUNCTIONS,
                     Exponential.FUNCTIONS,
+                    ExponentialCovariance.FUNCTIONS,
                     ListOfValues.FUNCTIONS)
             .flatMap(List::stream)
             .toList();
 
     /** What the other dialects are made of. These are no promise, and so are not in the manual. */
     private static final List<WindowFunction> FOR_DIALECTS = Stream.of(
-                    Sum.UNLISTED, DecayedSum.FUNCTIONS, Bootstrap.FUNCTIONS)
+                    Sum.UNLISTED, DecayedSum.FUNCTIONS, Bootstrap.FUNCTIONS, DistributedLag.FUNCTIONS)
             .flatMap(List::stream)
             .toList();
 

@@ -6,11 +6,18 @@ import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.frame.FrameChanges;
 import dev.mullion.engine.frame.FrameRule;
 import dev.mullion.engine.frame.Tile;
+import dev.mullion.engine.function.CallSite;
+import dev.mullion.engine.function.Kernel;
 import dev.mullion.engine.function.SetKernel;
+import dev.mullion.engine.function.TimePoints;
 import dev.mullion.engine.function.WindowFunction;
 import dev.mullion.engine.runtime.Scratch;
+import dev.mullion.engine.scalar.BoundExpr;
+import dev.mullion.engine.scalar.Scalars;
+import dev.mullion.engine.scalar.cast.Casts;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.arrow.vector.types.TimeUnit;
 
 /**
  * {@code mad}. The values nearest the median are a run of the frame's sorted values, found by a search that starts
@@ -18,12 +25,18 @@ import java.util.List;
  */
 public record MedianDeviation(FrameRule frame, long minCount) implements SetKernel {
     public static final List<WindowFunction> FUNCTIONS = List.of(WindowFunction.of(
-            "mad",
-            "x",
-            "float64",
-            "The median distance from the median.",
-            call -> call.onFrames(
-                    new MedianDeviation(call.frame(), call.minCount()), ValueType.FLOAT64, call.float64(0))));
+            "mad", "x", "float64, or a duration", "The median distance from the median.", MedianDeviation::bind));
+
+    private static BoundExpr bind(CallSite call) {
+        Kernel kernel = new MedianDeviation(call.frame(), call.minCount());
+        if (!TimePoints.areGiven(call)) {
+            return call.onFrames(kernel, ValueType.FLOAT64, call.float64(0));
+        }
+        BoundExpr micros = Casts.relabel(TimePoints.inMicroseconds(call.argument(0)), ValueType.INT64);
+        BoundExpr distance = call.onFrames(kernel, ValueType.FLOAT64, Casts.toFloat64(micros));
+        return Casts.relabel(
+                Casts.to(Scalars.apply("round", distance), ValueType.INT64), ValueType.duration(TimeUnit.MICROSECOND));
+    }
 
     @Override
     public void follow(FrameChanges changes, Tile tile, Lane[] operands, Lane out) {

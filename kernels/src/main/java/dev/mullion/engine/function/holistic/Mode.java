@@ -19,7 +19,7 @@ public record Mode(FrameRule frame, Kind kind, Kind moved, long minCount) implem
             "mode", "x", "that of x", "The commonest value, and the least of them on a tie.", Mode::bind));
 
     private static BoundExpr bind(CallSite call) {
-        BoundExpr key = call.identity(0);
+        BoundExpr key = Quantiles.directed(call, call.identity(0));
         if (call.hasOrder()) {
             return CallSite.pick(
                     call.stored(0),

@@ -2,95 +2,41 @@ package dev.mullion.engine.function.holistic;
 
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
-import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.frame.FrameChanges;
 import dev.mullion.engine.frame.FrameRule;
 import dev.mullion.engine.frame.Frames;
 import dev.mullion.engine.frame.Tile;
-import dev.mullion.engine.function.CallSite;
 import dev.mullion.engine.function.Picks;
 import dev.mullion.engine.function.SetKernel;
 import dev.mullion.engine.function.ValidRows;
-import dev.mullion.engine.function.WindowFunction;
 import dev.mullion.engine.function.ordered.WaveletSearch;
 import dev.mullion.engine.order.SortCode;
-import dev.mullion.engine.scalar.BoundExpr;
-import dev.mullion.engine.scalar.Constants;
+import dev.mullion.engine.scalar.number.Int128;
 import java.math.BigDecimal;
 import java.util.Arrays;
-import java.util.List;
 
 /**
  * Quantiles. The tile's values are sorted once, a frame is a set of places in that order, and a cursor follows the
  * wanted one by at most a step for each row that enters or leaves.
  *
- * @param discrete true picks a row, which the second operand holds; false interpolates between doubles
+ * @param discrete true picks a row, which the second operand holds; false interpolates between doubles, or to the nearest tick
  */
 public record Quantile(FrameRule frame, BigDecimal fraction, boolean discrete, Kind kind, boolean wide, long minCount)
         implements SetKernel {
-    public static final List<WindowFunction> FUNCTIONS = List.of(
-            WindowFunction.of(
-                    "median",
-                    "x",
-                    "float64",
-                    "The middle value, or the mean of the middle two.",
-                    call -> continuous(call, new BigDecimal("0.5"))),
-            WindowFunction.of(
-                    "quantile_cont",
-                    "x, fraction",
-                    "float64",
-                    "The quantile, interpolated between its two neighbours.",
-                    call -> continuous(call, fraction(call))),
-            WindowFunction.of(
-                            "quantile_disc",
-                            "x, fraction",
-                            "that of x",
-                            "The least value with at least that fraction of all at or below it.",
-                            Quantile::discrete)
-                    .alias("quantile"));
-
-    private static BigDecimal fraction(CallSite call) {
-        if (!(Constants.valueOf(call.argument(1)) instanceof Number number
-                && number.doubleValue() >= 0
-                && number.doubleValue() <= 1)) {
-            throw call.refusal("needs a constant fraction from 0 to 1");
-        }
-        return new BigDecimal(number.toString());
-    }
-
-    private static BoundExpr continuous(CallSite call, BigDecimal fraction) {
-        return call.onFrames(
-                new Quantile(call.frame(), fraction, false, Kind.FLOAT, false, call.minCount()),
-                ValueType.FLOAT64,
-                call.float64(0));
-    }
-
-    private static BoundExpr discrete(CallSite call) {
-        BoundExpr key = call.comparable(0);
-        return CallSite.pick(
-                call.stored(0),
-                moved -> call.onFrames(
-                        new Quantile(
-                                call.frame(),
-                                fraction(call),
-                                true,
-                                key.kind(),
-                                moved.kind() == Kind.DECIMAL,
-                                call.minCount()),
-                        moved.type(),
-                        key,
-                        moved));
-    }
-
     @Override
     public void evaluate(Tile tile, Lane[] operands, Lane out) {
-        if (frame.isWholePartition() && kind != Kind.DECIMAL) {
+        if (!sorts()) {
             select(tile, operands, out);
         } else if (frame.jumps()) {
-            search(tile, operands, out);
+            search(tile, operands, SortedValues.of(operands[0], kind, tile), out);
         } else {
             SetKernel.super.evaluate(tile, operands, out);
         }
+    }
+
+    /** Whether the tile's values must be sorted. */
+    boolean sorts() {
+        return !frame.isWholePartition() || kind == Kind.DECIMAL;
     }
 
     /** One result for each partition takes no sort. */
@@ -129,8 +75,7 @@ public record Quantile(FrameRule frame, BigDecimal fraction, boolean discrete, K
     }
 
     /** Frames that jump are searched, since going from one to the next could change every row. */
-    private void search(Tile tile, Lane[] operands, Lane out) {
-        SortedValues sorted = SortedValues.of(operands[0], kind, tile);
+    void search(Tile tile, Lane[] operands, SortedValues sorted, Lane out) {
         int[] places = sorted.places(tile);
         for (int p = 0; p < tile.partitions(); p++) {
             for (int row = tile.partitionStarts()[p]; row < tile.partitionStarts()[p + 1]; row++) {
@@ -170,14 +115,22 @@ public record Quantile(FrameRule frame, BigDecimal fraction, boolean discrete, K
         }
     }
 
-    private static long interpolated(long low, long high, double share) {
+    private long interpolated(long low, long high, double share) {
+        if (share != 0 && kind != Kind.FLOAT) {
+            // Ticks may be 2^63 or more apart, so such a gap is crossed in two halves.
+            double step = Int128.unsignedToDouble(high - low) * share;
+            return low + (step < 0x1p63 ? Math.round(step) : 2 * Math.round(step / 2));
+        }
         return share == 0 ? low : Double.doubleToLongBits(between(Lane.toDouble(low), Lane.toDouble(high), share));
     }
 
     @Override
     public void follow(FrameChanges changes, Tile tile, Lane[] operands, Lane out) {
+        follow(changes, tile, operands, SortedValues.of(operands[0], kind, tile), out);
+    }
+
+    void follow(FrameChanges changes, Tile tile, Lane[] operands, SortedValues sorted, Lane out) {
         int rows = tile.rows();
-        SortedValues sorted = SortedValues.of(operands[0], kind, tile);
         int[] places = sorted.places(tile);
         int[] changed = changes.rows();
         int[] picks = tile.scratch().ints(rows);
@@ -262,7 +215,8 @@ public record Quantile(FrameRule frame, BigDecimal fraction, boolean discrete, K
         }
     }
 
-    static double between(double low, double high, double share) {
+    /** The point at a share of the way from one value to another. */
+    public static double between(double low, double high, double share) {
         double gap = high - low;
         return low == high ? low : Double.isFinite(gap) ? low + gap * share : low * (1 - share) + high * share;
     }
@@ -272,6 +226,6 @@ public record Quantile(FrameRule frame, BigDecimal fraction, boolean discrete, K
         if (frame.jumps()) {
             return "selection in a wavelet matrix";
         }
-        return frame.isWholePartition() && kind != Kind.DECIMAL ? "radix selection" : "cursor in a set of ranks";
+        return sorts() ? "cursor in a set of ranks" : "radix selection";
     }
 }

@@ -19,7 +19,10 @@ public record Covariance(Statistic statistic, Axis y, Axis x) implements Stepwis
             of(Statistic.CORR, "Pearson's correlation; null if either side is constant."),
             of(Statistic.REGR_SLOPE, "The slope of the least-squares line; null if x is constant."),
             of(Statistic.REGR_INTERCEPT, "That line's value where x is 0."),
-            of(Statistic.REGR_R2, "The share of y's variance that the line explains; 1 if y is constant."));
+            of(Statistic.REGR_R2, "The share of y's variance that the line explains; 1 if y is constant."),
+            of(Statistic.REGR_SXX, "The sum of the squared deviations of x, over the rows that have both."),
+            of(Statistic.REGR_SYY, "The same of y."),
+            of(Statistic.REGR_SXY, "The sum of the products of both deviations."));
 
     private static final int Y = 1;
     private static final int X = Y + Axis.WIDTH;
@@ -31,7 +34,10 @@ public record Covariance(Statistic statistic, Axis y, Axis x) implements Stepwis
         CORR,
         REGR_SLOPE,
         REGR_INTERCEPT,
-        REGR_R2
+        REGR_R2,
+        REGR_SXX,
+        REGR_SYY,
+        REGR_SXY
     }
 
     private static WindowFunction of(Statistic statistic, String summary) {
@@ -104,6 +110,9 @@ public record Covariance(Statistic statistic, Axis y, Axis x) implements Stepwis
                 double covariance = xy / (Lane.countAsDouble(divisor) * y.unit() * x.unit());
                 out.setDouble(row, divisor > 0, Axis.scaled(covariance, exponentY + exponentX));
             }
+            case REGR_SXX -> out.setDouble(row, true, Axis.scaled(xx / (x.unit() * x.unit()), 2 * exponentX));
+            case REGR_SYY -> out.setDouble(row, true, Axis.scaled(yy / (y.unit() * y.unit()), 2 * exponentY));
+            case REGR_SXY -> out.setDouble(row, true, Axis.scaled(xy / (y.unit() * x.unit()), exponentY + exponentX));
             case CORR ->
                 out.setDouble(row, xx != 0 && yy != 0, Math.max(-1, Math.min(1, xy / (Math.sqrt(xx) * Math.sqrt(yy)))));
             case REGR_SLOPE ->

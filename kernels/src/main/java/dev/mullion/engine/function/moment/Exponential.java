@@ -2,52 +2,32 @@ package dev.mullion.engine.function.moment;
 
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
-import dev.mullion.engine.column.type.ValueType;
-import dev.mullion.engine.frame.FrameBound;
-import dev.mullion.engine.frame.FrameRule;
-import dev.mullion.engine.frame.Requirement;
-import dev.mullion.engine.frame.Summary;
-import dev.mullion.engine.frame.Tile;
 import dev.mullion.engine.function.CallSite;
-import dev.mullion.engine.function.Kernel;
-import dev.mullion.engine.function.Recurrence;
 import dev.mullion.engine.function.WindowFunction;
-import dev.mullion.engine.function.WindowKeys;
-import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.scalar.BoundExpr;
-import dev.mullion.engine.scalar.Constants;
-import dev.mullion.engine.scalar.number.Int128;
-import dev.mullion.model.tree.Interval;
-import java.util.Arrays;
+import dev.mullion.engine.scalar.Scalars;
 import java.util.List;
-import java.util.Optional;
+import java.util.function.Function;
 
-/**
- * Exponentially weighted statistics, each row from the state after the one before.
- *
- * @param alpha the weight of a new value, unless there is a half-life
- * @param halfLife in ticks of the sort key, which is then the second operand; 0 for none
- */
-public record Exponential(double alpha, double halfLife, boolean deviation, Axis axis) implements Kernel, Recurrence {
+/** The exponentially weighted statistics of one variable. */
+public record Exponential(Statistic statistic, Decay decay, Axis axis) implements DecayKernel {
     public static final List<WindowFunction> FUNCTIONS = List.of(
-            WindowFunction.of(
+            of(
                     "ewm_mean",
-                    "x, alpha",
-                    "float64",
                     "The mean in which each new value weighs alpha; an interval instead is a half-life over the sort key.",
-                    call -> bind(call, false)),
-            WindowFunction.of(
+                    call -> bind(call, Statistic.MEAN)),
+            of(
                     "ewm_stddev",
-                    "x, alpha",
-                    "float64",
                     "The standard deviation with those weights, corrected for bias.",
-                    call -> bind(call, true)));
+                    call -> bind(call, Statistic.DEVIATION)),
+            of("ewm_var", "The square of ewm_stddev.", Exponential::variance),
+            of(
+                    "ewm_sum",
+                    "The decayed total: each new value counts in full, and the earlier ones lose the share alpha.",
+                    call -> bind(call, Statistic.SUM)));
 
-    /** A state says whether there was a value, and has that value's time and the mean. */
-    private static final int TIME = 1;
-
-    private static final int MEAN = 2;
-
+    /** The mean, or the sum. */
+    private static final int MEAN = Decay.WIDTH;
     /**
      * For a deviation the mean counts from the last value, in two halves, so that a shared offset costs no precision.
      */
@@ -69,56 +49,34 @@ public record Exponential(double alpha, double halfLife, boolean deviation, Axis
     /** Distances are scaled by this, so that subnormal ones are rounded only once. */
     private static final double MAGNIFIED = 0x1p20;
 
-    private static BoundExpr bind(CallSite call, boolean deviation) {
-        BoundExpr value = deviation ? call.unrounded(0) : call.float64(0);
-        Object rate = Constants.valueOf(call.argument(1));
-        if (!(rate instanceof Interval interval)) {
-            if (!(rate instanceof Number alpha && alpha.doubleValue() > 0 && alpha.doubleValue() <= 1)) {
-                throw call.refusal("needs a constant alpha above 0 and at most 1, or an interval");
-            }
-            return call.evaluate(
-                    new Exponential(alpha.doubleValue(), 0, deviation, Axis.of(value)), ValueType.FLOAT64, value);
-        }
-        if (interval.followsCalendar()
-                || interval.time().isNegative()
-                || interval.time().isZero()) {
-            throw call.refusal("needs a positive half-life in days or shorter units");
-        }
-        List<WindowKeys.Sort> order = call.window().order();
-        if (order.size() != 1 || !order.get(0).key().kind().isTemporal()) {
-            throw call.refusal("with a half-life needs exactly one ORDER BY key, a date or a time");
-        }
-        BoundExpr key = order.get(0).key();
-        double ticks = (interval.time().getSeconds() * 1e9 + interval.time().getNano())
-                / key.type().nanosPerTick();
-        return call.evaluate(new Exponential(0, ticks, deviation, Axis.of(value)), ValueType.FLOAT64, value, key);
+    enum Statistic {
+        MEAN,
+        DEVIATION,
+        SUM
+    }
+
+    private static WindowFunction of(String name, String summary, Function<CallSite, BoundExpr> binder) {
+        return WindowFunction.of(name, "x, alpha = by name", "float64", summary, binder);
+    }
+
+    private static BoundExpr bind(CallSite call, Statistic statistic) {
+        BoundExpr value = statistic == Statistic.DEVIATION ? call.unrounded(0) : call.float64(0);
+        Decay decay = statistic == Statistic.SUM ? Decay.unadjusted(call, 1) : Decay.of(call, 1);
+        return decay.evaluate(call, new Exponential(statistic, decay, Axis.of(value)), value);
+    }
+
+    private static BoundExpr variance(CallSite call) {
+        BoundExpr deviation = bind(call, Statistic.DEVIATION);
+        return Scalars.apply("*", deviation, deviation);
     }
 
     @Override
-    public void evaluate(Tile tile, Lane[] operands, Lane out) {
-        Summary carried = tile.carried();
-        long[] state = carried == null ? new long[WIDTH] : carried.words().clone();
-        for (int p = 0; p < tile.partitions(); p++) {
-            Arrays.fill(state, 0, p == 0 ? 0 : WIDTH, 0);
-            run(operands, tile.from(p), tile.to(p), state, 0, out);
-        }
-        tile.carry(Summary.of(state));
+    public int width() {
+        return WIDTH;
     }
 
     @Override
-    public Summary start(int partitions) {
-        return new Summary(partitions, WIDTH);
-    }
-
-    @Override
-    public void advance(Lane[] operands, int[] partitions, int rows, Summary summary, Lane out, Scratch scratch) {
-        for (int i = 0; i < rows; i++) {
-            run(operands, i, i + 1, summary.words(), WIDTH * partitions[i], out);
-        }
-    }
-
-    /** Consecutive rows of one partition. */
-    private void run(Lane[] operands, int from, int to, long[] states, int at, Lane out) {
+    public void run(Lane[] operands, int from, int to, long[] states, int at, Decay.Shares shares, Lane out) {
         Lane values = operands[0];
         Lane times = operands[operands.length - 1];
         double mean = Lane.toDouble(states[at + MEAN]);
@@ -127,34 +85,30 @@ public record Exponential(double alpha, double halfLife, boolean deviation, Axis
                 out.valid()[i] = 0;
                 continue;
             }
-            double weight = alpha;
-            double kept = 1 - alpha;
-            if (states[at] == 0) {
-                weight = 1;
-                kept = 0;
-            } else if (halfLife != 0) {
-                long elapsed =
-                        Math.max(states[at + TIME], times.values()[i]) - Math.min(states[at + TIME], times.values()[i]);
-                double decay = -Math.log(2) * Int128.unsignedToDouble(elapsed) / halfLife;
-                weight = -Math.expm1(decay);
-                kept = weight < 0.5 ? 1 - weight : Math.exp(decay);
+            boolean isAlone = decay.startsAfresh(states, at);
+            decay.step(times.values()[i], states, at, shares);
+            if (statistic == Statistic.DEVIATION) {
+                mean = deviate(values, i, mean, shares, isAlone, states, at, out);
+                continue;
             }
-            if (deviation) {
-                mean = deviate(values, i, mean, weight, kept, states, at, out);
+            double value = Lane.toDouble(values.values()[i]);
+            double weight = shares.latest;
+            double kept = shares.kept;
+            if (statistic == Statistic.SUM) {
+                mean = kept == 0 ? value : kept * mean + value;
             } else {
-                double value = Lane.toDouble(values.values()[i]);
                 mean = kept == 0 ? value : weight == 0 || value == mean ? mean : kept * mean + weight * value;
-                out.setDouble(i, true, mean);
             }
-            states[at] = 1;
-            states[at + TIME] = times.values()[i];
+            out.setDouble(i, true, mean);
         }
         states[at + MEAN] = Lane.toBits(mean);
     }
 
     /** Gives a row its deviation, and returns the new mean. */
     private double deviate(
-            Lane values, int row, double mean, double weight, double kept, long[] states, int at, Lane out) {
+            Lane values, int row, double mean, Decay.Shares shares, boolean isAlone, long[] states, int at, Lane out) {
+        double weight = shares.latest;
+        double kept = shares.kept;
         double spread = Lane.toDouble(states[at + SPREAD]);
         double freedom = Lane.toDouble(states[at + FREEDOM]);
         double newMean = mean;
@@ -165,7 +119,7 @@ public record Exponential(double alpha, double halfLife, boolean deviation, Axis
             double gap = distance - mean;
             double keptBefore = Lane.toDouble(states[at + KEPT]);
             spread = hypotenuse(keptBefore == 0 ? 0 : Math.sqrt(keptBefore) * spread, Math.sqrt(weight) * gap);
-            freedom = states[at] == 0 || alpha == 1 ? 0 : kept * keptBefore * freedom + 2 * weight;
+            freedom = isAlone ? 0 : kept * keptBefore * freedom + 2 * weight;
             if (kept == 0 || Double.isFinite(gap)) {
                 newMean = kept == 0 ? axis.distance(high, low, high, low) : -kept * gap;
                 states[at + LAST] = low;
@@ -188,21 +142,5 @@ public record Exponential(double alpha, double halfLife, boolean deviation, Axis
             return Math.sqrt(squares);
         }
         return Double.isFinite(a) && Double.isFinite(b) ? Math.hypot(a, b) : Math.sqrt(squares);
-    }
-
-    @Override
-    public Requirement requirement() {
-        return Requirement.of(
-                FrameRule.between(FrameBound.UNBOUNDED, FrameBound.CURRENT_ROW), Requirement.History.SUMMARY);
-    }
-
-    @Override
-    public Optional<Recurrence> recurrence() {
-        return Optional.of(this);
-    }
-
-    @Override
-    public String algorithm() {
-        return "recurrence";
     }
 }

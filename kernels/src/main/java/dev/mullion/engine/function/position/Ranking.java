@@ -25,7 +25,8 @@ public record Ranking(Formula formula, long buckets) implements Kernel, Recurren
     public static final List<WindowFunction> FUNCTIONS = List.of(
             of("row_number", Formula.ROW_NUMBER, ValueType.INT64, "1, 2, 3, 4: ties keep their input order."),
             of("rank", Formula.RANK, ValueType.INT64, "1, 2, 2, 4: peers share a rank, and a gap follows."),
-            of("dense_rank", Formula.DENSE_RANK, ValueType.INT64, "1, 2, 2, 3: peers share a rank."),
+            of("dense_rank", Formula.DENSE_RANK, ValueType.INT64, "1, 2, 2, 3: peers share a rank.")
+                    .alias("rank_dense"),
             of(
                     "percent_rank",
                     Formula.PERCENT_RANK,

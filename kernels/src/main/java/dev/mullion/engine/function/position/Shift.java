@@ -92,7 +92,7 @@ public record Shift(int offset, boolean wide) implements Kernel {
         return Scalars.apply("case", List.of(Scalars.apply("=", picked, none), outside, shift.apply(value)));
     }
 
-    private static BoundExpr shifted(CallSite call, BoundExpr value, int offset, boolean skipsNulls) {
+    static BoundExpr shifted(CallSite call, BoundExpr value, int offset, boolean skipsNulls) {
         return CallSite.pick(value, moved -> {
             boolean wide = moved.kind() == Kind.DECIMAL;
             return call.evaluate(

@@ -3,6 +3,7 @@ package dev.mullion.engine.function.sum;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.function.CallSite;
+import dev.mullion.engine.function.TimePoints;
 import dev.mullion.engine.function.WindowFunction;
 import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Constants;
@@ -17,13 +18,16 @@ import java.util.List;
 public final class Sum {
     public static final List<WindowFunction> FUNCTIONS = List.of(
             WindowFunction.of(
-                    "sum",
-                    "x",
-                    "float64, int64, uint64 or decimal, as x",
-                    "The exact total: rounded once for floats, and else an error if it does not fit.",
-                    Sum::sum),
-            WindowFunction.of("avg", "x", "float64", "The exact mean, rounded once.", Sum::mean)
-                    .alias("mean"),
+                            "sum",
+                            "x",
+                            "float64, int64, uint64 or decimal, as x",
+                            "The exact total: rounded once for floats, and else an error if it does not fit.",
+                            Sum::sum)
+                    .alias("fsum", "kahan_sum"),
+            WindowFunction.of("avg", "x", "float64, or a timestamp or time", "The exact mean, rounded once.", Sum::mean)
+                    .alias("mean", "favg"),
+            WindowFunction.of("geomean", "x", "float64", "The geometric mean: exp(avg(ln(x))).", Sum::geometricMean)
+                    .alias("geometric_mean"),
             WindowFunction.of(
                             "weighted_avg",
                             "x, weight",
@@ -44,7 +48,9 @@ public final class Sum {
     enum Result {
         TOTAL,
         FLOAT_TOTAL,
-        MEAN
+        MEAN,
+        /** The mean of points in time, to the nearest tick. */
+        MEAN_TICK
     }
 
     private Sum() {}
@@ -54,7 +60,13 @@ public final class Sum {
     }
 
     private static BoundExpr mean(CallSite call) {
-        return bind(call, summand(call), Result.MEAN);
+        return TimePoints.areGiven(call)
+                ? bind(call, TimePoints.finely(call.argument(0)), Result.MEAN_TICK)
+                : bind(call, summand(call), Result.MEAN);
+    }
+
+    private static BoundExpr geometricMean(CallSite call) {
+        return Scalars.apply("exp", bind(call, Scalars.apply("ln", call.float64(0)), Result.MEAN));
     }
 
     private static BoundExpr summand(CallSite call) {
@@ -63,9 +75,9 @@ public final class Sum {
                 : call.unrounded(0);
     }
 
-    private static BoundExpr bind(CallSite call, BoundExpr value, Result result) {
+    static BoundExpr bind(CallSite call, BoundExpr value, Result result) {
         Kind kind = value.kind();
-        ValueType type = switch (result == Result.TOTAL ? kind : Kind.FLOAT) {
+        ValueType type = switch (result == Result.TOTAL || result == Result.MEAN_TICK ? kind : Kind.FLOAT) {
             case FLOAT -> ValueType.FLOAT64;
             case INTEGER -> ValueType.INT64;
             case DECIMAL -> ValueType.decimal(Int128.PRECISION, value.type().scale());

@@ -28,6 +28,12 @@ record SumResult(Kind kind, int scale, Sum.Result result) {
             out.values()[row] = low;
             return;
         }
+        if (result == Sum.Result.MEAN_TICK) {
+            // The estimate is so near that its remainder fits a long, and so comes out right from the low halves.
+            long estimate = (long) (((double) high * 0x1p64 + Int128.unsignedToDouble(low)) / (double) count);
+            out.values()[row] = estimate + Math.floorDiv(low - estimate * count + (count - 1) / 2, count);
+            return;
+        }
         double quotient = quickly(high, low, result == Sum.Result.MEAN ? count : 1);
         if (Double.isNaN(quotient)) {
             write(Int128.toBigDecimal(high, low, 0).toBigInteger(), count, out, row);
@@ -54,7 +60,7 @@ record SumResult(Kind kind, int scale, Sum.Result result) {
 
     /** The same for a total of any size. */
     void write(BigInteger total, long count, Lane out, int row) {
-        if (result != Sum.Result.TOTAL) {
+        if (result == Sum.Result.MEAN || result == Sum.Result.FLOAT_TOTAL) {
             BigInteger divisor = BigInteger.valueOf(result == Sum.Result.MEAN ? count : 1);
             BigInteger unit = BigInteger.TEN.pow(Math.abs(scale));
             out.values()[row] = Lane.toBits(
