@@ -53,6 +53,20 @@ class PulseTest {
             WIN_MOVING_AVG  | frame: {mode: 'rows', preceding: 1, following: 1}  | float64 | 2.5 3 2 7 10
             WIN_EWMA        | frame: {mode: 'rows', preceding: 0}, params: {alpha: 0.5} | float64 | 5 2.5 3.25 null 6.625
             WIN_EWMA        | frame: {mode: 'rows'}, params: {alpha: 1}          | float64 | 5 0 4 null 10
+            WIN_EWMA        | frame: {mode: 'rows'}, params: {decay: 0.75}       | float64 | 5 3.75 3.8125 null 5.35938
+            WIN_EWMA        | frame: {mode: 'rows'}, params: {alpha: 1, decay: 0.5} | float64 | 5 0 4 null 10
+            WIN_RANK        | order_by: [{field: 's', desc: true}], _comment: 'c' | int64  | 1 3 1 5 3
+            WIN_SHARE       | order_by: [], partition_by: ['s']                  | float64 | 0.555556 0 0.444444 null 1
+            WIN_SHARE       | params: {cumulative: true}                         | float64 | 0.263158 0.263158 0.473684 0.473684 1
+            WIN_SHARE       | partition_by: ['x']                                | float64 | 1 null 1 null 1
+            WIN_LIFT        | params: {base: 't'}                                | float64 | 3.68421 0 1.47368 null 1.47368
+            WIN_LIFT        | params: {base: 'x'}                                | float64 | 1 null 1 null 1
+            WIN_LIFT        | params: {base: 't', cumulative: true}              | float64 | 3.68421 1.22807 1.32632 0.736842 1
+            WIN_DISTRIBUTED_LAG | params: {kernel: 'geometric', decay: 0.5, max_lag: 2, normalize: false} | float64 | 5 2.5 5.25 null 11
+            WIN_DISTRIBUTED_LAG | params: {kernel: 'geometric', decay: 0.5, max_lag: 10000} | float64 | 2.5 1.25 2.625 null 5.65625
+            WIN_DISTRIBUTED_LAG | params: {kernel: 'delayed', decay: 0.5, peak: 1, max_lag: 2} | float64 | 1.25 2.5 2.25 null 3.5
+            WIN_DISTRIBUTED_LAG | params: {kernel: 'weibull_cdf', shape: 2, scale: 2, max_lag: 1, normalize: false} | float64 | 5 3.894 4 null 10
+            WIN_DISTRIBUTED_LAG | params: {kernel: 'weibull_pdf', shape: 2, scale: 2, max_lag: 1, normalize: false} | float64 | 1.947 1.8394 1.5576 null 3.894
             """)
     void operators(String operator, String keys, String type, String expected) {
         TestTable result = run(entry("type: '" + operator + "', field: 'x', " + (keys == null ? "" : keys)), ORDERS);
@@ -152,6 +166,15 @@ class PulseTest {
             type: 'WIN_LAG', field: 'x', params: {offset: -1}                   | params.offset
             type: 'WIN_DELTA', field: 'x', params: {periods: 0}                 | params.periods
             type: 'WIN_PCT_CHANGE', field: 'x', params: {periods: -2}           | params.periods
+            type: 'WIN_EWMA', field: 'x', frame: {mode: 'rows'}, params: {decay: 1} | below 1
+            type: 'WIN_SHARE'                                                   | needs a field
+            type: 'WIN_SHARE', field: 'x', frame: {mode: 'rows'}                | takes no frame
+            type: 'WIN_SHARE', field: 'x', order_by: [], params: {cumulative: true} | at least one order_by
+            type: 'WIN_LIFT', field: 'x'                                        | params.base
+            type: 'WIN_DISTRIBUTED_LAG', field: 'x'                             | params.kernel
+            type: 'WIN_DISTRIBUTED_LAG', field: 'x', params: {kernel: 'geometric', decay: 0, max_lag: 10001} | at most 10000
+            type: 'WIN_DISTRIBUTED_LAG', field: 'x', params: {kernel: 'geometric', decay: 0, max_lag: 1, shape: 1} | has no shape
+            type: 'WIN_DISTRIBUTED_LAG', field: 'x', params: {kernel: 'delayed', decay: 0, max_lag: 1, peak: 0.5} | no finite weight
             """)
     void invalidWindowsAreRefusedWithoutASchema(String keys, String cause) {
         assertRefused(() -> entry(keys), RequestException.class, INVALID, cause);
@@ -178,7 +201,8 @@ class PulseTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             PULSE_WINDOW_INVALID | type: 'WIN_RANK', order_by: [{field: 'gone'}] | unknown column "gone"
-            PULSE_WINDOW_INVALID | type: 'WIN_RANK', order_by: [{field: 's'}]    | "s" is text
+            PULSE_WINDOW_INVALID | type: 'WIN_RANK', order_by: [{field: 'tags'}] | "tags" is a list
+            PULSE_FIELD_TYPE_UNSUPPORTED | type: 'WIN_LIFT', field: 'x', params: {base: 's'} | "s" is text
             PULSE_WINDOW_INVALID | type: 'WIN_RANK', partition_by: ['gone']      | unknown column "gone"
             PULSE_WINDOW_INVALID | type: 'WIN_RANK', partition_by: ['tags']      | "tags" is a list
             PULSE_WINDOW_INVALID | type: 'WIN_LAG', field: 's'                   | "s" is text
@@ -196,10 +220,12 @@ class PulseTest {
             decimal128(5, 2) | 1.25
             dictionary<utf8> | a
             """)
-    void otherScalarsServeOnlyAsPartitionKeys(String type, String value) {
+    void otherScalarsServeOnlyAsKeys(String type, String value) {
         TestTable input = Tables.of("t int32", 1, 2, 3).with("x " + type, value, null, value);
         assertThat(text(run(entry("type: 'WIN_RANK', partition_by: ['x']"), input), "r"))
                 .isEqualTo("1 1 2");
+        assertThat(text(run(entry("type: 'WIN_RANK', order_by: [{field: 'x'}]"), input), "r"))
+                .isEqualTo("1 3 1");
         assertRefused(
                 () -> input.apply(entry("type: 'WIN_DELTA', field: 'x'")), RequestException.class, INVALID, "\"x\"");
     }
@@ -227,5 +253,32 @@ class PulseTest {
                 RequestException.class,
                 VALIDATION,
                 "$.windows[1]");
+    }
+
+    @Test
+    void notesTheCohortAndOutputsChangeNothing() {
+        WindowPlan plan = Mullion.pulse("""
+                {_meta: {name: 'ranks', tags: ['a']}, _comment: 'by time', cohort: {filename: 'shop.pulse'},
+                 outputs: [{format: 'csv'}], windows: [{type: 'WIN_RANK', label: 'r', order_by: [{field: 't'}]}]}""");
+        assertThat(run(plan, ORDERS)).isEqualTo(run(entry("type: 'WIN_RANK'"), ORDERS));
+        assertThat(Checks.explain(plan, ORDERS)).containsOnlyOnce("Warning").contains("\"outputs\" is ignored");
+    }
+
+    @Test
+    void aDecayIsTakenFromOneInDecimal() {
+        String smoothing = "type: 'WIN_EWMA', field: 'x', frame: {mode: 'rows'}, params: ";
+        assertThat(ORDERS.apply(entry(smoothing + "{decay: 0.7}")))
+                .isEqualTo(ORDERS.apply(entry(smoothing + "{alpha: 0.3}")));
+    }
+
+    @Test
+    void theLagsOfARequestAreLimited() {
+        String longest =
+                "{type: 'WIN_DISTRIBUTED_LAG', field: 'x', order_by: [{field: 't'}], params: {kernel: 'geometric', decay: 0, max_lag: 10000}},";
+        assertRefused(
+                () -> Mullion.pulse("{windows: [" + longest.repeat(101) + "]}"),
+                RequestException.class,
+                INVALID,
+                "1,000,000 lags");
     }
 }

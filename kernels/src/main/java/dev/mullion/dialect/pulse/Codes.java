@@ -4,6 +4,7 @@ package dev.mullion.dialect.pulse;
 final class Codes {
     static final String INVALID = "PULSE_WINDOW_INVALID";
     static final String VALIDATION = "SERVICE_VALIDATION";
+    static final String FIELD_TYPE = "PULSE_FIELD_TYPE_UNSUPPORTED";
     static final String CONFIG = "PROCESSING_CONFIG";
 
     private Codes() {}

@@ -4,7 +4,9 @@ import dev.mullion.dialect.common.Nodes;
 import dev.mullion.dialect.json.Json;
 import dev.mullion.model.tree.CallSpec;
 import dev.mullion.model.tree.Node;
+import java.math.BigDecimal;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -20,7 +22,10 @@ enum Operator {
     WIN_RUNNING_SUM("sum"),
     WIN_RUNNING_AVG("avg"),
     WIN_MOVING_AVG("avg"),
-    WIN_EWMA("ewm_mean");
+    WIN_EWMA("ewm_mean"),
+    WIN_SHARE("sum"),
+    WIN_LIFT("sum"),
+    WIN_DISTRIBUTED_LAG("distributed_lag");
 
     private static final List<String> NAMES =
             Stream.of(values()).map(Operator::name).toList();
@@ -43,15 +48,31 @@ enum Operator {
         return this == WIN_RUNNING_SUM || this == WIN_RUNNING_AVG || this == WIN_MOVING_AVG || this == WIN_EWMA;
     }
 
+    boolean isShare() {
+        return this == WIN_SHARE || this == WIN_LIFT;
+    }
+
+    /** Whether it comes from the releases that give nearly every fault of a window one code, and ignore no frame. */
+    boolean isStrict() {
+        return isShare() || this == WIN_DISTRIBUTED_LAG;
+    }
+
+    /** Finds the values in {@code params}, which may be absent itself. */
+    Function<String, Json> reader(Json params) {
+        String code = isStrict() ? Codes.INVALID : Codes.CONFIG;
+        return key -> params.isAbsent()
+                ? new Json(params.node(), params.path() + "." + key, code)
+                : params.coded(code).get(key);
+    }
+
     /** The function's arguments after the value. Keys that the operator does not know are ignored, as in Pulse. */
-    List<Node> parameters(Json params) {
-        Function<String, Json> param = key -> params.isAbsent()
-                ? new Json(params.node(), params.path() + "." + key, Codes.CONFIG)
-                : params.coded(Codes.CONFIG).get(key);
+    List<Node> parameters(Function<String, Json> param, Consumer<String> warnings) {
         return switch (this) {
             case WIN_LAG, WIN_LEAD -> List.of(rows(param.apply("offset"), 0), outside(param.apply("default")));
             case WIN_DELTA, WIN_PCT_CHANGE -> List.of(rows(param.apply("periods"), 1));
-            case WIN_EWMA -> List.of(alpha(param.apply("alpha")));
+            case WIN_EWMA ->
+                List.of(alpha(param.apply("alpha"), param.apply("decay").coded(Codes.INVALID), warnings));
+            case WIN_DISTRIBUTED_LAG -> LagWeights.read(param);
             default -> List.of();
         };
     }
@@ -71,9 +92,19 @@ enum Operator {
         return value.isAbsent() ? Nodes.NULL : Nodes.literal(value.number());
     }
 
-    private static Node alpha(Json alpha) {
+    private static Node alpha(Json alpha, Json decay, Consumer<String> warnings) {
+        if (!decay.isAbsent() && alpha.isAbsent()) {
+            // In decimal, so that a decay of 0.7 is exactly an alpha of 0.3.
+            return Nodes.literal(BigDecimal.ONE
+                    .subtract(BigDecimal.valueOf(LagWeights.decay(decay)))
+                    .doubleValue());
+        }
+        if (!decay.isAbsent()) {
+            warnings.accept(decay.refusal("decay is ignored beside alpha; give only one of them")
+                    .getMessage());
+        }
         if (!alpha.node().isNumber() || !(alpha.number() > 0 && alpha.number() <= 1)) {
-            throw alpha.unexpected("an alpha above 0 and at most 1");
+            throw alpha.unexpected("an alpha above 0 and at most 1, or else a decay,");
         }
         return Nodes.literal(alpha.number());
     }
@@ -84,6 +115,10 @@ enum Operator {
 
     /** Sums and differences get the value in its own type, in which they are exact. */
     CallSpec call(Node value, List<Node> parameters) {
+        if (this == WIN_DISTRIBUTED_LAG) {
+            return CallSpec.of(function, value, new Node.Apply("list_value", parameters))
+                    .asFloat64();
+        }
         boolean convertsFirst = this == WIN_LAG || this == WIN_LEAD || this == WIN_EWMA;
         Node first = convertsFirst ? Nodes.apply("as_float64", value) : value;
         return CallSpec.of(
