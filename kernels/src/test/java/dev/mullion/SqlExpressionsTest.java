@@ -204,6 +204,8 @@ class SqlExpressionsTest {
             count(*) OVER (ORDER BY t - t RANGE INTERVAL 1 CALENDAR DAY PRECEDING) | calendar days
             regexp_matches(s, '(')                  | cannot use the pattern '('
             regexp_extract(s, '((a{999}){999}){9}') | too large
+            regexp_matches(s, '[a-\\x{FFFF}]', 'i') | cannot ignore the case
+            regexp_matches(s, '(?i)\\x{1c80}')      | cannot ignore the case
             regexp_matches(s, 'a', 'g')             | option 'g'
             regexp_extract(s, 'a', i)               | as its group
             regexp_replace(s, '(a)', '\\2')         | a group that the pattern has

@@ -12,6 +12,10 @@ public final class Regex {
     private static final java.util.regex.Pattern COUNT =
             java.util.regex.Pattern.compile("\\{(\\d{1,6})(?:,(\\d{0,6}))?}");
 
+    private static final java.util.regex.Pattern IGNORES_CASE = java.util.regex.Pattern.compile("\\(\\?[imsU]*i");
+    private static final java.util.regex.Pattern ESCAPED =
+            java.util.regex.Pattern.compile("\\\\x\\{0*(\\p{XDigit}{1,6})}");
+
     private Regex() {}
 
     /** @throws PatternSyntaxException if it is malformed, or too large once its counted repeats are written out */
@@ -19,7 +23,32 @@ public final class Regex {
         if (regex.length() > LONGEST || steps(regex) > MOST_STEPS) {
             throw new PatternSyntaxException("it is too large, with its repeats written out");
         }
+        if (((flags & Pattern.CASE_INSENSITIVE) != 0
+                        || IGNORES_CASE.matcher(regex).find())
+                && hasUnfoldable(regex)) {
+            throw new PatternSyntaxException("it cannot ignore the case of U+1C80 to U+1C88, or of a range with them");
+        }
         return Pattern.compile(regex, flags);
+    }
+
+    /** RE2/J never ends its search for the other cases of these letters. Any hyphen after a bracket counts as a range. */
+    private static boolean hasUnfoldable(String regex) {
+        int[] points = ESCAPED.matcher(regex)
+                .replaceAll(escape -> Integer.parseInt(escape.group(1), 16) > Character.MAX_CODE_POINT
+                        ? ""
+                        : java.util.regex.Matcher.quoteReplacement(
+                                Character.toString(Integer.parseInt(escape.group(1), 16))))
+                .codePoints()
+                .toArray();
+        boolean afterBracket = false;
+        for (int at = 0; at < points.length; at++) {
+            int least = afterBracket && points[at - 1] == '-' ? points[at - 2] : points[at];
+            if (least <= 0x1C88 && points[at] >= 0x1C80) {
+                return true;
+            }
+            afterBracket |= points[at] == '[';
+        }
+        return false;
     }
 
     public static Pattern compile(String regex) {

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Regexes {
     private static final int LAST_GROUP = 9;
+    private static final String TOO_DEEP = " cannot use a pattern with so many optional parts in a row";
 
     private Regexes() {}
 
@@ -178,12 +179,17 @@ public final class Regexes {
         return Kernels.strict(name + variant + flags, type, operands, (in, rows, out) -> {
             Matcher matcher = constant == null ? null : constant.matcher("");
             String compiled = null;
+            String tooDeep = null;
             int[] seen = new int[onlyTextVaries ? 2 * Integer.highestOneBit(Math.max(1, rows)) : 0];
             for (int row = 0; row < rows; row++) {
                 if (out.valid()[row] == 0 || (onlyTextVaries && copyEarlier(seen, in[0], row, out))) {
                     continue;
                 }
                 String regex = constant == null ? Values.text(in[1], row) : "";
+                if (regex.equals(tooDeep)) {
+                    out.fail(row, name + TOO_DEEP);
+                    continue;
+                }
                 try {
                     if (matcher == null || (constant == null && !regex.equals(compiled))) {
                         matcher = flags.compile(regex).matcher("");
@@ -193,6 +199,10 @@ public final class Regexes {
                     use.apply(matcher.reset(text), text, in, row, out);
                 } catch (PatternSyntaxException e) {
                     out.fail(row, complaint(name, regex, e));
+                } catch (StackOverflowError e) {
+                    // RE2/J recurses along a run of optional parts. The matcher's state is lost with the call.
+                    tooDeep = regex;
+                    out.fail(row, name + TOO_DEEP);
                 }
             }
         });
