@@ -1,8 +1,11 @@
 package dev.mullion.oracle;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.mullion.Mullion;
+import dev.mullion.model.DataException;
 import dev.mullion.testing.RandomColumns.Spread;
 import dev.mullion.testing.TestTable;
 import java.util.List;
@@ -51,6 +54,30 @@ class BufferKernelsPropertyTest {
                 random,
                 table,
                 tree(random, 3, leaf, "(# + #)", "(# - #)", "(# * #)", "(# / #)", "abs(#)", "floor(#)", "ceil(#)"));
+    }
+
+    @Property(seed = "3", tries = 200)
+    void arithmeticOnIntegers(@ForAll("seeds") long seed) {
+        Scenarios random = new Scenarios(seed);
+        TestTable table = table(random, Map.of("x", "int64", "y", random.pick("int64", "int64", "int32")));
+        String expression = tree(
+                        random,
+                        2,
+                        () -> random.pick("x", "y", "3"),
+                        "(# + #)",
+                        "(# - #)",
+                        "(# * #)",
+                        "abs(#)",
+                        "nullif(#, 1)")
+                + random.pick("", "", " / x", "::double");
+        if (catchThrowable(() -> table.sql("SELECT CASE WHEN id >= 0 THEN " + expression + " END AS r"))
+                instanceof DataException) {
+            assertThatThrownBy(() -> table.sql("SELECT " + expression + " AS r"))
+                    .isInstanceOf(DataException.class)
+                    .hasMessageContaining("overflow");
+        } else {
+            assertAsInLanes(random, table, expression);
+        }
     }
 
     private static TestTable table(Scenarios random, Map<String, String> types) {

@@ -4,7 +4,8 @@ import dev.mullion.engine.column.Column;
 import dev.mullion.engine.column.buffer.BufferColumns;
 import dev.mullion.engine.column.buffer.BufferKernel;
 import dev.mullion.engine.column.buffer.Condition;
-import dev.mullion.engine.column.buffer.FloatKernel;
+import dev.mullion.engine.column.buffer.LongFunction;
+import dev.mullion.engine.column.buffer.ValueKernel;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.function.WindowOperation;
 import dev.mullion.engine.plan.Stage.Assignment;
@@ -28,19 +29,36 @@ final class BufferPass {
     private static final int MOST_PARTS = 32;
 
     private final SlotTable slotTable;
+    private final boolean takesLongs;
     private int parts;
 
-    private BufferPass(SlotTable slotTable) {
+    private BufferPass(SlotTable slotTable, boolean takesLongs) {
+        this.takesLongs = takesLongs;
         this.slotTable = slotTable;
     }
 
     /** The work that fills an assignment's slot, if it can be done this way. */
     static Optional<Runnable> of(Assignment assignment, SlotTable slotTable, Context context) {
-        BufferKernel kernel = new BufferPass(slotTable).bind(assignment.expr());
-        FloatKernel floats = kernel == null ? null : FloatKernel.of(kernel);
+        return new BufferPass(slotTable, false).work(assignment, context);
+    }
+
+    /** Fills an assignment's slot, unless it cannot be done this way or a {@link LongFunction} overflows. */
+    static boolean tryToRun(Assignment assignment, SlotTable slotTable, Context context) {
+        Optional<Runnable> work = new BufferPass(slotTable, true).work(assignment, context);
+        try {
+            work.ifPresent(Runnable::run);
+            return work.isPresent();
+        } catch (ArithmeticException overflow) {
+            return false;
+        }
+    }
+
+    private Optional<Runnable> work(Assignment assignment, Context context) {
+        BufferKernel kernel = bind(assignment.expr());
+        ValueKernel values = kernel == null ? null : ValueKernel.of(kernel);
         Supplier<Column> column;
-        if (floats != null) {
-            column = () -> BufferColumns.floats(floats, assignment.expr().type(), slotTable.batches(), context);
+        if (values != null) {
+            column = () -> BufferColumns.values(values, assignment.expr().type(), slotTable.batches(), context);
         } else if (kernel instanceof Condition condition) {
             column = () -> BufferColumns.booleans(condition, slotTable.batches(), context);
         } else {
@@ -61,7 +79,9 @@ final class BufferPass {
             return new BufferKernel.Constant(lane.values()[0], lane.high()[0]);
         } else if (operation instanceof WindowOperation.Evaluate call) {
             return shifted(expr.operands(), call.kernel().shift());
-        } else if (!(operation instanceof Operation.Elementwise function) || function.onBuffers() == null) {
+        } else if (!(operation instanceof Operation.Elementwise function)
+                || function.onBuffers() == null
+                || (!takesLongs && function.onBuffers() instanceof LongFunction)) {
             return null;
         } else {
             List<BufferKernel> operands = new ArrayList<>();

@@ -26,9 +26,8 @@ final class ProjectPass {
                         .toList();
                 slotTable.putWithDictionary(
                         assignment.slot(), whole.kernel().apply(operands, slotTable.batches(), context));
-            } else {
-                BufferPass.of(assignment, slotTable, context)
-                        .ifPresentOrElse(Runnable::run, () -> inLanes.add(assignment));
+            } else if (!BufferPass.tryToRun(assignment, slotTable, context)) {
+                inLanes.add(assignment);
             }
         }
         if (!inLanes.isEmpty()) {

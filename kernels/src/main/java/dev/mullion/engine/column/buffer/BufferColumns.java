@@ -43,11 +43,11 @@ public final class BufferColumns {
         }
     }
 
-    public static Column floats(FloatKernel kernel, ValueType type, Batches batches, Context context) {
+    public static Column values(ValueKernel kernel, ValueType type, Batches batches, Context context) {
         try (Assembly assembly = new Assembly(context)) {
             Block all = assembly.longs(batches.rows());
             Supplier<Filler> fillers = () -> {
-                long spare = assembly.bytes((long) kernel.spareRanges() * FloatKernel.RANGE_BYTES)
+                long spare = assembly.bytes((long) kernel.spareRanges() * ValueKernel.RANGE_BYTES)
                         .address();
                 return (rows, values, valid, scratch) -> {
                     long room = values + 8L * rows.from();

@@ -6,9 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An expression on particular columns that reads them where they lie, and needs no lanes. It gives the bits that its
- * twin on lanes gives, and no row can make it fail. Workers share it, so it keeps no state.
+ * twin on lanes gives, and only a {@link LongFunction} can meet a row that fails. Workers share it, so it keeps no state.
  */
-public sealed interface BufferKernel permits BufferKernel.Stored, BufferKernel.Constant, Condition, FloatKernel {
+public sealed interface BufferKernel permits BufferKernel.Stored, BufferKernel.Constant, Condition, ValueKernel {
     /** How an element-wise function runs on buffers. */
     @FunctionalInterface
     interface Binder {

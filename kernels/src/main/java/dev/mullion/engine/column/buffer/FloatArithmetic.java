@@ -5,9 +5,9 @@ import org.apache.arrow.memory.util.MemoryUtil;
 import org.jspecify.annotations.Nullable;
 
 /** The four operators on float64 values. A quotient is null where the divisor is zero. */
-public record FloatArithmetic(char operator, Operand left, Operand right) implements FloatKernel {
+public record FloatArithmetic(char operator, Operand left, Operand right) implements ValueKernel {
     /** @param stride the bytes from one row's value to the next: none for a constant */
-    private record Operand(FloatKernel values, long stride) {
+    record Operand(ValueKernel values, long stride) {
         static @Nullable Operand of(BufferKernel kernel) {
             if (kernel instanceof Constant constant) {
                 return new Operand(
@@ -17,13 +17,13 @@ public record FloatArithmetic(char operator, Operand left, Operand right) implem
                         },
                         0);
             }
-            FloatKernel values = FloatKernel.of(kernel);
+            ValueKernel values = ValueKernel.of(kernel);
             return values == null ? null : new Operand(values, Double.BYTES);
         }
     }
 
     /** @param operands two whose lanes would hold doubles */
-    public static @Nullable FloatKernel of(char operator, List<BufferKernel> operands) {
+    public static @Nullable ValueKernel of(char operator, List<BufferKernel> operands) {
         Operand left = Operand.of(operands.get(0));
         Operand right = Operand.of(operands.get(1));
         return left == null || right == null || operator == '%' ? null : new FloatArithmetic(operator, left, right);

@@ -12,11 +12,11 @@ public enum FloatFunction implements BufferKernel.Binder {
 
     @Override
     public @Nullable BufferKernel bind(List<BufferKernel> operands) {
-        FloatKernel operand = FloatKernel.of(operands.get(0));
+        ValueKernel operand = ValueKernel.of(operands.get(0));
         return operand == null ? null : new Applied(this, operand);
     }
 
-    private record Applied(FloatFunction function, FloatKernel operand) implements FloatKernel {
+    private record Applied(FloatFunction function, ValueKernel operand) implements ValueKernel {
         @Override
         public int spareRanges() {
             return operand.spareRanges();

@@ -1,5 +1,6 @@
 package dev.mullion.engine.scalar.cast;
 
+import dev.mullion.engine.column.buffer.LongFunction;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
@@ -89,12 +90,15 @@ public final class Casts {
                 out.copyBytesOf(in[0]);
             });
         }
-        return Kernels.rowwise(
+        BoundExpr cast = Kernels.rowwise(
                 name,
                 to,
                 List.of(expr),
                 fastPath(from, to),
                 (in, row, out) -> convertOne(from, to, lenient, in[0], row, out));
+        return from.kind() == Kind.INTEGER && to.equals(ValueType.FLOAT64)
+                ? Kernels.onBuffers(LongFunction.TO_FLOAT64, cast)
+                : cast;
     }
 
     private static boolean isPossible(Kind from, Kind to) {

@@ -1,5 +1,6 @@
 package dev.mullion.engine.scalar.logic;
 
+import dev.mullion.engine.column.buffer.LongFunction;
 import dev.mullion.engine.column.lane.Bytes;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.layout.Bitmaps;
@@ -111,6 +112,23 @@ public final class Choices {
     }
 
     public static BoundExpr nullIf(List<BoundExpr> operands) {
+        BoundExpr value = operands.get(0);
+        if (value.kind() == Kind.INTEGER
+                && operands.get(1).kind() == Kind.INTEGER
+                && Constants.valueOf(operands.get(1)) instanceof Long dropped) {
+            BoundExpr result = Kernels.strict("nullif", value.type().decoded(), operands, (in, rows, out) -> {
+                long[] values = in[0].values();
+                System.arraycopy(values, 0, out.values(), 0, rows);
+                byte[] valid = out.valid();
+                long unwanted = dropped;
+                for (int i = 0; i < rows; i++) {
+                    valid[i] &= (byte) Comparisons.isNonZero(values[i] ^ unwanted);
+                }
+            });
+            return Casts.widens(ValueType.INT64, value.type())
+                    ? Kernels.onBuffers(LongFunction.NULL_IF, result)
+                    : result;
+        }
         return cases(List.of(Comparisons.bind(Comparisons.EQUAL, operands), Constants.of(null), operands.get(0)));
     }
 

@@ -142,7 +142,7 @@ public final class Comparisons {
     }
 
     /** 1 or 0. Like {@link #isLess}, it is arithmetic, which is never mispredicted and which compilers vectorise. */
-    private static long isNonZero(long value) {
+    static long isNonZero(long value) {
         return (value | -value) >>> 63;
     }
 

@@ -1,6 +1,7 @@
 package dev.mullion.engine.scalar.number;
 
 import dev.mullion.engine.column.buffer.FloatArithmetic;
+import dev.mullion.engine.column.buffer.LongFunction;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
@@ -95,7 +96,7 @@ public final class Arithmetic {
                 out.valid()[row] = (byte) (divisor == 0 ? 0 : 1);
             });
         }
-        return Kernels.strict(name, type, operands, (in, rows, out) -> {
+        BoundExpr result = Kernels.strict(name, type, operands, (in, rows, out) -> {
             for (int row = 0; row < rows; row++) {
                 row = untilOverflow(operator, in[0].values(), in[1].values(), row, rows, out);
                 if (row < rows) {
@@ -103,6 +104,9 @@ public final class Arithmetic {
                 }
             }
         });
+        return Kernels.onBuffers(
+                operator == '+' ? LongFunction.ADD : operator == '-' ? LongFunction.SUBTRACT : LongFunction.MULTIPLY,
+                result);
     }
 
     private static int untilOverflow(char operator, long[] a, long[] b, int from, int to, Lane out) {

@@ -1,6 +1,7 @@
 package dev.mullion.engine.scalar.number;
 
 import dev.mullion.engine.column.buffer.FloatFunction;
+import dev.mullion.engine.column.buffer.LongFunction;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
@@ -148,7 +149,7 @@ public final class Numbers {
                     signs[i] = 1 - (values[i] >>> 63 << 1);
                 }
             });
-            return Arithmetic.bind('*', List.of(operand, sign));
+            return Arithmetic.bind('*', List.of(operand, Kernels.onBuffers(LongFunction.SIGN_OR_ONE, sign)));
         }
         BoundExpr zero = Constants.of(operand.kind() == Kind.DURATION ? Interval.of(Duration.ZERO) : 0L);
         return Choices.cases(

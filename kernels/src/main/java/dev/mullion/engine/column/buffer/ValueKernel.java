@@ -9,8 +9,8 @@ import dev.mullion.engine.column.type.Kind;
 import org.apache.arrow.memory.util.MemoryUtil;
 import org.jspecify.annotations.Nullable;
 
-/** An expression of float64 values. */
-public non-sealed interface FloatKernel extends BufferKernel {
+/** An expression whose values take eight bytes: float64, or what a {@link LongFunction} gives. */
+public non-sealed interface ValueKernel extends BufferKernel {
     /** The room for the values of one {@link RowRange}. */
     int RANGE_BYTES = RowRange.MOST_ROWS * Double.BYTES;
 
@@ -26,19 +26,19 @@ public non-sealed interface FloatKernel extends BufferKernel {
         return 0;
     }
 
-    /** The kernel as one of floats, if it is that or a float64 column. */
-    static @Nullable FloatKernel of(BufferKernel kernel) {
+    /** The kernel as one of values, if it is that or a float64 column. */
+    static @Nullable ValueKernel of(BufferKernel kernel) {
         if (kernel instanceof Stored stored) {
             Column column = stored.column();
             return column.isPlain() && column.type().kind() == Kind.FLOAT && column.layout() == Layout.LONG
                     ? new Shifted(column, stored.offset())
                     : null;
         }
-        return kernel instanceof FloatKernel floats ? floats : null;
+        return kernel instanceof ValueKernel values ? values : null;
     }
 
     /** A column's values so many rows on. They are copied only where they span batches or pass an end. */
-    record Shifted(Column column, int offset) implements FloatKernel {
+    record Shifted(Column column, int offset) implements ValueKernel {
         @Override
         public long compute(RowRange rows, long[] valid, long room, long spare) {
             Batches batches = column.batches();

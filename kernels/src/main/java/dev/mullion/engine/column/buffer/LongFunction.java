@@ -1,0 +1,105 @@
+package dev.mullion.engine.column.buffer;
+
+import dev.mullion.engine.column.Column;
+import dev.mullion.engine.column.buffer.FloatArithmetic.Operand;
+import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.layout.Layout;
+import java.util.List;
+import org.apache.arrow.memory.util.MemoryUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The functions of int64 values and ticks. They know no faults: an overflow, even among the arbitrary values of null
+ * rows, throws {@link ArithmeticException}, and the caller starts again in lanes.
+ */
+public enum LongFunction implements BufferKernel.Binder {
+    ADD,
+    SUBTRACT,
+    MULTIPLY,
+    /** -1 for a negative value, and else 1. */
+    SIGN_OR_ONE,
+    /** Its second operand must be a constant. */
+    NULL_IF,
+    TO_FLOAT64;
+
+    @Override
+    public @Nullable BufferKernel bind(List<BufferKernel> operands) {
+        Operand left = operand(operands.get(0));
+        Operand right = operand(operands.size() > 1 ? operands.get(1) : new BufferKernel.Constant(0, 0));
+        return left == null || right == null ? null : new Applied(this, left, right);
+    }
+
+    private static @Nullable Operand operand(BufferKernel kernel) {
+        if (!(kernel instanceof BufferKernel.Stored)) {
+            return Operand.of(kernel);
+        }
+        Column column = Condition.plainColumn(kernel);
+        return column == null || column.layout() != Layout.LONG
+                ? null
+                : new Operand(new ValueKernel.Shifted(column, 0), Long.BYTES);
+    }
+
+    private record Applied(LongFunction function, Operand left, Operand right) implements ValueKernel {
+        @Override
+        public int spareRanges() {
+            return 2 + Math.max(left.values().spareRanges(), right.values().spareRanges());
+        }
+
+        @Override
+        public long compute(RowRange rows, long[] valid, long room, long spare) {
+            long a = left.values().compute(rows, valid, spare, spare + 2L * RANGE_BYTES);
+            long b = right.values().compute(rows, valid, spare + RANGE_BYTES, spare + 2L * RANGE_BYTES);
+            switch (function) {
+                case ADD -> add(a, left.stride(), b, right.stride(), room, rows.count());
+                case SUBTRACT -> subtract(a, left.stride(), b, right.stride(), room, rows.count());
+                case MULTIPLY -> multiply(a, left.stride(), b, right.stride(), room, rows.count());
+                case SIGN_OR_ONE -> signs(a, left.stride(), room, rows.count());
+                case NULL_IF -> nullIf(a, left.stride(), MemoryUtil.getLong(b), room, rows.count(), valid);
+                case TO_FLOAT64 -> toDoubles(a, left.stride(), room, rows.count());
+            }
+            return room;
+        }
+    }
+
+    private static void add(long a, long strideA, long b, long strideB, long out, int count) {
+        for (int i = 0; i < count; i++, a += strideA, b += strideB) {
+            MemoryUtil.putLong(out + 8L * i, Math.addExact(MemoryUtil.getLong(a), MemoryUtil.getLong(b)));
+        }
+    }
+
+    private static void subtract(long a, long strideA, long b, long strideB, long out, int count) {
+        for (int i = 0; i < count; i++, a += strideA, b += strideB) {
+            MemoryUtil.putLong(out + 8L * i, Math.subtractExact(MemoryUtil.getLong(a), MemoryUtil.getLong(b)));
+        }
+    }
+
+    private static void multiply(long a, long strideA, long b, long strideB, long out, int count) {
+        for (int i = 0; i < count; i++, a += strideA, b += strideB) {
+            MemoryUtil.putLong(out + 8L * i, Math.multiplyExact(MemoryUtil.getLong(a), MemoryUtil.getLong(b)));
+        }
+    }
+
+    private static void signs(long a, long stride, long out, int count) {
+        for (int i = 0; i < count; i++, a += stride) {
+            MemoryUtil.putLong(out + 8L * i, (MemoryUtil.getLong(a) >> 63) | 1);
+        }
+    }
+
+    private static void nullIf(long a, long stride, long dropped, long out, int count, long[] valid) {
+        for (int i = 0; i < count; i++, a += stride) {
+            long value = MemoryUtil.getLong(a);
+            MemoryUtil.putLong(out + 8L * i, value);
+            if (value == dropped) {
+                valid[i / Long.SIZE] &= ~(1L << i);
+            }
+        }
+    }
+
+    private static void toDoubles(long a, long stride, long out, int count) {
+        for (int i = 0; i < count; i++, a += stride) {
+            long value = MemoryUtil.getLong(a);
+            boolean isSmall = (value + (1L << 51)) >>> 52 == 0;
+            MemoryUtil.putLong(out + 8L * i, Lane.toBits(isSmall ? Lane.countAsDouble(value) : (double) value));
+        }
+    }
+}
