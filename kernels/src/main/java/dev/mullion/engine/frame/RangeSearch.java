@@ -7,6 +7,7 @@ import dev.mullion.engine.runtime.Scratch;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,11 +18,18 @@ final class RangeSearch implements RangeBound.Finder {
     private static final BigInteger LOW_HALF =
             BigInteger.ONE.shiftLeft(Long.SIZE).subtract(BigInteger.ONE);
 
+    private static final int BATCH = 128;
+    private static final int UNKNOWN = -1;
+
     private final PerRowBound bound;
     private final RangeBound unit;
     private final boolean isEnd;
     private final Lane key;
     private final Lane offsets;
+    private final boolean isFloat;
+    private final boolean hasSingles;
+    private final long[] targets;
+    private final int[] bases;
     private final long[] codes;
 
     /** The codes of the high halves of decimals. */
@@ -40,6 +48,10 @@ final class RangeSearch implements RangeBound.Finder {
         this.isEnd = isEnd;
         this.key = key;
         this.offsets = offsets;
+        isFloat = unit.type().kind() == Kind.FLOAT;
+        hasSingles = unit.hasSingles();
+        targets = scratch.longs(rows);
+        bases = scratch.ints(BATCH);
         codes = scratch.longs(rows);
         SortCode.encode(unit.type().kind(), unit.descending(), key.values(), rows, codes);
         highs = unit.type().kind() == Kind.DECIMAL ? scratch.longs(rows) : null;
@@ -58,54 +70,58 @@ final class RangeSearch implements RangeBound.Finder {
 
     @Override
     public void find(int from, int to, int[] into) {
-        long[] values = offsets.values();
-        if (unit.type().kind() == Kind.FLOAT) {
-            boolean hasSingles = unit.hasSingles();
-            for (int i = from; i < to; i++) {
-                double along = multiplier * Lane.toDouble(values[i]);
-                into[i] = search(unit.floatTarget(Lane.toDouble(key.values()[i]), along, hasSingles, isEnd), from, to);
+        for (int first = from, end; first < to; first = end) {
+            end = first + Math.min(BATCH, to - first);
+            for (int i = first; i < end; i++) {
+                into[i] = aim(i, from, to);
             }
-            return;
-        }
-        for (int i = from; i < to; i++) {
-            long origin = calendar == null
-                    ? codes[i]
-                    : calendar.apply(key.values()[i], values[i]) ^ (unit.descending() ? -1 : 0);
-            if (calendar != null && values[i] != 0 && (origin == Long.MIN_VALUE || origin == Long.MAX_VALUE)) {
-                into[i] = origin < 0 ? from : to;
-            } else {
-                into[i] = edge(i, origin, from, to);
-            }
+            search(first, end, from, to, into);
         }
     }
 
-    private int edge(int row, long origin, int from, int to) {
+    /** Sets a row's target and returns {@link #UNKNOWN}, or returns an edge that needs no search among the codes. */
+    private int aim(int row, int from, int to) {
         long offset = offsets.values()[row];
+        if (isFloat) {
+            double along = (double) multiplier * Lane.toDouble(offset);
+            targets[row] = unit.floatTarget(Lane.toDouble(key.values()[row]), along, hasSingles, isEnd);
+            return UNKNOWN;
+        }
+        long origin = codes[row];
+        if (calendar != null && offset != 0) {
+            origin = calendar.apply(key.values()[row], offset) ^ (unit.descending() ? -1 : 0);
+            if (origin == Long.MIN_VALUE || origin == Long.MAX_VALUE) {
+                return origin < 0 ? from : to;
+            }
+        }
         long distance = offset * multiplier;
         if (!multipliesLongs
                 || Math.multiplyHigh(offset, multiplier) != distance >> 63
                 || Math.abs(distance >> 1) >= 1L << 61) {
-            return exactEdge(row, origin, from, to);
+            return aimExactly(row, origin, from, to);
         }
         long divisor = bound.divisor();
         long whole =
                 divisor == 1 ? distance : isEnd ? Math.floorDiv(distance, divisor) : -Math.floorDiv(-distance, divisor);
         long step = whole + (isEnd ? 1 : 0);
         long target = origin + step;
-        if (((origin ^ target) & (step ^ target)) < 0) {
-            return step < 0 ? from : to;
-        }
-        return search(target, from, to);
+        targets[row] = target;
+        return ((origin ^ target) & (step ^ target)) >= 0 ? UNKNOWN : step < 0 ? from : to;
     }
 
-    /** The range is not empty. The loop has no branch that depends on the keys, so the searches of rows overlap. */
-    private int search(long target, int from, int to) {
-        int base = from;
+    /** The rows of a batch take each step together and without a branch, so that their cache misses overlap. */
+    private void search(int first, int end, int from, int to, int[] into) {
+        Arrays.fill(bases, 0, end - first, from);
         for (int left = to - from, half; left > 1; left -= half) {
             half = left >>> 1;
-            base += half & isBelow(codes[base + half - 1], target);
+            for (int k = 0; k < end - first; k++) {
+                bases[k] += half & isBelow(codes[bases[k] + half - 1], targets[first + k]);
+            }
         }
-        return base - isBelow(codes[base], target);
+        for (int i = first; i < end; i++) {
+            int base = bases[i - first];
+            into[i] = into[i] == UNKNOWN ? base - isBelow(codes[base], targets[i]) : into[i];
+        }
     }
 
     /** All ones if it is, and else 0. */
@@ -114,8 +130,8 @@ final class RangeSearch implements RangeBound.Finder {
         return (int) ((difference ^ ((code ^ target) & (difference ^ code))) >> 63);
     }
 
-    /** The same for offsets, keys and distances of any size. */
-    private int exactEdge(int row, long origin, int from, int to) {
+    /** As {@link #aim}, for offsets, keys and distances of any size. */
+    private int aimExactly(int row, long origin, int from, int to) {
         BigInteger step = offset(row)
                 .multiply(unit.distance())
                 .divide(BigDecimal.valueOf(bound.divisor()), 0, isEnd ? RoundingMode.FLOOR : RoundingMode.CEILING)
@@ -126,7 +142,8 @@ final class RangeSearch implements RangeBound.Finder {
             return target.signum() < 0 ? from : to;
         }
         if (highs == null) {
-            return search(target.longValue(), from, to);
+            targets[row] = target.longValue();
+            return UNKNOWN;
         }
         long high = target.shiftRight(Long.SIZE).longValue();
         long low = target.longValue() ^ Long.MIN_VALUE;
