@@ -232,6 +232,15 @@ class OwnOrderAndDistinctTest {
     }
 
     @Example
+    void firstAndLastTakeAFilterAndKeepNulls() {
+        TestTable result = Tables.of("x utf8", "a", null, "c", "d").with("k int32", 2, 1, 3, 0)
+                .sql("first(DISTINCT x) FILTER (k <> 2) OVER (ROWS 1 PRECEDING) AS f, last(x ORDER BY k) FILTER (k < 3) OVER () AS l");
+
+        assertThat(result.values("f")).containsExactly(null, null, null, "c");
+        assertThat(result.values("l")).containsOnly("a");
+    }
+
+    @Example
     void functionsThatFollowTheWindowRefuseAnotherOrder() {
         for (String call : List.of("dense_rank(ORDER BY x)", "delta(x ORDER BY x)", "ewm_mean(x, 0.5 ORDER BY x)")) {
             assertThatThrownBy(() -> Tables.of("x int32", 1).sql(call + " OVER (ORDER BY x)"))

@@ -163,6 +163,15 @@ public final class CallSite {
         distinct = false;
     }
 
+    /** The name by which the function was called. */
+    public String name() {
+        return spec.function();
+    }
+
+    public boolean hasFilter() {
+        return filter != null;
+    }
+
     public boolean hasOrder() {
         return !order.isEmpty();
     }

@@ -103,14 +103,19 @@ public record NthValue(FrameRule frame, int skipped, boolean fromLast, boolean s
 
     private static BoundExpr bind(CallSite call, boolean fromLast) {
         int skipped = call.isPerRow(1) ? PER_ROW : Shift.saturate(call.integer(1, "n", 1, 1) - 1);
-        if (call.hasOrder()) {
-            OrderedPick.Origin origin = fromLast ? OrderedPick.Origin.LAST : OrderedPick.Origin.FIRST;
+        // Under their short names, these are aggregates.
+        boolean isAggregate = call.name().equals("first") || call.name().equals("last");
+        if (isAggregate && !fromLast) {
+            call.ignoreDistinct();
+        }
+        if (call.hasOrder() || (isAggregate && call.hasFilter())) {
+            BoundExpr mask = OrderedPick.mask(call.stored(0), call.ignoresNulls());
             return OrderedPick.bind(
                     call,
                     call.stored(0),
-                    OrderedPick.mask(call.stored(0), call.ignoresNulls()),
+                    isAggregate ? call.filtered(mask) : mask,
                     call.order(),
-                    origin,
+                    fromLast ? OrderedPick.Origin.LAST : OrderedPick.Origin.FIRST,
                     skipped == PER_ROW ? call.integers(1, "n") : Constants.of(skipped + 1L));
         }
         // The partition's first row is in the frame whatever the peers are, so nobody need find them.
