@@ -11,6 +11,7 @@ import dev.mullion.testing.RandomColumns.Spread;
 import dev.mullion.testing.Run;
 import dev.mullion.testing.Tables;
 import dev.mullion.testing.TestTable;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -126,6 +127,24 @@ class OwnOrderAndDistinctTest {
         }
     }
 
+    @Property(seed = "8", tries = 250)
+    void framesAndOffsetsFromColumns(@ForAll("seeds") long seed) {
+        Scenarios random = new Scenarios(seed);
+        WindowCase window = random.window();
+        PerRowScenario scenario =
+                new PerRowScenario(random, random.arranged(random.table(random.rows()), window), window, true);
+        List<CallCase> calls = new ArrayList<>();
+        for (List<String> functions : List.of(ALL, ALL, List.of("count", "sum", "lag", "lead", "nth_value", "ntile"))) {
+            String function = random.pick(functions);
+            CallCase call = call(random, function, scenario.table(), window, false);
+            List<Object> arguments = function.matches("lag|lead|nth_value|ntile")
+                    ? scenario.call(function, false).arguments()
+                    : call.arguments();
+            calls.add(new CallCase(function, arguments, call.modifiers(), 0, window, scenario.frame(), call.order()));
+        }
+        new Trial(scenario.table(), calls, false, random.run()).check();
+    }
+
     @Property(seed = "6", tries = 12)
     void agreesWithDuckDb(@ForAll("seeds") long seed) throws Exception {
         Scenarios random = new Scenarios(seed);
@@ -233,8 +252,10 @@ class OwnOrderAndDistinctTest {
 
     @Example
     void firstAndLastTakeAFilterAndKeepNulls() {
-        TestTable result = Tables.of("x utf8", "a", null, "c", "d").with("k int32", 2, 1, 3, 0)
-                .sql("first(DISTINCT x) FILTER (k <> 2) OVER (ROWS 1 PRECEDING) AS f, last(x ORDER BY k) FILTER (k < 3) OVER () AS l");
+        TestTable result = Tables.of("x utf8", "a", null, "c", "d")
+                .with("k int32", 2, 1, 3, 0)
+                .sql(
+                        "first(DISTINCT x) FILTER (k <> 2) OVER (ROWS 1 PRECEDING) AS f, last(x ORDER BY k) FILTER (k < 3) OVER () AS l");
 
         assertThat(result.values("f")).containsExactly(null, null, null, "c");
         assertThat(result.values("l")).containsOnly("a");

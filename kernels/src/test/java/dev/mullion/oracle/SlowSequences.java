@@ -107,7 +107,11 @@ final class SlowSequences {
     }
 
     private Long count(int argument, int position) {
-        return argument < call.arguments().size() ? (Long) call.arguments().get(argument) : Long.valueOf(1);
+        Object given = argument < call.arguments().size() ? call.arguments().get(argument) : 1L;
+        return (Long)
+                (given instanceof PerRow perRow
+                        ? partition.values(perRow.column()).get(position)
+                        : given);
     }
 
     private Object shifted(int[] frame, int position, long before, long offset) {

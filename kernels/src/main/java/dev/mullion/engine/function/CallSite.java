@@ -253,20 +253,7 @@ public final class CallSite {
 
     /** As {@link #comparable}, but a nested value is admitted too, in a form whose order has no meaning. */
     public BoundExpr identity(int index) {
-        return ranked(flat(index));
-    }
-
-    /** One {@link #identity} for all arguments together, which is null where any of them is. */
-    public BoundExpr identityOfAll() {
-        return arguments.size() == 1
-                ? identity(0)
-                : ranked(NestedKeys.ofAll(IntStream.range(0, arguments.size())
-                        .mapToObj(this::flat)
-                        .toList()));
-    }
-
-    private BoundExpr flat(int index) {
-        return checkComparable(NestedKeys.of(argument(index)), index);
+        return ranked(checkComparable(NestedKeys.of(argument(index)), index));
     }
 
     private BoundExpr checkComparable(BoundExpr given, int index) {

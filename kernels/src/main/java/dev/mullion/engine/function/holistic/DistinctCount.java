@@ -9,7 +9,7 @@ import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Tile;
 import dev.mullion.engine.function.CallSite;
 import dev.mullion.engine.function.Kernel;
-import dev.mullion.engine.function.aggregate.Count;
+import dev.mullion.engine.function.ordered.DistinctRowCount;
 import dev.mullion.engine.scalar.BoundExpr;
 import java.util.Arrays;
 
@@ -19,10 +19,10 @@ public record DistinctCount(FrameRule frame, Kind kind, long minCount) implement
         if (call.argumentCount() == 0) {
             throw call.refusal("needs a value after DISTINCT");
         }
-        BoundExpr key = call.identityOfAll();
-        if (call.frame().jumps()) {
-            return call.aggregate(new Count(), ValueType.INT64, key); // That need not follow every jump.
+        if (call.argumentCount() > 1 || call.frame().jumps()) {
+            return DistinctRowCount.bind(call);
         }
+        BoundExpr key = call.identity(0);
         return call.onFrames(new DistinctCount(call.frame(), key.kind(), call.minCount()), ValueType.INT64, key);
     }
 

@@ -6,6 +6,8 @@ import dev.mullion.engine.frame.Frames;
 import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Tile;
 import dev.mullion.engine.function.Picks;
+import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +43,27 @@ public record RowSequence(
                 }
                 if (before != after && after != Picks.NONE) {
                     visitor.change(after, true);
+                }
+            }
+
+            @Override
+            public void arrive(int row) {
+                visitor.arrive(row);
+            }
+        });
+    }
+
+    /** The same with {@code DISTINCT} for a visitor that reads only values, so that one may leave by another row than it came. */
+    public void walkValues(Frames frames, Tile tile, Lane[] operands, FrameWalk.Visitor visitor) {
+        byte[] kept = operands[mask].valid();
+        int[] ids = Objects.requireNonNull(distinct).sort(tile, operands).firstTies();
+        int[] counts = tile.scratch().ints(tile.rows());
+        Arrays.fill(counts, 0, tile.rows(), 0);
+        FrameWalk.run(frames, tile, new FrameWalk.Visitor() {
+            @Override
+            public void change(int row, boolean enters) {
+                if (kept[row] != 0 && (enters ? counts[ids[row]]++ : --counts[ids[row]]) == 0) {
+                    visitor.change(row, enters);
                 }
             }
 

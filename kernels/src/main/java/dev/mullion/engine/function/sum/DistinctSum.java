@@ -11,7 +11,6 @@ import dev.mullion.engine.function.Kernel;
 import dev.mullion.engine.function.Picks;
 import dev.mullion.engine.function.ordered.FrameWalk;
 import dev.mullion.engine.function.ordered.RowSequence;
-import dev.mullion.engine.function.ordered.SortedRows;
 import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.number.Int128;
 import java.math.BigInteger;
@@ -34,8 +33,7 @@ record DistinctSum(FrameRule frame, RowSequence sequence, SumResult form, long m
 
     @Override
     public void evaluate(Tile tile, Lane[] operands, Lane out) {
-        SortedRows sorted = sequence.order().sort(tile, operands);
-        sequence.walk(tile.frames(frame, operands), tile, operands, sorted, new Total(operands[0], out));
+        sequence.walkValues(tile.frames(frame, operands), tile, operands, new Total(operands[0], out));
     }
 
     private final class Total implements FrameWalk.Visitor {

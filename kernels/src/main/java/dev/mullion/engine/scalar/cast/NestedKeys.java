@@ -10,7 +10,6 @@ import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.order.SortCode;
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.engine.scalar.BoundExpr;
-import dev.mullion.engine.scalar.Kernels;
 import dev.mullion.engine.scalar.Nesting;
 import dev.mullion.model.RequestException;
 import java.nio.ByteBuffer;
@@ -19,7 +18,7 @@ import java.util.List;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 
-/** Bytes that are equal where two lists, maps, structs or rows of one type are. Their order has no meaning. */
+/** Bytes that are equal where two lists, maps or structs of one type are. Their order has no meaning. */
 public final class NestedKeys {
     private NestedKeys() {}
 
@@ -31,12 +30,6 @@ public final class NestedKeys {
         check(value.type(), value.type());
         return Nesting.columnwise(
                 "nested_key", ValueType.BINARY, List.of(value), (in, batches, context) -> keys(in.get(0), context));
-    }
-
-    /** The key of several values that are not opaque, which is null where any of them is. */
-    public static BoundExpr ofAll(List<BoundExpr> values) {
-        List<Kind> kinds = values.stream().map(BoundExpr::kind).toList();
-        return Kernels.rowwise("row_key", ValueType.BINARY, values, (in, row, out) -> writeRow(kinds, in, row, out));
     }
 
     private static boolean isNested(ValueType type) {
