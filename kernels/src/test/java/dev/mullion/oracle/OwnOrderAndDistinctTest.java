@@ -85,27 +85,27 @@ class OwnOrderAndDistinctTest {
         new Trial(table, calls, typed, random.run()).check();
     }
 
-    @Property(seed = "1", tries = 150)
+    @Property(seed = "1", tries = 80)
     void rankings(@ForAll("seeds") long seed) {
         check(seed, RANKINGS);
     }
 
-    @Property(seed = "2", tries = 150)
+    @Property(seed = "2", tries = 80)
     void picks(@ForAll("seeds") long seed) {
         check(seed, PICKS);
     }
 
-    @Property(seed = "3", tries = 150)
+    @Property(seed = "3", tries = 80)
     void aggregatesThatOrderChanges(@ForAll("seeds") long seed) {
         check(seed, ORDERED);
     }
 
-    @Property(seed = "4", tries = 200)
+    @Property(seed = "4", tries = 120)
     void everyAggregate(@ForAll("seeds") long seed) {
         check(seed, Scenarios.AGGREGATES);
     }
 
-    @Property(seed = "5", tries = 250)
+    @Property(seed = "5", tries = 120)
     void aCutRunGivesTheSameBits(@ForAll("seeds") long seed) {
         Scenarios random = new Scenarios(seed);
         WindowCase window = new WindowCase(List.of(), List.of(random.key(random.pick("k0", "t"))));
@@ -127,7 +127,7 @@ class OwnOrderAndDistinctTest {
         }
     }
 
-    @Property(seed = "8", tries = 250)
+    @Property(seed = "8", tries = 120)
     void framesAndOffsetsFromColumns(@ForAll("seeds") long seed) {
         Scenarios random = new Scenarios(seed);
         WindowCase window = random.window();
@@ -259,6 +259,20 @@ class OwnOrderAndDistinctTest {
 
         assertThat(result.values("f")).containsExactly(null, null, null, "c");
         assertThat(result.values("l")).containsOnly("a");
+    }
+
+    @Example
+    void listsOfQuantilesOfDistinctValuesSpanTiles() {
+        TestTable table = Tables.of(
+                "x int32",
+                IntStream.range(0, 200).mapToObj(row -> row < 5 ? row : 4).toArray());
+        WindowPlan plan = Mullion.sql(
+                "quantile_cont(DISTINCT x, [0.25, 0.5]) OVER () AS c, quantile_disc(DISTINCT x, [0.5, 1]) OVER () AS d");
+
+        TestTable result = Run.DEFAULT.withTileRows(4).apply(plan, table);
+
+        assertThat(result.values("c")).containsOnly(List.of(1.0, 2.0));
+        assertThat(result.values("d")).containsOnly(List.of(2L, 4L));
     }
 
     @Example

@@ -377,7 +377,7 @@ public final class CallSite {
     public BoundExpr onFrames(Kernel kernel, ValueType type, BoundExpr... operands) {
         if (kernel instanceof SetKernel set && isDistinct()) {
             return onSequence(
-                    sequence -> new DistinctSet(set, sequence),
+                    sequence -> new DistinctSet(set, sequence, type.kind().isBytes()),
                     type,
                     aggregated(Constants.of(true)),
                     List.of(),

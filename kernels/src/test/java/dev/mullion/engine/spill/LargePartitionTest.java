@@ -48,6 +48,8 @@ class LargePartitionTest {
                 "dense_rank() OVER (ORDER BY s DESC), percent_rank() OVER (ORDER BY n), list(s) OVER (ORDER BY n ROWS 1 PRECEDING)",
                 "stddev(x) OVER (w ROWS n * 31 % 200 PRECEDING), lead(s, n % 9 - 4) OVER w, ntile(n % 5 + 1) OVER w WINDOW w AS (ORDER BY t)",
                 "median(x) OVER (w RANGE n % 50 PRECEDING), sum(x) OVER (w GROUPS BETWEEN 1 FOLLOWING AND n % 7 FOLLOWING) WINDOW w AS (ORDER BY t)",
+                "rank(ORDER BY s DESC) OVER w, string_agg(s ORDER BY x) OVER w, stddev(DISTINCT x) OVER w WINDOW w AS (ORDER BY t ROWS 9 PRECEDING)",
+                "first_value(s ORDER BY x) OVER (ORDER BY t), corr(DISTINCT n % 9, n % 7) OVER (), count(DISTINCT (n % 3, n % 5)) OVER ()",
                 "median(x) OVER (w ROWS 100 PRECEDING) AS m, delta(m) OVER w WINDOW w AS (PARTITION BY g ORDER BY t)"
             })
     void givesTheBitsOfARunInMemory(String sql) {

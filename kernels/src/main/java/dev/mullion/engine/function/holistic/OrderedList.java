@@ -58,10 +58,9 @@ record OrderedList(FrameRule frame, RowSequence sequence, long minCount) impleme
         });
     }
 
-    /** A list is no total. */
     @Override
     public Requirement requirement() {
-        return frame.isWholePartition() ? Requirement.of(frame) : sequence.requirement(frame);
+        return sequence.requirementOfLists(frame);
     }
 
     @Override

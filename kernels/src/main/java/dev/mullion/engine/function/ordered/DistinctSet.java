@@ -18,7 +18,7 @@ import java.util.Objects;
  * A {@link SetKernel} with {@code DISTINCT}. One row stands for all with its value: it enters with the first of them, and
  * leaves with the last.
  */
-public record DistinctSet(SetKernel kernel, RowSequence sequence) implements Kernel {
+public record DistinctSet(SetKernel kernel, RowSequence sequence, boolean givesLists) implements Kernel {
     /** The operand with one zero and one NaN, so that it does not matter which row stands for a value. */
     public static BoundExpr canonical(BoundExpr operand) {
         if (operand.kind() != Kind.FLOAT) {
@@ -45,7 +45,7 @@ public record DistinctSet(SetKernel kernel, RowSequence sequence) implements Ker
 
     @Override
     public Requirement requirement() {
-        return sequence.requirement(kernel.frame());
+        return givesLists ? sequence.requirementOfLists(kernel.frame()) : sequence.requirement(kernel.frame());
     }
 
     @Override

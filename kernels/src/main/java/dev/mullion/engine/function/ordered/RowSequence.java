@@ -74,6 +74,11 @@ public record RowSequence(
         });
     }
 
+    /** A list is no {@linkplain Requirement#isTotal total}, since one number cannot stand for it. */
+    public Requirement requirementOfLists(FrameRule frame) {
+        return frame.isWholePartition() ? Requirement.of(frame) : requirement(frame);
+    }
+
     /** With {@code DISTINCT}, the rows that have entered the frame for good are remembered by the first of each value. */
     public Requirement requirement(FrameRule frame) {
         RowOrder values = distinct;
