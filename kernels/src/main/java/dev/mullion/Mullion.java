@@ -43,7 +43,7 @@ public final class Mullion {
     /**
      * Transforms of Vega or Vega-Lite, as JSON or a JavaScript literal: one, an array of them, or a chart's whole
      * specification, whose data is the plan's input. Beside {@code window} they may be {@code joinaggregate}, {@code
-     * aggregate}, {@code filter}, {@code formula} or {@code calculate}, {@code collect} and {@code timeunit}.
+     * aggregate}, {@code filter}, {@code formula} or {@code calculate}, {@code collect}, {@code bin} and {@code timeunit}.
      */
     public static WindowPlan vega(String json) {
         return new WindowPlan(new Request.Text(Request.Dialect.VEGA, json));

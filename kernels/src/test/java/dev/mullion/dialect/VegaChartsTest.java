@@ -41,6 +41,18 @@ class VegaChartsTest {
     }
 
     @Test
+    void aCumulativeHistogram() {
+        TestTable result = vega("""
+                [{bin: {maxbins: 3}, field: 'sold', as: 'b'}, {aggregate: [{op: 'count', as: 'n'}], groupby: ['b', 'b_end']},
+                 {filter: 'datum.b !== null'}, {window: [{op: 'sum', field: 'n', as: 'all'}], sort: [{field: 'b'}]}]""");
+        assertThat(text(result, "b")).isEqualTo("4 0 6 2");
+        assertThat(text(result, "b_end")).isEqualTo("6 2 8 4");
+        assertThat(text(result, "all")).isEqualTo("3 1 5 2");
+        assertThat(text(vega("{type: 'bin', field: 'sold', extent: [2, 6], step: 2}"), "bin0"))
+                .isEqualTo("4 -Infinity 4 2 null Infinity");
+    }
+
+    @Test
     void sharesOfAGroupSorted() {
         TestTable result = vega("""
                 [{type: 'joinaggregate', groupby: ['shop'], ops: ['sum'], fields: ['sold']},
@@ -135,7 +147,7 @@ class VegaChartsTest {
             {data: [{name: 'a', transform: [{type: 'collect'}]}, {name: 'b', transform: [{type: 'collect'}]}]} @ "b", "a" each end a chain
             {data: [{name: 'a', source: 'a', transform: [{type: 'collect'}]}]} @ its source must come before it
             {data: [{name: 'a'}, {name: 'b', source: ['a', 'a'], transform: [{type: 'collect'}]}]} @ several sources
-            {transform: [{field: 'sold', bin: true, as: 'b'}]}           @ $.transform[0]: the transform "bin"
+            {transform: [{field: 'sold', density: 'sold'}]}           @ $.transform[0]: the transform "density"
             {params: [{name: 'p', select: 'point'}], transform: [{filter: {param: 'p'}}]} @ the selection "p"
             {params: [{name: 'p', expr: 'p + 1'}], transform: [{filter: 'p'}]} @ depends on itself
             {type: 'window', ops: ['count'], frame: {signal: 'abs(1)'}}  @ must be a constant

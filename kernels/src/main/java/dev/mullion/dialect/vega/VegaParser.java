@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 public final class VegaParser {
     private static final List<String> SHARED_KEYS = List.of("groupby", "sort", "frame", "ignorePeers", "as", "field");
     private static final List<String> LITE_TYPES =
-            List.of("window", "calculate", "filter", "timeUnit", "aggregate", "joinaggregate");
+            List.of("window", "calculate", "filter", "bin", "timeUnit", "aggregate", "joinaggregate");
     private static final Pattern PARSE = Pattern.compile("(?:date|utc):(['\"]?)(.*)\\1");
 
     private final Json transform;
@@ -83,12 +83,13 @@ public final class VegaParser {
                 yield new Transform.Formula(
                         signals.parse(value), get("as").name().text(), value.path());
             }
+            case "bin" -> isLite ? liteBin() : Bin.read(FieldPath.read(get("field")), this::get, 20, ends("bin"));
             case "collect" -> new Transform.Collect(SortField.read(get("sort")));
             case "timeunit" -> isLite ? liteTimeUnit() : timeUnit();
             default ->
                 throw transform.refusal(
                         "the transform \"" + type
-                                + "\" is not supported; window, joinaggregate, aggregate, filter, formula, calculate, collect and timeunit are");
+                                + "\" is not supported; window, joinaggregate, aggregate, filter, formula, calculate, collect, bin and timeunit are");
         };
     }
 
@@ -175,10 +176,24 @@ public final class VegaParser {
                 .toList();
     }
 
+    private Transform liteBin() {
+        Json options = get("bin");
+        boolean isPlain = !options.node().isObject();
+        if (isPlain && !options.flag()) {
+            throw options.unexpected("true or an object");
+        }
+        return Bin.read(FieldPath.read(get("field")), key -> isPlain ? options.absent() : options.get(key), 10, liteEnds());
+    }
+
     private Transform liteTimeUnit() {
-        String as = get("as").name().text();
-        return new Transform.Truncate(
-                FieldPath.read(get("field")), TimeUnit.readLite(get("timeUnit")), List.of(as, as + "_end"));
+        return new Transform.Truncate(FieldPath.read(get("field")), TimeUnit.readLite(get("timeUnit")), liteEnds());
+    }
+
+    private List<String> liteEnds() {
+        Json as = get("as");
+        return as.node().isArray()
+                ? List.of(as.at(0).name().text(), as.at(1).name().text())
+                : List.of(as.name().text(), as.text() + "_end");
     }
 
     private Transform timeUnit() {
@@ -188,12 +203,16 @@ public final class VegaParser {
                         .map(unit -> unit.choice("time unit", TimeUnit.PARTS))
                         .toList();
         TimeUnit unit = TimeUnit.of(parts, get("step"), get("timezone").text().equals("utc"), transform.get("units"));
+        return new Transform.Truncate(FieldPath.read(get("field")), unit, ends("unit"));
+    }
+
+    /** The name of an interval's start, and that of its end if it is wanted. */
+    private List<String> ends(String usual) {
         Json names = get("as");
         boolean hasEnd = get("interval").isAbsent() || get("interval").flag();
-        List<String> as = IntStream.range(0, hasEnd ? 2 : 1)
+        return IntStream.range(0, hasEnd ? 2 : 1)
                 .mapToObj(
-                        i -> names.isAbsent() ? "unit" + i : names.at(i).name().text())
+                        i -> names.isAbsent() ? usual + i : names.at(i).name().text())
                 .toList();
-        return new Transform.Truncate(FieldPath.read(get("field")), unit, as);
     }
 }
