@@ -20,7 +20,8 @@ import java.util.stream.IntStream;
  * @param extent the least and greatest value to cover; empty for those of the column
  * @param isNice whether the first bin starts at a multiple of the width
  */
-record Bin(FieldPath field, double mostBins, double width, List<Double> extent, boolean isNice, List<String> as) implements Transform {
+record Bin(FieldPath field, double mostBins, double width, List<Double> extent, boolean isNice, List<String> as)
+        implements Transform {
     private static final Node LN_10 = literal(Math.log(10));
 
     /** Keeps a value on the edge of a bin from being rounded into the one below. */
@@ -38,7 +39,9 @@ record Bin(FieldPath field, double mostBins, double width, List<Double> extent, 
                 field,
                 positive(option.apply("maxbins"), usualBins),
                 positive(option.apply("step"), Double.NaN),
-                extent.isAbsent() ? List.of() : List.of(extent.at(0).number(), extent.at(1).number()),
+                extent.isAbsent()
+                        ? List.of()
+                        : List.of(extent.at(0).number(), extent.at(1).number()),
                 option.apply("nice").isAbsent() || option.apply("nice").flag(),
                 as);
     }
@@ -52,7 +55,11 @@ record Bin(FieldPath field, double mostBins, double width, List<Double> extent, 
 
     @Override
     public List<Step> resolve(Step.Scope input) {
-        Node value = Translation.of(Expression.call("toNumber", field.expression()), Operand::node, input, field.written().place());
+        Node value = Translation.of(
+                Expression.call("toNumber", field.expression()),
+                Operand::node,
+                input,
+                field.written().place());
         Node low = extent.isEmpty() ? overAll("min", value) : literal(extent.get(0));
         Node high = extent.isEmpty() ? overAll("max", value) : literal(extent.get(1));
         Node step = Double.isNaN(width) ? roundWidth(low, high) : literal(width);
@@ -64,12 +71,17 @@ record Bin(FieldPath field, double mostBins, double width, List<Double> extent, 
         // The greatest value belongs to the last bin.
         Node inside = Operand.ecma("max", start, Operand.ecma("min", value, apply("-", stop, step)));
         Node index = apply("floor", apply("+", TOLERANCE, apply("/", apply("-", inside, start), step)));
-        Node from = apply("case",
-                apply("isnan", value), value,
-                apply("<", value, start), literal(Double.NEGATIVE_INFINITY),
-                apply(">", value, stop), literal(Double.POSITIVE_INFINITY),
+        Node from = apply(
+                "case",
+                apply("isnan", value),
+                value,
+                apply("<", value, start),
+                literal(Double.NEGATIVE_INFINITY),
+                apply(">", value, stop),
+                literal(Double.POSITIVE_INFINITY),
                 apply("+", start, apply("*", step, index)));
-        Node to = apply("+", start, apply("*", step, apply("+", literal(1.0), apply("/", apply("-", from, start), step))));
+        Node to = apply(
+                "+", start, apply("*", step, apply("+", literal(1.0), apply("/", apply("-", from, start), step))));
         return List.of(Step.Select.adding(IntStream.range(0, as.size())
                 .mapToObj(end -> new Item.Named(end == 0 ? from : to, as.get(end), true))
                 .toList()));
@@ -81,12 +93,21 @@ record Bin(FieldPath field, double mostBins, double width, List<Double> extent, 
 
     /** A power of ten that makes few enough bins, divided by 5 and then by 2 as far as they stay few enough. */
     private Node roundWidth(Node low, Node high) {
-        Node span = apply("coalesce", apply("nullif", apply("-", high, low), Operand.ZERO), apply("nullif", apply("abs", low), Operand.ZERO), literal(1.0));
+        Node span = apply(
+                "coalesce",
+                apply("nullif", apply("-", high, low), Operand.ZERO),
+                apply("nullif", apply("abs", low), Operand.ZERO),
+                literal(1.0));
         Node magnitude = Operand.ecma("round", apply("/", apply("ln", span), LN_10));
-        Node step = apply("pow", literal(10.0), apply("-", magnitude, literal(Math.ceil(Math.log(mostBins) / Math.log(10)))));
+        Node step = apply(
+                "pow", literal(10.0), apply("-", magnitude, literal(Math.ceil(Math.log(mostBins) / Math.log(10)))));
         // That guess is at most two powers too small.
         for (int tries = 0; tries < 2; tries++) {
-            step = apply("case", apply(">", apply("ceil", apply("/", span, step)), literal(mostBins)), apply("*", step, literal(10.0)), step);
+            step = apply(
+                    "case",
+                    apply(">", apply("ceil", apply("/", span, step)), literal(mostBins)),
+                    apply("*", step, literal(10.0)),
+                    step);
         }
         for (double divisor : List.of(5.0, 2.0)) {
             Node finer = apply("/", step, literal(divisor));

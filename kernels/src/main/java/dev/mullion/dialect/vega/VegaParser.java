@@ -182,7 +182,8 @@ public final class VegaParser {
         if (isPlain && !options.flag()) {
             throw options.unexpected("true or an object");
         }
-        return Bin.read(FieldPath.read(get("field")), key -> isPlain ? options.absent() : options.get(key), 10, liteEnds());
+        return Bin.read(
+                FieldPath.read(get("field")), key -> isPlain ? options.absent() : options.get(key), 10, liteEnds());
     }
 
     private Transform liteTimeUnit() {
@@ -211,8 +212,7 @@ public final class VegaParser {
         Json names = get("as");
         boolean hasEnd = get("interval").isAbsent() || get("interval").flag();
         return IntStream.range(0, hasEnd ? 2 : 1)
-                .mapToObj(
-                        i -> names.isAbsent() ? usual + i : names.at(i).name().text())
+                .mapToObj(i -> names.isAbsent() ? usual + i : names.at(i).name().text())
                 .toList();
     }
 }

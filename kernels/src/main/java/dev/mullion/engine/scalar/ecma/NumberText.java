@@ -14,6 +14,7 @@ final class NumberText {
     private static final Pattern FLOAT =
             Pattern.compile("[+-]?(?:Infinity|(?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][+-]?\\d++)?)");
     private static final Pattern FORMAT = Pattern.compile("(\\+?)(\\$?)(,?)(?:\\.(\\d\\d?))?(~?)([df%])");
+    private static final String INFINITY = "\u221E";
     private static final String MINUS = "\u2212";
 
     private NumberText() {}
@@ -56,15 +57,15 @@ final class NumberText {
         boolean groups = !parts.group(3).isEmpty();
         boolean trims = !parts.group(5).isEmpty();
         boolean isPercent = parts.group(6).equals("%");
-        int places = parts.group(6).equals("d")
-                ? 0
-                : parts.group(4) == null ? 6 : Math.min(20, Integer.parseInt(parts.group(4)));
+        boolean isWhole = parts.group(6).equals("d");
+        int places = isWhole ? 0 : parts.group(4) == null ? 6 : Math.min(20, Integer.parseInt(parts.group(4)));
         return number -> {
             double size = Math.abs(isPercent ? number * 100 : number);
-            String digits = write(size);
+            String digits = isWhole && Double.isInfinite(size) ? INFINITY : write(size);
             boolean isNegative = number < 0;
-            if (size < 1e21) {
-                BigDecimal fixed = new BigDecimal(size).setScale(places, RoundingMode.HALF_UP);
+            if (size < 1e21 || (isWhole && Double.isFinite(size))) {
+                BigDecimal fixed =
+                        (size < 1e21 ? new BigDecimal(size) : shortest(size)).setScale(places, RoundingMode.HALF_UP);
                 digits = (trims ? fixed.stripTrailingZeros() : fixed).toPlainString();
                 digits = groups ? grouped(digits) : digits;
                 isNegative = Math.copySign(1, number) < 0 && (fixed.signum() != 0 || !plus.isEmpty());
