@@ -21,6 +21,11 @@ import java.util.stream.LongStream;
 sealed interface Request extends Serializable {
     Query toQuery();
 
+    /** The words by which a checkpoint knows the request. Later releases must give the same. */
+    default String identity() {
+        return toString().replace("\r\n", "\n").replaceFirst(": \\s+", ": ").strip();
+    }
+
     /** The languages of text. */
     enum Dialect {
         SQL,

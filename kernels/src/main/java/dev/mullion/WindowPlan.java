@@ -1,5 +1,8 @@
 package dev.mullion;
 
+import java.io.InputStream;
+import dev.mullion.engine.stream.StreamRun;
+import dev.mullion.engine.stream.Checkpoint;
 import dev.mullion.engine.column.Table;
 import dev.mullion.engine.column.stream.TableReader;
 import dev.mullion.engine.exec.Execution;
@@ -50,7 +53,7 @@ public final class WindowPlan implements Serializable {
     private static final long serialVersionUID = 2;
 
     static {
-        PlanAccess.install(plan -> ((WindowPlan) plan).query);
+        PlanAccess.install(plan -> ((WindowPlan) plan).query, plan -> ((WindowPlan) plan).request.identity());
     }
 
     private final Request request;
@@ -215,6 +218,40 @@ public final class WindowPlan implements Serializable {
             first.close();
             throw failure;
         }
+    }
+
+    /**
+     * Starts a stream of rows of this schema, with the default options.
+     *
+     * @throws dev.mullion.model.RequestException if some result needs all later rows
+     */
+    public WindowStream stream(Schema input, BufferAllocator allocator) {
+        return stream(input, allocator, Options.defaults());
+    }
+
+    /** As {@link #stream(Schema, BufferAllocator)}, with these options. The memory limit bounds the state. */
+    public WindowStream stream(Schema input, BufferAllocator allocator, Options options) {
+        return stream(input, NO_DICTIONARIES, allocator, options);
+    }
+
+    /** Starts a stream of rows with dictionary columns. The provider is asked again at each push. */
+    public WindowStream stream(Schema input, DictionaryProvider dictionaries, BufferAllocator allocator, Options options) {
+        return new WindowStream(StreamRun.open(query, request.identity(), input, dictionaries, allocator, options), dictionaries);
+    }
+
+    /** As {@link #resume(InputStream, BufferAllocator, Options)}, with the default options. */
+    public WindowStream resume(InputStream checkpoint, BufferAllocator allocator) throws IOException {
+        return resume(checkpoint, allocator, Options.defaults());
+    }
+
+    /**
+     * Goes on with a stream of this plan from its {@linkplain WindowStream#checkpoint checkpoint}, which is read to its
+     * end and not closed. One that is damaged or newer is a {@link DataException}, and one of another request a
+     * {@link dev.mullion.model.RequestException}.
+     */
+    public WindowStream resume(InputStream checkpoint, BufferAllocator allocator, Options options) throws IOException {
+        Checkpoint read = Checkpoint.read(checkpoint, allocator);
+        return new WindowStream(StreamRun.resume(query, request.identity(), read, allocator, options), NO_DICTIONARIES);
     }
 
     /**

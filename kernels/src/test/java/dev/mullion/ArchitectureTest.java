@@ -15,6 +15,7 @@ class ArchitectureTest {
             "dev.mullion",
             "dev.mullion.dialect..",
             "dev.mullion.engine.fragment..",
+            "dev.mullion.engine.stream..",
             "dev.mullion.engine.spill..",
             "dev.mullion.engine.exec..",
             "dev.mullion.engine.window..",

@@ -1,12 +1,16 @@
 package dev.mullion.model;
 
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.function.Consumer;
+import org.apache.arrow.vector.VectorSchemaRoot;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/** How a plan is run. No option changes a result. Each {@code with} method returns a changed copy. */
+/** How a plan is run. No option changes the result of a row. Each {@code with} method returns a changed copy. */
 public final class Options {
     private static final Options DEFAULTS = new Options();
 
@@ -16,6 +20,9 @@ public final class Options {
     private OptionalLong memoryLimit = OptionalLong.empty();
     private @Nullable Path tempDirectory;
     private Progress progress = (phase, fraction) -> {};
+
+    private @Nullable Object lateness;
+    private @Nullable Consumer<VectorSchemaRoot> lateRows;
 
     private Options() {}
 
@@ -75,6 +82,49 @@ public final class Options {
         return copy;
     }
 
+    /**
+     * Lets a stream's rows come out of order by up to this much of a date or time. Its watermark then follows that far
+     * behind the greatest sort key so far, and rows wait for it.
+     */
+    public Options withLateness(Duration lateness) {
+        return withLateness(lateness, lateness.isNegative());
+    }
+
+    /** As {@link #withLateness(Duration)}, for a sort key that is a number. */
+    public Options withLateness(double lateness) {
+        boolean isBad = !(lateness >= 0) || Double.isInfinite(lateness);
+        return withLateness(isBad ? (Object) lateness : BigDecimal.valueOf(lateness), isBad);
+    }
+
+    private Options withLateness(Object given, boolean isBad) {
+        if (isBad) {
+            throw new RequestException("a lateness must be finite and not negative, not " + given);
+        }
+        Options copy = copy();
+        copy.lateness = given;
+        return copy;
+    }
+
+    /**
+     * Has a stream hand the late rows of a push to this listener, count them and go on, where it would fail. The root is
+     * only lent. What the listener throws ends the push, which then changes nothing.
+     */
+    public Options withLateRows(Consumer<VectorSchemaRoot> listener) {
+        Options copy = copy();
+        copy.lateRows = listener;
+        return copy;
+    }
+
+    /** A stream's allowed lateness, as a {@code Duration} or a {@code BigDecimal}, if any was given. */
+    public Optional<Object> lateness() {
+        return Optional.ofNullable(lateness);
+    }
+
+    /** Who takes a stream's late rows, or empty if they are an error. */
+    public Optional<Consumer<VectorSchemaRoot>> lateRows() {
+        return Optional.ofNullable(lateRows);
+    }
+
     /** The limit in bytes, or empty if only the allocator's applies. */
     public OptionalLong memoryLimit() {
         return memoryLimit;
@@ -113,6 +163,8 @@ public final class Options {
         copy.memoryLimit = memoryLimit;
         copy.tempDirectory = tempDirectory;
         copy.progress = progress;
+        copy.lateness = lateness;
+        copy.lateRows = lateRows;
         return copy;
     }
 }

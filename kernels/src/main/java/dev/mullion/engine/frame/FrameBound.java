@@ -29,6 +29,9 @@ public sealed interface FrameBound
     /** In such a part: a row before which this bound never lies, for the given row and all after it. */
     int earliest(Tile tile, @Nullable Lane key, int row);
 
+    /** How much after a row can move this bound, unless it starts a frame at the partition's start. */
+    Lookahead lookahead();
+
     /** How far this reaches behind (-1) or ahead (1), in words; empty if it does not. */
     String describe(int direction);
 
@@ -42,6 +45,11 @@ public sealed interface FrameBound
     }
 
     record Unbounded() implements FrameBound {
+        @Override
+        public Lookahead lookahead() {
+            return Lookahead.EVERYTHING;
+        }
+
         @Override
         public int firstOpenRow(Tile tile, @Nullable Lane key) {
             return 0;
@@ -67,6 +75,11 @@ public sealed interface FrameBound
     }
 
     record Rows(int offset) implements FrameBound {
+        @Override
+        public Lookahead lookahead() {
+            return offset > 0 ? Lookahead.LATER_ROWS : Lookahead.NOTHING;
+        }
+
         @Override
         public int firstOpenRow(Tile tile, @Nullable Lane key) {
             return Math.max(0, tile.rows() - Math.max(0, offset));
@@ -102,8 +115,14 @@ public sealed interface FrameBound
 
     record Groups(int offset) implements FrameBound {
         @Override
+        public Lookahead lookahead() {
+            return Lookahead.of(offset);
+        }
+
+        @Override
         public int firstOpenRow(Tile tile, @Nullable Lane key) {
-            return offset < 0 ? tile.rows() : groupsBack(tile, tile.rows() - 1, offset);
+            int open = tile.nextKey() == null ? offset : offset - 1;
+            return open < 0 ? tile.rows() : groupsBack(tile, tile.rows() - 1, open);
         }
 
         @Override

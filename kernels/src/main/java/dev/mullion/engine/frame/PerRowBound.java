@@ -80,6 +80,11 @@ public record PerRowBound(
     }
 
     @Override
+    public Lookahead lookahead() {
+        return foremost.lookahead();
+    }
+
+    @Override
     public int firstOpenRow(Tile tile, @Nullable Lane key) {
         return foremost.firstOpenRow(tile, key);
     }

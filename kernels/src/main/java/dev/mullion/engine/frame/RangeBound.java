@@ -1,5 +1,6 @@
 package dev.mullion.engine.frame;
 
+import java.util.OptionalLong;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
@@ -49,13 +50,47 @@ public record RangeBound(ValueType type, boolean descending, BigDecimal distance
     }
 
     @Override
+    public Lookahead lookahead() {
+        return Lookahead.of(direction());
+    }
+
+    /** No more than the bound ever lies ahead, in the lane's units. */
+    public BigDecimal leastDistance() {
+        return followsCalendar() ? distance.add(ticksOfDays(Math.max(0, 28 * months + days - SLACK_DAYS))) : distance;
+    }
+
+    /** No less than the bound ever lies behind. */
+    BigDecimal greatestDistanceBehind() {
+        BigDecimal fixed = distance.negate();
+        return (followsCalendar() ? fixed.add(ticksOfDays(SLACK_DAYS - 31 * months - days)) : fixed).max(BigDecimal.ZERO);
+    }
+
+    private BigDecimal ticksOfDays(long count) {
+        return BigDecimal.valueOf(count).multiply(BigDecimal.valueOf(ValueType.NANOS_PER_DAY / type.nanosPerTick()));
+    }
+
+    /** What takes a key's code to the least one in the range, or for an end beyond it, if one long always does. */
+    public OptionalLong wholeStep(boolean isEnd) {
+        return followsCalendar() || type.kind() == Kind.FLOAT || type.kind() == Kind.DECIMAL || step(isEnd).bitLength() >= Long.SIZE
+                ? OptionalLong.empty()
+                : OptionalLong.of(step(isEnd).longValue());
+    }
+
+    private BigInteger step(boolean isEnd) {
+        return isEnd
+                ? distance.setScale(0, RoundingMode.FLOOR).toBigInteger().add(BigInteger.ONE)
+                : distance.setScale(0, RoundingMode.CEILING).toBigInteger();
+    }
+
+    @Override
     public int firstOpenRow(Tile tile, @Nullable Lane key) {
         for (long wanted = FIRST_GUESS; ; wanted *= 4) {
             int from = (int) Math.max(tile.from(), tile.rows() - wanted);
             int count = tile.rows() - from;
-            int[] ends = withSlack(1).locateAmongLast(tile, from, true, key);
+            int[] ends = (direction() < 0 ? this : withSlack(1)).locateAmongLast(tile, from, true, key, tile.nextKey());
+            int known = tile.nextKey() == null ? count : count + 1;
             int row = 0;
-            while (row < count && ends[row] < count) {
+            while (row < count && ends[row] < known) {
                 row++;
             }
             if (row > 0 || from == tile.from()) {
@@ -69,7 +104,7 @@ public record RangeBound(ValueType type, boolean descending, BigDecimal distance
         int known = Math.min(row, tile.rows() - 1);
         for (long wanted = FIRST_GUESS; ; wanted *= 4) {
             int from = (int) Math.max(tile.first(), known - wanted);
-            int start = withSlack(-1).locateAmongLast(tile, from, false, key)[known - from];
+            int start = withSlack(-1).locateAmongLast(tile, from, false, key, null)[known - from];
             if (start > 0 || from == tile.first()) {
                 return Math.min(row, from + start);
             }
@@ -85,12 +120,16 @@ public record RangeBound(ValueType type, boolean descending, BigDecimal distance
         return new RangeBound(type, descending, distance.add(BigDecimal.valueOf(ticks)), months, days);
     }
 
-    /** Locates this bound as if the partition were the tile's rows from the given one on. */
-    private int[] locateAmongLast(Tile tile, int from, boolean isEnd, @Nullable Lane key) {
+    /** Locates this bound as if the partition were the tile's rows from the given one on, and perhaps one more key. */
+    private int[] locateAmongLast(Tile tile, int from, boolean isEnd, @Nullable Lane key, @Nullable Lane next) {
         tile.beginCall(null, null);
-        int count = tile.rows() - from;
+        int own = tile.rows() - from;
+        int count = next == null ? own : own + 1;
         Lane last = Lane.borrow(tile.scratch(), count);
-        last.copy(0, count, Objects.requireNonNull(key), from, type.kind() == Kind.DECIMAL);
+        last.copy(0, own, Objects.requireNonNull(key), from, type.kind() == Kind.DECIMAL);
+        if (next != null) {
+            last.copy(own, 1, next, 0, type.kind() == Kind.DECIMAL);
+        }
         int[] located = tile.scratch().ints(count);
         locate(new int[] {0, count}, 1, isEnd, last, located, tile.scratch());
         return located;
@@ -140,9 +179,7 @@ public record RangeBound(ValueType type, boolean descending, BigDecimal distance
             long[] targets = floatTargets(key.values(), rows, isEnd, scratch);
             return (from, to, into) -> follow(codes, targets, 0, from, to, into);
         }
-        BigInteger step = isEnd
-                ? distance.setScale(0, RoundingMode.FLOOR).toBigInteger().add(BigInteger.ONE)
-                : distance.setScale(0, RoundingMode.CEILING).toBigInteger();
+        BigInteger step = step(isEnd);
         if (type.kind() != Kind.DECIMAL && (followsCalendar() || step.bitLength() < Long.SIZE)) {
             long[] origins = followsCalendar() ? calendarOrigins(key, rows, scratch) : codes;
             long narrow = step.bitLength() < Long.SIZE ? step.longValue() : step.signum() * Long.MAX_VALUE;

@@ -1,5 +1,7 @@
 package dev.mullion.engine.frame;
 
+import java.math.BigDecimal;
+import java.util.Optional;
 import dev.mullion.engine.column.lane.Lane;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
@@ -83,7 +85,7 @@ public record Requirement(FrameRule frame, History history, int valuesAhead, boo
         if (!frame.startsUnbounded()) {
             open = Math.min(open, frame.start().firstOpenRow(tile, key));
         }
-        if (frame.widened()) {
+        if (frame.widened() && tile.nextKey() == null) {
             open -= tile.rows() - tile.peerStart(tile.rows() - 1);
         }
         return valuesAhead == 0 ? open : Math.max(open, rowsWithValuesAhead(tile, operands[0].valid()));
@@ -113,6 +115,23 @@ public record Requirement(FrameRule frame, History history, int valuesAhead, boo
         int settled =
                 frame.end() instanceof FrameBound.Unbounded ? row : frame.end().earliest(tile, key, row);
         return frame.excludesPeers() ? Math.min(settled, tile.peerStart(Math.min(row, last))) : settled;
+    }
+
+    public Lookahead lookahead() {
+        if (needsSize || valuesAhead > 0) {
+            return needsSize ? Lookahead.EVERYTHING : Lookahead.LATER_ROWS;
+        }
+        Lookahead ofStart = frame.startsUnbounded() ? Lookahead.NOTHING : frame.start().lookahead();
+        return frame.end().lookahead().and(ofStart).and(frame.widened() ? Lookahead.PEERS : Lookahead.NOTHING);
+    }
+
+    /** The distance on the sort key behind which no row matters, not even by its number, if there is one. */
+    public Optional<BigDecimal> reachBehind() {
+        return frame.jumps()
+                ? Optional.empty()
+                : frame.start() instanceof RangeBound range
+                        ? Optional.of(range.greatestDistanceBehind())
+                        : Optional.of(BigDecimal.ZERO).filter(none -> frame.start().equals(FrameBound.PEERS));
     }
 
     /** Whether some frame needs all rows of the partition at once. */

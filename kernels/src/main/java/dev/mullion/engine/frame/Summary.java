@@ -10,11 +10,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one call remembers of the rows that have gone by, for each of some partitions: a few longs, which start as
  * zeros, and an object for what they cannot hold. An object is a {@code long[]} or the immutable state of a user's
- * aggregate.
+ * aggregate, which is {@link Storable} and is read back as its bytes.
  */
 public final class Summary {
     private final long[] words;
     private final @Nullable Object[] objects;
+
+    /** An object that can be written out. */
+    public interface Storable {
+        byte[] toBytes() throws IOException;
+    }
 
     /** It has the longs of one partition to spare. */
     public Summary(int partitions, int width) {
@@ -48,6 +53,13 @@ public final class Summary {
         objects[partition] = object;
     }
 
+    /** One partition alone, without the longs to spare. */
+    public Summary only(int partition, int width) {
+        Summary one = of(Arrays.copyOfRange(words, partition * width, (partition + 1) * width));
+        one.setObject(0, objects[partition]);
+        return one;
+    }
+
     public Summary copy() {
         return new Summary(
                 words.clone(),
@@ -60,10 +72,14 @@ public final class Summary {
         write(words, out);
         out.writeInt(objects.length);
         for (Object object : objects) {
-            if (object != null && !(object instanceof long[])) {
-                throw new RequestException("the running state of an aggregate of your own cannot be written out");
+            byte[] bytes = object instanceof Storable storable ? storable.toBytes() : object instanceof byte[] read ? read : null;
+            out.writeBoolean(bytes != null);
+            if (bytes != null) {
+                out.writeInt(bytes.length);
+                out.write(bytes);
+            } else {
+                write(object == null ? new long[0] : (long[]) object, out);
             }
-            write(object == null ? new long[0] : (long[]) object, out);
         }
     }
 
@@ -77,8 +93,14 @@ public final class Summary {
     public static Summary read(DataInput in) throws IOException {
         Summary summary = new Summary(readLongs(in), new Object[in.readInt()]);
         for (int partition = 0; partition < summary.partitions(); partition++) {
-            long[] more = readLongs(in);
-            summary.setObject(partition, more.length == 0 ? null : more);
+            if (in.readBoolean()) {
+                byte[] bytes = new byte[in.readInt()];
+                in.readFully(bytes);
+                summary.setObject(partition, bytes);
+            } else {
+                long[] more = readLongs(in);
+                summary.setObject(partition, more.length == 0 ? null : more);
+            }
         }
         return summary;
     }

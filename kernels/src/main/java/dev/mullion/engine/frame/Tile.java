@@ -46,6 +46,7 @@ public final class Tile {
     private long rowsOutside;
     private @Nullable Handoff<Summary> earlier;
     private @Nullable Handoff<Summary> later;
+    private @Nullable Lane nextKey;
     private int @Nullable [] peerStarts;
     private int @Nullable [] peerEnds;
 
@@ -81,6 +82,16 @@ public final class Tile {
         this.from = from;
         rowsBefore = done - from;
         rowsOutside = size - rows;
+    }
+
+    /** Says that no row to come is a peer of the last, and the least sort key that one can have; or with null nothing. */
+    public void expect(@Nullable Lane leastKey) {
+        nextKey = leastKey;
+    }
+
+    @Nullable
+    Lane nextKey() {
+        return nextKey;
     }
 
     /** Says which rows are to be computed, and from which row on the next part will hold them all. */

@@ -5,9 +5,8 @@ package dev.mullion.engine.frame;
  * scan backwards and one forwards from the pivot then give every frame of the block with one more step and no
  * subtraction: the two-stacks queue, laid flat.
  *
- * <p>A pivot stays until a frame no longer touches it, and then moves to that frame's end. So it depends only on the
- * rows so far, and a part of a partition that is told the last pivot combines floats in the same order as the whole
- * would.
+ * <p>A pivot stays until a frame no longer touches it. So it depends only on the rows so far, and a part of a partition
+ * that is told the last pivot and the last frame's end combines floats in the same order as the whole would.
  */
 public final class TwoStackBlocks {
     /** The ints that describe a block. */
@@ -18,16 +17,19 @@ public final class TwoStackBlocks {
     private final int[] heads;
     private int count;
     private int lastPivot;
+    private int lastEnd;
 
     /**
      * @param carriedPivot that of the row before the first to be computed; 0 at a partition's start
+     * @param carriedEnd likewise the end of its frame
      * @param origin what stands for a pivot in {@link #tails} and {@link #heads}
      */
-    public TwoStackBlocks(FrameRanges frames, Tile tile, int carriedPivot, int origin) {
+    public TwoStackBlocks(FrameRanges frames, Tile tile, int carriedPivot, int carriedEnd, int origin) {
         blocks = tile.scratch().ints(FIELDS * (tile.to() - tile.from() + tile.partitions() + 1L));
         tails = tile.scratch().ints(tile.rows());
         heads = tile.scratch().ints(tile.rows());
         for (int p = 0; p < tile.partitions(); p++) {
+            lastEnd = p == 0 ? carriedEnd : tile.partitionStarts()[p];
             cut(frames, tile.from(p), tile.to(p), p == 0 ? carriedPivot : tile.partitionStarts()[p], origin);
         }
         blocks[FIELDS * count] = tile.to();
@@ -38,7 +40,7 @@ public final class TwoStackBlocks {
         int[] ends = frames.ends();
         int pivot = firstPivot;
         for (int row = from; row < to; count++) {
-            pivot = starts[row] > pivot || ends[row] < pivot ? ends[row] : pivot;
+            pivot = starts[row] > pivot || ends[row] < pivot ? nextPivot(starts[row], ends[row], lastEnd) : pivot;
             blocks[FIELDS * count] = row;
             int least = pivot;
             int greatest = pivot;
@@ -50,11 +52,24 @@ public final class TwoStackBlocks {
                 tails[row] = (origin + start - pivot) & ((start - pivot) >> 31);
                 heads[row] = (origin + end - 1 - pivot) & ((pivot - end) >> 31);
             }
+            lastEnd = ends[row - 1];
             blocks[FIELDS * count + 1] = pivot;
             blocks[FIELDS * count + 2] = pivot - least;
             blocks[FIELDS * count + 3] = greatest - pivot;
         }
         lastPivot = pivot;
+    }
+
+    /**
+     * Where the pivot moves for a frame: to its end, or to its start if it has no row of the frame before. After such a
+     * gap a partition goes on as a new one would, so a stream can forget it.
+     */
+    public static int nextPivot(int start, int end, int previousEnd) {
+        return start >= previousEnd ? start : end;
+    }
+
+    public int lastEnd() {
+        return lastEnd;
     }
 
     public int count() {

@@ -1,5 +1,7 @@
 package dev.mullion.engine.function;
 
+import java.util.List;
+import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Tile;
@@ -33,6 +35,14 @@ public interface Kernel {
     default Optional<Recurrence> recurrence() {
         return Optional.empty();
     }
+
+    /** The same for rows that come a few at a time, if that need not look at the whole frame again. */
+    default Optional<Increment> increment(List<ValueType> operands) {
+        return recurrence().flatMap(recurrence -> Increment.of(recurrence, requirement()));
+    }
+
+    /** Refuses a call whose summary cannot be written out. */
+    default void checkStorable(String function) {}
 
     /** The same for a call that is a {@linkplain Requirement#isTotal total}. */
     default Optional<Totalizer> totalizer() {

@@ -15,12 +15,14 @@ public final class PlanAccess {
     private static final DictionaryProvider NONE = new DictionaryProvider.MapDictionaryProvider();
 
     private static volatile @Nullable Function<Object, Query> queryOf;
+    private static volatile @Nullable Function<Object, String> identityOf;
 
     private PlanAccess() {}
 
     /** Called when {@code WindowPlan} is initialized, and so before there is one to bind. */
-    public static void install(Function<Object, Query> function) {
-        queryOf = function;
+    public static void install(Function<Object, Query> query, Function<Object, String> identity) {
+        queryOf = query;
+        identityOf = identity;
     }
 
     /** Binds a {@code WindowPlan} to a schema without dictionaries. */
@@ -41,5 +43,10 @@ public final class PlanAccess {
 
     public static Query query(Object windowPlan) {
         return Objects.requireNonNull(queryOf).apply(windowPlan);
+    }
+
+    /** The words by which a checkpoint knows the plan's request. */
+    public static String identity(Object windowPlan) {
+        return Objects.requireNonNull(identityOf).apply(windowPlan);
     }
 }

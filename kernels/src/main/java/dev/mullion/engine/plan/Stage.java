@@ -272,7 +272,7 @@ public sealed interface Stage {
         return kept.isEmpty() ? Optional.empty() : Optional.of(kept);
     }
 
-    private static Set<BoundExpr> exprsIn(List<Assignment> assignments) {
+    static Set<BoundExpr> exprsIn(List<Assignment> assignments) {
         Set<BoundExpr> found = new LinkedHashSet<>();
         assignments.forEach(assignment -> collect(assignment.expr, found));
         return found;

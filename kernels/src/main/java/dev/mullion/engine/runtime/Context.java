@@ -12,6 +12,11 @@ public record Context(Memory memory, Workers workers, Sizes sizes) implements Au
         return new Context(new Memory(allocator, options), new Workers(options), Sizes.configured());
     }
 
+    /** For one of many small calls, which share their workers. */
+    public static Context open(BufferAllocator allocator, Options options, Workers workers, Sizes sizes) {
+        return new Context(new Memory(allocator, options), workers, sizes);
+    }
+
     public BufferAllocator allocator() {
         return memory.allocator();
     }

@@ -37,6 +37,10 @@ public final class RowFailure extends RuntimeException {
         return new RowFailure(column, rowInWhole.applyAsLong(row), afterSelection, reason, code);
     }
 
+    public long row() {
+        return row;
+    }
+
     public RowFailure afterSelection() {
         return new RowFailure(column, row, true, reason, code);
     }
@@ -65,7 +69,8 @@ public final class RowFailure extends RuntimeException {
         return at("");
     }
 
-    private DataException at(String whereInColumn) {
+    /** @param whereInColumn what follows the column's name in the error's place */
+    public DataException at(String whereInColumn) {
         return new DataException(reason, "column \"" + column + "\"" + whereInColumn, code);
     }
 }

@@ -1,5 +1,6 @@
 package dev.mullion.engine.spill;
 
+import dev.mullion.engine.order.KeyHashes;
 import dev.mullion.engine.column.Column;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
@@ -17,9 +18,6 @@ final class KeyHash implements Scatter.Router {
     /** A bucket that is too large most often has one heavy partition, which many buckets set apart soonest. */
     private static final int FEWEST_BUCKETS_AGAIN = 16;
 
-    private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
-    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-
     private final List<Integer> keys;
     private final long seed;
 
@@ -31,7 +29,7 @@ final class KeyHash implements Scatter.Router {
     /** @param depth how often these rows were split before, since the same hash would not split them again */
     KeyHash(List<Integer> keys, int buckets, int depth) {
         this.keys = keys;
-        seed = mix(depth + 1L);
+        seed = KeyHashes.mix(depth + 1L);
         inAny = new long[depth == 0 ? buckets : Math.max(FEWEST_BUCKETS_AGAIN, buckets)];
         inAll = new long[inAny.length];
         Arrays.fill(inAll, -1);
@@ -73,37 +71,8 @@ final class KeyHash implements Scatter.Router {
     private static void add(Column column, int from, int count, Lane lane, long[] hashes) {
         column.read(from, count, lane, 0);
         Kind kind = column.type().kind();
-        long[] values = lane.values();
-        byte[] valid = lane.valid();
         for (int i = 0; i < count; i++) {
-            long hash = hashes[i];
-            if (valid[i] == 0) {
-                hashes[i] = mix(mix(~hash));
-            } else if (kind.isBytes()) {
-                hashes[i] = add(hash, lane.bytes(), Lane.spanStart(values[i]), Lane.spanLength(values[i]));
-            } else {
-                hashes[i] =
-                        mix((kind == Kind.DECIMAL ? mix(hash + lane.high()[i]) : hash) + SortCode.of(kind, values[i]));
-            }
+            hashes[i] = KeyHashes.add(hashes[i], kind, lane, i);
         }
-    }
-
-    private static long add(long before, byte[] bytes, int start, int length) {
-        long hash = mix(before + length);
-        int at = start;
-        for (; at + Long.BYTES <= start + length; at += Long.BYTES) {
-            hash = mix(hash + (long) LONGS.get(bytes, at));
-        }
-        long tail = 0;
-        for (; at < start + length; at++) {
-            tail = tail << Byte.SIZE | (bytes[at] & 0xFF);
-        }
-        return mix(hash + tail);
-    }
-
-    private static long mix(long word) {
-        long mixed = (word ^ (word >>> 32)) * GOLDEN_RATIO;
-        mixed = (mixed ^ (mixed >>> 29)) * GOLDEN_RATIO;
-        return mixed ^ (mixed >>> 32);
     }
 }

@@ -1,5 +1,6 @@
 package dev.mullion.engine.window;
 
+import org.jspecify.annotations.Nullable;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Summary;
@@ -37,6 +38,8 @@ public final class WindowOperator {
 
     /** The room that a part leaves in front of its rows for the kept ones: as many as there were last time. */
     private int expectedKept;
+
+    private boolean isOpenEnded;
 
     /** @param headroom the bytes that a result for every row may still take */
     public WindowOperator(WindowProgram program, LongSupplier headroom) {
@@ -98,6 +101,17 @@ public final class WindowOperator {
             part.after().fail();
             summaries.forEach(Handoff::fail);
         }
+    }
+
+    /**
+     * As {@link #push}, where later rows may still come in between the last one that is final and those that wait.
+     *
+     * @param nextKey if no later row is a peer of these, the least sort key that one can have
+     */
+    public void pushOpenEnded(Rows.Sorted rows, Part part, @Nullable Lane nextKey) {
+        isOpenEnded = true;
+        tile.expect(nextKey);
+        push(rows, part);
     }
 
     /** Goes on from a state whose kept rows are a driver's first. */
@@ -172,7 +186,7 @@ public final class WindowOperator {
         int keepFrom = advances ? to : tile.first();
         for (Call call : advances ? calls : List.<Call>of()) {
             int needed = call.requirementGiven(part.totals())
-                    .firstNeeded(tile, evaluator.operandsOf(call.instruction()), to);
+                    .firstNeeded(tile, evaluator.operandsOf(call.instruction()), isOpenEnded && to < total ? to - 1 : to);
             keepFrom = Math.max(tile.first(), Math.min(keepFrom, needed));
         }
 

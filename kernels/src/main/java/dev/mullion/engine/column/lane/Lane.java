@@ -123,18 +123,37 @@ public final class Lane {
         }
     }
 
+    /** Copies one row of another lane. */
+    public void set(int row, Lane source, int from, boolean wide) {
+        values[row] = source.values[from];
+        valid[row] = source.valid[from];
+        if (wide) {
+            high()[row] = source.high()[from];
+        }
+    }
+
+    /** Whether anyone has asked for the {@link #high} halves. */
+    public boolean hasHighHalves() {
+        return high.length > 0;
+    }
+
     /** Copies the listed rows of another lane to the first ones of this. */
     public void gather(Lane source, int[] rows, int count, boolean wide) {
+        gather(0, source, rows, 0, count, wide);
+    }
+
+    /** The same for the rows listed from {@code first} on, to those from {@code at} on. */
+    public void gather(int at, Lane source, int[] rows, int first, int count, boolean wide) {
         long[] from = source.values;
         byte[] given = source.valid;
         long[] into = values;
         byte[] flags = valid;
         for (int i = 0; i < count; i++) {
-            into[i] = from[rows[i]];
-            flags[i] = given[rows[i]];
+            into[at + i] = from[rows[first + i]];
+            flags[at + i] = given[rows[first + i]];
         }
         for (int i = 0; wide && i < count; i++) {
-            high()[i] = source.high()[rows[i]];
+            high()[at + i] = source.high()[rows[first + i]];
         }
     }
 

@@ -1,5 +1,8 @@
 package dev.mullion.engine.function.aggregate;
 
+import dev.mullion.engine.column.type.ValueType;
+import dev.mullion.engine.function.Increment;
+import java.util.List;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.frame.FrameRule;
 import dev.mullion.engine.frame.Requirement;
@@ -76,6 +79,11 @@ public record AggregateKernel(Accumulator accumulator, FrameRule frame, long min
     @Override
     public Optional<Recurrence> recurrence() {
         return frame.withoutTies().isRunning() ? Optional.of(this) : Optional.empty();
+    }
+
+    @Override
+    public Optional<Increment> increment(List<ValueType> operands) {
+        return frame.startsUnbounded() ? Kernel.super.increment(operands) : TwoStacksIncrement.of(this, operands);
     }
 
     @Override

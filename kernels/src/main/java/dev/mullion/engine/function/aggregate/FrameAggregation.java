@@ -16,11 +16,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The work of an {@link AggregateKernel} on one tile. It never subtracts. What it carries to the next part of a
- * partition is the pivot of each piece of the frame, counted from the first row still to be computed, and then the
+ * partition is the pivot and the last end of each piece of the frame, counted from the first row still to be computed, and then the
  * state of all rows that are not kept.
  */
 final class FrameAggregation {
     private static final int MOST_PIECES = 3;
+
+    /** Where the carried state starts, after the pivots and the ends. */
+    private static final int STATE = 2 * MOST_PIECES;
 
     /** The index of the state of the rows before the tile. Those of a row each follow. */
     private static final int SEED = 1;
@@ -40,7 +43,7 @@ final class FrameAggregation {
         accumulator = kernel.accumulator();
         rule = kernel.frame();
         width = accumulator.width();
-        next = Summary.of(new long[MOST_PIECES + width]);
+        next = Summary.of(new long[STATE + width]);
     }
 
     void evaluate(Lane out) {
@@ -72,7 +75,7 @@ final class FrameAggregation {
     private void scanPrefixes(long[] states, @Nullable Summary carried) {
         int first = firstSummed();
         if (carried != null) {
-            System.arraycopy(carried.words(), MOST_PIECES, states, SEED * width, width);
+            System.arraycopy(carried.words(), STATE, states, SEED * width, width);
             Optional.ofNullable(carried.object(0)).ifPresent(object -> accumulator.setObject(SEED, object));
         }
         int[] starts = tile.partitionStarts();
@@ -82,7 +85,7 @@ final class FrameAggregation {
         }
         if (tile.goesOn() && isSummarized()) {
             int dropped = prefix(tile.keepFrom(), first);
-            System.arraycopy(states, dropped * width, next.words(), MOST_PIECES, width);
+            System.arraycopy(states, dropped * width, next.words(), STATE, width);
             next.setObject(0, accumulator.object(states, dropped));
         }
     }
@@ -128,7 +131,8 @@ final class FrameAggregation {
         Summary carried = tile.carried();
         List<TwoStackBlocks> blocks = new ArrayList<>();
         for (int piece = firstPiece; piece < pieces.size(); piece++) {
-            TwoStackBlocks cut = new TwoStackBlocks(pieces.get(piece), tile, pivot(carried, piece), origin);
+            TwoStackBlocks cut = new TwoStackBlocks(pieces.get(piece), tile, pivot(carried, piece), pivot(carried, MOST_PIECES + piece), origin);
+            next.words()[MOST_PIECES + piece] = (long) cut.lastEnd() - tile.to();
             next.words()[piece] = (long) cut.lastPivot() - tile.to();
             blocks.add(cut);
         }

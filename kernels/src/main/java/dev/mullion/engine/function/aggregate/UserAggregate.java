@@ -1,5 +1,14 @@
 package dev.mullion.engine.function.aggregate;
 
+import java.io.DataOutputStream;
+import java.io.ByteArrayInputStream;
+import dev.mullion.model.DataException;
+import java.io.IOException;
+import java.io.ByteArrayOutputStream;
+import dev.mullion.model.RequestException;
+import java.io.DataInputStream;
+import dev.mullion.engine.frame.Summary;
+import dev.mullion.model.StorableAggregate;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.frame.FrameRule;
@@ -65,7 +74,37 @@ public record UserAggregate<S>(
     }
 
     /** A state between two tiles. Whatever its class, nothing but the aggregate may look inside. */
-    private record Held(Object state) {}
+    private record Held<S>(Aggregate<S> aggregate, S state) implements Summary.Storable {
+        @Override
+        public byte[] toBytes() throws IOException {
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+            storable(aggregate, "an aggregate of your own").write(state, new DataOutputStream(bytes));
+            return bytes.toByteArray();
+        }
+    }
+
+    /** Only a frame that starts with the partition is remembered as a state. */
+    @Override
+    public void checkStorable(String function) {
+        if (requirement().history().equals(Requirement.History.SUMMARY)) {
+            storable(aggregate, function);
+        }
+    }
+
+    private static <S> StorableAggregate<S> storable(Aggregate<S> aggregate, String name) {
+        if (aggregate instanceof StorableAggregate<S> storable) {
+            return storable;
+        }
+        throw new RequestException("the running state of " + name + " cannot be written out; make it a StorableAggregate");
+    }
+
+    private S read(byte[] bytes) {
+        try {
+            return storable(aggregate, "an aggregate of your own").read(new DataInputStream(new ByteArrayInputStream(bytes)));
+        } catch (IOException e) {
+            throw new DataException("an aggregate of your own cannot read its stored state: " + e, e);
+        }
+    }
 
     /** The longs hold the counts alone, and a state with a count has its object at the same index. */
     private final class States implements Accumulator {
@@ -95,13 +134,13 @@ public record UserAggregate<S>(
 
         @Override
         public Object object(long[] states, int index) {
-            return new Held(get(states, index));
+            return new Held<>(aggregate, get(states, index));
         }
 
         @Override
         @SuppressWarnings("unchecked")
         public void setObject(int index, Object object) {
-            put(index, (S) ((Held) object).state());
+            put(index, object instanceof byte[] bytes ? read(bytes) : ((Held<S>) object).state());
         }
 
         @Override

@@ -23,13 +23,24 @@ record Lag(int offset, boolean wide) implements Recurrence {
     }
 
     private int width() {
-        return 1 + 3 * offset;
+        return isOneNarrowRow() ? 2 : 1 + 3 * offset;
+    }
+
+    private boolean isOneNarrowRow() {
+        return offset == 1 && !wide;
     }
 
     @Override
     public void advance(Lane[] operands, int[] partitions, int rows, Summary summary, Lane out, Scratch scratch) {
-        if (offset == 1 && !wide && operands.length == 1) {
+        if (isOneNarrowRow()) {
             swap(operands[0], partitions, rows, summary.words(), out);
+            for (int i = 0; i < rows; i++) {
+                if (operands.length > 1 && out.valid()[i] == 0) {
+                    out.copy(i, 1, operands[1], i, false);
+                } else {
+                    out.valid()[i] &= 1;
+                }
+            }
             return;
         }
         long[] states = summary.words();
@@ -62,7 +73,7 @@ record Lag(int offset, boolean wide) implements Recurrence {
             int state = 2 * partitions[i];
             valid[i] = (byte) states[state];
             results[i] = states[state + 1];
-            states[state] = given[i];
+            states[state] = HAS_COME | given[i];
             states[state + 1] = values[i];
         }
     }

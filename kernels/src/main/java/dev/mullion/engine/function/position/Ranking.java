@@ -1,5 +1,6 @@
 package dev.mullion.engine.function.position;
 
+import dev.mullion.engine.function.Increment;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.frame.FrameBound;
@@ -210,6 +211,13 @@ public record Ranking(Formula formula, long buckets) implements Kernel, Recurren
     @Override
     public Optional<Recurrence> recurrence() {
         return requirement().needsSize() ? Optional.empty() : Optional.of(this);
+    }
+
+    @Override
+    public Optional<Increment> increment(List<ValueType> operands) {
+        return formula == Formula.RANK || formula == Formula.DENSE_RANK
+                ? Optional.of(new PeerRanks(countsPeersOnce()))
+                : Kernel.super.increment(operands);
     }
 
     @Override

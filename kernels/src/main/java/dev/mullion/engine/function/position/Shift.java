@@ -1,5 +1,6 @@
 package dev.mullion.engine.function.position;
 
+import dev.mullion.engine.function.Increment;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
@@ -130,6 +131,11 @@ public record Shift(int offset, boolean wide) implements Kernel {
     @Override
     public Optional<Recurrence> recurrence() {
         return offset < 0 && offset >= -Lag.LONGEST ? Optional.of(new Lag(-offset, wide)) : Optional.empty();
+    }
+
+    @Override
+    public Optional<Increment> increment(List<ValueType> operands) {
+        return offset >= 0 ? Optional.of(new Lead(offset, wide)) : Kernel.super.increment(operands);
     }
 
     @Override

@@ -1,5 +1,8 @@
 package dev.mullion.engine.function.sum;
 
+import dev.mullion.engine.column.type.ValueType;
+import dev.mullion.engine.function.FrameQueue;
+import dev.mullion.engine.function.Increment;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.frame.FrameRanges;
 import dev.mullion.engine.frame.FrameRule;
@@ -101,6 +104,13 @@ record FloatSum(FrameRule frame, boolean mean, long minCount) implements Kernel 
     @Override
     public Optional<Recurrence> recurrence() {
         return frame.withoutTies().isRunning() ? Optional.of(new RunningFloatSums(mean, minCount)) : Optional.empty();
+    }
+
+    @Override
+    public Optional<Increment> increment(List<ValueType> operands) {
+        return frame.startsUnbounded()
+                ? Kernel.super.increment(operands)
+                : FrameQueue.of(frame, operands, 0).map(queue -> new SlidingFloatSums(new RunningFloatSums(mean, minCount), queue));
     }
 
     @Override

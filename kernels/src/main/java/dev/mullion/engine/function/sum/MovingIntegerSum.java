@@ -1,5 +1,9 @@
 package dev.mullion.engine.function.sum;
 
+import dev.mullion.engine.column.type.ValueType;
+import java.util.Optional;
+import dev.mullion.engine.function.aggregate.AggregateKernel;
+import dev.mullion.engine.function.Increment;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.frame.FrameRanges;
@@ -110,6 +114,11 @@ record MovingIntegerSum(FrameRule frame, SumResult form, long minCount) implemen
     @Override
     public Requirement requirement() {
         return Requirement.of(frame);
+    }
+
+    @Override
+    public Optional<Increment> increment(List<ValueType> operands) {
+        return new AggregateKernel(new IntegerSum(form), frame, minCount).increment(operands);
     }
 
     @Override

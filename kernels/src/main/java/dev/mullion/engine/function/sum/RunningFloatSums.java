@@ -1,5 +1,6 @@
 package dev.mullion.engine.function.sum;
 
+import java.util.Arrays;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.frame.Summary;
 import dev.mullion.engine.function.Recurrence;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * finite, that goes to an {@link ExactSum}, and a fourth long bounds its size.
  */
 record RunningFloatSums(boolean mean, long minCount) implements Recurrence, Totalizer {
-    private static final int WIDTH = 4;
+    static final int WIDTH = 4;
     private static final int HIGH = 1;
     private static final int LOW = 2;
     private static final int SLACK = 3;
@@ -154,24 +155,52 @@ record RunningFloatSums(boolean mean, long minCount) implements Recurrence, Tota
     }
 
     private static void add(long bits, byte valid, int partition, long[] states, Summary summary) {
+        add(bits, valid, 1, partition, states, summary);
+    }
+
+    /** @param sign 1 to add the value, and -1 to take it away */
+    static void add(long bits, byte valid, int sign, int partition, long[] states, Summary summary) {
         int state = WIDTH * partition;
-        double value = Lane.toDouble(bits & -valid);
+        double given = Lane.toDouble(bits & -valid);
+        double value = sign < 0 ? -given : given;
         double high = Lane.toDouble(states[state + HIGH]);
         double low = Lane.toDouble(states[state + LOW]);
         double newHigh = high + value;
         double error = Quotients.errorOfSum(high, value, newHigh);
         double newLow = low + error;
         double lost = Quotients.errorOfSum(low, error, newLow);
-        states[state] += valid;
+        states[state] += (long) sign * valid;
         if (lost != 0) {
-            double aside = Double.isFinite(lost) ? lost : value;
-            widenSlack(Math.abs(aside), partition, summary).add(aside, 1);
+            double aside = Double.isFinite(lost) ? lost : given;
+            widenSlack(Math.abs(aside), partition, summary).add(aside, Double.isFinite(lost) ? 1 : sign);
             if (!Double.isFinite(lost)) {
                 return;
             }
         }
         states[state + HIGH] = Lane.toBits(newHigh);
         states[state + LOW] = Lane.toBits(newLow);
+    }
+
+    static void clear(int partition, Summary summary) {
+        Arrays.fill(summary.words(), WIDTH * partition, WIDTH * (partition + 1), 0);
+        summary.setObject(partition, null);
+    }
+
+    /** Where values also leave: lets the rounded total take what it can, and drops a rest that has come back to 0. */
+    static void settle(int partition, Summary summary) {
+        long[] states = summary.words();
+        int state = WIDTH * partition;
+        double high = Lane.toDouble(states[state + HIGH]);
+        double low = Lane.toDouble(states[state + LOW]);
+        double error = Quotients.errorOfSum(high, low, high + low);
+        if (Double.isFinite(error)) {
+            states[state + HIGH] = Lane.toBits(high + low);
+            states[state + LOW] = Lane.toBits(error);
+        }
+        if (summary.object(partition) != null && rest(partition, summary).dividedBy(1) == 0) {
+            summary.setObject(partition, null);
+            states[state + SLACK] = 0;
+        }
     }
 
     /** Returns the sum that takes what the two doubles lack, which is about to grow by at most this much. */
@@ -188,7 +217,7 @@ record RunningFloatSums(boolean mean, long minCount) implements Recurrence, Tota
         return new ExactSum((long[]) Objects.requireNonNull(summary.object(partition)));
     }
 
-    private void result(int partition, long[] states, Summary summary, Lane out, int row) {
+    void result(int partition, long[] states, Summary summary, Lane out, int row) {
         int state = WIDTH * partition;
         long count = states[state];
         double high = Lane.toDouble(states[state + HIGH]);

@@ -1,5 +1,6 @@
 package dev.mullion.engine.scalar.logic;
 
+import dev.mullion.engine.scalar.Operation;
 import dev.mullion.engine.column.Batches;
 import dev.mullion.engine.column.Column;
 import dev.mullion.engine.column.ColumnWriter;
@@ -66,6 +67,11 @@ public final class Levels {
     private static boolean sharesLanes(BoundExpr levels, BoundExpr operand) {
         return levels.kind() != Kind.NULL
                 && (Casts.widens(levels.type(), operand.type()) || Casts.widens(operand.type(), levels.type()));
+    }
+
+    /** Whether an expression is the position of a value among levels. */
+    public static boolean isPosition(BoundExpr expr) {
+        return expr.operation() instanceof Operation.Columnwise function && function.name().matches("(?s)level(\\[.*)?");
     }
 
     /** The position of each value among the levels; null if it has none. */

@@ -1,0 +1,70 @@
+package dev.mullion.engine.stream;
+
+import dev.mullion.engine.column.type.Kind;
+import java.util.Comparator;
+import java.util.Objects;
+import dev.mullion.engine.column.lane.Lane;
+import java.util.ArrayList;
+import java.util.List;
+/** Holds rows back until a watermark says that no earlier one will come. */
+final class Gate {
+    private final RowCodec codec;
+    private final TimeScale scale;
+    private final int timeColumn;
+    private final HeldRows held;
+
+    Gate(RowCodec codec, TimeScale scale, int timeColumn) {
+        this.codec = codec;
+        this.scale = scale;
+        this.timeColumn = timeColumn;
+        held = new HeldRows(scale.order());
+    }
+
+    /** A test of the time that a lane holds at a row. */
+    @FunctionalInterface
+    interface TimeTest {
+        boolean test(Lane times, int row);
+    }
+
+    HeldRows held() {
+        return held;
+    }
+
+    /** The rows, old or new, whose time passes a test that is true up to some time. */
+    NumberedRows pass(NumberedRows rows, TimeTest isDue, Transaction transaction) {
+        Kind kind = scale.order().kind();
+        List<HeldRows.Row> leaving = new ArrayList<>();
+        for (HeldRows.Row row : held.inOrderOfTime()) {
+            if (!isDue.test(Objects.requireNonNull(row.time()).toLane(kind), 0)) {
+                break;
+            }
+            leaving.add(row);
+        }
+        leaving.sort(Comparator.comparingLong(HeldRows.Row::id));
+        int[] picks = new int[leaving.size() + rows.count()];
+        long[] ids = new long[picks.length];
+        int count = 0;
+        for (HeldRows.Row row : leaving) {
+            ids[count] = row.id();
+            picks[count] = count;
+            count++;
+        }
+        List<HeldRows.Row> staying = new ArrayList<>();
+        Lane times = rows.cells().lane(timeColumn);
+        for (int row = 0; row < rows.count(); row++) {
+            if (isDue.test(times, row)) {
+                ids[count] = rows.ids()[row];
+                picks[count++] = leaving.size() + row;
+            } else {
+                byte[] values = codec.encode(rows.ids()[row], rows.cells(), row);
+                staying.add(new HeldRows.Row(values, SortValue.of(kind, times, row), new byte[0][]));
+            }
+        }
+        if (leaving.isEmpty() && staying.isEmpty()) {
+            return rows;
+        }
+        held.change(leaving, staying, transaction);
+        Cells old = codec.decode(leaving.stream().map(HeldRows.Row::values).toList(), transaction);
+        return new NumberedRows(old.pick(rows.cells(), picks, count), ids);
+    }
+}

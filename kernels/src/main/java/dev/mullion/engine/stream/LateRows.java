@@ -1,0 +1,30 @@
+package dev.mullion.engine.stream;
+
+import dev.mullion.engine.runtime.RowFailure;
+/** Ends a transaction that has found rows that came too late. It never leaves the stream. */
+final class LateRows extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    private final long[] ids;
+    private final RowFailure first;
+
+    /** @param first about the row 0 of these */
+    LateRows(long[] ids, RowFailure first) {
+        super(null, null, false, false);
+        this.ids = ids;
+        this.first = first;
+    }
+
+    static RowFailure failure(String column, String value, String why) {
+        return new RowFailure(
+                column, 0, false, "the row is late: " + value + " " + why + "; allow a lateness, or set late rows aside", null);
+    }
+
+    long[] ids() {
+        return ids;
+    }
+
+    RowFailure first() {
+        return first;
+    }
+}

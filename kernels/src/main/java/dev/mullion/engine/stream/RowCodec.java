@@ -1,0 +1,116 @@
+package dev.mullion.engine.stream;
+
+import dev.mullion.engine.column.type.Kind;
+import dev.mullion.engine.column.type.ValueType;
+import dev.mullion.engine.column.lane.Bytes;
+import dev.mullion.engine.runtime.Scratch;
+import dev.mullion.engine.column.lane.Lane;
+import java.nio.ByteOrder;
+import org.apache.arrow.vector.types.pojo.Field;
+import java.util.Arrays;
+import java.util.List;
+import java.nio.ByteBuffer;
+/**
+ * Writes the values of one row of some columns, of any type, as bytes, and reads many such rows back as {@link Cells}.
+ * A row starts with its number in the stream. A value that a lane holds is a byte of validity and then its longs, or its
+ * length and its bytes. Any other is the buffers of an Arrow array of that one value.
+ */
+final class RowCodec {
+    private final List<Field> fields;
+    private final ValueType[] types;
+
+    RowCodec(List<Field> fields) {
+        this.fields = fields;
+        types = fields.stream().map(field -> ValueType.of(field, null)).toArray(ValueType[]::new);
+    }
+
+    int columns() {
+        return types.length;
+    }
+
+    Field field(int column) {
+        return fields.get(column);
+    }
+
+    ValueType type(int column) {
+        return types[column];
+    }
+
+    Kind kind(int column) {
+        return types[column].kind();
+    }
+
+    static long idOf(byte[] row) {
+        return Bytes.word(row, 0);
+    }
+
+    byte[] encode(long id, Cells cells, int row) {
+        byte[][] arrays = new byte[types.length][];
+        long size = Long.BYTES;
+        for (int column = 0; column < types.length; column++) {
+            Kind kind = kind(column);
+            if (kind == Kind.OPAQUE) {
+                arrays[column] = ArrayBytes.of(cells.column(column), row, cells.context());
+                size += arrays[column].length;
+            } else {
+                Lane lane = cells.lane(column);
+                int length = kind.isBytes() ? Integer.BYTES + Lane.spanLength(lane.values()[row]) : kind == Kind.DECIMAL ? 16 : 8;
+                size += 1L + (length & -lane.valid()[row]);
+            }
+        }
+        ByteBuffer out = ByteBuffer.allocate(Scratch.checkLength(size)).order(ByteOrder.LITTLE_ENDIAN).putLong(id);
+        for (int column = 0; column < types.length; column++) {
+            if (kind(column) == Kind.OPAQUE) {
+                out.put(arrays[column]);
+            } else {
+                put(kind(column), cells.lane(column), row, out);
+            }
+        }
+        return out.array();
+    }
+
+    private static void put(Kind kind, Lane lane, int row, ByteBuffer out) {
+        long value = lane.values()[row];
+        out.put(lane.valid()[row]);
+        if (lane.valid()[row] != 0 && kind.isBytes()) {
+            out.putInt(Lane.spanLength(value)).put(lane.bytes(), Lane.spanStart(value), Lane.spanLength(value));
+        } else if (lane.valid()[row] != 0) {
+            out.putLong(value);
+            if (kind == Kind.DECIMAL) {
+                out.putLong(lane.high()[row]);
+            }
+        }
+    }
+
+    Cells decode(List<byte[]> rows, Transaction transaction) {
+        Cells cells = new Cells(this, rows.size(), transaction);
+        ByteBuffer[] in = new ByteBuffer[rows.size()];
+        Arrays.setAll(in, row -> ByteBuffer.wrap(rows.get(row)).order(ByteOrder.LITTLE_ENDIAN).position(Long.BYTES));
+        for (int column = 0; column < types.length; column++) {
+            if (kind(column) == Kind.OPAQUE) {
+                cells.set(column, transaction.own(ArrayBytes.read(field(column), in, transaction.context())));
+            } else {
+                Lane lane = Lane.withRoomFor(in.length);
+                for (int row = 0; row < in.length; row++) {
+                    get(kind(column), in[row], lane, row);
+                }
+                cells.set(column, lane);
+            }
+        }
+        return cells;
+    }
+
+    private static void get(Kind kind, ByteBuffer in, Lane lane, int row) {
+        lane.valid()[row] = in.get();
+        if (lane.valid()[row] != 0 && kind.isBytes()) {
+            int length = in.getInt();
+            lane.values()[row] = lane.append(in.array(), in.position(), length);
+            in.position(in.position() + length);
+        } else if (lane.valid()[row] != 0) {
+            lane.values()[row] = in.getLong();
+            if (kind == Kind.DECIMAL) {
+                lane.high()[row] = in.getLong();
+            }
+        }
+    }
+}
