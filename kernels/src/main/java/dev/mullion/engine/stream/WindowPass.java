@@ -60,6 +60,9 @@ final class WindowPass {
     }
 
     StreamWindow.Results compute() {
+        if (rows.partitions == 0) {
+            return new StreamWindow.Results(0, new long[0], new int[0], window.resultCodec().decode(List.of(), transaction));
+        }
         refuseLateRows();
         for (int p = 0; p < rows.partitions; p++) {
             int end = rows.starts[p + 1];
