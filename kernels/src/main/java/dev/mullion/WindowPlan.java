@@ -1,8 +1,5 @@
 package dev.mullion;
 
-import java.io.InputStream;
-import dev.mullion.engine.stream.StreamRun;
-import dev.mullion.engine.stream.Checkpoint;
 import dev.mullion.engine.column.Table;
 import dev.mullion.engine.column.stream.TableReader;
 import dev.mullion.engine.exec.Execution;
@@ -13,6 +10,8 @@ import dev.mullion.engine.plan.PlanAccess;
 import dev.mullion.engine.plan.Planner;
 import dev.mullion.engine.runtime.ArrowSetup;
 import dev.mullion.engine.spill.BatchRun;
+import dev.mullion.engine.stream.Checkpoint;
+import dev.mullion.engine.stream.StreamRun;
 import dev.mullion.model.Aggregate;
 import dev.mullion.model.DataException;
 import dev.mullion.model.Options;
@@ -22,6 +21,7 @@ import dev.mullion.model.tree.Item;
 import dev.mullion.model.tree.Limits;
 import dev.mullion.model.tree.Query;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;
@@ -235,8 +235,10 @@ public final class WindowPlan implements Serializable {
     }
 
     /** Starts a stream of rows with dictionary columns. The provider is asked again at each push. */
-    public WindowStream stream(Schema input, DictionaryProvider dictionaries, BufferAllocator allocator, Options options) {
-        return new WindowStream(StreamRun.open(query, request.identity(), input, dictionaries, allocator, options), dictionaries);
+    public WindowStream stream(
+            Schema input, DictionaryProvider dictionaries, BufferAllocator allocator, Options options) {
+        return new WindowStream(
+                StreamRun.open(query, request.identity(), input, dictionaries, allocator, options), dictionaries);
     }
 
     /** As {@link #resume(InputStream, BufferAllocator, Options)}, with the default options. */

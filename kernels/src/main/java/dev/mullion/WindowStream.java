@@ -1,11 +1,12 @@
 package dev.mullion;
 
-import java.io.OutputStream;
-import org.apache.arrow.vector.dictionary.DictionaryProvider;
-import java.io.IOException;
-import org.apache.arrow.vector.types.pojo.Schema;
 import dev.mullion.engine.stream.StreamRun;
+import java.io.IOException;
+import java.io.OutputStream;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.apache.arrow.vector.types.pojo.Schema;
+
 /**
  * A plan that runs on rows as they come. All that it returns, taken together, is what one run on all its rows returns,
  * bit for bit. A row waits while a later one could change its results.

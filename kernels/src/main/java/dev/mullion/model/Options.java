@@ -1,13 +1,13 @@
 package dev.mullion.model;
 
 import java.math.BigDecimal;
-import java.time.Duration;
-import java.util.function.Consumer;
-import org.apache.arrow.vector.VectorSchemaRoot;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import org.apache.arrow.vector.VectorSchemaRoot;
 import org.jspecify.annotations.Nullable;
 
 /** How a plan is run. No option changes the result of a row. Each {@code with} method returns a changed copy. */

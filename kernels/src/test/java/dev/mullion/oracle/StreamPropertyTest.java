@@ -1,27 +1,27 @@
 package dev.mullion.oracle;
 
-import dev.mullion.testing.TestTable;
-import dev.mullion.model.Options;
-import java.util.ArrayList;
-import dev.mullion.model.DataException;
-import java.util.TreeMap;
-import dev.mullion.model.RequestException;
-import dev.mullion.testing.TestColumn;
-import java.util.stream.IntStream;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import java.util.HashMap;
-import dev.mullion.testing.TestStream;
-import dev.mullion.Mullion;
-import java.util.Map;
-import dev.mullion.WindowPlan;
-import dev.mullion.testing.Tables;
-import java.util.List;
-import java.util.function.UnaryOperator;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.mullion.Mullion;
+import dev.mullion.WindowPlan;
+import dev.mullion.model.DataException;
+import dev.mullion.model.Options;
+import dev.mullion.model.RequestException;
 import dev.mullion.testing.RandomColumns.Spread;
+import dev.mullion.testing.Tables;
+import dev.mullion.testing.TestColumn;
+import dev.mullion.testing.TestStream;
+import dev.mullion.testing.TestTable;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -29,8 +29,20 @@ import net.jqwik.api.Provide;
 
 /** Random pushes, watermarks, peeks and checkpoints give, taken together, the bits of one run on the whole table. */
 class StreamPropertyTest {
-    private static final List<String> INCREMENTAL =
-            List.of("sum", "avg", "count", "min", "max", "stddev_samp", "corr", "product", "lag", "lead", "rank", "dense_rank", "ewm_mean");
+    private static final List<String> INCREMENTAL = List.of(
+            "sum",
+            "avg",
+            "count",
+            "min",
+            "max",
+            "stddev_samp",
+            "corr",
+            "product",
+            "lag",
+            "lead",
+            "rank",
+            "dense_rank",
+            "ewm_mean");
 
     @Provide
     Arbitrary<Long> seeds() {
@@ -54,14 +66,25 @@ class StreamPropertyTest {
     @Property(seed = "2", tries = 300)
     void trailingFrames(@ForAll("seeds") long seed) {
         Scenarios random = new Scenarios(seed);
-        TestTable table = table(random, Map.of("k0", random.pick("int8", "int64", "uint8", "float64")), List.of(Spread.values()));
-        WindowCase window = new WindowCase(random.pick(List.of(), List.of("p0"), List.of("p0")), List.of(random.key("k0")));
+        TestTable table =
+                table(random, Map.of("k0", random.pick("int8", "int64", "uint8", "float64")), List.of(Spread.values()));
+        WindowCase window =
+                new WindowCase(random.pick(List.of(), List.of("p0"), List.of("p0")), List.of(random.key("k0")));
         String unit = random.pick("ROWS", "RANGE", "RANGE");
         List<String> items = new ArrayList<>();
         for (int calls = 1 + random.below(3); calls > 0; calls--) {
-            items.add(random.pick("sum(x)", "avg(x)", "count(x)", "max(x)", "stddev(x)", "corr(x, y)", "product(x)", "median(x)")
+            items.add(random.pick(
+                            "sum(x)",
+                            "avg(x)",
+                            "count(x)",
+                            "max(x)",
+                            "stddev(x)",
+                            "corr(x, y)",
+                            "product(x)",
+                            "median(x)")
                     + " OVER (" + window.sql() + unit + " BETWEEN " + random.pick(0, 1, 2, 5, 40) + " PRECEDING AND "
-                    + random.pick("CURRENT ROW", "CURRENT ROW", "1 PRECEDING", "3 PRECEDING", "2 FOLLOWING") + ") AS r" + calls);
+                    + random.pick("CURRENT ROW", "CURRENT ROW", "1 PRECEDING", "3 PRECEDING", "2 FOLLOWING") + ") AS r"
+                    + calls);
         }
 
         new Script(random, String.join(", ", items), table, window.orderBy()).run();
@@ -70,10 +93,15 @@ class StreamPropertyTest {
     @Property(seed = "3", tries = 400)
     void severalWindowsAndFilters(@ForAll("seeds") long seed) {
         Scenarios random = new Scenarios(seed);
-        TestTable table = table(random, Map.of("k0", random.pick("int32", "float64"), "x", "float64", "y", "int16"), List.of(Spread.NARROW));
+        TestTable table = table(
+                random,
+                Map.of("k0", random.pick("int32", "float64"), "x", "float64", "y", "int16"),
+                List.of(Spread.NARROW));
         KeyCase time = random.key("k0");
         UnaryOperator<String> anyCall = value -> {
-            String window = new WindowCase(random.pick(List.of(), List.of("p0"), List.of("p1"), List.of("p0", "b")), List.of(time)).sql();
+            String window = new WindowCase(
+                            random.pick(List.of(), List.of("p0"), List.of("p1"), List.of("p0", "b")), List.of(time))
+                    .sql();
             return random.pick(
                             "lag(#) OVER (@)",
                             "lead(#, 2) OVER (@)",
@@ -92,27 +120,33 @@ class StreamPropertyTest {
         String sql = random.pick(
                 inner,
                 "SELECT id, a, " + anyCall.apply("u") + " AS r FROM (" + inner + ")",
-                "SELECT id, u, " + anyCall.apply("v") + " AS r, " + anyCall.apply("r") + " AS s FROM (" + inner + ") WHERE y <> 0",
-                "SELECT id, c FROM (" + inner + ") QUALIFY row_number() OVER (PARTITION BY p0 ORDER BY " + time.sql() + ") <= 2");
+                "SELECT id, u, " + anyCall.apply("v") + " AS r, " + anyCall.apply("r") + " AS s FROM (" + inner
+                        + ") WHERE y <> 0",
+                "SELECT id, c FROM (" + inner + ") QUALIFY row_number() OVER (PARTITION BY p0 ORDER BY " + time.sql()
+                        + ") <= 2");
 
         new Script(random, sql, table, List.of(time)).run();
     }
 
     /** A stream refuses to compare by the order of a dictionary. */
     private static TestTable table(Scenarios random, Map<String, String> types, List<Spread> spreads) {
-        return random.table(random.oneIn(6) ? random.rows() : random.below(40), types, type -> !type.contains("ordered"), spreads);
+        return random.table(
+                random.oneIn(6) ? random.rows() : random.below(40), types, type -> !type.contains("ordered"), spreads);
     }
 
     /** A call that does not need the whole future. */
     private static String call(Scenarios random, List<String> functions, TestTable table, WindowCase window) {
         TestTable none = table.take(List.of());
         while (true) {
-            String sql = random.call(random.pick(functions), table, window, false).sql();
+            String sql =
+                    random.call(random.pick(functions), table, window, false).sql();
             try {
                 new TestStream(Mullion.sql(sql + " AS r"), none, Options.defaults()).close();
                 return sql;
             } catch (RequestException refusal) {
-                assertThat(refusal).hasMessageContaining("cannot run as a stream").hasMessageNotContaining("dictionary");
+                assertThat(refusal)
+                        .hasMessageContaining("cannot run as a stream")
+                        .hasMessageNotContaining("dictionary");
             }
         }
     }
@@ -140,12 +174,20 @@ class StreamPropertyTest {
             for (int i = 0, reach = random.pick(2, 5, 30); isDisordered && i < rows.size(); i += 1 + random.below(4)) {
                 Collections.swap(rows, i, Math.min(rows.size() - 1, i + random.below(reach)));
             }
-            table = unordered.take(rows).withColumn("id", "int32", IntStream.range(0, rows.size()).boxed().toList());
+            table = unordered
+                    .take(rows)
+                    .withColumn(
+                            "id",
+                            "int32",
+                            IntStream.range(0, rows.size()).boxed().toList());
         }
 
         void run() {
-            Options options = Options.defaults().withLateRows(rows -> late.addAll(Tables.read(rows).values("id")));
-            if (!order.isEmpty() && table.type(order.get(0).column()).matches("(u?int|float|decimal).*") && random.oneIn(3)) {
+            Options options = Options.defaults()
+                    .withLateRows(rows -> late.addAll(Tables.read(rows).values("id")));
+            if (!order.isEmpty()
+                    && table.type(order.get(0).column()).matches("(u?int|float|decimal).*")
+                    && random.oneIn(3)) {
                 options = options.withLateness(random.pick(0.0, 1.0, 2.5, 50.0));
                 log.append("lateness ").append(options.lateness()).append("; ");
             }
@@ -153,7 +195,8 @@ class StreamPropertyTest {
                 play(stream);
             } catch (DataException overflow) {
                 assertThat(overflow).hasMessageContaining("overflow");
-                assertThatThrownBy(() -> table.take(accepted).apply(plan), "%s", overflow).hasMessageContaining("overflow");
+                assertThatThrownBy(() -> table.take(accepted).apply(plan), "%s", overflow)
+                        .hasMessageContaining("overflow");
             } catch (AssertionError | RuntimeException failure) {
                 throw new AssertionError(sql + "\n" + log + "\n" + failure + "\n" + columnsInUse(), failure);
             }
@@ -170,7 +213,8 @@ class StreamPropertyTest {
             int most = random.pick(1, 3, 10, 100) + table.rowCount() / 20;
             for (int from = 0, to; from < table.rowCount(); from = to) {
                 to = Math.min(table.rowCount(), from + random.below(most + 1));
-                List<Integer> rows = new ArrayList<>(IntStream.range(from, to).boxed().toList());
+                List<Integer> rows =
+                        new ArrayList<>(IntStream.range(from, to).boxed().toList());
                 Collections.rotate(rows, random.oneIn(2) ? 0 : random.below(most));
                 log.append(rows);
                 accepted.addAll(rows);
@@ -201,7 +245,9 @@ class StreamPropertyTest {
                 return true;
             }
             TestTable pair = table.take(List.of(row - 1, row));
-            return pair.sql("rank() OVER (ORDER BY " + order.get(0).sql() + ") AS r").values("r").contains(2L);
+            return pair.sql("rank() OVER (ORDER BY " + order.get(0).sql() + ") AS r")
+                    .values("r")
+                    .contains(2L);
         }
 
         private void peek(TestStream stream, List<Integer> rows) {
@@ -220,7 +266,10 @@ class StreamPropertyTest {
         }
 
         private void take(TestTable result) {
-            byId(result).forEach((id, row) -> assertThat(returned.put(id, row)).as("an earlier result of row %s", id).isNull());
+            byId(result)
+                    .forEach((id, row) -> assertThat(returned.put(id, row))
+                            .as("an earlier result of row %s", id)
+                            .isNull());
         }
 
         private static Map<Object, List<Object>> byId(TestTable result) {
@@ -237,7 +286,8 @@ class StreamPropertyTest {
 
         private static void assertSame(Map<Object, List<Object>> found, Map<Object, List<Object>> expected) {
             assertThat(found.keySet()).as("rows").isEqualTo(expected.keySet());
-            expected.forEach((id, row) -> assertThat(found.get(id)).as("row %s", id).isEqualTo(row));
+            expected.forEach(
+                    (id, row) -> assertThat(found.get(id)).as("row %s", id).isEqualTo(row));
         }
     }
 }

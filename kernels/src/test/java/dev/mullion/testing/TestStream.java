@@ -1,15 +1,16 @@
 package dev.mullion.testing;
 
-import org.apache.arrow.memory.RootAllocator;
-import dev.mullion.model.Options;
-import org.apache.arrow.memory.BufferAllocator;
 import dev.mullion.WindowPlan;
-import java.io.UncheckedIOException;
-import java.io.ByteArrayOutputStream;
-import org.apache.arrow.vector.VectorSchemaRoot;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
 import dev.mullion.WindowStream;
+import dev.mullion.model.Options;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
+
 /** A stream that takes and gives {@link TestTable}s. Closing it fails the test if anything leaked. */
 public final class TestStream implements AutoCloseable {
     private final WindowPlan plan;
@@ -21,7 +22,8 @@ public final class TestStream implements AutoCloseable {
     public TestStream(WindowPlan plan, TestTable like, Options options) {
         this.plan = plan;
         this.options = options;
-        stream = like.asRoot((root, dictionaries, unused) -> plan.stream(root.getSchema(), dictionaries, allocator, options));
+        stream = like.asRoot(
+                (root, dictionaries, unused) -> plan.stream(root.getSchema(), dictionaries, allocator, options));
     }
 
     public TestStream(WindowPlan plan, byte[] checkpoint, Options options) {

@@ -1,17 +1,18 @@
 package dev.mullion.engine.column;
 
+import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.layout.Bitmaps;
+import dev.mullion.engine.column.layout.Chunk;
+import dev.mullion.engine.column.layout.FixedValues;
+import dev.mullion.engine.column.layout.Layout;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
-import dev.mullion.engine.column.layout.Bitmaps;
 import dev.mullion.engine.runtime.Block;
-import dev.mullion.engine.column.lane.Lane;
-import dev.mullion.engine.column.layout.Layout;
-import org.apache.arrow.vector.types.pojo.Field;
-import org.apache.arrow.memory.ArrowBuf;
-import dev.mullion.engine.column.layout.Chunk;
-import java.util.List;
-import dev.mullion.engine.column.layout.FixedValues;
 import dev.mullion.engine.runtime.Context;
+import java.util.List;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.vector.types.pojo.Field;
+
 /** Makes Arrow columns of one batch from whole lanes. They are the caller's. */
 public final class LaneColumns implements AutoCloseable {
     private static final int MOST_ROWS_TO_SHARE = Long.SIZE;
@@ -30,7 +31,10 @@ public final class LaneColumns implements AutoCloseable {
     }
 
     public static boolean canShare(ValueType type, int rows) {
-        return rows <= MOST_ROWS_TO_SHARE && type.kind().isFixed() && type.kind() != Kind.NULL && type.kind() != Kind.BOOLEAN;
+        return rows <= MOST_ROWS_TO_SHARE
+                && type.kind().isFixed()
+                && type.kind() != Kind.NULL
+                && type.kind() != Kind.BOOLEAN;
     }
 
     /** It sets the values of the lane's null rows to 0. */
@@ -42,7 +46,8 @@ public final class LaneColumns implements AutoCloseable {
         }
         Bitmaps.pack(lane.valid(), rows, block, used * Byte.SIZE);
         FixedValues.write(layout, lane, 0, rows, block, (used + WIDEST) / layout.width);
-        List<ArrowBuf> buffers = List.of(block.part(used, Long.BYTES), block.part(used + WIDEST, (long) layout.width * rows));
+        List<ArrowBuf> buffers =
+                List.of(block.part(used, Long.BYTES), block.part(used + WIDEST, (long) layout.width * rows));
         used += bytesEach;
         return Column.of(field, new Chunk(rows, nulls, buffers, List.of()), null);
     }

@@ -1,24 +1,25 @@
 package dev.mullion.engine.exec;
 
-import dev.mullion.engine.runtime.Context;
+import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.plan.Stage;
-import dev.mullion.engine.scalar.BoundExpr;
-import dev.mullion.engine.column.lane.Lane;
-import java.util.Objects;
-import java.util.List;
-import dev.mullion.engine.runtime.RowFailure;
+import dev.mullion.engine.runtime.Context;
 import dev.mullion.engine.runtime.Handoff;
-import dev.mullion.engine.window.Totals;
-import java.util.ArrayList;
-import dev.mullion.engine.window.Part;
-import dev.mullion.engine.window.WindowOperator;
+import dev.mullion.engine.runtime.RowFailure;
+import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.window.Continuation;
-import org.jspecify.annotations.Nullable;
+import dev.mullion.engine.window.Part;
 import dev.mullion.engine.window.Rows;
-import java.util.function.IntUnaryOperator;
-import dev.mullion.engine.window.WindowState;
+import dev.mullion.engine.window.Totals;
+import dev.mullion.engine.window.WindowOperator;
 import dev.mullion.engine.window.WindowProgram;
+import dev.mullion.engine.window.WindowState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The driver for the next rows of many partitions, each of which goes on from its {@link WindowState}. Their kept rows
  * are among the others, so that values of any type can be picked and compared.
@@ -94,7 +95,8 @@ public final class ResumedParts implements AutoCloseable {
         Rows.Sorted partition = new Partition(from, savable);
         Handoff<Continuation> before = Handoff.of(operator.resume(state.copy(), partition, state.waitingFrom()));
         Handoff<Continuation> after = new Handoff<>();
-        operator.pushOpenEnded(partition, new Part(state.waitingFrom(), to - from, then, 0, new Totals(), before, after), nextKey);
+        operator.pushOpenEnded(
+                partition, new Part(state.waitingFrom(), to - from, then, 0, new Totals(), before, after), nextKey);
         return after;
     }
 
@@ -121,7 +123,13 @@ public final class ResumedParts implements AutoCloseable {
 
         @Override
         public void load(int input, int from, int to, Lane into, int at) {
-            into.gather(at, inputs.get(input), order, first + from, to - from, exprs.get(input).kind() == Kind.DECIMAL);
+            into.gather(
+                    at,
+                    inputs.get(input),
+                    order,
+                    first + from,
+                    to - from,
+                    exprs.get(input).kind() == Kind.DECIMAL);
         }
 
         @Override

@@ -1,6 +1,5 @@
 package dev.mullion.engine.frame;
 
-import java.util.OptionalLong;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
@@ -11,6 +10,7 @@ import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.OptionalLong;
 import org.apache.arrow.vector.types.FloatingPointPrecision;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.jspecify.annotations.Nullable;
@@ -62,7 +62,8 @@ public record RangeBound(ValueType type, boolean descending, BigDecimal distance
     /** No less than the bound ever lies behind. */
     BigDecimal greatestDistanceBehind() {
         BigDecimal fixed = distance.negate();
-        return (followsCalendar() ? fixed.add(ticksOfDays(SLACK_DAYS - 31 * months - days)) : fixed).max(BigDecimal.ZERO);
+        return (followsCalendar() ? fixed.add(ticksOfDays(SLACK_DAYS - 31 * months - days)) : fixed)
+                .max(BigDecimal.ZERO);
     }
 
     private BigDecimal ticksOfDays(long count) {
@@ -71,7 +72,10 @@ public record RangeBound(ValueType type, boolean descending, BigDecimal distance
 
     /** What takes a key's code to the least one in the range, or for an end beyond it, if one long always does. */
     public OptionalLong wholeStep(boolean isEnd) {
-        return followsCalendar() || type.kind() == Kind.FLOAT || type.kind() == Kind.DECIMAL || step(isEnd).bitLength() >= Long.SIZE
+        return followsCalendar()
+                        || type.kind() == Kind.FLOAT
+                        || type.kind() == Kind.DECIMAL
+                        || step(isEnd).bitLength() >= Long.SIZE
                 ? OptionalLong.empty()
                 : OptionalLong.of(step(isEnd).longValue());
     }

@@ -1,8 +1,8 @@
 package dev.mullion.engine.frame;
 
+import dev.mullion.engine.column.lane.Lane;
 import java.math.BigDecimal;
 import java.util.Optional;
-import dev.mullion.engine.column.lane.Lane;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -121,7 +121,8 @@ public record Requirement(FrameRule frame, History history, int valuesAhead, boo
         if (needsSize || valuesAhead > 0) {
             return needsSize ? Lookahead.EVERYTHING : Lookahead.LATER_ROWS;
         }
-        Lookahead ofStart = frame.startsUnbounded() ? Lookahead.NOTHING : frame.start().lookahead();
+        Lookahead ofStart =
+                frame.startsUnbounded() ? Lookahead.NOTHING : frame.start().lookahead();
         return frame.end().lookahead().and(ofStart).and(frame.widened() ? Lookahead.PEERS : Lookahead.NOTHING);
     }
 
@@ -131,7 +132,8 @@ public record Requirement(FrameRule frame, History history, int valuesAhead, boo
                 ? Optional.empty()
                 : frame.start() instanceof RangeBound range
                         ? Optional.of(range.greatestDistanceBehind())
-                        : Optional.of(BigDecimal.ZERO).filter(none -> frame.start().equals(FrameBound.PEERS));
+                        : Optional.of(BigDecimal.ZERO)
+                                .filter(none -> frame.start().equals(FrameBound.PEERS));
     }
 
     /** Whether some frame needs all rows of the partition at once. */
@@ -157,12 +159,8 @@ public record Requirement(FrameRule frame, History history, int valuesAhead, boo
         if (isTotal()) {
             return "a total of the partition";
         }
-        String past =
-                history instanceof Summarized ? "a summary" : history instanceof Sample ? "chosen rows" : "all rows";
-        String behind = frame.startsUnbounded() ? past : frame.start().describe(-1);
-        String ahead = valuesAhead > 0
-                ? valuesAhead + (valuesAhead == 1 ? " value" : " values")
-                : frame.end().describe(1);
+        String behind = describeBehind();
+        String ahead = describeAhead();
         String needs = Stream.of(
                         behind.isEmpty() ? "" : behind + " behind",
                         ahead.isEmpty() ? "" : ahead + " ahead",
@@ -171,5 +169,18 @@ public record Requirement(FrameRule frame, History history, int valuesAhead, boo
                 .filter(need -> !need.isEmpty())
                 .collect(Collectors.joining(", "));
         return needs.isEmpty() ? "the row alone" : needs;
+    }
+
+    /** What is needed of the rows before one, in words; empty if nothing is. */
+    public String describeBehind() {
+        String past =
+                history instanceof Summarized ? "a summary" : history instanceof Sample ? "chosen rows" : "all rows";
+        return frame.startsUnbounded() ? past : frame.start().describe(-1);
+    }
+
+    public String describeAhead() {
+        return valuesAhead > 0
+                ? valuesAhead + (valuesAhead == 1 ? " value" : " values")
+                : frame.end().describe(1);
     }
 }

@@ -1,6 +1,5 @@
 package dev.mullion.engine.frame;
 
-import dev.mullion.model.RequestException;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -72,7 +71,9 @@ public final class Summary {
         write(words, out);
         out.writeInt(objects.length);
         for (Object object : objects) {
-            byte[] bytes = object instanceof Storable storable ? storable.toBytes() : object instanceof byte[] read ? read : null;
+            byte[] bytes = object instanceof Storable storable
+                    ? storable.toBytes()
+                    : object instanceof byte[] read ? read : null;
             out.writeBoolean(bytes != null);
             if (bytes != null) {
                 out.writeInt(bytes.length);

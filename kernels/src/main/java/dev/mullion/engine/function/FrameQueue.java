@@ -1,21 +1,22 @@
 package dev.mullion.engine.function;
 
-import dev.mullion.engine.order.SortCode;
-import java.util.OptionalLong;
-import dev.mullion.engine.frame.FrameRule;
-import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.lane.Lane;
-import dev.mullion.model.tree.FrameSpec;
-import dev.mullion.engine.frame.Summary;
-import dev.mullion.engine.frame.RangeBound;
-import dev.mullion.engine.frame.FrameRanges;
-import java.util.List;
-import dev.mullion.engine.frame.FrameBound;
+import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
-import java.util.Arrays;
+import dev.mullion.engine.frame.FrameBound;
+import dev.mullion.engine.frame.FrameRanges;
+import dev.mullion.engine.frame.FrameRule;
+import dev.mullion.engine.frame.RangeBound;
+import dev.mullion.engine.frame.Summary;
+import dev.mullion.engine.order.SortCode;
 import dev.mullion.engine.runtime.Scratch;
+import dev.mullion.model.tree.FrameSpec;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
+
 /**
  * The rows of a frame that trails the current row, kept for each partition in one array. An array is only ever written
  * past what its earlier summaries use, so a copy of a summary's longs is a copy of the queue.
@@ -161,7 +162,8 @@ public final class FrameQueue {
                 Lane key = operands[isWide.length];
                 long valid = key.valid()[row];
                 flags |= HAS_KEY & -valid;
-                rows[at] = (SortCode.of(range.type().kind(), key.values()[row]) ^ (range.descending() ? -1 : 0)) & -valid;
+                rows[at] =
+                        (SortCode.of(range.type().kind(), key.values()[row]) ^ (range.descending() ? -1 : 0)) & -valid;
             }
             rows[first] = flags;
         }

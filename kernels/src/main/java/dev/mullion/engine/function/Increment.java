@@ -1,11 +1,12 @@
 package dev.mullion.engine.function;
 
+import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.frame.Requirement;
+import dev.mullion.engine.frame.Summary;
 import dev.mullion.engine.runtime.Scratch;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import dev.mullion.engine.column.lane.Lane;
-import dev.mullion.engine.frame.Summary;
-import dev.mullion.engine.frame.Requirement;
+
 /**
  * Computes a call on a few new rows of many partitions, in a time that does not grow with its frame, and with the same
  * bits as its {@link Kernel}. Where the frame ends with a row's peers, it is given all of them at once.
@@ -32,7 +33,8 @@ public interface Increment {
     /** @param endsWithPeers whether peers share the result of their last */
     record Recurring(Recurrence recurrence, int width, boolean endsWithPeers) implements Increment {
         @Override
-        public void advance(PartitionRuns runs, Lane[] operands, Summary summary, Summary queues, Lane out, Scratch scratch) {
+        public void advance(
+                PartitionRuns runs, Lane[] operands, Summary summary, Summary queues, Lane out, Scratch scratch) {
             Lane each = endsWithPeers ? Lane.withRoomFor(runs.rows()) : out;
             recurrence.advance(operands, runs.partitionOfRow(), runs.rows(), summary, each, scratch);
             if (endsWithPeers) {

@@ -1,10 +1,10 @@
 package dev.mullion.engine.function;
 
-import java.util.List;
-import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Tile;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 

@@ -1,6 +1,7 @@
 package dev.mullion.engine.function;
 
 import dev.mullion.engine.runtime.Scratch;
+
 /**
  * The rows that an {@link Increment} is given: first those to be computed, partition after partition and each in its
  * order, and then in the same way the rows that follow them and have to wait.
@@ -10,7 +11,8 @@ import dev.mullion.engine.runtime.Scratch;
  * @param partitionOfRow for the rows to be computed
  * @param startsPeers for those rows, 1 unless the row is a peer of the partition's one before, here or earlier
  */
-public record PartitionRuns(int partitions, int[] starts, int[] waitingStarts, int[] partitionOfRow, byte[] startsPeers) {
+public record PartitionRuns(
+        int partitions, int[] starts, int[] waitingStarts, int[] partitionOfRow, byte[] startsPeers) {
     /** The number of rows to be computed. */
     public int rows() {
         return starts[partitions];

@@ -1,10 +1,11 @@
 package dev.mullion.engine.order;
 
-import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.type.Kind;
+import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
-import java.lang.invoke.MethodHandles;
+
 /** Hashes of key values, equal where the values are as keys, whatever their encoding. */
 public final class KeyHashes {
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;

@@ -1,10 +1,17 @@
 package dev.mullion.engine.plan;
 
 import dev.mullion.engine.column.Column;
+import dev.mullion.engine.frame.Lookahead;
+import dev.mullion.engine.frame.Requirement;
+import dev.mullion.model.RequestException;
 import dev.mullion.model.tree.Step;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.types.pojo.Field;
@@ -48,6 +55,7 @@ public final class Explanation {
             }
             calls += stage.calls().size();
         }
+        stream();
         text.append(counted(calls, "window call"))
                 .append(" on at most ")
                 .append(counted(sortIndexes, "ordering"))
@@ -55,6 +63,53 @@ public final class Explanation {
         plan.warnings()
                 .forEach(warning -> text.append("Warning: ").append(warning).append('\n'));
         return text.toString();
+    }
+
+    private void stream() {
+        StreamPlan stream;
+        try {
+            StreamPlan.checkDictionaries(plan);
+            stream = StreamPlan.of(plan, 0);
+        } catch (RequestException refusal) {
+            text.append("Stream: ").append(refusal.reason()).append('\n');
+            return;
+        }
+        for (StreamPlan.Step step : stream.steps()) {
+            for (Stage.Windowed stage : step.windows()) {
+                String ahead = needs(stage, each -> each.lookahead() == Lookahead.NOTHING ? "" : each.describeAhead());
+                text.append("Stream: ")
+                        .append(
+                                stage.window().partition().isEmpty()
+                                        ? ""
+                                        : "for each " + names(stage.window().partition()) + ", ")
+                        .append("keeps ")
+                        .append(needs(
+                                stage, each -> each.describeBehind().isEmpty() ? "its place" : each.describeBehind()))
+                        .append(
+                                stream.isByTime(stage)
+                                                && StreamPlan.memoryOf(stage).isPresent()
+                                        ? ", until the watermark has passed them"
+                                        : ", to the end")
+                        .append(ahead.isEmpty() ? "\n  a row is final at once" : "\n  a row waits for " + ahead)
+                        .append(
+                                step.isGated()
+                                        ? ", after it has waited for all earlier rows of the windows before\n"
+                                        : "\n");
+            }
+        }
+    }
+
+    /** The different needs of a stage's calls, each with the functions that have it. */
+    private static String needs(Stage stage, Function<Requirement, String> words) {
+        Map<String, Set<String>> functions = new LinkedHashMap<>();
+        stage.calls()
+                .forEach(call -> functions
+                        .computeIfAbsent(words.apply(call.kernel().requirement()), need -> new LinkedHashSet<>())
+                        .add(call.function()));
+        functions.remove("");
+        return functions.entrySet().stream()
+                .map(each -> each.getKey() + " (" + String.join(", ", each.getValue()) + ")")
+                .collect(Collectors.joining(", "));
     }
 
     private void describe(Stage stage) {

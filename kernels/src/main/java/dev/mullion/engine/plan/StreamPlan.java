@@ -1,17 +1,18 @@
 package dev.mullion.engine.plan;
 
-import dev.mullion.engine.scalar.Operation;
-import java.util.stream.Stream;
-import dev.mullion.engine.function.WindowOperation;
-import org.apache.arrow.vector.types.pojo.Field;
-import dev.mullion.engine.scalar.logic.Levels;
-import java.util.Optional;
-import java.math.BigDecimal;
-import org.jspecify.annotations.Nullable;
 import dev.mullion.engine.frame.Lookahead;
-import java.util.Comparator;
 import dev.mullion.engine.frame.Requirement;
+import dev.mullion.engine.function.WindowOperation;
+import dev.mullion.engine.scalar.Operation;
+import dev.mullion.engine.scalar.logic.Levels;
+import java.math.BigDecimal;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A plan as steps through which the rows of one push after another can pass. Windows that do not read each other share
  * a step, so that a row that waits in one does not hold up the others' work.
@@ -49,8 +50,11 @@ public record StreamPlan(Plan plan, List<Step> steps, WindowOrder.@Nullable Key 
             Stream<Integer> compared = Stage.exprsIn(stage.assignments()).stream()
                     .filter(expr -> expr.operation() == WindowOperation.View.RANKS || Levels.isPosition(expr))
                     .flatMap(expr -> expr.operands().stream())
-                    .flatMap(operand -> operand.operation() instanceof Operation.Input input ? Stream.of(input.slot()) : Stream.empty());
-            for (Field field : Stream.concat(sorted, compared).map(plan.slots()::get).toList()) {
+                    .flatMap(operand -> operand.operation() instanceof Operation.Input input
+                            ? Stream.of(input.slot())
+                            : Stream.empty());
+            for (Field field :
+                    Stream.concat(sorted, compared).map(plan.slots()::get).toList()) {
                 if (field.getDictionary() != null && field.getDictionary().isOrdered()) {
                     throw StreamPlanner.refusal("it compares \"" + field.getName()
                             + "\" by the order of its dictionary, which each batch may change; cast it to text");

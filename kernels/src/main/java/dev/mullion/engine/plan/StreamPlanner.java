@@ -1,20 +1,21 @@
 package dev.mullion.engine.plan;
 
-import java.util.HashSet;
-import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import java.util.ArrayList;
 import dev.mullion.engine.frame.Lookahead;
-import java.util.HashMap;
-import dev.mullion.model.RequestException;
-import java.util.LinkedHashMap;
-import java.util.Iterator;
-import java.util.Set;
 import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.function.WindowOperation;
+import dev.mullion.model.RequestException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** Makes a {@link StreamPlan}, or says why there can be none. */
 final class StreamPlanner {
     private final Plan plan;
@@ -43,9 +44,12 @@ final class StreamPlanner {
             } else if (stage instanceof Stage.Project || stage instanceof Stage.Windowed) {
                 place(stage);
             } else {
-                throw refusal(stage instanceof Stage.Sort ? "its ORDER BY needs every row before it gives one; leave it out"
-                        : stage instanceof Stage.Limit ? "LIMIT and OFFSET need an end; bound a ranking in QUALIFY instead"
-                        : "a group is not complete until the last row; use a running window in place of GROUP BY");
+                throw refusal(
+                        stage instanceof Stage.Sort
+                                ? "its ORDER BY needs every row before it gives one; leave it out"
+                                : stage instanceof Stage.Limit
+                                        ? "LIMIT and OFFSET need an end; bound a ranking in QUALIFY instead"
+                                        : "a group is not complete until the last row; use a running window in place of GROUP BY");
             }
         }
         flush();
@@ -70,7 +74,9 @@ final class StreamPlanner {
             }
             if (alone instanceof Stage.Windowed windowed) {
                 check(windowed, assignment.slot());
-                windows.get(depth).computeIfAbsent(windowed.window(), window -> new ArrayList<>()).add(assignment);
+                windows.get(depth)
+                        .computeIfAbsent(windowed.window(), window -> new ArrayList<>())
+                        .add(assignment);
             } else {
                 projected.computeIfAbsent(depth, level -> new ArrayList<>()).add(assignment);
             }
@@ -83,10 +89,11 @@ final class StreamPlanner {
         for (WindowOperation.Evaluate call : stage.calls()) {
             Requirement requirement = call.kernel().requirement();
             if (requirement.lookahead() == Lookahead.EVERYTHING) {
-                throw refusal(call.function() + " in \"" + name(slot) + "\" needs "
-                        + (requirement.needsSize()
-                                ? "the number of all the partition's rows"
-                                : "every later row of the partition; give its window an ORDER BY, and its frame an end"));
+                throw refusal(
+                        call.function() + " in \"" + name(slot) + "\" needs "
+                                + (requirement.needsSize()
+                                        ? "the number of all the partition's rows"
+                                        : "every later row of the partition; give its window an ORDER BY, and its frame an end"));
             }
         }
     }
@@ -115,7 +122,8 @@ final class StreamPlanner {
         for (List<Stage> step : steps) {
             boolean hasWindows = step.get(0) instanceof Stage.Windowed;
             for (Stage stage : step) {
-                List<WindowOrder.Key> order = stage.windowOrder().map(WindowOrder::order).orElse(List.of());
+                List<WindowOrder.Key> order =
+                        stage.windowOrder().map(WindowOrder::order).orElse(List.of());
                 if (!order.isEmpty() && !later.contains(order.get(0).slot())) {
                     return order.get(0);
                 }
@@ -149,12 +157,15 @@ final class StreamPlanner {
             after.removeIf(slot -> lastUse.getOrDefault(slot, -1) <= planned.size());
             boolean isGated = step.stream().anyMatch(stage -> isOvertaken(stage, delaying));
             planned.add(new StreamPlan.Step(step, List.copyOf(live), List.copyOf(after), isGated));
-            step.stream().filter(stage -> StreamPlan.lookaheadOf(stage) != Lookahead.NOTHING).forEach(delaying::add);
+            step.stream()
+                    .filter(stage -> StreamPlan.lookaheadOf(stage) != Lookahead.NOTHING)
+                    .forEach(delaying::add);
             live = after;
         }
         StreamPlan streaming = new StreamPlan(plan, planned, time);
         if (planned.stream().anyMatch(StreamPlan.Step::isGated) && !streaming.isAllByTime()) {
-            throw refusal("a window reads rows that wait in another for later ones, so all windows need the same first ORDER BY key");
+            throw refusal(
+                    "a window reads rows that wait in another for later ones, so all windows need the same first ORDER BY key");
         }
         return streaming;
     }

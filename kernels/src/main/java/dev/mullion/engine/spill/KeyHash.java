@@ -1,15 +1,11 @@
 package dev.mullion.engine.spill;
 
-import dev.mullion.engine.order.KeyHashes;
 import dev.mullion.engine.column.Column;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.exec.SlotTable;
-import dev.mullion.engine.order.SortCode;
+import dev.mullion.engine.order.KeyHashes;
 import dev.mullion.engine.runtime.Context;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 

@@ -1,11 +1,12 @@
 package dev.mullion.engine.stream;
 
-import java.util.Collections;
 import dev.mullion.engine.column.lane.Lane;
-import java.util.ArrayList;
 import dev.mullion.model.tree.Limits;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+
 /**
  * The rows that one window works on in one call: those of the partitions that it touches, stored or arriving, partition
  * after partition and each in its order. A <em>position</em> is a place in that order.
@@ -78,7 +79,9 @@ final class Arrangement {
             order[next[partitionOfRow[row]]++] = stored.size() + row;
         }
         System.arraycopy(arriving.ids(), 0, ids, stored.size(), arriving.count());
-        cells = stored.isEmpty() ? arriving.cells() : codec.decode(stored, transaction).followedBy(arriving.cells());
+        cells = stored.isEmpty()
+                ? arriving.cells()
+                : codec.decode(stored, transaction).followedBy(arriving.cells());
         sortLanes = cells.lanes(sortColumns);
         lastReturned = states.lastReturned.lanes(partitions);
         startsPeers = new byte[order.length];

@@ -1,28 +1,31 @@
 package dev.mullion.engine.stream;
 
-import dev.mullion.engine.column.take.Take;
 import dev.mullion.engine.column.Batches;
-import dev.mullion.engine.column.layout.Assembly;
-import dev.mullion.engine.runtime.Scratch;
-import dev.mullion.engine.runtime.Block;
 import dev.mullion.engine.column.Column;
-import java.util.ArrayList;
-import org.apache.arrow.vector.types.pojo.Field;
-import java.nio.ByteOrder;
-import org.apache.arrow.memory.ArrowBuf;
+import dev.mullion.engine.column.layout.Assembly;
 import dev.mullion.engine.column.layout.Chunk;
 import dev.mullion.engine.column.take.Gather;
-import java.util.List;
+import dev.mullion.engine.column.take.Take;
+import dev.mullion.engine.runtime.Block;
 import dev.mullion.engine.runtime.Context;
+import dev.mullion.engine.runtime.Scratch;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.vector.types.pojo.Field;
+
 /** One value of any type as bytes: for an Arrow array of it alone, the counts of rows and nulls, buffers and children. */
 final class ArrayBytes {
     private ArrayBytes() {}
 
     static byte[] of(Column column, int row, Context context) {
-        try (Column alone = Gather.rows(List.of(column), new int[] {row}, Batches.of(1), context).get(0)) {
+        try (Column alone = Gather.rows(List.of(column), new int[] {row}, Batches.of(1), context)
+                .get(0)) {
             Chunk chunk = alone.chunks().get(0);
-            ByteBuffer out = ByteBuffer.allocate(Scratch.checkLength(sizeOf(chunk))).order(ByteOrder.LITTLE_ENDIAN);
+            ByteBuffer out =
+                    ByteBuffer.allocate(Scratch.checkLength(sizeOf(chunk))).order(ByteOrder.LITTLE_ENDIAN);
             write(chunk, out);
             return out.array();
         }
@@ -30,7 +33,9 @@ final class ArrayBytes {
 
     private static long sizeOf(Chunk chunk) {
         return 3L * Integer.BYTES
-                + chunk.buffers().stream().mapToLong(buffer -> Integer.BYTES + buffer.writerIndex()).sum()
+                + chunk.buffers().stream()
+                        .mapToLong(buffer -> Integer.BYTES + buffer.writerIndex())
+                        .sum()
                 + chunk.children().stream().mapToLong(ArrayBytes::sizeOf).sum();
     }
 
@@ -66,6 +71,12 @@ final class ArrayBytes {
             in.position(in.position() + length);
             buffers.add(block.whole());
         }
-        return new Chunk(rows, nulls, buffers, field.getChildren().stream().map(child -> read(child, in, assembly)).toList());
+        return new Chunk(
+                rows,
+                nulls,
+                buffers,
+                field.getChildren().stream()
+                        .map(child -> read(child, in, assembly))
+                        .toList());
     }
 }

@@ -1,17 +1,18 @@
 package dev.mullion.engine.stream;
 
 import dev.mullion.engine.column.Batches;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 import dev.mullion.engine.column.Column;
-import dev.mullion.engine.column.lane.Lane;
-import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.LaneColumns;
+import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.layout.Chunk;
 import dev.mullion.engine.column.take.Gather;
+import dev.mullion.engine.column.type.Kind;
+import dev.mullion.engine.runtime.Context;
 import java.util.Arrays;
 import java.util.List;
-import dev.mullion.engine.runtime.Context;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The same rows of some columns, each held as a lane or as an Arrow column of one batch, and turned into the other when
  * that is asked for. The transaction owns the columns.
@@ -135,9 +136,11 @@ final class Cells {
     }
 
     private Column take(int column, Cells others, int[] picks, int count) {
-        List<Chunk> chunks = List.of(column(column).chunks().get(0), others.column(column).chunks().get(0));
+        List<Chunk> chunks = List.of(
+                column(column).chunks().get(0), others.column(column).chunks().get(0));
         try (Column both = Column.of(codec.field(column), chunks)) {
-            return transaction.own(Gather.rows(List.of(both), picks, Batches.of(count), context()).get(0));
+            return transaction.own(Gather.rows(List.of(both), picks, Batches.of(count), context())
+                    .get(0));
         }
     }
 

@@ -1,38 +1,39 @@
 package dev.mullion.engine.stream;
-import org.apache.arrow.vector.VarBinaryVector;
 
-import org.apache.arrow.memory.BufferAllocator;
-import java.io.InputStream;
-import java.util.Objects;
-import java.util.ArrayList;
-import java.io.ByteArrayOutputStream;
-import org.apache.arrow.vector.ipc.ArrowReader;
-import java.io.DataOutputStream;
-import java.io.ByteArrayInputStream;
-import java.io.OutputStream;
-import org.apache.arrow.vector.ipc.ArrowStreamReader;
-import java.io.DataOutput;
-import java.util.zip.CheckedOutputStream;
-import java.util.Collections;
-import dev.mullion.model.DataException;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.List;
-import org.apache.arrow.vector.types.pojo.ArrowType;
-import org.apache.arrow.vector.types.pojo.Schema;
-import org.apache.arrow.vector.IntVector;
-import java.util.Base64;
-import java.nio.ByteOrder;
-import java.io.DataInputStream;
-import org.apache.arrow.vector.ipc.ArrowStreamWriter;
-import java.nio.ByteBuffer;
 import dev.mullion.engine.column.lane.Bytes;
+import dev.mullion.model.DataException;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutput;
+import java.io.DataOutputStream;
 import java.io.IOException;
-import org.apache.arrow.vector.types.pojo.Field;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.SequenceInputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Base64;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 import java.util.zip.CRC32C;
+import java.util.zip.CheckedOutputStream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.IntVector;
+import org.apache.arrow.vector.VarBinaryVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.ipc.ArrowStreamReader;
+import org.apache.arrow.vector.ipc.ArrowStreamWriter;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
+
 /**
  * The stored form of a stream: an Arrow IPC stream whose rows are the entries of its state, and whose metadata says what
  * they belong to. docs/streams.md has the layout, which every later release must read.
@@ -50,7 +51,8 @@ public final class Checkpoint {
 
     private static final long END_OF_STREAM = 0xFFFF_FFFFL;
     private static final List<Field> FIELDS = List.of(
-            Field.notNullable("part", new ArrowType.Int(32, true)), Field.notNullable("entry", ArrowType.Binary.INSTANCE));
+            Field.notNullable("part", new ArrowType.Int(32, true)),
+            Field.notNullable("entry", ArrowType.Binary.INSTANCE));
 
     private final List<byte[]> blocks;
     private final Map<String, String> facts = new TreeMap<>();
@@ -78,7 +80,12 @@ public final class Checkpoint {
         return Schema.deserializeMessage(ByteBuffer.wrap(Base64.getDecoder().decode(fact("schema"))));
     }
 
-    static void write(Schema input, Map<String, String> facts, List<Entries> parts, OutputStream target, BufferAllocator allocator)
+    static void write(
+            Schema input,
+            Map<String, String> facts,
+            List<Entries> parts,
+            OutputStream target,
+            BufferAllocator allocator)
             throws IOException {
         Map<String, String> metadata = new TreeMap<>();
         facts.forEach((name, value) -> metadata.put(PREFIX + name, value));
@@ -103,7 +110,11 @@ public final class Checkpoint {
     }
 
     private static byte[] trailerOf(long checksum) {
-        return ByteBuffer.allocate(TRAILER).order(ByteOrder.LITTLE_ENDIAN).putLong(checksum).putLong(END_OF_STREAM).array();
+        return ByteBuffer.allocate(TRAILER)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putLong(checksum)
+                .putLong(END_OF_STREAM)
+                .array();
     }
 
     /** Gathers entries into batches. */
@@ -174,11 +185,14 @@ public final class Checkpoint {
             tail = Arrays.copyOfRange(joined, checked, joined.length);
         }
         if (!Arrays.equals(tail, trailerOf(checksum.getValue()))) {
-            throw new DataException("the checkpoint is damaged, cut short or no checkpoint: its checksum does not match");
+            throw new DataException(
+                    "the checkpoint is damaged, cut short or no checkpoint: its checksum does not match");
         }
         Checkpoint checkpoint = new Checkpoint(blocks);
         try (ArrowReader reader = checkpoint.open(allocator)) {
-            reader.getVectorSchemaRoot().getSchema().getCustomMetadata()
+            reader.getVectorSchemaRoot()
+                    .getSchema()
+                    .getCustomMetadata()
                     .forEach((key, value) -> checkpoint.facts.put(key.replace(PREFIX, ""), value));
         }
         String version = checkpoint.facts.get("version");
@@ -190,7 +204,8 @@ public final class Checkpoint {
     }
 
     private ArrowReader open(BufferAllocator allocator) {
-        List<ByteArrayInputStream> pieces = blocks.stream().map(ByteArrayInputStream::new).toList();
+        List<ByteArrayInputStream> pieces =
+                blocks.stream().map(ByteArrayInputStream::new).toList();
         return new ArrowStreamReader(new SequenceInputStream(Collections.enumeration(pieces)), allocator);
     }
 
@@ -200,9 +215,11 @@ public final class Checkpoint {
         try (ArrowReader reader = open(allocator)) {
             while (reader.loadNextBatch()) {
                 IntVector numbers = (IntVector) reader.getVectorSchemaRoot().getVector(0);
-                VarBinaryVector entries = (VarBinaryVector) reader.getVectorSchemaRoot().getVector(1);
+                VarBinaryVector entries =
+                        (VarBinaryVector) reader.getVectorSchemaRoot().getVector(1);
                 for (int row = 0; row < numbers.getValueCount() && numbers.get(row) != CHECKSUM_PART; row++) {
-                    bytes += parts.get(numbers.get(row)).read(new DataInputStream(new ByteArrayInputStream(entries.get(row))));
+                    bytes += parts.get(numbers.get(row))
+                            .read(new DataInputStream(new ByteArrayInputStream(entries.get(row))));
                 }
             }
         }

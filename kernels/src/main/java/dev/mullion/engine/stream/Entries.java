@@ -3,6 +3,7 @@ package dev.mullion.engine.stream;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+
 /** A part of a stream's state, as the entries that a checkpoint holds of it. */
 interface Entries {
     /** About the heap that an array takes besides its elements, with a reference to it. */

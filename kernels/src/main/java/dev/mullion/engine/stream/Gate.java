@@ -1,11 +1,12 @@
 package dev.mullion.engine.stream;
 
-import dev.mullion.engine.column.type.Kind;
-import java.util.Comparator;
-import java.util.Objects;
 import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.type.Kind;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+
 /** Holds rows back until a watermark says that no earlier one will come. */
 final class Gate {
     private final RowCodec codec;

@@ -1,18 +1,19 @@
 package dev.mullion.engine.stream;
 
-import java.util.HashMap;
-import java.util.Comparator;
 import java.io.DataInput;
 import java.io.DataOutput;
-import java.util.Objects;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.util.NavigableSet;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.List;
 import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.TreeMap;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
 /** Rows that cannot go on yet, as bytes: by their numbers and, where that is asked for, in the order of their times. */
 final class HeldRows {
     /** The objects around a row's bytes. */
@@ -42,7 +43,8 @@ final class HeldRows {
     HeldRows(@Nullable KeyOrder order) {
         byTime = order == null
                 ? null
-                : new TreeSet<>(Comparator.comparing((Row row) -> Objects.requireNonNull(row.time), order).thenComparingLong(Row::id));
+                : new TreeSet<>(Comparator.comparing((Row row) -> Objects.requireNonNull(row.time), order)
+                        .thenComparingLong(Row::id));
     }
 
     int count() {

@@ -1,10 +1,11 @@
 package dev.mullion.engine.stream;
 
+import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.order.SortCode;
-import dev.mullion.engine.column.lane.Lane;
-import java.util.Comparator;
 import java.util.Arrays;
+import java.util.Comparator;
+
 /** The order of one key's values, as a sort has it. */
 record KeyOrder(Kind kind, boolean descending, boolean nullsFirst) implements Comparator<SortValue> {
     static int compare(KeyOrder[] keys, Lane[] a, int rowA, Lane[] b, int rowB) {
@@ -41,7 +42,8 @@ record KeyOrder(Kind kind, boolean descending, boolean nullsFirst) implements Co
     }
 
     private int ofNumbers(long highA, long a, long highB, long b) {
-        return directed(highA == highB ? Long.compare(SortCode.of(kind, a), SortCode.of(kind, b)) : Long.compare(highA, highB));
+        return directed(
+                highA == highB ? Long.compare(SortCode.of(kind, a), SortCode.of(kind, b)) : Long.compare(highA, highB));
     }
 
     private int ofNulls(int byValidity) {

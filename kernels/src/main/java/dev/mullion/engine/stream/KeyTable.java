@@ -1,11 +1,12 @@
 package dev.mullion.engine.stream;
 
-import java.util.ArrayDeque;
-import java.util.stream.IntStream;
-import dev.mullion.engine.order.KeyHashes;
 import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.order.KeyHashes;
+import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+
 /** Numbers partitions by their keys, with no object for one whose keys are not text. A removed one's id is used again. */
 final class KeyTable {
     static final int ABSENT = -1;

@@ -1,16 +1,17 @@
 package dev.mullion.engine.stream;
 
+import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import java.io.DataInput;
 import java.io.DataOutput;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 import java.io.IOException;
-import java.util.stream.Stream;
-import dev.mullion.engine.column.lane.Lane;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** The values of some keys for each of many ids, or none. An id has a bit for each key that is not null, then their longs. */
 final class KeyValues {
     private final KeyOrder[] keys;
@@ -54,7 +55,8 @@ final class KeyValues {
             long valid = lanes[key].valid()[row];
             page[first + key / Long.SIZE] |= valid << key;
             if (keys[key].kind().isBytes()) {
-                texts.get(key).set(id, SortValue.of(keys[key].kind(), lanes[key], row).bytes());
+                texts.get(key)
+                        .set(id, SortValue.of(keys[key].kind(), lanes[key], row).bytes());
             } else {
                 page[at] = lanes[key].values()[row] & -valid;
             }
@@ -93,7 +95,9 @@ final class KeyValues {
         long bytes = words.bytesPerId();
         for (int key = 0; key < keys.length; key++) {
             if (keys[key].kind().isBytes()) {
-                bytes += Entries.ARRAY_BYTES + (Lane.spanLength(lanes[key].values()[row]) & -lanes[key].valid()[row]);
+                bytes += Entries.ARRAY_BYTES
+                        + (Lane.spanLength(lanes[key].values()[row])
+                                & -lanes[key].valid()[row]);
             }
         }
         return bytes;

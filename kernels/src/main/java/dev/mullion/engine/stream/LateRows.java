@@ -1,6 +1,7 @@
 package dev.mullion.engine.stream;
 
 import dev.mullion.engine.runtime.RowFailure;
+
 /** Ends a transaction that has found rows that came too late. It never leaves the stream. */
 final class LateRows extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -17,7 +18,11 @@ final class LateRows extends RuntimeException {
 
     static RowFailure failure(String column, String value, String why) {
         return new RowFailure(
-                column, 0, false, "the row is late: " + value + " " + why + "; allow a lateness, or set late rows aside", null);
+                column,
+                0,
+                false,
+                "the row is late: " + value + " " + why + "; allow a lateness, or set late rows aside",
+                null);
     }
 
     long[] ids() {

@@ -1,6 +1,7 @@
 package dev.mullion.engine.stream;
 
 import java.util.Arrays;
+
 /** Some longs for each of many ids. They lie in pages, so that growing neither copies them nor leaves much unused. */
 final class LongPages {
     static final int PAGE_BITS = 10;

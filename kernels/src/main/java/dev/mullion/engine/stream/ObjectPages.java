@@ -1,8 +1,9 @@
 package dev.mullion.engine.stream;
 
-import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** An object or none for each of many ids. A page that has had none takes no memory. */
 final class ObjectPages<T> {
     private final List<@Nullable Object @Nullable []> pages = new ArrayList<>();

@@ -1,24 +1,25 @@
 package dev.mullion.engine.stream;
 
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 import dev.mullion.engine.column.lane.Lane;
-import java.util.ArrayList;
-import dev.mullion.engine.function.Increment;
-import java.io.DataOutput;
-import java.util.NavigableSet;
-import java.util.List;
-import java.util.stream.Stream;
-import dev.mullion.engine.window.WindowState;
-import java.util.stream.IntStream;
-import java.util.Comparator;
-import java.io.DataInput;
-import java.util.PrimitiveIterator;
-import java.io.IOException;
-import dev.mullion.engine.function.FrameQueue;
 import dev.mullion.engine.frame.Summary;
+import dev.mullion.engine.function.FrameQueue;
+import dev.mullion.engine.function.Increment;
+import dev.mullion.engine.window.WindowState;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.PrimitiveIterator;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * All that one window of a stream remembers, by partition: its keys, the sort keys of its last row with a result, the
  * summaries and queues of the calls that have an {@link Increment}, and its {@link Kept} rows.
@@ -43,7 +44,10 @@ final class PartitionStates implements Entries {
      * @param state that of the calls without an increment, if there are any
      * @param due the time that a watermark must pass before it can make a waiting row final, if one can
      */
-    record Kept(byte[][] rows, @Nullable WindowState state, @Nullable SortValue due) {
+    record Kept(
+            byte[][] rows,
+            @Nullable WindowState state,
+            @Nullable SortValue due) {
         static final Kept NOTHING = new Kept(new byte[0][], null, null);
 
         int waitingFrom() {
@@ -64,7 +68,9 @@ final class PartitionStates implements Entries {
                 bytes += ARRAY_BYTES + row.length;
             }
             for (Summary summary : state == null ? List.<@Nullable Summary>of() : state.summaries()) {
-                bytes += summary == null ? 0 : 3L * ARRAY_BYTES + 8L * summary.words().length + bytesOf(summary.object(0));
+                bytes += summary == null
+                        ? 0
+                        : 3L * ARRAY_BYTES + 8L * summary.words().length + bytesOf(summary.object(0));
             }
             return bytes + (state == null ? 0 : 4L * ARRAY_BYTES);
         }
@@ -81,7 +87,8 @@ final class PartitionStates implements Entries {
                 .toArray();
         words = new LongPages(IntStream.of(widths).sum());
         IntStream.of(widths).forEach(width -> objects.add(new ObjectPages<>()));
-        timers = new TreeSet<>(Comparator.comparing(Timer::due, (a, b) -> sortKeys[0].compare(a, b)).thenComparingInt(Timer::id));
+        timers = new TreeSet<>(Comparator.comparing(Timer::due, (a, b) -> sortKeys[0].compare(a, b))
+                .thenComparingInt(Timer::id));
     }
 
     Kept kept(int id) {
@@ -102,7 +109,9 @@ final class PartitionStates implements Entries {
 
     /** The partitions whose {@link Kept#due} time a watermark covers. */
     IntStream due(Watermark watermark) {
-        return timers.headSet(new Timer(watermark.time(), watermark.isInclusive() ? Integer.MAX_VALUE : -1), false).stream()
+        return timers
+                .headSet(new Timer(watermark.time(), watermark.isInclusive() ? Integer.MAX_VALUE : -1), false)
+                .stream()
                 .mapToInt(Timer::id);
     }
 
@@ -118,7 +127,8 @@ final class PartitionStates implements Entries {
                         System.arraycopy(page, at, summaries[each].words(), p * widths[each], widths[each]);
                         Object object = objects.get(each).get(ids[p]);
                         boolean isQueue = each % 2 == 1;
-                        summaries[each].setObject(p, !isQueue && object instanceof long[] longs ? longs.clone() : object);
+                        summaries[each].setObject(
+                                p, !isQueue && object instanceof long[] longs ? longs.clone() : object);
                     }
                 }
             }

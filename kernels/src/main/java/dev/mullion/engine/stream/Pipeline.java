@@ -1,25 +1,26 @@
 package dev.mullion.engine.stream;
 
-import java.util.stream.Collectors;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 import dev.mullion.engine.column.lane.Lane;
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import org.apache.arrow.memory.BufferAllocator;
 import dev.mullion.engine.column.type.ValueType;
-import java.io.DataOutput;
-import java.util.List;
-import dev.mullion.engine.runtime.RowFailure;
 import dev.mullion.engine.plan.StreamPlan;
 import dev.mullion.engine.plan.WindowOrder;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import java.io.DataInput;
-import java.util.Optional;
-import java.io.IOException;
-import org.apache.arrow.vector.types.pojo.Field;
+import dev.mullion.engine.runtime.RowFailure;
 import dev.mullion.model.RequestException;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.jspecify.annotations.Nullable;
+
 /** The steps of a stream with their states, and its clock. */
 final class Pipeline {
     private final StreamPlan plan;
@@ -67,7 +68,8 @@ final class Pipeline {
         lateness = allowedLateness != null && scale != null
                 ? scale.distanceOf(allowedLateness)
                 : isGated ? BigDecimal.ZERO : null;
-        List<StreamPlan.Step> windowed = plan.steps().stream().filter(step -> !step.windows().isEmpty()).toList();
+        List<StreamPlan.Step> windowed =
+                plan.steps().stream().filter(step -> !step.windows().isEmpty()).toList();
         for (StreamPlan.Step step : plan.steps()) {
             if (step.windows().isEmpty()) {
                 RowwiseStep rowwise = new RowwiseStep(plan.plan(), step);
@@ -87,8 +89,14 @@ final class Pipeline {
     private void addWindows(StreamPlan.Step step, boolean hasLater, boolean anyIsGated, BufferAllocator allocator) {
         TimeScale times = scale;
         if (times != null && (windowSteps.isEmpty() || step.isGated())) {
-            int timeColumn = step.arriving().indexOf(Objects.requireNonNull(plan.time()).slot());
-            Gate gate = new Gate(new RowCodec(step.arriving().stream().map(plan.plan().slots()::get).toList()), times, timeColumn);
+            int timeColumn =
+                    step.arriving().indexOf(Objects.requireNonNull(plan.time()).slot());
+            Gate gate = new Gate(
+                    new RowCodec(step.arriving().stream()
+                            .map(plan.plan().slots()::get)
+                            .toList()),
+                    times,
+                    timeColumn);
             boolean waitsForWatermark = step.isGated() || (lateness != null && lateness.signum() > 0);
             if (windowSteps.isEmpty()) {
                 steps.add((rows, call) -> admit(rows, rows.cells().lane(timeColumn), times, call));
@@ -109,7 +117,10 @@ final class Pipeline {
                     : call.ending;
             WindowStep.Outcome outcome = windows.run(rows, call.watermark, ending, call.transaction);
             SortValue first = outcome.firstHeld();
-            if (first != null && times != null && call.watermark != null && call.watermark.covers(first, times.order())) {
+            if (first != null
+                    && times != null
+                    && call.watermark != null
+                    && call.watermark.covers(first, times.order())) {
                 call.watermark = new Watermark(first, false);
             }
             return outcome.rows();
@@ -141,7 +152,9 @@ final class Pipeline {
         KeyOrder order = scale.order();
         if (watermark != null) {
             Gate.TimeTest isLate = coveredBy(watermark, scale);
-            int[] late = IntStream.range(0, rows.count()).filter(row -> isLate.test(times, row)).toArray();
+            int[] late = IntStream.range(0, rows.count())
+                    .filter(row -> isLate.test(times, row))
+                    .toArray();
             if (late.length > 0) {
                 throw new LateRows(
                         IntStream.of(late).mapToLong(row -> rows.ids()[row]).toArray(),
@@ -159,7 +172,8 @@ final class Pipeline {
         SortValue seen = last < 0 ? null : SortValue.of(order.kind(), times, last);
         SortValue greatest = seen == null || (latest != null && order.compare(latest, seen) > 0) ? latest : seen;
         if (lateness != null && greatest != null) {
-            call.watermark = Watermark.later(call.watermark, scale.back(new Watermark(greatest, false), lateness), order);
+            call.watermark =
+                    Watermark.later(call.watermark, scale.back(new Watermark(greatest, false), lateness), order);
         }
         Watermark reached = call.watermark;
         call.transaction.onCommit(0, () -> {
@@ -170,8 +184,10 @@ final class Pipeline {
     }
 
     /** @param promised a watermark that the call brings */
-    NumberedRows run(NumberedRows input, @Nullable Watermark promised, Transaction.Ending ending, Transaction transaction) {
-        Call call = new Call(transaction, ending, scale == null ? null : Watermark.later(watermark, promised, scale.order()));
+    NumberedRows run(
+            NumberedRows input, @Nullable Watermark promised, Transaction.Ending ending, Transaction transaction) {
+        Call call = new Call(
+                transaction, ending, scale == null ? null : Watermark.later(watermark, promised, scale.order()));
         NumberedRows rows = input;
         for (Step step : steps) {
             try {
@@ -251,6 +267,8 @@ final class Pipeline {
     Optional<String> describeWatermark() {
         return watermark == null || scale == null
                 ? Optional.empty()
-                : Optional.of(scale.name() + (watermark.isInclusive() ? " up to " : " before ") + scale.describe(watermark.time()));
+                : Optional.of(scale.name()
+                        + (watermark.isInclusive() ? " up to " : " before ")
+                        + scale.describe(watermark.time()));
     }
 }

@@ -1,15 +1,16 @@
 package dev.mullion.engine.stream;
 
+import dev.mullion.engine.column.lane.Bytes;
+import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
-import dev.mullion.engine.column.lane.Bytes;
 import dev.mullion.engine.runtime.Scratch;
-import dev.mullion.engine.column.lane.Lane;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import org.apache.arrow.vector.types.pojo.Field;
 import java.util.Arrays;
 import java.util.List;
-import java.nio.ByteBuffer;
+import org.apache.arrow.vector.types.pojo.Field;
+
 /**
  * Writes the values of one row of some columns, of any type, as bytes, and reads many such rows back as {@link Cells}.
  * A row starts with its number in the stream. A value that a lane holds is a byte of validity and then its longs, or its
@@ -54,11 +55,15 @@ final class RowCodec {
                 size += arrays[column].length;
             } else {
                 Lane lane = cells.lane(column);
-                int length = kind.isBytes() ? Integer.BYTES + Lane.spanLength(lane.values()[row]) : kind == Kind.DECIMAL ? 16 : 8;
+                int length = kind.isBytes()
+                        ? Integer.BYTES + Lane.spanLength(lane.values()[row])
+                        : kind == Kind.DECIMAL ? 16 : 8;
                 size += 1L + (length & -lane.valid()[row]);
             }
         }
-        ByteBuffer out = ByteBuffer.allocate(Scratch.checkLength(size)).order(ByteOrder.LITTLE_ENDIAN).putLong(id);
+        ByteBuffer out = ByteBuffer.allocate(Scratch.checkLength(size))
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putLong(id);
         for (int column = 0; column < types.length; column++) {
             if (kind(column) == Kind.OPAQUE) {
                 out.put(arrays[column]);
@@ -85,7 +90,11 @@ final class RowCodec {
     Cells decode(List<byte[]> rows, Transaction transaction) {
         Cells cells = new Cells(this, rows.size(), transaction);
         ByteBuffer[] in = new ByteBuffer[rows.size()];
-        Arrays.setAll(in, row -> ByteBuffer.wrap(rows.get(row)).order(ByteOrder.LITTLE_ENDIAN).position(Long.BYTES));
+        Arrays.setAll(
+                in,
+                row -> ByteBuffer.wrap(rows.get(row))
+                        .order(ByteOrder.LITTLE_ENDIAN)
+                        .position(Long.BYTES));
         for (int column = 0; column < types.length; column++) {
             if (kind(column) == Kind.OPAQUE) {
                 cells.set(column, transaction.own(ArrayBytes.read(field(column), in, transaction.context())));

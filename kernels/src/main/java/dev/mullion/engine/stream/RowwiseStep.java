@@ -1,13 +1,14 @@
 package dev.mullion.engine.stream;
 
 import dev.mullion.engine.column.Batches;
-import dev.mullion.engine.plan.Stage;
-import dev.mullion.engine.exec.SlotTable;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.exec.Execution;
-import java.util.List;
+import dev.mullion.engine.exec.SlotTable;
 import dev.mullion.engine.plan.Plan;
+import dev.mullion.engine.plan.Stage;
 import dev.mullion.engine.plan.StreamPlan;
+import java.util.List;
+
 /** Runs a stage that needs no state, a projection or a filter, as a plan of its own. */
 final class RowwiseStep {
     private final StreamPlan.Step step;
@@ -27,7 +28,9 @@ final class RowwiseStep {
         }
         Cells cells = new Cells(leaving, rows.count(), transaction);
         try (SlotTable slotTable = new SlotTable(plan.slots(), Batches.of(rows.count()))) {
-            stage.reads().forEach(slot -> slotTable.lend(slot, rows.cells().column(step.arriving().indexOf(slot))));
+            stage.reads()
+                    .forEach(slot -> slotTable.lend(
+                            slot, rows.cells().column(step.arriving().indexOf(slot))));
             Execution.run(plan, slotTable, transaction.context(), done -> {});
             for (int column = 0; column < leaving.columns(); column++) {
                 int slot = step.leaving().get(column);
@@ -43,7 +46,13 @@ final class RowwiseStep {
     }
 
     private NumberedRows filter(NumberedRows rows, Lane condition) {
-        Cells staying = rows.cells().only(leaving, step.leaving().stream().mapToInt(step.arriving()::indexOf).toArray());
-        return new NumberedRows(staying, rows.ids()).where(row -> (condition.valid()[row] & condition.values()[row]) != 0);
+        Cells staying = rows.cells()
+                .only(
+                        leaving,
+                        step.leaving().stream()
+                                .mapToInt(step.arriving()::indexOf)
+                                .toArray());
+        return new NumberedRows(staying, rows.ids())
+                .where(row -> (condition.valid()[row] & condition.values()[row]) != 0);
     }
 }

@@ -1,12 +1,13 @@
 package dev.mullion.engine.stream;
 
+import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import dev.mullion.engine.column.lane.Lane;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
 /** One row of a lane that holds a key, which outlives the lane. */
 record SortValue(boolean isValid, long value, long high, byte[] bytes) {
     private static final byte[] NO_BYTES = {};

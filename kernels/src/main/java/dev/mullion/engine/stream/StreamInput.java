@@ -1,21 +1,22 @@
 package dev.mullion.engine.stream;
 
-import dev.mullion.engine.column.type.ValueType;
-import java.util.stream.IntStream;
-import org.apache.arrow.vector.types.pojo.FieldType;
-import org.apache.arrow.vector.FieldVector;
-import org.apache.arrow.vector.dictionary.DictionaryProvider;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import org.apache.arrow.vector.types.pojo.Schema;
 import dev.mullion.engine.column.Column;
-import dev.mullion.engine.column.take.Expansion;
 import dev.mullion.engine.column.Table;
-import dev.mullion.model.RequestException;
-import org.apache.arrow.vector.types.pojo.Field;
 import dev.mullion.engine.column.layout.Chunk;
+import dev.mullion.engine.column.take.Expansion;
+import dev.mullion.engine.column.type.ValueType;
+import dev.mullion.model.RequestException;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.FieldType;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Takes a stream's batches. Their dictionaries are spelled out, since each batch may bring others and a stream has no
  * end, so a batch may differ from the stream's schema in its encodings, its nullability and its metadata.
@@ -33,15 +34,20 @@ final class StreamInput {
 
     /** The schema of the same values without dictionaries, and without the metadata that describes a whole table. */
     static Schema plain(Schema schema, DictionaryProvider dictionaries) {
-        return new Schema(schema.getFields().stream().map(field -> plain(field, true, dictionaries)).toList());
+        return new Schema(schema.getFields().stream()
+                .map(field -> plain(field, true, dictionaries))
+                .toList());
     }
 
     private static Field plain(Field field, boolean nullable, DictionaryProvider dictionaries) {
-        Field values = field.getDictionary() == null ? field : Column.typeOf(field, dictionaries).field();
+        Field values = field.getDictionary() == null
+                ? field
+                : Column.typeOf(field, dictionaries).field();
         List<Field> children = values.getChildren().stream()
                 .map(child -> plain(child, child.isNullable(), dictionaries))
                 .toList();
-        return new Field(field.getName(), new FieldType(nullable, values.getType(), null, values.getMetadata()), children);
+        return new Field(
+                field.getName(), new FieldType(nullable, values.getType(), null, values.getMetadata()), children);
     }
 
     /** How a schema differs from another in its columns' names and types, if it does. */
@@ -49,7 +55,9 @@ final class StreamInput {
         List<String> wanted = describe(expected);
         List<String> given = describe(found);
         return IntStream.range(0, Math.max(wanted.size(), given.size()))
-                .filter(i -> i >= wanted.size() || i >= given.size() || !wanted.get(i).equals(given.get(i)))
+                .filter(i -> i >= wanted.size()
+                        || i >= given.size()
+                        || !wanted.get(i).equals(given.get(i)))
                 .mapToObj(i -> "its column " + (i + 1) + " is " + (i < wanted.size() ? wanted.get(i) : "absent")
                         + ", and that of these rows " + (i < given.size() ? given.get(i) : "absent"))
                 .findFirst();
@@ -93,10 +101,12 @@ final class StreamInput {
         return field.getDictionary() != null || field.getChildren().stream().anyMatch(StreamInput::hasDictionary);
     }
 
-    private static Chunk spelledOut(Field field, Chunk chunk, DictionaryProvider dictionaries, Transaction transaction) {
+    private static Chunk spelledOut(
+            Field field, Chunk chunk, DictionaryProvider dictionaries, Transaction transaction) {
         if (field.getDictionary() == null) {
             List<Chunk> children = IntStream.range(0, chunk.children().size())
-                    .mapToObj(i -> spelledOut(field.getChildren().get(i), chunk.children().get(i), dictionaries, transaction))
+                    .mapToObj(i -> spelledOut(
+                            field.getChildren().get(i), chunk.children().get(i), dictionaries, transaction))
                     .toList();
             return new Chunk(chunk.rows(), chunk.nulls(), chunk.buffers(), children);
         }
@@ -104,7 +114,10 @@ final class StreamInput {
         Chunk values = spelledOut(entries.getField(), Chunk.of(entries), dictionaries, transaction);
         try (Column dictionary = Column.of(plain(entries.getField(), true, dictionaries), values, null);
                 Column indices = Column.of(field, chunk, dictionary)) {
-            return transaction.own(Expansion.ofDictionary(indices, transaction.context())).chunks().get(0);
+            return transaction
+                    .own(Expansion.ofDictionary(indices, transaction.context()))
+                    .chunks()
+                    .get(0);
         }
     }
 }

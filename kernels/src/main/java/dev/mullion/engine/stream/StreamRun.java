@@ -1,34 +1,35 @@
 package dev.mullion.engine.stream;
 
-import org.apache.arrow.memory.BufferAllocator;
-import dev.mullion.engine.plan.Stage;
-import dev.mullion.engine.plan.Planner;
-import org.jspecify.annotations.Nullable;
-import java.util.ArrayList;
-import java.util.BitSet;
-import dev.mullion.engine.runtime.RowOrigins;
-import java.io.OutputStream;
-import dev.mullion.model.DataException;
-import dev.mullion.model.tree.Query;
+import dev.mullion.engine.column.Batches;
+import dev.mullion.engine.column.Column;
 import dev.mullion.engine.column.Table;
+import dev.mullion.engine.function.Registry;
+import dev.mullion.engine.plan.Planner;
+import dev.mullion.engine.plan.Stage;
+import dev.mullion.engine.plan.StreamPlan;
+import dev.mullion.engine.runtime.Context;
+import dev.mullion.engine.runtime.RowOrigins;
+import dev.mullion.engine.runtime.Sizes;
+import dev.mullion.engine.runtime.Workers;
+import dev.mullion.model.DataException;
 import dev.mullion.model.Options;
+import dev.mullion.model.RequestException;
+import dev.mullion.model.tree.Query;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import dev.mullion.engine.runtime.Workers;
-import java.util.List;
-import dev.mullion.engine.runtime.Context;
-import dev.mullion.engine.plan.StreamPlan;
-import dev.mullion.engine.column.Batches;
-import dev.mullion.engine.runtime.Sizes;
+import java.util.stream.LongStream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.types.pojo.Schema;
-import dev.mullion.engine.function.Registry;
-import java.util.stream.LongStream;
-import java.io.IOException;
-import dev.mullion.engine.column.Column;
-import dev.mullion.model.RequestException;
-import java.util.Arrays;
-import org.apache.arrow.vector.VectorSchemaRoot;
+import org.jspecify.annotations.Nullable;
+
 /** A stream of one plan. Each call is a {@link Transaction}, which changes the state only once its result is whole. */
 public final class StreamRun {
     private static final DictionaryProvider NO_DICTIONARIES = new DictionaryProvider.MapDictionaryProvider();
@@ -58,12 +59,15 @@ public final class StreamRun {
         this.allocator = allocator;
         this.options = options;
         workers = new Workers(options);
-        plan = StreamPlan.of(new Planner(schema, NO_DICTIONARIES, Registry.byName()).plan(query), schema.getFields().size());
+        plan = StreamPlan.of(
+                new Planner(schema, NO_DICTIONARIES, Registry.byName()).plan(query),
+                schema.getFields().size());
         input = new StreamInput(schema);
         List<StreamPlan.Step> steps = plan.steps();
         List<Integer> results = plan.plan().results();
         List<Integer> first = steps.isEmpty() ? results : steps.get(0).arriving();
-        List<Integer> last = steps.isEmpty() ? results : steps.get(steps.size() - 1).leaving();
+        List<Integer> last =
+                steps.isEmpty() ? results : steps.get(steps.size() - 1).leaving();
         arriving = new RowCodec(first.stream().map(schema.getFields()::get).toList());
         arrivingFrom = first.stream().mapToInt(Integer::intValue).toArray();
         output = new RowCodec(plan.plan().schema().getFields());
@@ -77,19 +81,26 @@ public final class StreamRun {
 
     /** @param request the words by which a checkpoint knows its plan */
     public static StreamRun open(
-            Query query, String request, Schema schema, DictionaryProvider dictionaries, BufferAllocator allocator, Options options) {
+            Query query,
+            String request,
+            Schema schema,
+            DictionaryProvider dictionaries,
+            BufferAllocator allocator,
+            Options options) {
         StreamPlan.checkDictionaries(new Planner(schema, dictionaries, Registry.byName()).plan(query));
         return new StreamRun(query, request, StreamInput.plain(schema, dictionaries), allocator, options);
     }
 
-    public static StreamRun resume(Query query, String request, Checkpoint checkpoint, BufferAllocator allocator, Options options)
+    public static StreamRun resume(
+            Query query, String request, Checkpoint checkpoint, BufferAllocator allocator, Options options)
             throws IOException {
         if (!checkpoint.fact("request").equals(request)) {
             throw new RequestException("the checkpoint is of another request, " + checkpoint.fact("request"));
         }
         StreamRun run = new StreamRun(query, request, checkpoint.schema(), allocator, options);
         if (!checkpoint.fact("calls").equals(run.pipeline.layout())) {
-            throw new RequestException("the checkpoint is of another request, with the calls " + checkpoint.fact("calls"));
+            throw new RequestException(
+                    "the checkpoint is of another request, with the calls " + checkpoint.fact("calls"));
         }
         run.bytes = checkpoint.restore(run.pipeline.parts(), allocator);
         run.rows = Long.parseLong(checkpoint.fact("rows"));
@@ -148,7 +159,8 @@ public final class StreamRun {
     }
 
     /** @param origins where the user finds the rows of this batch, if not by their numbers in it */
-    public VectorSchemaRoot push(VectorSchemaRoot batch, DictionaryProvider dictionaries, @Nullable RowOrigins origins) {
+    public VectorSchemaRoot push(
+            VectorSchemaRoot batch, DictionaryProvider dictionaries, @Nullable RowOrigins origins) {
         return call(batch, dictionaries, origins, null, Transaction.Ending.NONE);
     }
 
@@ -192,7 +204,8 @@ public final class StreamRun {
                 BitSet late = new BitSet();
                 while (true) {
                     try (Transaction transaction = new Transaction(context, rows, origins)) {
-                        Cells cells = batch == null ? input.none(transaction) : input.take(batch, dictionaries, transaction);
+                        Cells cells =
+                                batch == null ? input.none(transaction) : input.take(batch, dictionaries, transaction);
                         try {
                             return attempt(cells, late, watermark, ending, transaction);
                         } catch (LateRows found) {
@@ -208,11 +221,16 @@ public final class StreamRun {
     }
 
     private VectorSchemaRoot attempt(
-            Cells cells, BitSet late, @Nullable Watermark watermark, Transaction.Ending ending, Transaction transaction) {
+            Cells cells,
+            BitSet late,
+            @Nullable Watermark watermark,
+            Transaction.Ending ending,
+            Transaction transaction) {
         long[] ids = new long[cells.rows()];
         Arrays.setAll(ids, row -> rows + row);
         NumberedRows given = new NumberedRows(cells.only(arriving, arrivingFrom), ids);
-        NumberedRows done = pipeline.run(late.isEmpty() ? given : given.where(row -> !late.get(row)), watermark, ending, transaction);
+        NumberedRows done = pipeline.run(
+                late.isEmpty() ? given : given.where(row -> !late.get(row)), watermark, ending, transaction);
         if (ending == Transaction.Ending.TOUCHED) {
             long[] doneIds = done.ids();
             done = done.where(row -> transaction.isNew(doneIds[row]));

@@ -1,30 +1,31 @@
 package dev.mullion.engine.stream;
 
-import java.util.stream.Collectors;
-import dev.mullion.engine.plan.WindowOrder;
-import dev.mullion.engine.plan.Stage;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 import dev.mullion.engine.column.lane.Lane;
-import dev.mullion.engine.window.Evaluator;
-import java.math.BigDecimal;
-import org.apache.arrow.memory.BufferAllocator;
-import dev.mullion.engine.column.type.ValueType;
-import java.util.Map;
-import dev.mullion.engine.window.IncrementProgram;
-import java.util.List;
-import dev.mullion.engine.plan.StreamPlan;
-import dev.mullion.engine.runtime.Scratch;
-import java.util.stream.Stream;
-import java.util.Set;
-import dev.mullion.engine.window.WindowProgram;
 import dev.mullion.engine.column.type.Kind;
-import java.util.stream.IntStream;
-import dev.mullion.engine.window.WindowOperator;
+import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.function.WindowOperation;
-import org.apache.arrow.vector.types.pojo.Field;
+import dev.mullion.engine.plan.Stage;
+import dev.mullion.engine.plan.StreamPlan;
+import dev.mullion.engine.plan.WindowOrder;
+import dev.mullion.engine.runtime.Scratch;
+import dev.mullion.engine.window.Evaluator;
+import dev.mullion.engine.window.IncrementProgram;
+import dev.mullion.engine.window.WindowOperator;
+import dev.mullion.engine.window.WindowProgram;
+import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One window of a stream. The calls that have an {@link Increment} see each row once, when it becomes final. The others
  * run on the window operator, over the rows that their requirements keep.
@@ -71,25 +72,33 @@ final class StreamWindow {
     record Tools(WindowOperator operator, Evaluator evaluator, Scratch scratch) {}
 
     StreamWindow(
-            Stage.Windowed stage, List<Field> fields, List<Integer> arriving, @Nullable TimeScale scale, BufferAllocator allocator) {
+            Stage.Windowed stage,
+            List<Field> fields,
+            List<Integer> arriving,
+            @Nullable TimeScale scale,
+            BufferAllocator allocator) {
         this.fields = fields;
         this.scale = scale;
         this.allocator = allocator;
         WindowOrder window = stage.window();
         Map<Boolean, List<Stage.Assignment>> bySuitability = stage.assignments().stream()
-                .collect(Collectors.partitioningBy(each -> IncrementProgram.suits(new Stage.Windowed(window, List.of(each)))));
+                .collect(Collectors.partitioningBy(
+                        each -> IncrementProgram.suits(new Stage.Windowed(window, List.of(each)))));
         incremental = new Stage.Windowed(window, Objects.requireNonNull(bySuitability.get(true)));
         general = new Stage.Windowed(window, Objects.requireNonNull(bySuitability.get(false)));
         incrementProgram = IncrementProgram.of(incremental);
         generalProgram = WindowProgram.sorted(general);
-        reads = List.copyOf(new TreeSet<>(new Stage.Windowed(new WindowOrder(List.of(), window.order()), stage.assignments()).reads()));
+        reads = List.copyOf(new TreeSet<>(
+                new Stage.Windowed(new WindowOrder(List.of(), window.order()), stage.assignments()).reads()));
         codec = new RowCodec(reads.stream().map(fields::get).toList());
         readsFrom = reads.stream().mapToInt(arriving::indexOf).toArray();
         partitionFrom = window.partition().stream().mapToInt(arriving::indexOf).toArray();
         sortKeys = window.order().stream()
                 .map(key -> new KeyOrder(kindOf(key.slot()), key.descending(), key.nullsFirst()))
                 .toArray(KeyOrder[]::new);
-        sortColumns = window.order().stream().mapToInt(key -> reads.indexOf(key.slot())).toArray();
+        sortColumns = window.order().stream()
+                .mapToInt(key -> reads.indexOf(key.slot()))
+                .toArray();
         KeyOrder[] partitionKeys = window.partition().stream()
                 .map(slot -> new KeyOrder(kindOf(slot), false, false))
                 .toArray(KeyOrder[]::new);
@@ -105,7 +114,8 @@ final class StreamWindow {
 
     /** The slots of the columns of its results. */
     List<Integer> writes() {
-        return Stream.concat(incremental.writes().stream(), general.writes().stream()).toList();
+        return Stream.concat(incremental.writes().stream(), general.writes().stream())
+                .toList();
     }
 
     RowCodec resultCodec() {
@@ -120,12 +130,23 @@ final class StreamWindow {
         Arrays.setAll(ids, group -> states.keys.find(partitionLanes, groups.firstRows()[group]));
         NumberedRows read = new NumberedRows(rows.cells().only(codec, readsFrom), rows.ids());
         Arrangement arranged = new Arrangement(
-                states, withOthers(ids, watermark, ending), groups.groupOfRow(), read, codec, sortKeys, sortColumns, transaction);
+                states,
+                withOthers(ids, watermark, ending),
+                groups.groupOfRow(),
+                read,
+                codec,
+                sortKeys,
+                sortColumns,
+                transaction);
         Tools used = tools == null
-                ? new Tools(new WindowOperator(generalProgram, allocator::getHeadroom), incrementProgram.newEvaluator(), new Scratch())
+                ? new Tools(
+                        new WindowOperator(generalProgram, allocator::getHeadroom),
+                        incrementProgram.newEvaluator(),
+                        new Scratch())
                 : tools;
         tools = arranged.order.length > transaction.context().sizes().largestWhole() ? null : used;
-        WindowPass pass = new WindowPass(this, arranged, watermark, ending != Transaction.Ending.NONE, used, transaction);
+        WindowPass pass =
+                new WindowPass(this, arranged, watermark, ending != Transaction.Ending.NONE, used, transaction);
         Results results = pass.compute();
         if (ending == Transaction.Ending.NONE) {
             pass.noteChanges(partitionLanes, groups.firstRows());
@@ -141,7 +162,10 @@ final class StreamWindow {
     private int[] withOthers(int[] ids, @Nullable Watermark watermark, Transaction.Ending ending) {
         int[] others = {};
         if (ending == Transaction.Ending.ALL) {
-            others = states.keys.ids().filter(id -> states.kept(id).hasWaitingRows()).toArray();
+            others = states.keys
+                    .ids()
+                    .filter(id -> states.kept(id).hasWaitingRows())
+                    .toArray();
         } else if (ending == Transaction.Ending.NONE && watermark != null && scale != null) {
             others = states.due(scale.back(watermark, waiting.distance())).toArray();
         }
@@ -149,12 +173,16 @@ final class StreamWindow {
             return ids;
         }
         Set<Integer> touched = IntStream.of(ids).boxed().collect(Collectors.toSet());
-        return IntStream.concat(IntStream.of(ids), IntStream.of(others).filter(id -> !touched.contains(id))).toArray();
+        return IntStream.concat(IntStream.of(ids), IntStream.of(others).filter(id -> !touched.contains(id)))
+                .toArray();
     }
 
     /** Forgets the partitions that no frame can reach any more, now and then. Returns the heap that this frees. */
     long dropIdle(boolean now) {
-        if (memory == null || scale == null || reached == null || (!now && rowsSinceSweep * PARTITIONS_PER_ROW < states.keys.size())) {
+        if (memory == null
+                || scale == null
+                || reached == null
+                || (!now && rowsSinceSweep * PARTITIONS_PER_ROW < states.keys.size())) {
             return 0;
         }
         rowsSinceSweep = 0;
@@ -164,7 +192,9 @@ final class StreamWindow {
     /** The calls in the order of their states, which a checkpoint must agree on. */
     String layout() {
         return Stream.of(incremental, general)
-                .map(part -> part.calls().stream().map(WindowOperation.Evaluate::function).collect(Collectors.joining(" ")))
+                .map(part -> part.calls().stream()
+                        .map(WindowOperation.Evaluate::function)
+                        .collect(Collectors.joining(" ")))
                 .collect(Collectors.joining(" | "));
     }
 }

@@ -1,24 +1,26 @@
 package dev.mullion.engine.stream;
 
-import java.time.Duration;
 import dev.mullion.engine.column.lane.Lane;
-import java.math.BigDecimal;
-import java.time.OffsetDateTime;
+import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.frame.RangeBound;
-import dev.mullion.model.tree.Interval;
-import java.time.DateTimeException;
+import dev.mullion.engine.scalar.Kernels;
 import dev.mullion.engine.scalar.cast.Values;
 import dev.mullion.engine.scalar.text.Texts;
-import java.time.LocalTime;
-import java.math.RoundingMode;
-import dev.mullion.engine.column.type.Kind;
-import dev.mullion.engine.scalar.Kernels;
-import java.math.BigInteger;
 import dev.mullion.model.RequestException;
+import dev.mullion.model.tree.Interval;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+
 /** Arithmetic on the sort key that watermarks speak of. Distances are in the units of its lanes, along its order. */
 record TimeScale(String name, ValueType type, KeyOrder order) {
-    private static final BigInteger LONG_BITS = BigInteger.ONE.shiftLeft(Long.SIZE).subtract(BigInteger.ONE);
+    private static final BigInteger LONG_BITS =
+            BigInteger.ONE.shiftLeft(Long.SIZE).subtract(BigInteger.ONE);
 
     /** Whether a row of this time comes after all that a watermark can say: it is null, or not a number. */
     boolean isNever(Lane lane, int row) {
@@ -30,13 +32,16 @@ record TimeScale(String name, ValueType type, KeyOrder order) {
     /** The promise that no row at or before a user's value will come. */
     Watermark watermarkAt(Object given) {
         try {
-            Object value = given instanceof String text && !type.kind().isBytes() ? Texts.parse(text, type.kind()) : given;
+            Object value =
+                    given instanceof String text && !type.kind().isBytes() ? Texts.parse(text, type.kind()) : given;
             if (type.kind().isBytes() && (value instanceof String || value instanceof byte[])) {
                 Lane lane = Lane.withRoomFor(1);
                 lane.valid()[0] = 1;
                 Values.set(value, type, lane, 0);
                 return new Watermark(SortValue.of(type.kind(), lane, 0), true);
-            } else if (value instanceof Number number && type.kind() == Kind.FLOAT && !Double.isNaN(number.doubleValue())) {
+            } else if (value instanceof Number number
+                    && type.kind() == Kind.FLOAT
+                    && !Double.isNaN(number.doubleValue())) {
                 return new Watermark(SortValue.of(Lane.toBits(number.doubleValue()), 0), true);
             } else if (value instanceof Number number && hasDistances()) {
                 return atOrBefore(new BigDecimal(number.toString()).scaleByPowerOfTen(type.scale()), true);
@@ -66,7 +71,9 @@ record TimeScale(String name, ValueType type, KeyOrder order) {
             return number.scaleByPowerOfTen(type.scale());
         }
         throw new RequestException("the sort key \"" + name + "\" is " + type + ", so a lateness "
-                + (hasDistances() ? type.kind().isNumber() ? "must be a number" : "must be a duration" : "has no meaning"));
+                + (hasDistances()
+                        ? type.kind().isNumber() ? "must be a number" : "must be a duration"
+                        : "has no meaning"));
     }
 
     private boolean hasDistances() {
@@ -127,10 +134,13 @@ record TimeScale(String name, ValueType type, KeyOrder order) {
     }
 
     private SortValue clamped(BigInteger value) {
-        BigInteger beyond = BigInteger.ONE.shiftLeft(type.kind() == Kind.DECIMAL ? 127 : type.kind() == Kind.UNSIGNED ? 64 : 63);
+        BigInteger beyond =
+                BigInteger.ONE.shiftLeft(type.kind() == Kind.DECIMAL ? 127 : type.kind() == Kind.UNSIGNED ? 64 : 63);
         BigInteger held = value.min(beyond.subtract(BigInteger.ONE))
                 .max(type.kind() == Kind.UNSIGNED ? BigInteger.ZERO : beyond.negate());
-        return SortValue.of(held.longValue(), type.kind() == Kind.DECIMAL ? held.shiftRight(Long.SIZE).longValue() : 0);
+        return SortValue.of(
+                held.longValue(),
+                type.kind() == Kind.DECIMAL ? held.shiftRight(Long.SIZE).longValue() : 0);
     }
 
     String describe(SortValue time) {

@@ -1,13 +1,14 @@
 package dev.mullion.engine.stream;
 
-import dev.mullion.engine.runtime.RowOrigins;
-import dev.mullion.model.DataException;
-import org.jspecify.annotations.Nullable;
 import dev.mullion.engine.column.Column;
-import java.util.ArrayList;
-import java.util.List;
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.engine.runtime.RowFailure;
+import dev.mullion.engine.runtime.RowOrigins;
+import dev.mullion.model.DataException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One call of a stream. Its work only reads the state, and notes here what should change. Unless that is committed,
  * nothing does, which is all there is to a peek and to a push that fails.

@@ -1,15 +1,16 @@
 package dev.mullion.engine.stream;
 
-import java.math.BigDecimal;
-import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.FrameBound;
 import dev.mullion.engine.frame.Lookahead;
-import java.util.Comparator;
-import dev.mullion.engine.plan.Stage;
 import dev.mullion.engine.frame.RangeBound;
-import java.util.stream.Stream;
-import java.util.List;
+import dev.mullion.engine.frame.Requirement;
+import dev.mullion.engine.plan.Stage;
 import dev.mullion.engine.plan.StreamPlan;
+import java.math.BigDecimal;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
 /**
  * What the rows of one window wait for.
  *
@@ -30,7 +31,8 @@ record Waiting(
         boolean takesNullsTogether) {
     static Waiting of(Stage.Windowed stage, Stage.Windowed incremental) {
         List<BigDecimal> distances = stage.requirements().stream()
-                .flatMap(requirement -> Stream.of(requirement.frame().start(), requirement.frame().end()))
+                .flatMap(requirement -> Stream.of(
+                        requirement.frame().start(), requirement.frame().end()))
                 .filter(bound -> bound instanceof RangeBound && bound.lookahead() == Lookahead.LATER_ROWS)
                 .map(bound -> ((RangeBound) bound).leastDistance())
                 .toList();
@@ -41,7 +43,8 @@ record Waiting(
                 distances.stream().max(Comparator.naturalOrder()).orElse(BigDecimal.ZERO),
                 !distances.isEmpty(),
                 increments.stream()
-                        .mapToInt(each -> each.frame().end() instanceof FrameBound.Rows rows ? Math.max(0, rows.offset()) : 0)
+                        .mapToInt(each ->
+                                each.frame().end() instanceof FrameBound.Rows rows ? Math.max(0, rows.offset()) : 0)
                         .max()
                         .orElse(0),
                 increments.stream().anyMatch(Waiting::isEndedByKeys),
@@ -49,6 +52,7 @@ record Waiting(
     }
 
     private static boolean isEndedByKeys(Requirement requirement) {
-        return requirement.lookahead() != Lookahead.NOTHING && (requirement.frame().readsPeers() || requirement.frame().readsKey());
+        return requirement.lookahead() != Lookahead.NOTHING
+                && (requirement.frame().readsPeers() || requirement.frame().readsKey());
     }
 }

@@ -4,6 +4,7 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
+
 /** A promise that no row will come that sorts before a time, nor, if it is inclusive, at it. */
 record Watermark(SortValue time, boolean isInclusive) {
     boolean covers(SortValue other, KeyOrder order) {

@@ -1,29 +1,30 @@
 package dev.mullion.engine.stream;
 
-import dev.mullion.engine.plan.Stage;
-import dev.mullion.engine.scalar.Operation;
-import dev.mullion.engine.exec.SlotTable;
-import dev.mullion.engine.scalar.BoundExpr;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+import dev.mullion.engine.column.Batches;
+import dev.mullion.engine.column.Column;
 import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.take.Gather;
+import dev.mullion.engine.column.type.Kind;
+import dev.mullion.engine.exec.ResumedParts;
+import dev.mullion.engine.exec.SlotTable;
+import dev.mullion.engine.frame.Lookahead;
+import dev.mullion.engine.frame.Summary;
+import dev.mullion.engine.function.PartitionRuns;
+import dev.mullion.engine.plan.Stage;
+import dev.mullion.engine.runtime.RowFailure;
+import dev.mullion.engine.runtime.Workers;
+import dev.mullion.engine.scalar.BoundExpr;
+import dev.mullion.engine.scalar.Kernels;
+import dev.mullion.engine.scalar.Operation;
+import dev.mullion.engine.window.Rows;
+import dev.mullion.engine.window.WindowState;
 import java.util.ArrayList;
 import java.util.Collections;
-import dev.mullion.engine.runtime.Workers;
-import dev.mullion.engine.column.take.Gather;
 import java.util.List;
-import dev.mullion.engine.runtime.RowFailure;
-import dev.mullion.engine.column.Batches;
-import dev.mullion.engine.window.WindowState;
-import dev.mullion.engine.scalar.Kernels;
-import dev.mullion.engine.column.type.Kind;
-import dev.mullion.engine.frame.Lookahead;
+import java.util.Objects;
 import java.util.stream.IntStream;
-import dev.mullion.engine.window.Rows;
-import dev.mullion.engine.function.PartitionRuns;
-import dev.mullion.engine.column.Column;
-import dev.mullion.engine.frame.Summary;
-import dev.mullion.engine.exec.ResumedParts;
+import org.jspecify.annotations.Nullable;
+
 /** The work of a {@link StreamWindow} in one call: it refuses late rows, computes the final ones, and notes what to keep. */
 final class WindowPass {
     private final StreamWindow window;
@@ -61,7 +62,8 @@ final class WindowPass {
 
     StreamWindow.Results compute() {
         if (rows.partitions == 0) {
-            return new StreamWindow.Results(0, new long[0], new int[0], window.resultCodec().decode(List.of(), transaction));
+            return new StreamWindow.Results(
+                    0, new long[0], new int[0], window.resultCodec().decode(List.of(), transaction));
         }
         refuseLateRows();
         for (int p = 0; p < rows.partitions; p++) {
@@ -81,7 +83,8 @@ final class WindowPass {
     private void refuseLateRows() {
         List<Integer> late = new ArrayList<>();
         for (int p = 0; p < rows.partitions; p++) {
-            int lastWaiting = rows.hasReturned(p) && waiting.lookahead() == Lookahead.LATER_ROWS ? lastStoredWaiting(p) : -1;
+            int lastWaiting =
+                    rows.hasReturned(p) && waiting.lookahead() == Lookahead.LATER_ROWS ? lastStoredWaiting(p) : -1;
             for (int position = rows.waitingFrom[p]; rows.hasReturned(p) && position < rows.starts[p + 1]; position++) {
                 int row = rows.order[position];
                 boolean isLate = lastWaiting >= 0
@@ -103,7 +106,10 @@ final class WindowPass {
                     : Kernels.describe(window.codec.type(window.sortColumns[0]), times, late.get(0));
             throw new LateRows(
                     late.stream().mapToLong(row -> rows.ids[row]).toArray(),
-                    LateRows.failure(window.fields.get(key).getName(), value, "would change results that its partition has returned"));
+                    LateRows.failure(
+                            window.fields.get(key).getName(),
+                            value,
+                            "would change results that its partition has returned"));
         }
     }
 
@@ -142,7 +148,9 @@ final class WindowPass {
 
     /** Gives the results of the calls without an increment, and lowers {@link #finalTo} to what they allow. */
     private SlotTable runOperator() {
-        int unfinished = IntStream.range(0, rows.partitions).map(p -> rows.starts[p + 1] - rows.waitingFrom[p]).sum();
+        int unfinished = IntStream.range(0, rows.partitions)
+                .map(p -> rows.starts[p + 1] - rows.waitingFrom[p])
+                .sum();
         SlotTable output = new SlotTable(window.fields, Batches.of(unfinished));
         SlotTable input = new SlotTable(window.fields, Batches.of(rows.order.length));
         for (int slot : new Stage.Project(window.general.assignments()).reads()) {
@@ -150,7 +158,14 @@ final class WindowPass {
         }
         Lane nextKey = watermark == null || window.scale == null ? null : window.scale.firstAfter(watermark);
         try (ResumedParts parts = new ResumedParts(
-                window.general, window.generalProgram, tools.operator(), input, rows.order, rows.startsPeers, output, transaction.context())) {
+                window.general,
+                window.generalProgram,
+                tools.operator(),
+                input,
+                rows.order,
+                rows.startsPeers,
+                output,
+                transaction.context())) {
             for (int p = 0; p < rows.partitions; p++) {
                 Workers.checkInterrupt();
                 resume(p, parts, nextKey);
@@ -178,7 +193,8 @@ final class WindowPass {
                     position -> incrementsAllow(partition, Math.min(limit, first + position)) - first,
                     isClosed(partition) ? nextKey : null);
             paused[partition] = after;
-            finalTo[partition] = rows.waitingFrom[partition] + (int) (after.state().done() - before.done());
+            finalTo[partition] =
+                    rows.waitingFrom[partition] + (int) (after.state().done() - before.done());
         }
     }
 
@@ -228,7 +244,10 @@ final class WindowPass {
         int column = window.incremental.assignments().size();
         for (int slot : window.general.writes()) {
             Column all = general.get(slot);
-            results.set(column++, transaction.own(Gather.range(List.of(all), 0, Batches.of(count), transaction.context()).get(0)));
+            results.set(
+                    column++,
+                    transaction.own(Gather.range(List.of(all), 0, Batches.of(count), transaction.context())
+                            .get(0)));
         }
     }
 
@@ -257,7 +276,8 @@ final class WindowPass {
 
         @Override
         public RowFailure failure(int slot, int position, Lane.Fault fault) {
-            return new RowFailure(window.fields.get(slot).getName(), order[position], false, fault.reason(), fault.code());
+            return new RowFailure(
+                    window.fields.get(slot).getName(), order[position], false, fault.reason(), fault.code());
         }
     }
 
@@ -294,8 +314,11 @@ final class WindowPass {
         int end = rows.starts[partition + 1];
         byte[][] kept = new byte[operator == null ? end - finalTo[partition] : operator.kept().length][];
         for (int i = 0; i < kept.length; i++) {
-            int row = rows.order[operator == null ? finalTo[partition] + i : rows.starts[partition] + operator.kept()[i]];
-            kept[i] = row < rows.stored.size() ? rows.stored.get(row) : window.codec.encode(rows.ids[row], rows.cells, row);
+            int row =
+                    rows.order[operator == null ? finalTo[partition] + i : rows.starts[partition] + operator.kept()[i]];
+            kept[i] = row < rows.stored.size()
+                    ? rows.stored.get(row)
+                    : window.codec.encode(rows.ids[row], rows.cells, row);
         }
         return new PartitionStates.Kept(kept, operator == null ? null : operator.state(), dueOf(partition));
     }

@@ -1,19 +1,20 @@
 package dev.mullion.engine.stream;
 
-import org.apache.arrow.memory.BufferAllocator;
-import java.util.HashMap;
 import dev.mullion.engine.plan.Stage;
+import dev.mullion.engine.plan.StreamPlan;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-import java.util.ArrayList;
 import java.util.Set;
-import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.types.pojo.Field;
-import java.util.Arrays;
-import java.util.List;
-import dev.mullion.engine.plan.StreamPlan;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Runs the windows of one step on the same rows. A row goes on once each has given its results, and until then its other
  * columns are held here.
@@ -40,18 +41,26 @@ final class WindowStep {
     record Outcome(NumberedRows rows, @Nullable SortValue firstHeld) {}
 
     /** @param tellsTimes whether a later window must know the times of the rows that wait here */
-    WindowStep(StreamPlan plan, StreamPlan.Step step, @Nullable TimeScale scale, boolean tellsTimes, BufferAllocator allocator) {
+    WindowStep(
+            StreamPlan plan,
+            StreamPlan.Step step,
+            @Nullable TimeScale scale,
+            boolean tellsTimes,
+            BufferAllocator allocator) {
         List<Field> fields = plan.plan().slots();
         for (Stage.Windowed stage : step.windows()) {
-            windows.add(new StreamWindow(stage, fields, step.arriving(), plan.isByTime(stage) ? scale : null, allocator));
+            windows.add(
+                    new StreamWindow(stage, fields, step.arriving(), plan.isByTime(stage) ? scale : null, allocator));
         }
-        List<Integer> passing = step.leaving().stream().filter(step.arriving()::contains).toList();
+        List<Integer> passing =
+                step.leaving().stream().filter(step.arriving()::contains).toList();
         carried = new RowCodec(passing.stream().map(fields::get).toList());
         carriedFrom = passing.stream().mapToInt(step.arriving()::indexOf).toArray();
         leaving = new RowCodec(step.leaving().stream().map(fields::get).toList());
         sources = step.leaving().stream().map(slot -> sourceOf(slot, passing)).toArray(int[][]::new);
         this.scale = tellsTimes ? scale : null;
-        timeColumn = plan.time() == null ? -1 : step.arriving().indexOf(plan.time().slot());
+        timeColumn =
+                plan.time() == null ? -1 : step.arriving().indexOf(plan.time().slot());
         held = new HeldRows(this.scale == null ? null : this.scale.order());
     }
 
@@ -149,7 +158,9 @@ final class WindowStep {
                 }
             }
             held.change(removed, added, transaction);
-            return new Outcome(new NumberedRows(assemble(old, picks, count), ids), scale == null ? null : firstHeld(scale.order()));
+            return new Outcome(
+                    new NumberedRows(assemble(old, picks, count), ids),
+                    scale == null ? null : firstHeld(scale.order()));
         }
 
         private static long[] sorted(Set<Long> ids) {
@@ -177,7 +188,9 @@ final class WindowStep {
             Arrays.setAll(places, window -> placeOfNew.get(window)[row]);
             byte[][] none = new byte[windows.size()][];
             Arrays.fill(none, PENDING);
-            SortValue time = scale == null ? null : SortValue.of(scale.order().kind(), rows.cells().lane(timeColumn), row);
+            SortValue time = scale == null
+                    ? null
+                    : SortValue.of(scale.order().kind(), rows.cells().lane(timeColumn), row);
             return new HeldRows.Row(carried.encode(id, passing, row), time, encoded(id, places, none));
         }
 
@@ -185,7 +198,9 @@ final class WindowStep {
             byte[][] all = before.clone();
             for (int window = 0; window < all.length; window++) {
                 if (places[window] > 0) {
-                    all[window] = windows.get(window).resultCodec().encode(id, results.get(window).cells(), places[window] - 1);
+                    all[window] = windows.get(window)
+                            .resultCodec()
+                            .encode(id, results.get(window).cells(), places[window] - 1);
                 }
             }
             return all;
@@ -193,7 +208,8 @@ final class WindowStep {
 
         private Cells assemble(List<HeldRows.Row> old, int[] picks, int count) {
             List<Cells> parts = new ArrayList<>();
-            parts.add(carried.decode(old.stream().map(HeldRows.Row::values).toList(), transaction).pick(passing, picks, count));
+            parts.add(carried.decode(old.stream().map(HeldRows.Row::values).toList(), transaction)
+                    .pick(passing, picks, count));
             for (int window = 0; window < windows.size(); window++) {
                 parts.add(resultsOf(window, old, picks, count));
             }
@@ -219,7 +235,10 @@ final class WindowStep {
                         : places[rowPicks[i] - old.size()];
                 picks[i] = place == 0 ? stored++ : earlier.size() + place - 1;
             }
-            return windows.get(window).resultCodec().decode(earlier, transaction).pick(results.get(window).cells(), picks, count);
+            return windows.get(window)
+                    .resultCodec()
+                    .decode(earlier, transaction)
+                    .pick(results.get(window).cells(), picks, count);
         }
 
         private @Nullable SortValue firstHeld(KeyOrder order) {

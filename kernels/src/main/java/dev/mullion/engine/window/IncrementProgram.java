@@ -1,18 +1,19 @@
 package dev.mullion.engine.window;
 
-import dev.mullion.engine.runtime.Scratch;
-import java.util.Optional;
-import dev.mullion.engine.plan.Stage;
-import dev.mullion.engine.scalar.Operation;
 import dev.mullion.engine.column.lane.Lane;
-import dev.mullion.engine.function.PartitionRuns;
 import dev.mullion.engine.frame.Summary;
 import dev.mullion.engine.function.Increment;
+import dev.mullion.engine.function.PartitionRuns;
 import dev.mullion.engine.function.WindowOperation;
-import java.util.Arrays;
-import dev.mullion.engine.scalar.BoundExpr;
-import java.util.List;
+import dev.mullion.engine.plan.Stage;
 import dev.mullion.engine.runtime.RowFailure;
+import dev.mullion.engine.runtime.Scratch;
+import dev.mullion.engine.scalar.BoundExpr;
+import dev.mullion.engine.scalar.Operation;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
 /** The {@link Program} of a windowed stage all of whose calls have an {@link Increment}. */
 public final class IncrementProgram {
     private final WindowProgram program;
@@ -33,9 +34,12 @@ public final class IncrementProgram {
     /** Row numbers and ranks of text mean nothing among other rows, so an assignment that reads them does not suit. */
     public static boolean suits(Stage.Windowed stage) {
         return stage.callExprs().stream().allMatch(call -> incrementOf(call).isPresent())
-                && stage.assignments().stream().allMatch(each -> Program.computed(each).equals(each.expr()))
-                && new Program(stage.assignments()).inputs().stream()
-                        .allMatch(input -> input.operation() instanceof Operation.Input && input.kind().isFixed());
+                && stage.assignments().stream()
+                        .allMatch(each -> Program.computed(each).equals(each.expr()))
+                && new Program(stage.assignments())
+                        .inputs().stream()
+                                .allMatch(input -> input.operation() instanceof Operation.Input
+                                        && input.kind().isFixed());
     }
 
     private static Optional<Increment> incrementOf(BoundExpr call) {
@@ -74,7 +78,9 @@ public final class IncrementProgram {
             public void call(int instruction, Lane[] operands, Lane out) {
                 int call = program.callAt(instruction).index();
                 Scratch.Mark mark = scratch.mark();
-                increments.get(call).advance(runs, operands, summaries[2 * call], summaries[2 * call + 1], out, scratch);
+                increments
+                        .get(call)
+                        .advance(runs, operands, summaries[2 * call], summaries[2 * call + 1], out, scratch);
                 Arrays.fill(out.valid(), runs.rows(), all, (byte) 0);
                 scratch.release(mark);
             }

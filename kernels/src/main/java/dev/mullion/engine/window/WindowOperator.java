@@ -1,6 +1,5 @@
 package dev.mullion.engine.window;
 
-import org.jspecify.annotations.Nullable;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Summary;
@@ -20,6 +19,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Computes the calls of one window, and the arithmetic around them, on the rows that a driver gives it. It can stop
@@ -186,7 +186,8 @@ public final class WindowOperator {
         int keepFrom = advances ? to : tile.first();
         for (Call call : advances ? calls : List.<Call>of()) {
             int needed = call.requirementGiven(part.totals())
-                    .firstNeeded(tile, evaluator.operandsOf(call.instruction()), isOpenEnded && to < total ? to - 1 : to);
+                    .firstNeeded(
+                            tile, evaluator.operandsOf(call.instruction()), isOpenEnded && to < total ? to - 1 : to);
             keepFrom = Math.max(tile.first(), Math.min(keepFrom, needed));
         }
 

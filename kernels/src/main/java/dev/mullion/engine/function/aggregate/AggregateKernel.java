@@ -1,19 +1,19 @@
 package dev.mullion.engine.function.aggregate;
 
-import dev.mullion.engine.column.type.ValueType;
-import dev.mullion.engine.function.Increment;
-import java.util.List;
 import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.frame.FrameRule;
 import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Summary;
 import dev.mullion.engine.frame.Tile;
+import dev.mullion.engine.function.Increment;
 import dev.mullion.engine.function.Kernel;
 import dev.mullion.engine.function.Recurrence;
 import dev.mullion.engine.function.Totalizer;
 import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.model.tree.FrameSpec;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 
 /**

@@ -131,7 +131,8 @@ final class FrameAggregation {
         Summary carried = tile.carried();
         List<TwoStackBlocks> blocks = new ArrayList<>();
         for (int piece = firstPiece; piece < pieces.size(); piece++) {
-            TwoStackBlocks cut = new TwoStackBlocks(pieces.get(piece), tile, pivot(carried, piece), pivot(carried, MOST_PIECES + piece), origin);
+            TwoStackBlocks cut = new TwoStackBlocks(
+                    pieces.get(piece), tile, pivot(carried, piece), pivot(carried, MOST_PIECES + piece), origin);
             next.words()[MOST_PIECES + piece] = (long) cut.lastEnd() - tile.to();
             next.words()[piece] = (long) cut.lastPivot() - tile.to();
             blocks.add(cut);

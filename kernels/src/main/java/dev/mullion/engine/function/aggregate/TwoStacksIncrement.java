@@ -1,18 +1,19 @@
 package dev.mullion.engine.function.aggregate;
 
-import dev.mullion.engine.runtime.Scratch;
-import java.util.Optional;
 import dev.mullion.engine.column.lane.Lane;
-import dev.mullion.engine.function.PartitionRuns;
-import dev.mullion.engine.frame.Summary;
-import dev.mullion.engine.function.Increment;
-import dev.mullion.engine.function.FrameQueue;
 import dev.mullion.engine.column.type.ValueType;
-import java.util.Arrays;
-import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.FrameRanges;
-import java.util.List;
+import dev.mullion.engine.frame.Requirement;
+import dev.mullion.engine.frame.Summary;
 import dev.mullion.engine.frame.TwoStackBlocks;
+import dev.mullion.engine.function.FrameQueue;
+import dev.mullion.engine.function.Increment;
+import dev.mullion.engine.function.PartitionRuns;
+import dev.mullion.engine.runtime.Scratch;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
 /**
  * The two stacks of {@link FrameAggregation}, with the same pivots, for rows that come a few at a time. A partition's
  * summary is the state of its head, and each row before the pivot has the state of its tail beside it in the queue.
@@ -31,7 +32,8 @@ public record TwoStacksIncrement(AggregateKernel kernel, FrameQueue queue) imple
     }
 
     @Override
-    public void advance(PartitionRuns runs, Lane[] operands, Summary summary, Summary queues, Lane out, Scratch scratch) {
+    public void advance(
+            PartitionRuns runs, Lane[] operands, Summary summary, Summary queues, Lane out, Scratch scratch) {
         FrameRanges frames = queue.append(runs, operands, queues, scratch);
         Pass pass = new Pass(runs, frames, summary.words(), queues, scratch);
         for (int p = 0; p < runs.partitions(); p++) {
@@ -70,7 +72,8 @@ public record TwoStacksIncrement(AggregateKernel kernel, FrameQueue queue) imple
             firstEntering[0] = 0;
             for (int p = 0; p < runs.partitions(); p++) {
                 int last = runs.starts()[p + 1] - 1;
-                firstEntering[p + 1] = firstEntering[p] + (last < runs.starts()[p] ? 0 : frames.ends()[last] - endOf(p));
+                firstEntering[p + 1] =
+                        firstEntering[p] + (last < runs.starts()[p] ? 0 : frames.ends()[last] - endOf(p));
             }
             int count = firstEntering[runs.partitions()];
             entering = queue.lanes(count, scratch);
@@ -136,7 +139,9 @@ public record TwoStacksIncrement(AggregateKernel kernel, FrameQueue queue) imple
             queue.load(rows, start, pivot, lanes, 0);
             long[] stack = scratch.longs((count + 1L) * width);
             Arrays.fill(stack, 0, width, 0);
-            kernel.accumulator().specializedFor(lanes, count).scan(lanes, count - 1, count, -1, stack, AggregateKernel.EMPTY, 1);
+            kernel.accumulator()
+                    .specializedFor(lanes, count)
+                    .scan(lanes, count - 1, count, -1, stack, AggregateKernel.EMPTY, 1);
             for (int i = 0; i < count; i++) {
                 copy(stack, (i + 1) * width, rows, queue.extraAt(start + i));
             }

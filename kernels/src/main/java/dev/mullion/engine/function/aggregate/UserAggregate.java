@@ -1,18 +1,10 @@
 package dev.mullion.engine.function.aggregate;
 
-import java.io.DataOutputStream;
-import java.io.ByteArrayInputStream;
-import dev.mullion.model.DataException;
-import java.io.IOException;
-import java.io.ByteArrayOutputStream;
-import dev.mullion.model.RequestException;
-import java.io.DataInputStream;
-import dev.mullion.engine.frame.Summary;
-import dev.mullion.model.StorableAggregate;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.frame.FrameRule;
 import dev.mullion.engine.frame.Requirement;
+import dev.mullion.engine.frame.Summary;
 import dev.mullion.engine.frame.Tile;
 import dev.mullion.engine.function.CallSite;
 import dev.mullion.engine.function.Kernel;
@@ -21,6 +13,14 @@ import dev.mullion.engine.function.ordered.RowSequence;
 import dev.mullion.engine.function.ordered.SequenceAggregate;
 import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.model.Aggregate;
+import dev.mullion.model.DataException;
+import dev.mullion.model.RequestException;
+import dev.mullion.model.StorableAggregate;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -95,12 +95,14 @@ public record UserAggregate<S>(
         if (aggregate instanceof StorableAggregate<S> storable) {
             return storable;
         }
-        throw new RequestException("the running state of " + name + " cannot be written out; make it a StorableAggregate");
+        throw new RequestException(
+                "the running state of " + name + " cannot be written out; make it a StorableAggregate");
     }
 
     private S read(byte[] bytes) {
         try {
-            return storable(aggregate, "an aggregate of your own").read(new DataInputStream(new ByteArrayInputStream(bytes)));
+            return storable(aggregate, "an aggregate of your own")
+                    .read(new DataInputStream(new ByteArrayInputStream(bytes)));
         } catch (IOException e) {
             throw new DataException("an aggregate of your own cannot read its stored state: " + e, e);
         }

@@ -1,10 +1,11 @@
 package dev.mullion.engine.function.position;
 
-import dev.mullion.engine.runtime.Scratch;
-import dev.mullion.engine.function.PartitionRuns;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.frame.Summary;
 import dev.mullion.engine.function.Increment;
+import dev.mullion.engine.function.PartitionRuns;
+import dev.mullion.engine.runtime.Scratch;
+
 /** {@code lead} on rows that come a few at a time. It remembers nothing, as the rows that it reads are waiting. */
 record Lead(int offset, boolean wide) implements Increment {
     @Override
@@ -13,7 +14,8 @@ record Lead(int offset, boolean wide) implements Increment {
     }
 
     @Override
-    public void advance(PartitionRuns runs, Lane[] operands, Summary summary, Summary queues, Lane out, Scratch scratch) {
+    public void advance(
+            PartitionRuns runs, Lane[] operands, Summary summary, Summary queues, Lane out, Scratch scratch) {
         for (int row = 0; row < runs.rows(); row++) {
             int ahead = runs.rowAfter(row, offset);
             if (ahead < 0 && operands.length == 1) {

@@ -1,10 +1,11 @@
 package dev.mullion.engine.function.position;
 
-import dev.mullion.engine.runtime.Scratch;
-import dev.mullion.engine.function.PartitionRuns;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.frame.Summary;
 import dev.mullion.engine.function.Increment;
+import dev.mullion.engine.function.PartitionRuns;
+import dev.mullion.engine.runtime.Scratch;
+
 /** {@code rank} or {@code dense_rank} on rows that come a few at a time. A partition has its count and its last rank. */
 record PeerRanks(boolean isDense) implements Increment {
     @Override
@@ -13,7 +14,8 @@ record PeerRanks(boolean isDense) implements Increment {
     }
 
     @Override
-    public void advance(PartitionRuns runs, Lane[] operands, Summary summary, Summary queues, Lane out, Scratch scratch) {
+    public void advance(
+            PartitionRuns runs, Lane[] operands, Summary summary, Summary queues, Lane out, Scratch scratch) {
         long[] states = summary.words();
         for (int row = 0; row < runs.rows(); row++) {
             int state = 2 * runs.partitionOfRow()[row];

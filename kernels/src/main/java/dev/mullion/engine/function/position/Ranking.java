@@ -1,6 +1,5 @@
 package dev.mullion.engine.function.position;
 
-import dev.mullion.engine.function.Increment;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.frame.FrameBound;
@@ -9,6 +8,7 @@ import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Summary;
 import dev.mullion.engine.frame.Tile;
 import dev.mullion.engine.function.CallSite;
+import dev.mullion.engine.function.Increment;
 import dev.mullion.engine.function.Kernel;
 import dev.mullion.engine.function.Recurrence;
 import dev.mullion.engine.function.WindowFunction;

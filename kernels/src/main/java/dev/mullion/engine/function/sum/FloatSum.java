@@ -1,14 +1,14 @@
 package dev.mullion.engine.function.sum;
 
-import dev.mullion.engine.column.type.ValueType;
-import dev.mullion.engine.function.FrameQueue;
-import dev.mullion.engine.function.Increment;
 import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.frame.FrameRanges;
 import dev.mullion.engine.frame.FrameRule;
 import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Summary;
 import dev.mullion.engine.frame.Tile;
+import dev.mullion.engine.function.FrameQueue;
+import dev.mullion.engine.function.Increment;
 import dev.mullion.engine.function.Kernel;
 import dev.mullion.engine.function.Recurrence;
 import dev.mullion.engine.function.Totalizer;
@@ -110,7 +110,8 @@ record FloatSum(FrameRule frame, boolean mean, long minCount) implements Kernel 
     public Optional<Increment> increment(List<ValueType> operands) {
         return frame.startsUnbounded()
                 ? Kernel.super.increment(operands)
-                : FrameQueue.of(frame, operands, 0).map(queue -> new SlidingFloatSums(new RunningFloatSums(mean, minCount), queue));
+                : FrameQueue.of(frame, operands, 0)
+                        .map(queue -> new SlidingFloatSums(new RunningFloatSums(mean, minCount), queue));
     }
 
     @Override

@@ -1,18 +1,18 @@
 package dev.mullion.engine.function.sum;
 
-import dev.mullion.engine.column.type.ValueType;
-import java.util.Optional;
-import dev.mullion.engine.function.aggregate.AggregateKernel;
-import dev.mullion.engine.function.Increment;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
+import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.frame.FrameRanges;
 import dev.mullion.engine.frame.FrameRule;
 import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Tile;
+import dev.mullion.engine.function.Increment;
 import dev.mullion.engine.function.Kernel;
+import dev.mullion.engine.function.aggregate.AggregateKernel;
 import dev.mullion.engine.runtime.Scratch;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The total or mean of values that fit a long, on frames whose start moves, as differences of prefix sums. */

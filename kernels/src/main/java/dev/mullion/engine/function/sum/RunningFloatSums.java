@@ -1,12 +1,12 @@
 package dev.mullion.engine.function.sum;
 
-import java.util.Arrays;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.frame.Summary;
 import dev.mullion.engine.function.Recurrence;
 import dev.mullion.engine.function.Totalizer;
 import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.simd.Loops;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

@@ -1,12 +1,13 @@
 package dev.mullion.engine.function.sum;
 
-import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.column.lane.Lane;
-import dev.mullion.engine.function.PartitionRuns;
-import dev.mullion.engine.frame.Summary;
-import dev.mullion.engine.function.Increment;
-import dev.mullion.engine.function.FrameQueue;
 import dev.mullion.engine.frame.FrameRanges;
+import dev.mullion.engine.frame.Summary;
+import dev.mullion.engine.function.FrameQueue;
+import dev.mullion.engine.function.Increment;
+import dev.mullion.engine.function.PartitionRuns;
+import dev.mullion.engine.runtime.Scratch;
+
 /** The exact totals or means of floats in trailing frames: a value is added as it enters, and taken away as it leaves. */
 record SlidingFloatSums(RunningFloatSums sums, FrameQueue queue) implements Increment {
     @Override
@@ -15,7 +16,8 @@ record SlidingFloatSums(RunningFloatSums sums, FrameQueue queue) implements Incr
     }
 
     @Override
-    public void advance(PartitionRuns runs, Lane[] operands, Summary summary, Summary queues, Lane out, Scratch scratch) {
+    public void advance(
+            PartitionRuns runs, Lane[] operands, Summary summary, Summary queues, Lane out, Scratch scratch) {
         FrameRanges frames = queue.append(runs, operands, queues, scratch);
         long[] places = queues.words();
         long[] states = summary.words();
@@ -30,7 +32,8 @@ record SlidingFloatSums(RunningFloatSums sums, FrameQueue queue) implements Incr
                     end = start;
                 }
                 for (; start < frames.starts()[row]; start++) {
-                    RunningFloatSums.add(queue.valueAt(rows, start), queue.validAt(rows, start), -1, p, states, summary);
+                    RunningFloatSums.add(
+                            queue.valueAt(rows, start), queue.validAt(rows, start), -1, p, states, summary);
                 }
                 for (; end < frames.ends()[row]; end++) {
                     RunningFloatSums.add(queue.valueAt(rows, end), queue.validAt(rows, end), 1, p, states, summary);

@@ -1,6 +1,5 @@
 package dev.mullion.engine.scalar.logic;
 
-import dev.mullion.engine.scalar.Operation;
 import dev.mullion.engine.column.Batches;
 import dev.mullion.engine.column.Column;
 import dev.mullion.engine.column.ColumnWriter;
@@ -11,6 +10,7 @@ import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Nesting;
+import dev.mullion.engine.scalar.Operation;
 import dev.mullion.engine.scalar.cast.Casts;
 import dev.mullion.engine.scalar.cast.Values;
 import java.util.ArrayList;
@@ -71,7 +71,8 @@ public final class Levels {
 
     /** Whether an expression is the position of a value among levels. */
     public static boolean isPosition(BoundExpr expr) {
-        return expr.operation() instanceof Operation.Columnwise function && function.name().matches("(?s)level(\\[.*)?");
+        return expr.operation() instanceof Operation.Columnwise function
+                && function.name().matches("(?s)level(\\[.*)?");
     }
 
     /** The position of each value among the levels; null if it has none. */
