@@ -104,7 +104,8 @@ class WarningsTest {
     }
 
     private static String callOf(FunctionInfo function, TestTable table) {
-        for (String arguments : List.of("x", "b", "", "2", "x, x", "x, 2", "x, 0.5", "x, ','")) {
+        for (String arguments :
+                List.of("x", "b", "", "2", "x, x", "x, 2", "x, 0.5", "x, ','", "x, x, 0.5", "x::int", "x ORDER BY x")) {
             String call = function.name() + "(" + arguments + ")";
             try {
                 table.warnings(Mullion.sql(call + " OVER ()"));
