@@ -6,6 +6,8 @@ import dev.mullion.engine.runtime.RowFailure;
 final class LateRows extends RuntimeException {
     private static final long serialVersionUID = 1;
 
+    static final String REASON = "the row is late: ";
+
     private final long[] ids;
     private final RowFailure first;
 
@@ -21,7 +23,7 @@ final class LateRows extends RuntimeException {
                 column,
                 0,
                 false,
-                "the row is late: " + value + " " + why + "; allow a lateness, or set late rows aside",
+                REASON + value + " " + why + "; allow a lateness, or set late rows aside",
                 null);
     }
 

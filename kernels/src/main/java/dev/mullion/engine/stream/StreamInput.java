@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Takes a stream's batches. Their dictionaries are spelled out, since each batch may bring others and a stream has no
  * end, so a batch may differ from the stream's schema in its encodings, its nullability and its metadata.
  */
-final class StreamInput {
+public final class StreamInput {
     private final Schema schema;
     private final RowCodec codec;
     private @Nullable Schema lastPlain;
@@ -33,7 +33,7 @@ final class StreamInput {
     }
 
     /** The schema of the same values without dictionaries, and without the metadata that describes a whole table. */
-    static Schema plain(Schema schema, DictionaryProvider dictionaries) {
+    public static Schema plain(Schema schema, DictionaryProvider dictionaries) {
         return new Schema(schema.getFields().stream()
                 .map(field -> plain(field, true, dictionaries))
                 .toList());

@@ -149,6 +149,15 @@ public final class StreamRun {
         return plan.plan().schema();
     }
 
+    /** Whether a push failed for a late row. */
+    public static boolean isLate(DataException failure) {
+        return failure.reason().startsWith(LateRows.REASON);
+    }
+
+    public long waitingRows() {
+        return pipeline.waitingRows();
+    }
+
     public long lateRows() {
         return lateRows;
     }
