@@ -2,10 +2,14 @@ package dev.mullion.engine.fragment;
 
 import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.plan.PlanAccess;
+import dev.mullion.engine.plan.StreamPlan;
 import dev.mullion.engine.plan.WindowOrder;
+import dev.mullion.model.Options;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
+import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 
@@ -15,14 +19,19 @@ import org.apache.arrow.vector.types.pojo.Schema;
  */
 public final class DistributedPlan {
     private final Plan plan;
+    private final int inputs;
+    private final String request;
 
-    private DistributedPlan(Plan plan) {
+    private DistributedPlan(Plan plan, int inputs, String request) {
         this.plan = plan;
+        this.inputs = inputs;
+        this.request = request;
     }
 
     /** Binds a {@code WindowPlan} to a schema without dictionaries. */
     public static DistributedPlan bind(Object windowPlan, Schema input) {
-        return new DistributedPlan(PlanAccess.bind(windowPlan, input));
+        return new DistributedPlan(
+                PlanAccess.bind(windowPlan, input), input.getFields().size(), PlanAccess.identity(windowPlan));
     }
 
     public Field field(int column) {
@@ -66,6 +75,40 @@ public final class DistributedPlan {
                 inputOrder.stream()
                         .map(column -> new WindowOrder.Key(column, false, false))
                         .toList());
+    }
+
+    /**
+     * The fragments for rows that never end. If there are windows, the last fragment has them all, for a {@link #streamTask}.
+     *
+     * @param inputOrder columns that must reach that task
+     * @throws dev.mullion.model.RequestException if some result needs the whole future
+     */
+    public List<PlanFragment> streamFragments(List<Integer> inputOrder) {
+        StreamPlan stream = StreamPlan.of(plan, inputs);
+        return stream.steps().stream().allMatch(step -> step.windows().isEmpty())
+                ? fragments(List.of())
+                : FragmentPlanner.ofStream(stream, inputOrder);
+    }
+
+    /**
+     * What each task does for a stream's fragment with windows.
+     *
+     * @param watermarked the input columns of which the cluster keeps a watermark
+     */
+    public StreamTask streamTask(
+            PlanFragment.Compute fragment,
+            IntFunction<Field> exchanged,
+            IntPredicate watermarked,
+            BufferAllocator allocator,
+            Options options) {
+        List<Integer> given = fragment.inputs();
+        return new StreamTask(
+                FragmentPlan.of(fragment, plan.slots(), exchanged),
+                given.size(),
+                position -> given.get(position) < inputs && watermarked.test(given.get(position)),
+                request,
+                allocator,
+                options);
     }
 
     /**

@@ -2,6 +2,7 @@ package dev.mullion.engine.fragment;
 
 import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.plan.Stage;
+import dev.mullion.engine.plan.StreamPlan;
 import dev.mullion.engine.plan.WindowOrder;
 import dev.mullion.model.tree.Step;
 import java.util.ArrayList;
@@ -47,6 +48,27 @@ final class FragmentPlanner {
             planner.addArrange(0, Step.Select.NO_LIMIT);
         }
         return planner.connect(plan.results());
+    }
+
+    /**
+     * The fragments of a stream with windows. The last has them all, and is shuffled by the keys that they share. One may
+     * come before it, to compute those keys or to filter.
+     */
+    static List<PlanFragment> ofStream(StreamPlan plan, List<Integer> inputOrder) {
+        List<Stage> all =
+                plan.steps().stream().flatMap(step -> step.stages().stream()).toList();
+        List<Integer> keys = plan.sharedKeys();
+        FragmentPlanner planner = new FragmentPlanner(List.of());
+        all.stream().takeWhile(stage -> stage.windows().isEmpty()).forEach(planner.stages::add);
+        List<Stage> rest = all.subList(planner.stages.size(), all.size());
+        if (!planner.canJoinFragment(keys)) {
+            planner.endFragment();
+        }
+        planner.partitionKeys = keys;
+        planner.stages.addAll(rest);
+        planner.endFragment();
+        return planner.connect(Stream.concat(plan.plan().results().stream(), inputOrder.stream())
+                .toList());
     }
 
     private void add(Stage stage) {

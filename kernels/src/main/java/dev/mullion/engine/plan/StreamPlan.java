@@ -74,6 +74,15 @@ public record StreamPlan(Plan plan, List<Step> steps, WindowOrder.@Nullable Key 
                 && steps.stream().flatMap(step -> step.windows().stream()).allMatch(this::isByTime);
     }
 
+    /** The partition keys that every window has, so that rows which differ in one never meet. */
+    public List<Integer> sharedKeys() {
+        return steps.stream()
+                .flatMap(step -> step.windows().stream())
+                .map(stage -> stage.window().partition())
+                .reduce((shared, keys) -> shared.stream().filter(keys::contains).toList())
+                .orElse(List.of());
+    }
+
     public static Lookahead lookaheadOf(Stage stage) {
         return stage.requirements().stream().map(Requirement::lookahead).reduce(Lookahead.NOTHING, Lookahead::and);
     }

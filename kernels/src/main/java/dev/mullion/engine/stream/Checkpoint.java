@@ -33,6 +33,7 @@ import org.apache.arrow.vector.ipc.ArrowStreamWriter;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The stored form of a stream: an Arrow IPC stream whose rows are the entries of its state, and whose metadata says what
@@ -195,12 +196,15 @@ public final class Checkpoint {
                     .getCustomMetadata()
                     .forEach((key, value) -> checkpoint.facts.put(key.replace(PREFIX, ""), value));
         }
-        String version = checkpoint.facts.get("version");
+        checkVersion(checkpoint.facts.get("version"));
+        return checkpoint;
+    }
+
+    static void checkVersion(@Nullable String version) {
         if (!Integer.toString(VERSION).equals(version)) {
             throw new DataException("the checkpoint is newer than this release: it has format version " + version
                     + ", and this one reads " + VERSION);
         }
-        return checkpoint;
     }
 
     private ArrowReader open(BufferAllocator allocator) {

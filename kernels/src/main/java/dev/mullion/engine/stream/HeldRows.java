@@ -51,6 +51,13 @@ final class HeldRows {
         return byId.size();
     }
 
+    void clear() {
+        byId.clear();
+        if (byTime != null) {
+            byTime.clear();
+        }
+    }
+
     Row get(long id) {
         return Objects.requireNonNull(byId.get(id));
     }

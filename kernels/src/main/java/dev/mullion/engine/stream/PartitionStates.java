@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.PrimitiveIterator;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
@@ -190,6 +191,23 @@ final class PartitionStates implements Entries {
             }
         }
         return freed;
+    }
+
+    Optional<SortValue> firstDue() {
+        return timers.stream().findFirst().map(Timer::due);
+    }
+
+    /** The time of the last row of each partition that has no waiting row. */
+    Stream<SortValue> idleSince(KeyOrder order) {
+        return keys.ids().filter(id -> !kept(id).hasWaitingRows()).mapToObj(id -> {
+            Lane[] last = lastReturned.lanes(1);
+            lastReturned.get(id, last, 0);
+            return SortValue.of(order.kind(), last[0], 0);
+        });
+    }
+
+    void clear() {
+        IntStream.of(keys.ids().toArray()).forEach(this::drop);
     }
 
     private void drop(int id) {

@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.types.pojo.Field;
@@ -28,6 +29,7 @@ final class Pipeline {
     private final List<WindowStep> windowSteps = new ArrayList<>();
     private final List<Entries> parts = new ArrayList<>();
     private final List<HeldRows> held = new ArrayList<>();
+    private final List<Gate> gates = new ArrayList<>();
     private final @Nullable TimeScale scale;
 
     /** How far behind the latest time the watermark follows by itself, if it does. */
@@ -104,6 +106,7 @@ final class Pipeline {
             if (plan.isAllByTime()) {
                 steps.add((rows, call) -> gate.pass(rows, dueTest(waitsForWatermark, times, call), call.transaction));
                 hold(gate.held());
+                gates.add(gate);
             }
         }
         WindowStep windows = new WindowStep(plan, step, times, hasLater, allocator);
@@ -210,6 +213,23 @@ final class Pipeline {
     @Nullable
     Watermark watermarkAtLatest() {
         return latest == null || (lateness != null && lateness.signum() > 0) ? null : new Watermark(latest, true);
+    }
+
+    /** Forgets all rows, and the clock. */
+    void clear() {
+        watermark = null;
+        latest = null;
+        held.forEach(HeldRows::clear);
+        windows().forEach(StreamWindow::clear);
+    }
+
+    /** Times, of an ascending key that is a long, such that no watermark before the least of them changes the state. */
+    LongStream dueTimes() {
+        LongStream gated = gates.stream()
+                .flatMap(gate -> gate.held().inOrderOfTime().stream().limit(1))
+                .mapToLong(row ->
+                        Objects.requireNonNull(scale).after(Objects.requireNonNull(row.time()), BigDecimal.ZERO));
+        return LongStream.concat(gated, windows().flatMapToLong(StreamWindow::dueTimes));
     }
 
     long dropIdle(boolean now) {

@@ -63,7 +63,7 @@ public final class StreamInput {
                 .findFirst();
     }
 
-    private static List<String> describe(Schema schema) {
+    static List<String> describe(Schema schema) {
         return schema.getFields().stream()
                 .map(field -> "\"" + field.getName() + "\" (" + ValueType.of(field, null) + ")")
                 .toList();

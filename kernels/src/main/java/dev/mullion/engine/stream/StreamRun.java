@@ -4,6 +4,7 @@ import dev.mullion.engine.column.Batches;
 import dev.mullion.engine.column.Column;
 import dev.mullion.engine.column.Table;
 import dev.mullion.engine.function.Registry;
+import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.plan.Planner;
 import dev.mullion.engine.plan.Stage;
 import dev.mullion.engine.plan.StreamPlan;
@@ -22,6 +23,8 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
 import org.apache.arrow.memory.BufferAllocator;
@@ -48,20 +51,19 @@ public final class StreamRun {
     private final Sizes sizes = Sizes.configured();
     private final Map<String, String> notes = new TreeMap<>();
     private Pipeline pipeline;
+    private @Nullable CompactState compact;
     private long rows;
     private long lateRows;
     private long bytes;
     private boolean finished;
 
-    private StreamRun(Query query, String request, Schema schema, BufferAllocator allocator, Options options) {
+    private StreamRun(Plan bound, String request, Schema schema, BufferAllocator allocator, Options options) {
         this.request = request;
         this.schema = schema;
         this.allocator = allocator;
         this.options = options;
         workers = new Workers(options);
-        plan = StreamPlan.of(
-                new Planner(schema, NO_DICTIONARIES, Registry.byName()).plan(query),
-                schema.getFields().size());
+        plan = StreamPlan.of(bound, schema.getFields().size());
         input = new StreamInput(schema);
         List<StreamPlan.Step> steps = plan.steps();
         List<Integer> results = plan.plan().results();
@@ -73,6 +75,10 @@ public final class StreamRun {
         output = new RowCodec(plan.plan().schema().getFields());
         outputFrom = results.stream().mapToInt(last::indexOf).toArray();
         pipeline = newPipeline();
+    }
+
+    private StreamRun(Query query, String request, Schema schema, BufferAllocator allocator, Options options) {
+        this(new Planner(schema, NO_DICTIONARIES, Registry.byName()).plan(query), request, schema, allocator, options);
     }
 
     private Pipeline newPipeline() {
@@ -114,10 +120,44 @@ public final class StreamRun {
         return run;
     }
 
-    public void checkpoint(OutputStream out) throws IOException {
+    /** A run whose states are kept elsewhere, by {@link #load} and {@link #save}. Its schema has no dictionaries. */
+    public static StreamRun forManyStates(
+            Plan plan, String request, Schema schema, BufferAllocator allocator, Options options) {
+        StreamRun run = new StreamRun(plan, request, StreamInput.plain(schema, NO_DICTIONARIES), allocator, options);
+        run.checkStorable();
+        run.compact = new CompactState(List.of(request, run.pipeline.layout()), run.schema, run.pipeline.parts());
+        return run;
+    }
+
+    /** Replaces the state by one that {@link #save} gave, or by that of no rows. */
+    public void load(byte @Nullable [] saved) {
+        pipeline.clear();
+        CompactState.Loaded loaded = Objects.requireNonNull(compact).read(saved);
+        rows = loaded.rows();
+        bytes = loaded.heapBytes();
+    }
+
+    /** The state, or null if no later row needs any of it. */
+    public byte @Nullable [] save() {
+        bytes -= pipeline.dropIdle(true);
+        return pipeline.partitions() == 0 && pipeline.waitingRows() == 0
+                ? null
+                : Objects.requireNonNull(compact).write(rows);
+    }
+
+    /** The least watermark that may release a row or drop a partition, in the ticks of an ascending time. */
+    public OptionalLong nextDue() {
+        return pipeline.dueTimes().min();
+    }
+
+    private void checkStorable() {
         for (Stage stage : plan.plan().stages()) {
             stage.calls().forEach(call -> call.kernel().checkStorable(call.function()));
         }
+    }
+
+    public void checkpoint(OutputStream out) throws IOException {
+        checkStorable();
         bytes -= pipeline.dropIdle(true);
         Map<String, String> facts = new TreeMap<>(Map.of(
                 "request", request,
@@ -179,6 +219,11 @@ public final class StreamRun {
 
     public VectorSchemaRoot advance(Object watermark) {
         return call(null, NO_DICTIONARIES, null, pipeline.watermarkAt(watermark), Transaction.Ending.NONE);
+    }
+
+    /** A push and then an advance, as one call. */
+    public VectorSchemaRoot pushAndAdvance(VectorSchemaRoot batch, Object watermark) {
+        return call(batch, NO_DICTIONARIES, null, pipeline.watermarkAt(watermark), Transaction.Ending.NONE);
     }
 
     public VectorSchemaRoot advanceToLatest() {

@@ -21,6 +21,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.types.pojo.Field;
@@ -175,6 +176,25 @@ final class StreamWindow {
         Set<Integer> touched = IntStream.of(ids).boxed().collect(Collectors.toSet());
         return IntStream.concat(IntStream.of(ids), IntStream.of(others).filter(id -> !touched.contains(id)))
                 .toArray();
+    }
+
+    void clear() {
+        states.clear();
+        reached = null;
+    }
+
+    /** See {@link Pipeline#dueTimes}. */
+    LongStream dueTimes() {
+        TimeScale times = scale;
+        BigDecimal behind = memory;
+        if (times == null) {
+            return LongStream.empty();
+        }
+        return LongStream.concat(
+                states.firstDue().stream().mapToLong(due -> times.after(due, waiting.distance())),
+                behind == null
+                        ? LongStream.empty()
+                        : states.idleSince(times.order()).mapToLong(last -> times.after(last, behind)));
     }
 
     /** Forgets the partitions that no frame can reach any more, now and then. Returns the heap that this frees. */

@@ -95,6 +95,16 @@ record TimeScale(String name, ValueType type, KeyOrder order) {
         return atOrBefore(new BigDecimal(unscaled(time)).add(step), from.isInclusive());
     }
 
+    /** The time so far past one of an ascending key that is a long, rounded down. A null lies at an end of the range. */
+    long after(SortValue time, BigDecimal distance) {
+        if (!time.isValid()) {
+            return order.nullsFirst() ? Long.MIN_VALUE : Long.MAX_VALUE;
+        }
+        return atOrBefore(BigDecimal.valueOf(time.value()).add(distance), true)
+                .time()
+                .value();
+    }
+
     /** As {@link #back}, and further by what the sum of a float and a frame's offset can round away. */
     Watermark safelyBack(Watermark from, BigDecimal distance) {
         if (type.kind() != Kind.FLOAT || !from.time().isValid()) {

@@ -1,0 +1,82 @@
+package dev.mullion.engine.fragment;
+
+import dev.mullion.engine.plan.Plan;
+import dev.mullion.engine.plan.StreamPlan;
+import dev.mullion.engine.plan.WindowOrder;
+import dev.mullion.engine.stream.StreamRun;
+import dev.mullion.model.Options;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.OptionalLong;
+import java.util.function.IntPredicate;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** Continues the streams of one key after another, whose states the cluster stores. It holds no memory off the heap. */
+public final class StreamTask {
+    private static final DictionaryProvider NO_DICTIONARIES = new DictionaryProvider.MapDictionaryProvider();
+
+    /** A lateness longer than the range of timestamps, so that only the cluster's watermark releases rows. */
+    private static final Duration ANY_LATENESS =
+            ChronoUnit.MILLENNIA.getDuration().multipliedBy(600);
+
+    private final StreamRun run;
+    private final boolean followsWatermark;
+
+    /**
+     * @param rows those that have become final, which are the caller's to close
+     * @param state null if the key can be forgotten
+     * @param due the least watermark at which the key may have work without new rows
+     */
+    public record Outcome(VectorSchemaRoot rows, byte @Nullable [] state, OptionalLong due) {}
+
+    StreamTask(
+            Plan plan,
+            int inputs,
+            IntPredicate watermarked,
+            String request,
+            BufferAllocator allocator,
+            Options options) {
+        StreamPlan stream = StreamPlan.of(plan, inputs);
+        WindowOrder.Key time = stream.time();
+        followsWatermark = time != null && !time.descending() && time.slot() < inputs && watermarked.test(time.slot());
+        boolean waitsForWatermark =
+                followsWatermark && stream.isAllByTime() && options.lateness().isEmpty();
+        run = StreamRun.forManyStates(
+                plan,
+                request,
+                new Schema(plan.slots().subList(0, inputs)),
+                allocator,
+                waitsForWatermark ? options.withLateness(ANY_LATENESS) : options);
+    }
+
+    public Schema inputSchema() {
+        return run.inputSchema();
+    }
+
+    /** Whether the cluster has a watermark of the windows' first sort key, and that is ascending. */
+    public boolean followsWatermark() {
+        return followsWatermark;
+    }
+
+    /**
+     * @param state what the key's last outcome had, or null for a new key
+     * @param rows in any order, and borrowed
+     * @param watermark in the sort key's ticks, if the task follows one: after these, no row at or before it will come
+     */
+    public Outcome resume(byte @Nullable [] state, VectorSchemaRoot rows, OptionalLong watermark) {
+        run.load(state);
+        VectorSchemaRoot done = watermark.isPresent()
+                ? run.pushAndAdvance(rows, watermark.getAsLong())
+                : run.push(rows, NO_DICTIONARIES, null);
+        try {
+            return new Outcome(done, run.save(), watermark.isPresent() ? run.nextDue() : OptionalLong.empty());
+        } catch (RuntimeException | Error failure) {
+            done.close();
+            throw failure;
+        }
+    }
+}
