@@ -15,6 +15,7 @@
     <module>arrow-io</module>
     <module>benchmarks</module>
     <module>spark</module>
+    <module>spark/newest</module>
   </modules>
 
   <properties>
@@ -34,6 +35,8 @@
     <japicmp.skip>${unpublished}</japicmp.skip>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:ArrayRecordComponent:OFF -Xep:JavaDurationGetSecondsGetNano:OFF -Xep:JavaDurationGetSecondsToToSeconds:OFF -Xep:JavaLocalTimeGetNano:OFF -Xep:JavaLocalDateTimeGetNano:OFF -Xep:JavaInstantGetSecondsGetNano:OFF -Xep:JavaPeriodGetDays:OFF -XepExcludedPaths:.*/generated-sources/.*</errorprone.flags>
     <test.jvm.flags>--add-opens=java.base/java.nio=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow --enable-native-access=ALL-UNNAMED -Xmx2g</test.jvm.flags>
+    <!-- Of the options that spark-submit gives a JVM, those that the tests and the benchmark need. -->
+    <spark.jvm.flags>--add-modules=jdk.incubator.vector --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/jdk.internal.ref=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED -Dio.netty.tryReflectionSetAccessible=true -XX:+IgnoreUnrecognizedVMOptions --sun-misc-unsafe-memory-access=allow</spark.jvm.flags>
   </properties>
 
   <dependencyManagement>

@@ -13,8 +13,9 @@
 
   <properties>
     <module.name>dev.mullion.spark</module.name>
-    <!-- Of the options that spark-submit gives a JVM, those that the tests and the benchmark need. -->
-    <spark.jvm.flags>--add-modules=jdk.incubator.vector --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/jdk.internal.ref=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED -Dio.netty.tryReflectionSetAccessible=true -XX:+IgnoreUnrecognizedVMOptions --sun-misc-unsafe-memory-access=allow</spark.jvm.flags>
+    <!-- The oldest Spark that the jar serves, and its Arrow. newest/pom.xml runs the same classes on the newest. -->
+    <spark.version>4.0.5</spark.version>
+    <arrow.version>18.1.0</arrow.version>
   </properties>
 
   <dependencies>
@@ -22,7 +23,7 @@
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.13</artifactId>
-      <version>4.3.0</version>
+      <version>${spark.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -56,45 +57,62 @@
           </environmentVariables>
         </configuration>
       </plugin>
+      <plugin>
+        <!-- The one jar that a cluster needs: this module, the kernels and RE2/J. -->
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <shadedArtifactAttached>true</shadedArtifactAttached>
+              <shadedClassifierName>bundle</shadedClassifierName>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <includes>
+                  <include>dev.mullion:*</include>
+                  <include>com.google.re2j:re2j</include>
+                </includes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>**/module-info.class</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <relocations>
+                <relocation>
+                  <pattern>com.google.re2j</pattern>
+                  <shadedPattern>dev.mullion.shaded.re2j</shadedPattern>
+                </relocation>
+              </relocations>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/NOTICE</resource>
+                  <file>${project.basedir}/src/bundle/NOTICE</file>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 
   <profiles>
-    <!-- Runs WindowBenchmark in the test phase; see docs/spark.md. -->
+    <!-- The oldest Spark does not start on these JDKs, so there the tests run on the newest alone. -->
     <profile>
-      <id>spark-benchmark</id>
+      <id>newer-jdk</id>
+      <activation>
+        <jdk>[23,)</jdk>
+      </activation>
       <properties>
-        <master>local[2]</master>
-        <rows>10000000</rows>
-        <runs>3</runs>
-        <segmentTrees>false</segmentTrees>
-        <workloads>delta,moving-max,ten-features</workloads>
+        <skipTests>true</skipTests>
       </properties>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>org.codehaus.mojo</groupId>
-            <artifactId>exec-maven-plugin</artifactId>
-            <version>3.5.0</version>
-            <executions>
-              <execution>
-                <phase>test</phase>
-                <goals>
-                  <goal>exec</goal>
-                </goals>
-                <configuration>
-                  <executable>${java.home}/bin/java</executable>
-                  <classpathScope>test</classpathScope>
-                  <commandlineArgs>${test.jvm.flags} ${spark.jvm.flags} -Xmx3g -Dspark.sql.window.segmentTree.enabled=${segmentTrees} -classpath %classpath dev.mullion.spark.WindowBenchmark ${master} ${rows} ${runs} ${workloads}</commandlineArgs>
-                  <environmentVariables>
-                    <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
-                  </environmentVariables>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
     </profile>
   </profiles>
 </project>

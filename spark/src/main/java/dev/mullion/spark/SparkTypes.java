@@ -3,6 +3,9 @@ package dev.mullion.spark;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.model.RequestException;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +31,12 @@ final class SparkTypes {
      */
     private static final String ORIGIN = "ARROW:extension:mullion.spark.type";
 
+    /** Spark 4.3 added its last parameter, and dropped the overload without it. */
+    private static final Method TO_ARROW_SCHEMA = Stream.of(ArrowUtils.class.getMethods())
+            .filter(method -> method.getName().equals("toArrowSchema"))
+            .max(Comparator.comparingInt(Method::getParameterCount))
+            .orElseThrow();
+
     private SparkTypes() {}
 
     static Schema toArrow(StructType schema, String zone) {
@@ -36,23 +45,29 @@ final class SparkTypes {
     }
 
     private static Field toArrow(StructField column, String zone) {
-        boolean refuseDuplicateNames = false;
-        boolean largeOffsets = false;
-        boolean lossless = true;
-        Field field = ArrowUtils.toArrowSchema(
-                        new StructType().add(column.name(), column.dataType()),
-                        zone,
-                        refuseDuplicateNames,
-                        largeOffsets,
-                        lossless)
-                .getFields()
-                .get(0);
+        Field field = sparksOwnField(column, zone);
         if (ValueType.of(field, null).kind() != Kind.OPAQUE) {
             return field;
         }
         Map<String, String> metadata = new HashMap<>(field.getMetadata());
         metadata.put(ORIGIN, column.dataType().json());
         return new Field(field.getName(), new FieldType(true, field.getType(), null, metadata), field.getChildren());
+    }
+
+    private static Field sparksOwnField(StructField column, String zone) {
+        boolean refuseDuplicateNames = false;
+        boolean largeOffsets = false;
+        boolean lossless = true;
+        Object[] arguments = {
+            new StructType().add(column.name(), column.dataType()), zone, refuseDuplicateNames, largeOffsets, lossless
+        };
+        try {
+            Object schema = TO_ARROW_SCHEMA.invoke(null, Arrays.copyOf(arguments, TO_ARROW_SCHEMA.getParameterCount()));
+            return ((Schema) schema).getFields().get(0);
+        } catch (ReflectiveOperationException e) {
+            throw new RequestException("column \"" + column.name() + "\" has the type "
+                    + column.dataType().simpleString() + ", which Spark cannot convert to Arrow: " + e.getCause());
+        }
     }
 
     /** The Spark type of a field that {@link #exchanged} gave. */

@@ -19,7 +19,6 @@ import org.apache.spark.sql.catalyst.CatalystTypeConverters;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.execution.arrow.ArrowWriter;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.sql.util.ArrowUtils;
 
 /** A seeded table with nulls and ties in every column but {@code id}, which numbers its rows. */
 record Events(List<Row> rows) {
@@ -57,8 +56,7 @@ record Events(List<Row> rows) {
     /** The local engine's result on the rows in their order. */
     List<List<Object>> local(WindowPlan plan) {
         try (BufferAllocator allocator = new RootAllocator();
-                VectorSchemaRoot table =
-                        VectorSchemaRoot.create(ArrowUtils.toArrowSchema(SCHEMA, "UTC", false), allocator)) {
+                VectorSchemaRoot table = VectorSchemaRoot.create(SparkTypes.toArrow(SCHEMA, "UTC"), allocator)) {
             ArrowWriter writer = ArrowWriter.create(table);
             var toInternal = CatalystTypeConverters.createToCatalystConverter(SCHEMA);
             rows.forEach(row -> writer.write((InternalRow) toInternal.apply(row)));

@@ -1,6 +1,7 @@
 package dev.mullion.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import java.util.Arrays;
 import java.util.List;
@@ -27,7 +28,9 @@ class TypesTest extends SparkTest {
             "timestamp_micros(id)",
             "make_dt_interval(int(id))",
             "make_ym_interval(int(id))",
-            "make_interval(int(id), 1, 0, 2, 3000000)",
+            // Before 4.3, Spark's own conversion to Arrow refuses hours that come to more than 292 years.
+            "make_interval(int(id), 1, 0, 2, " + (SPARK.version().matches("4\\.[012]\\..*") ? 2_000_000 : 3_000_000)
+                    + ")",
             "array(id, NULL)",
             "array(collate(string(id), 'UNICODE_CI'))",
             "map(string(id), array(id))",
@@ -82,6 +85,7 @@ class TypesTest extends SparkTest {
 
     @Test
     void timesOfDay() {
+        assumeFalse(SPARK.version().startsWith("4.0."), "Spark 4.0 has no TIME");
         Dataset<Row> result = apply(
                 SPARK.sql("SELECT 1 AS g, TIME '01:02:03.5' AS t"),
                 "max(t) OVER (PARTITION BY g) AS a, CAST('04:05:06' AS TIME) AS b");

@@ -80,11 +80,11 @@ public record Chunk(int rows, int nulls, List<ArrowBuf> buffers, List<Chunk> chi
 
     /** Makes a vector share these buffers. Those of another root allocator cannot be shared, and are copied. */
     public void loadInto(FieldVector vector) {
-        BufferAllocator allocator = vector.getAllocator();
         List<ArrowBuf> held = new ArrayList<>();
         try {
             for (ArrowBuf buffer : buffers) {
-                held.add(share(buffer, allocator));
+                // Not asked sooner: in Arrow 18 a vector of the null type, which has no buffers, throws.
+                held.add(share(buffer, vector.getAllocator()));
             }
             vector.loadFieldBuffers(new ArrowFieldNode(rows, nulls), held);
         } finally {
