@@ -87,6 +87,12 @@ def build_jar():
                        cwd=ROOT, check=True, stdout=sys.stderr)
 
 
+def run_class(name, *arguments):
+    """What a main class of the jar prints."""
+    return subprocess.run([JAVA, "-Xmx4g", "-XX:+UseSerialGC", "--add-opens=java.base/java.nio=ALL-UNNAMED", "-cp", JAR,
+                           f"dev.mullion.benchmarks.{name}", *map(str, arguments)], stdout=subprocess.PIPE, text=True, check=True).stdout
+
+
 class Bench:
     """Every figure is the best of `repeats` calls, but a peer that is far behind the other is called once."""
 

@@ -8,7 +8,7 @@ import breadth as broader_requests
 import everyday as everyday_requests
 import neighbours as neighbouring_requests
 from functions import functions
-from measure import DEFAULT, Case
+from measure import DEFAULT, Case, run_class
 from report import Report, ms, ratio
 from tables import NULL_PERCENTS, SCALE, SMALL_BATCH_ROWS, VALUE_TYPES
 from workloads import WORKLOADS, X, per_group, rows
@@ -238,6 +238,20 @@ def small(bench):
                   [("delta", run.ms["duckDb"], run.ms["mullion"])])
 
 
+def streams(bench):
+    """a stream against one apply, single rows against more state, and the memory of a state"""
+    run = bench.jmh([replace(REFERENCE["ten-features"], table="arrival")], DEFAULT, "StreamBenchmark").ms
+    per_key, shorter, longer = map(float, run_class("StreamMemory", bench.tables.rows).split())
+    report = ratios("Streams", ("First", "Second"), [(label, run[first], run[second]) for label, first, second in (
+        ("`ten-features` in batches of 8,192 rows, to one `apply`", "inBatches", "wholeTable"),
+        ("`peek` with 5,000 rows in the frames, to 50", "peekLongFrames", "peekShortFrames"),
+        ("`push` with 5,000 rows in the frames, to 50", "pushLongFrames", "pushShortFrames"),
+        ("`apply` on those 5,000 rows, to `peek`", "applyToHistory", "peekLongFrames"),
+        ("`push` among a million keys, to a thousand", "pushManyKeys", "pushFewKeys"))])
+    return replace(report, note=f"A running sum and a `lag` hold {per_key:.0f} bytes a key. With keys that come and go, the state "
+                                f"is {shorter / 1e6:.1f} MB, and after ten times the rows {ratio(longer / shorter)} times that.")
+
+
 SUITES = {suite.__name__: suite for suite in (
     workloads, everyday, neighbours, breadth, functions, shapes, types, frames, nulls, skew, simd, loops, threads, scaling,
-    memory, index, small, dialects)}
+    memory, index, small, dialects, streams)}

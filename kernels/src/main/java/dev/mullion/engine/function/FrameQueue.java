@@ -118,7 +118,7 @@ public final class FrameQueue {
         long[] places = queues.words();
         if ((places[WIDTH * partition + SIZE] + more) * stride > rowsOf(queues, partition).length) {
             long kept = places[WIDTH * partition + SIZE] - places[WIDTH * partition + START];
-            moveTo(queues, partition, kept + more + kept / 2 + Math.min(3L * more, 32));
+            moveTo(queues, partition, 2 * kept + more);
         }
         return rowsOf(queues, partition);
     }
