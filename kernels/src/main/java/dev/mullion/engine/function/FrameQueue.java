@@ -18,15 +18,15 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of a frame that trails the current row, kept for each partition in one array. An array is only ever written
- * past what its earlier summaries use, so a copy of a summary's longs is a copy of the queue.
+ * The rows of a frame that trails the current row, kept for each partition in a ring. A ring is only ever written where
+ * the summary that was copied has nothing in use, so a copy of a summary's longs is a copy of the queue.
  *
- * <p>A place is a row's number in its array. A row is a long of validity bits, its operands' values, its sort key's code
- * if the frame reads that, and some longs that are the caller's.
+ * <p>A place is a row's number, which wraps around in a ring of a power of two rows. A row is a long of validity bits, its
+ * operands' values, its sort key's code if the frame reads that, and some longs that are the caller's.
  */
 public final class FrameQueue {
-    /** The longs of a partition in a summary of queues: four places. */
-    public static final int WIDTH = 4;
+    /** The longs of a partition in a summary of queues: four places, and the rows that its ring has room for. */
+    public static final int WIDTH = 5;
 
     /** The first row of the last frame. */
     public static final int START = 0;
@@ -38,6 +38,8 @@ public final class FrameQueue {
     public static final int PIVOT = 2;
 
     private static final int SIZE = 3;
+    private static final int CAPACITY = 4;
+    private static final int MOST_ROOM_PER_ROW = 16;
     private static final long HAS_KEY = Long.MIN_VALUE;
     private static final long[] NO_ROWS = {};
 
@@ -87,7 +89,7 @@ public final class FrameQueue {
         return step.isPresent() && step.getAsLong() <= (isEnd ? 1 : 0) ? step : OptionalLong.empty();
     }
 
-    /** The frame of each row to be computed, as places in its partition's array. */
+    /** The frame of each row to be computed, as places in its partition's ring. */
     public FrameRanges append(PartitionRuns runs, Lane[] operands, Summary queues, Scratch scratch) {
         FrameRanges frames = new FrameRanges(scratch.ints(runs.rows()), scratch.ints(runs.rows()));
         int[] peerEnds = range == null ? frames.ends() : runs.peerEnds(scratch);
@@ -96,13 +98,14 @@ public final class FrameQueue {
             int from = runs.starts()[p];
             int to = runs.starts()[p + 1];
             if (from < to) {
-                long[] rows = withRoom(queues, p, to - from);
+                makeRoom(queues, p, to - from);
+                Ring ring = ringOf(queues, p);
                 int shift = (int) places[WIDTH * p + SIZE] - from;
-                store(operands, from, to, rows, shift);
+                store(operands, from, to, ring, shift);
                 if (range == null) {
                     locateRows(from, to, shift, (int) places[WIDTH * p + START], frames);
                 } else {
-                    locateKeys(rows, from, to, shift, peerEnds, places, WIDTH * p, frames);
+                    locateKeys(ring, from, to, shift, peerEnds, places, WIDTH * p, frames);
                 }
                 places[WIDTH * p + SIZE] = to + (long) shift;
             }
@@ -110,62 +113,105 @@ public final class FrameQueue {
         return frames;
     }
 
-    public static long[] rowsOf(Summary queues, int partition) {
-        return queues.object(partition) instanceof long[] rows ? rows : NO_ROWS;
-    }
-
-    private long[] withRoom(Summary queues, int partition, int more) {
-        long[] places = queues.words();
-        if ((places[WIDTH * partition + SIZE] + more) * stride > rowsOf(queues, partition).length) {
-            long kept = places[WIDTH * partition + SIZE] - places[WIDTH * partition + START];
-            moveTo(queues, partition, 2 * kept + more);
+    /** One partition's rows. */
+    public record Ring(long[] words, int mask, int stride, int extra) {
+        int at(int place) {
+            return (place & mask) * stride;
         }
-        return rowsOf(queues, partition);
+
+        /** The first operand at a place, or 0 if that is null. */
+        public long valueAt(int place) {
+            return words[at(place) + 1];
+        }
+
+        public byte validAt(int place) {
+            return (byte) (words[at(place)] & 1);
+        }
+
+        /** Where the caller's longs of a place start. */
+        public int extraAt(int place) {
+            return at(place) + extra;
+        }
+
+        boolean hasKey(int place) {
+            return words[at(place)] < 0;
+        }
+
+        long codeAt(int place) {
+            return words[at(place) + extra - 1];
+        }
     }
 
-    /** Moves a partition's rows to a new array that holds nothing else. */
+    public Ring ringOf(Summary queues, int partition) {
+        long[] words = queues.object(partition) instanceof long[] found ? found : NO_ROWS;
+        return new Ring(words, (int) queues.words()[WIDTH * partition + CAPACITY] - 1, stride, extraAt);
+    }
+
+    private void makeRoom(Summary queues, int partition, int more) {
+        long[] places = queues.words();
+        int state = WIDTH * partition;
+        long needed = places[state + SIZE] - places[state + START] + more;
+        long capacity = places[state + CAPACITY];
+        if (needed > capacity || needed < capacity / MOST_ROOM_PER_ROW) {
+            moveTo(queues, partition, needed);
+        } else if (places[state + START] >= capacity) {
+            renumber(places, state, places[state + START] & -capacity);
+        }
+    }
+
+    private static void renumber(long[] places, int state, long first) {
+        for (int place = START; place <= SIZE; place++) {
+            places[state + place] = Math.max(0, places[state + place] - first);
+        }
+    }
+
+    /** Moves a partition's rows to the start of the least ring that holds them, in which all else is zeros. */
     public void trim(Summary queues, int partition) {
         long[] places = queues.words();
-        moveTo(queues, partition, places[WIDTH * partition + SIZE] - places[WIDTH * partition + START]);
-        long[] rows = rowsOf(queues, partition);
-        for (long at = stride * Math.max(0, places[WIDTH * partition + PIVOT]); at < rows.length; at += stride) {
-            Arrays.fill(rows, (int) at + extraAt, (int) at + stride, 0);
+        int state = WIDTH * partition;
+        moveTo(queues, partition, places[state + SIZE] - places[state + START]);
+        Ring ring = ringOf(queues, partition);
+        for (int place = (int) places[state + PIVOT]; place < places[state + SIZE]; place++) {
+            Arrays.fill(ring.words, ring.extraAt(place), ring.at(place) + stride, 0);
         }
     }
 
-    private void moveTo(Summary queues, int partition, long capacity) {
+    private void moveTo(Summary queues, int partition, long rows) {
         long[] places = queues.words();
-        long start = places[WIDTH * partition + START];
-        long[] moved = new long[Math.min(Scratch.roomFor(capacity * stride), (int) (capacity * stride))];
-        int used = (int) (places[WIDTH * partition + SIZE] - start) * stride;
-        System.arraycopy(rowsOf(queues, partition), (int) start * stride, moved, 0, used);
-        for (int word = 0; word < WIDTH; word++) {
-            places[WIDTH * partition + word] = Math.max(0, places[WIDTH * partition + word] - start);
-        }
+        int state = WIDTH * partition;
+        long capacity = rows <= 1 ? rows : 2 * Long.highestOneBit(rows - 1);
+        long[] moved = new long[(int) Math.min(Scratch.roomFor(capacity * stride), capacity * stride)];
+        Ring ring = ringOf(queues, partition);
+        int used = (int) (places[state + SIZE] - places[state + START]) * stride;
+        int first = used == 0 ? 0 : ring.at((int) places[state + START]);
+        int beforeEdge = Math.min(used, ring.words.length - first);
+        System.arraycopy(ring.words, first, moved, 0, beforeEdge);
+        System.arraycopy(ring.words, 0, moved, beforeEdge, used - beforeEdge);
+        renumber(places, state, places[state + START]);
+        places[state + CAPACITY] = capacity;
         queues.setObject(partition, moved);
     }
 
-    private void store(Lane[] operands, int from, int to, long[] rows, int shift) {
-        for (int row = from; row < to; row++) {
-            int first = (row + shift) * stride;
-            int at = first + 1;
-            long flags = 0;
-            for (int i = 0; i < isWide.length; i++) {
-                long valid = operands[i].valid()[row];
-                flags |= valid << i;
-                rows[at++] = operands[i].values()[row] & -valid;
-                if (isWide[i]) {
-                    rows[at++] = operands[i].high()[row] & -valid;
-                }
+    private void store(Lane[] operands, int from, int to, Ring ring, int shift) {
+        long[] words = ring.words;
+        for (int i = 0, word = 1; i < isWide.length; word += isWide[i++] ? 2 : 1) {
+            long[] values = operands[i].values();
+            byte[] valid = operands[i].valid();
+            for (int row = from; row < to; row++) {
+                int at = ring.at(row + shift);
+                words[at] = (i == 0 ? 0 : words[at]) | (long) valid[row] << i;
+                words[at + word] = values[row] & -valid[row];
             }
-            if (range != null) {
-                Lane key = operands[isWide.length];
-                long valid = key.valid()[row];
-                flags |= HAS_KEY & -valid;
-                rows[at] =
-                        (SortCode.of(range.type().kind(), key.values()[row]) ^ (range.descending() ? -1 : 0)) & -valid;
+            for (int row = from; isWide[i] && row < to; row++) {
+                words[ring.at(row + shift) + word + 1] = operands[i].high()[row] & -valid[row];
             }
-            rows[first] = flags;
+        }
+        for (int row = from; range != null && row < to; row++) {
+            Lane key = operands[isWide.length];
+            long valid = key.valid()[row];
+            long code = SortCode.of(range.type().kind(), key.values()[row]) ^ (range.descending() ? -1 : 0);
+            words[ring.at(row + shift)] |= HAS_KEY & -valid;
+            words[ring.extraAt(row + shift) - 1] = code & -valid;
         }
     }
 
@@ -177,25 +223,25 @@ public final class FrameQueue {
     }
 
     private void locateKeys(
-            long[] rows, int from, int to, int shift, int[] peerEnds, long[] places, int state, FrameRanges frames) {
+            Ring ring, int from, int to, int shift, int[] peerEnds, long[] places, int state, FrameRanges frames) {
         int start = (int) places[state + START];
         int end = (int) places[state + END];
         for (int row = from; row < to; row = peerEnds[row]) {
             int place = row + shift;
-            boolean hasKey = rows[place * stride] < 0;
-            start = hasKey ? follow(rows, start, place, toStart) : place;
-            end = hasKey && toEnd <= 0 ? follow(rows, Math.max(start, end), place, toEnd) : peerEnds[row] + shift;
+            boolean hasKey = ring.hasKey(place);
+            start = hasKey ? follow(ring, start, place, toStart) : place;
+            end = hasKey && toEnd <= 0 ? follow(ring, Math.max(start, end), place, toEnd) : peerEnds[row] + shift;
             Arrays.fill(frames.starts(), row, peerEnds[row], start);
             Arrays.fill(frames.ends(), row, peerEnds[row], end);
         }
     }
 
     /** The first row from an edge on whose key is at least that at a place plus a step, which is not positive. */
-    private int follow(long[] rows, int edge, int place, long step) {
-        long code = rows[place * stride + extraAt - 1];
+    private static int follow(Ring ring, int edge, int place, long step) {
+        long code = ring.codeAt(place);
         long target = code + step > code ? Long.MIN_VALUE : code + step;
         int found = edge;
-        while (found < place && (rows[found * stride] >= 0 || rows[found * stride + extraAt - 1] < target)) {
+        while (found < place && (!ring.hasKey(found) || ring.codeAt(found) < target)) {
             found++;
         }
         return found;
@@ -209,31 +255,17 @@ public final class FrameQueue {
     }
 
     /** Copies the operands of some places to lanes, from {@code at} on. */
-    public void load(long[] rows, int from, int to, Lane[] into, int at) {
+    public void load(Ring ring, int from, int to, Lane[] into, int at) {
         for (int i = 0, word = 1; i < isWide.length; word += isWide[i++] ? 2 : 1) {
             long[] values = into[i].values();
             byte[] valid = into[i].valid();
             for (int place = from; place < to; place++) {
-                values[at + place - from] = rows[place * stride + word];
-                valid[at + place - from] = (byte) (rows[place * stride] >>> i & 1);
+                values[at + place - from] = ring.words[ring.at(place) + word];
+                valid[at + place - from] = (byte) (ring.words[ring.at(place)] >>> i & 1);
             }
             for (int place = from; isWide[i] && place < to; place++) {
-                into[i].high()[at + place - from] = rows[place * stride + word + 1];
+                into[i].high()[at + place - from] = ring.words[ring.at(place) + word + 1];
             }
         }
-    }
-
-    /** The first operand at a place, or 0 if that is null. */
-    public long valueAt(long[] rows, int place) {
-        return rows[place * stride + 1];
-    }
-
-    public byte validAt(long[] rows, int place) {
-        return (byte) (rows[place * stride] & 1);
-    }
-
-    /** Where the caller's longs of a place start. */
-    public int extraAt(int place) {
-        return place * stride + extraAt;
     }
 }

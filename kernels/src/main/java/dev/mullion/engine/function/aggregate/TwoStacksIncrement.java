@@ -79,7 +79,7 @@ public record TwoStacksIncrement(AggregateKernel kernel, FrameQueue queue) imple
             entering = queue.lanes(count, scratch);
             for (int p = 0; p < runs.partitions(); p++) {
                 int to = endOf(p) + firstEntering[p + 1] - firstEntering[p];
-                queue.load(FrameQueue.rowsOf(queues, p), endOf(p), to, entering, firstEntering[p]);
+                queue.load(queue.ringOf(queues, p), endOf(p), to, entering, firstEntering[p]);
             }
             accumulator = kernel.accumulator().specializedFor(entering, count);
             firstTail = SEED + runs.partitions();
@@ -99,7 +99,7 @@ public record TwoStacksIncrement(AggregateKernel kernel, FrameQueue queue) imple
         void go(int partition, int from, int to) {
             int[] starts = frames.starts();
             int[] ends = frames.ends();
-            long[] rows = FrameQueue.rowsOf(queues, partition);
+            FrameQueue.Ring ring = queue.ringOf(queues, partition);
             long[] places = queues.words();
             int end = endOf(partition);
             int toLane = firstEntering[partition] - end;
@@ -108,7 +108,7 @@ public record TwoStacksIncrement(AggregateKernel kernel, FrameQueue queue) imple
             for (int first = from, row = from; row < to; first = row) {
                 if (starts[row] > pivot) {
                     pivot = TwoStackBlocks.nextPivot(starts[row], ends[row], end);
-                    stackTails(rows, starts[row], pivot);
+                    stackTails(ring, starts[row], pivot);
                     end = pivot;
                     head = AggregateKernel.EMPTY;
                 }
@@ -117,7 +117,7 @@ public record TwoStacksIncrement(AggregateKernel kernel, FrameQueue queue) imple
                     tails[row] = starts[row] < pivot ? firstTail + row : AggregateKernel.EMPTY;
                 }
                 for (int each = first; each < row && starts[each] < pivot; each++) {
-                    copy(rows, queue.extraAt(starts[each]), states, (firstTail + each) * width);
+                    copy(ring.words(), ring.extraAt(starts[each]), states, (firstTail + each) * width);
                 }
                 accumulator.scan(entering, toLane + end, ends[row - 1] - end, 1, states, head, firstHead);
                 head = heads[row - 1];
@@ -132,18 +132,18 @@ public record TwoStacksIncrement(AggregateKernel kernel, FrameQueue queue) imple
         }
 
         /** These rows all lie past the pivot before, so no earlier summary has a tail among them. */
-        private void stackTails(long[] rows, int start, int pivot) {
+        private void stackTails(FrameQueue.Ring ring, int start, int pivot) {
             Scratch.Mark mark = scratch.mark();
             int count = pivot - start;
             Lane[] lanes = queue.lanes(count, scratch);
-            queue.load(rows, start, pivot, lanes, 0);
+            queue.load(ring, start, pivot, lanes, 0);
             long[] stack = scratch.longs((count + 1L) * width);
             Arrays.fill(stack, 0, width, 0);
             kernel.accumulator()
                     .specializedFor(lanes, count)
                     .scan(lanes, count - 1, count, -1, stack, AggregateKernel.EMPTY, 1);
             for (int i = 0; i < count; i++) {
-                copy(stack, (i + 1) * width, rows, queue.extraAt(start + i));
+                copy(stack, (i + 1) * width, ring.words(), ring.extraAt(start + i));
             }
             scratch.release(mark);
         }

@@ -22,7 +22,7 @@ record SlidingFloatSums(RunningFloatSums sums, FrameQueue queue) implements Incr
         long[] places = queues.words();
         long[] states = summary.words();
         for (int p = 0; p < runs.partitions(); p++) {
-            long[] rows = FrameQueue.rowsOf(queues, p);
+            FrameQueue.Ring ring = queue.ringOf(queues, p);
             int start = (int) places[FrameQueue.WIDTH * p + FrameQueue.START];
             int end = (int) places[FrameQueue.WIDTH * p + FrameQueue.END];
             for (int row = runs.starts()[p]; row < runs.starts()[p + 1]; row++) {
@@ -33,10 +33,10 @@ record SlidingFloatSums(RunningFloatSums sums, FrameQueue queue) implements Incr
                 }
                 for (; start < frames.starts()[row]; start++) {
                     RunningFloatSums.add(
-                            queue.valueAt(rows, start), queue.validAt(rows, start), -1, p, states, summary);
+                            ring.valueAt(start), ring.validAt(start), -1, p, states, summary);
                 }
                 for (; end < frames.ends()[row]; end++) {
-                    RunningFloatSums.add(queue.valueAt(rows, end), queue.validAt(rows, end), 1, p, states, summary);
+                    RunningFloatSums.add(ring.valueAt(end), ring.validAt(end), 1, p, states, summary);
                 }
                 sums.result(p, states, summary, out, row);
             }
