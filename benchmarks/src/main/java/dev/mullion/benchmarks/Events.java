@@ -1,18 +1,19 @@
 package dev.mullion.benchmarks;
 
-import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.vector.types.TimeUnit;
-import java.util.SplittableRandom;
-import org.apache.arrow.vector.BigIntVector;
-import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.vector.types.pojo.ArrowType;
 import java.util.List;
-import org.apache.arrow.vector.Float8Vector;
+import java.util.SplittableRandom;
 import java.util.function.LongUnaryOperator;
-import org.apache.arrow.vector.types.pojo.Schema;
-import org.apache.arrow.vector.types.pojo.Field;
-import org.apache.arrow.vector.types.FloatingPointPrecision;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.BigIntVector;
+import org.apache.arrow.vector.Float8Vector;
 import org.apache.arrow.vector.TimeStampVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.types.FloatingPointPrecision;
+import org.apache.arrow.vector.types.TimeUnit;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
+
 /** A reusable batch of events with an int64 key {@code k}, a timestamp {@code t} and a float64 {@code x}. */
 final class Events implements AutoCloseable {
     static final Schema SCHEMA = new Schema(List.of(

@@ -1,20 +1,20 @@
 package dev.mullion.benchmarks;
 
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import org.apache.arrow.vector.ipc.ArrowReader;
-import org.apache.arrow.vector.types.pojo.Schema;
-import java.io.IOException;
-import org.apache.arrow.vector.VectorSchemaRoot;
-import dev.mullion.WindowStream;
 import dev.mullion.Mullion;
-import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
-import dev.mullion.model.Options;
 import dev.mullion.WindowPlan;
+import dev.mullion.WindowStream;
+import dev.mullion.model.Options;
+import java.io.IOException;
+import java.util.List;
 import java.util.function.LongUnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
-import java.util.stream.Collectors;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Setup;
@@ -32,7 +32,9 @@ public class StreamBenchmark extends SingleCalls {
 
     /** Sums, means and extremes over an hour, a day and a week. */
     private static final WindowPlan VELOCITY = Mullion.sql(Stream.of("sum", "avg", "max")
-            .flatMap(function -> Stream.of(1, 24, 168).map(hours -> "%s(x) OVER (PARTITION BY k ORDER BY t RANGE INTERVAL %d HOUR PRECEDING) AS %1$s%2$d".formatted(function, hours)))
+            .flatMap(function -> Stream.of(1, 24, 168)
+                    .map(hours -> "%s(x) OVER (PARTITION BY k ORDER BY t RANGE INTERVAL %d HOUR PRECEDING) AS %1$s%2$d"
+                            .formatted(function, hours)))
             .collect(Collectors.joining(", ")));
 
     private @Nullable Service service;
@@ -40,7 +42,8 @@ public class StreamBenchmark extends SingleCalls {
     private static final class Shared {
         static final BufferAllocator ALLOCATOR = Fixture.SHARED.allocator();
         static final VectorSchemaRoot HISTORY = new Events(ALLOCATOR).next(5000, WEEK / 5000, time -> 0);
-        static final List<ArrowRecordBatch> BATCHES = Inputs.split(Fixture.SHARED.first().table(), BATCH_ROWS);
+        static final List<ArrowRecordBatch> BATCHES =
+                Inputs.split(Fixture.SHARED.first().table(), BATCH_ROWS);
     }
 
     /** A stream whose keys take turns, and each have so many rows in a week. */
@@ -54,7 +57,8 @@ public class StreamBenchmark extends SingleCalls {
             step = WEEK / keys / rowsEach;
             keyAt = time -> time / step * 7919 % keys;
             for (int left = 2 * keys * rowsEach; left > 0; left -= BATCH_ROWS) {
-                stream.push(events.next(Math.min(left, BATCH_ROWS), step, keyAt)).close();
+                stream.push(events.next(Math.min(left, BATCH_ROWS), step, keyAt))
+                        .close();
             }
         }
 
@@ -92,7 +96,10 @@ public class StreamBenchmark extends SingleCalls {
     @Benchmark
     public void wholeTable() {
         Workload workload = Fixture.SHARED.first();
-        workload.spec().plan().apply(workload.table(), Shared.ALLOCATOR, ONE_THREAD).close();
+        workload.spec()
+                .plan()
+                .apply(workload.table(), Shared.ALLOCATOR, ONE_THREAD)
+                .close();
     }
 
     @Benchmark

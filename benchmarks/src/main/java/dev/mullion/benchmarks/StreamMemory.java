@@ -1,10 +1,11 @@
 package dev.mullion.benchmarks;
 
+import dev.mullion.Mullion;
+import dev.mullion.WindowPlan;
+import dev.mullion.WindowStream;
 import java.lang.management.ManagementFactory;
 import org.apache.arrow.memory.BufferAllocator;
-import dev.mullion.WindowPlan;
-import dev.mullion.Mullion;
-import dev.mullion.WindowStream;
+
 /** Prints the heap that streams hold, as the collector finds it: bytes for each key, and after ten times the rows. */
 public final class StreamMemory {
     private static final int KEYS = 1_000_000;
@@ -29,7 +30,8 @@ public final class StreamMemory {
         long before = used(allocator);
         try (WindowStream stream = plan.stream(Events.SCHEMA, allocator)) {
             for (int rows = 0; rows < 2 * keys; rows += BATCH_ROWS) {
-                stream.push(events.next(BATCH_ROWS, 1, time -> time % keys * 2_654_435_761L)).close();
+                stream.push(events.next(BATCH_ROWS, 1, time -> time % keys * 2_654_435_761L))
+                        .close();
             }
             return (double) (used(allocator) - before) / keys;
         }
@@ -37,13 +39,18 @@ public final class StreamMemory {
 
     /** There are a hundred rows a second, and each key has ten in the ten seconds that it lives. */
     private static void keysThatComeAndGo(Events events, BufferAllocator allocator, long rows) {
-        WindowPlan plan = Mullion.sql("avg(x) OVER (PARTITION BY k ORDER BY t RANGE INTERVAL 1 HOUR PRECEDING) AS mean");
+        WindowPlan plan =
+                Mullion.sql("avg(x) OVER (PARTITION BY k ORDER BY t RANGE INTERVAL 1 HOUR PRECEDING) AS mean");
         long before = used(allocator);
         try (WindowStream stream = plan.stream(Events.SCHEMA, allocator)) {
             long pushed = 0;
             for (long end : new long[] {rows, 10 * rows}) {
                 for (; pushed < end; pushed += BATCH_ROWS) {
-                    stream.push(events.next(BATCH_ROWS, SECOND / 100, time -> time / (10 * SECOND) * 100 + time / (SECOND / 100) % 100)).close();
+                    stream.push(events.next(
+                                    BATCH_ROWS,
+                                    SECOND / 100,
+                                    time -> time / (10 * SECOND) * 100 + time / (SECOND / 100) % 100))
+                            .close();
                     stream.advance().close();
                 }
                 System.out.println(used(allocator) - before);

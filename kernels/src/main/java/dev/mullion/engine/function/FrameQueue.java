@@ -39,6 +39,8 @@ public final class FrameQueue {
 
     private static final int SIZE = 3;
     private static final int CAPACITY = 4;
+    private static final int WORDS_PER_CACHE_LINE = 8;
+    private static final int FETCHED_WORDS = 16 * WORDS_PER_CACHE_LINE;
     private static final int MOST_ROOM_PER_ROW = 16;
     private static final long HAS_KEY = Long.MIN_VALUE;
     private static final long[] NO_ROWS = {};
@@ -94,6 +96,7 @@ public final class FrameQueue {
         FrameRanges frames = new FrameRanges(scratch.ints(runs.rows()), scratch.ints(runs.rows()));
         int[] peerEnds = range == null ? frames.ends() : runs.peerEnds(scratch);
         long[] places = queues.words();
+        fetch(runs, queues, scratch);
         for (int p = 0; p < runs.partitions(); p++) {
             int from = runs.starts()[p];
             int to = runs.starts()[p + 1];
@@ -145,6 +148,31 @@ public final class FrameQueue {
     public Ring ringOf(Summary queues, int partition) {
         long[] words = queues.object(partition) instanceof long[] found ? found : NO_ROWS;
         return new Ring(words, (int) queues.words()[WIDTH * partition + CAPACITY] - 1, stride, extraAt);
+    }
+
+    /**
+     * Reads both ends of every ring, and keeps the sum so that the compiler keeps the reads. They do not wait for each
+     * other, so their cache misses overlap.
+     */
+    private void fetch(PartitionRuns runs, Summary queues, Scratch scratch) {
+        long[] places = queues.words();
+        long sum = 0;
+        for (int p = 0; p < runs.partitions(); p++) {
+            sum += queues.object(p) instanceof long[] words ? words.length : 0;
+        }
+        for (int p = 0; p < runs.partitions(); p++) {
+            if (queues.object(p) instanceof long[] words && words.length > 0) {
+                int mask = (int) places[WIDTH * p + CAPACITY] - 1;
+                int reach = Math.min(FETCHED_WORDS, (runs.starts()[p + 1] - runs.starts()[p]) * stride);
+                int oldest = ((int) places[WIDTH * p + START] & mask) * stride;
+                int newest = ((int) places[WIDTH * p + SIZE] & mask) * stride;
+                for (int word = 0; word < reach; word += WORDS_PER_CACHE_LINE) {
+                    sum += words[Math.min(words.length - 1, oldest + word)]
+                            + words[Math.min(words.length - 1, newest + word)];
+                }
+            }
+        }
+        scratch.longs(1)[0] = sum;
     }
 
     private void makeRoom(Summary queues, int partition, int more) {

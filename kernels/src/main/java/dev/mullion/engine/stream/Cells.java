@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * that is asked for. The transaction owns the columns.
  */
 final class Cells {
+    /** Up to so many rows, the way through a lane costs less than another Arrow buffer. */
+    private static final int FEW_ROWS = 64;
+
     private final RowCodec codec;
     private final int rows;
     private final Transaction transaction;
@@ -73,6 +76,19 @@ final class Cells {
         return lane;
     }
 
+    /** A lane that has one row of a column: at {@code row} if it {@link #hasLane}, and else as its only one. */
+    Lane laneWith(int column, int row, Lane spare) {
+        Lane lane = lanes[column];
+        if (lane == null) {
+            column(column).read(row, 1, spare.reset(1), 0);
+        }
+        return lane == null ? spare : lane;
+    }
+
+    boolean hasLane(int column) {
+        return lanes[column] != null;
+    }
+
     Lane[] lanes(int[] positions) {
         Lane[] found = new Lane[positions.length];
         Arrays.setAll(found, i -> lane(positions[i]));
@@ -112,7 +128,7 @@ final class Cells {
         for (int column = 0; column < lanes.length; column++) {
             if (takesOthers) {
                 picked.set(column, others, column);
-            } else if (codec.kind(column) == Kind.OPAQUE) {
+            } else if (codec.kind(column) == Kind.OPAQUE || (others.lanes[column] == null && count > FEW_ROWS)) {
                 picked.set(column, take(column, others, picks, count));
             } else {
                 picked.set(column, gather(codec.kind(column), lane(column), others.lane(column), picks, count));

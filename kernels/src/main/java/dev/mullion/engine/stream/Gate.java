@@ -42,6 +42,14 @@ final class Gate {
             leaving.add(row);
         }
         leaving.sort(Comparator.comparingLong(HeldRows.Row::id));
+        Lane times = rows.cells().lane(timeColumn);
+        int due = 0;
+        while (due < rows.count() && isDue.test(times, due)) {
+            due++;
+        }
+        if (leaving.isEmpty() && due == rows.count()) {
+            return rows;
+        }
         int[] picks = new int[leaving.size() + rows.count()];
         long[] ids = new long[picks.length];
         int count = 0;
@@ -51,7 +59,6 @@ final class Gate {
             count++;
         }
         List<HeldRows.Row> staying = new ArrayList<>();
-        Lane times = rows.cells().lane(timeColumn);
         for (int row = 0; row < rows.count(); row++) {
             if (isDue.test(times, row)) {
                 ids[count] = rows.ids()[row];
@@ -60,9 +67,6 @@ final class Gate {
                 byte[] values = codec.encode(rows.ids()[row], rows.cells(), row);
                 staying.add(new HeldRows.Row(values, SortValue.of(kind, times, row), new byte[0][]));
             }
-        }
-        if (leaving.isEmpty() && staying.isEmpty()) {
-            return rows;
         }
         held.change(leaving, staying, transaction);
         Cells old = codec.decode(leaving.stream().map(HeldRows.Row::values).toList(), transaction);

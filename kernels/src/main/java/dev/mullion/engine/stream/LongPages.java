@@ -9,6 +9,7 @@ final class LongPages {
 
     private final int width;
     private long[][] pages = {};
+    private int ids;
 
     LongPages(int width) {
         this.width = width;
@@ -16,13 +17,22 @@ final class LongPages {
 
     /** The array that holds an id's longs, from {@link #at} on. They start as zeros. */
     long[] page(int id) {
-        int index = id >>> PAGE_BITS;
-        if (index >= pages.length || pages[index] == null || pages[index].length < at(id) + width) {
-            pages = index < pages.length ? pages : Arrays.copyOf(pages, 2 * index + 1);
-            int ids = index > 0 ? IN_PAGE + 1 : Math.min(IN_PAGE + 1, 2 * id + 1);
-            pages[index] = pages[index] == null ? new long[ids * width] : Arrays.copyOf(pages[index], ids * width);
+        if (id >= ids) {
+            grow(id);
         }
-        return pages[index];
+        return pages[id >>> PAGE_BITS];
+    }
+
+    /** The first page grows by doubling, so that a stream of few partitions is small. */
+    private void grow(int id) {
+        int last = id >>> PAGE_BITS;
+        int inLast = last > 0 ? IN_PAGE + 1 : Math.min(IN_PAGE + 1, 2 * id + 1);
+        pages = last < pages.length ? pages : Arrays.copyOf(pages, 2 * last + 1);
+        for (int index = ids >>> PAGE_BITS; index <= last; index++) {
+            pages[index] =
+                    pages[index] == null ? new long[inLast * width] : Arrays.copyOf(pages[index], inLast * width);
+        }
+        ids = (last << PAGE_BITS) + inLast;
     }
 
     int at(int id) {

@@ -17,8 +17,12 @@ import org.apache.arrow.vector.types.pojo.Field;
  * length and its bytes. Any other is the buffers of an Arrow array of that one value.
  */
 final class RowCodec {
+    private static final int LONGEST_FIXED = 1 + 2 * Long.BYTES;
+
     private final List<Field> fields;
     private final ValueType[] types;
+    private final Lane spare = new Lane();
+    private ByteBuffer out = ByteBuffer.allocate(256).order(ByteOrder.LITTLE_ENDIAN);
 
     RowCodec(List<Field> fields) {
         this.fields = fields;
@@ -46,32 +50,29 @@ final class RowCodec {
     }
 
     byte[] encode(long id, Cells cells, int row) {
-        byte[][] arrays = new byte[types.length][];
-        long size = Long.BYTES;
+        out.clear().putLong(id);
         for (int column = 0; column < types.length; column++) {
             Kind kind = kind(column);
             if (kind == Kind.OPAQUE) {
-                arrays[column] = ArrayBytes.of(cells.column(column), row, cells.context());
-                size += arrays[column].length;
+                byte[] array = ArrayBytes.of(cells.column(column), row, cells.context());
+                withRoom(array.length).put(array);
             } else {
-                Lane lane = cells.lane(column);
-                int length = kind.isBytes()
-                        ? Integer.BYTES + Lane.spanLength(lane.values()[row])
-                        : kind == Kind.DECIMAL ? 16 : 8;
-                size += 1L + (length & -lane.valid()[row]);
+                Lane lane = cells.laneWith(column, row, spare);
+                int at = cells.hasLane(column) ? row : 0;
+                int length = kind.isBytes() ? Lane.spanLength(lane.values()[at]) & -lane.valid()[at] : 0;
+                put(kind, lane, at, withRoom(LONGEST_FIXED + (long) length));
             }
         }
-        ByteBuffer out = ByteBuffer.allocate(Scratch.checkLength(size))
-                .order(ByteOrder.LITTLE_ENDIAN)
-                .putLong(id);
-        for (int column = 0; column < types.length; column++) {
-            if (kind(column) == Kind.OPAQUE) {
-                out.put(arrays[column]);
-            } else {
-                put(kind(column), cells.lane(column), row, out);
-            }
+        return Arrays.copyOf(out.array(), out.position());
+    }
+
+    private ByteBuffer withRoom(long bytes) {
+        if (out.remaining() < bytes) {
+            out = ByteBuffer.allocate(Scratch.roomFor(out.position() + bytes))
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .put(out.flip());
         }
-        return out.array();
+        return out;
     }
 
     private static void put(Kind kind, Lane lane, int row, ByteBuffer out) {

@@ -32,8 +32,7 @@ record SlidingFloatSums(RunningFloatSums sums, FrameQueue queue) implements Incr
                     end = start;
                 }
                 for (; start < frames.starts()[row]; start++) {
-                    RunningFloatSums.add(
-                            ring.valueAt(start), ring.validAt(start), -1, p, states, summary);
+                    RunningFloatSums.add(ring.valueAt(start), ring.validAt(start), -1, p, states, summary);
                 }
                 for (; end < frames.ends()[row]; end++) {
                     RunningFloatSums.add(ring.valueAt(end), ring.validAt(end), 1, p, states, summary);
