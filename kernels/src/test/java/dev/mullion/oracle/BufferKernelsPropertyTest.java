@@ -47,6 +47,7 @@ class BufferKernelsPropertyTest {
                 "y",
                 "(x * " + random.pick("0", "1.5", "-2e0") + ")",
                 "(1 / y)",
+                random.pick("avg(x)", "max(y)", "sum(x)") + " OVER ()",
                 "delta(y)" + over,
                 random.pick("lag", "lead") + "(x, " + random.pick(0, 1, 7, 64, 65, 1100, 5000) + ")" + over);
 

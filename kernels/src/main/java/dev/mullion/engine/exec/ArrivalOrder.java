@@ -18,6 +18,7 @@ import dev.mullion.engine.window.WindowProgram;
 import dev.mullion.engine.window.WindowState;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
 
@@ -49,19 +50,23 @@ final class ArrivalOrder {
 
     /** @param grouping with a group for each partition */
     static void run(Stage.Windowed stage, Grouping grouping, SlotTable slotTable, Context context) {
-        try (Feeds feeds = new Feeds(slotTable, context);
-                Results results = new Results(stage.assignments(), slotTable, false, context)) {
+        try (Feeds feeds = new Feeds(slotTable, context)) {
             ArrivalOrder driver = new ArrivalOrder(slotTable.rows(), grouping.groups(), () -> grouping::read, context);
             Totals totals = WindowProgram.summarizing(stage)
                     .map(summary -> driver.totals(
                             summary, new InPlace(feeds.of(summary.inputs()), List.of(), slotTable, row -> row)))
                     .orElseGet(Totals::new);
+            Optional<Runnable> withoutLanes =
+                    grouping.groups() == 1 ? BufferPass.of(stage, slotTable, totals, context) : Optional.empty();
+            withoutLanes.ifPresentOrElse(Runnable::run, () -> driver.compute(stage, totals, feeds, slotTable));
+        }
+    }
+
+    private void compute(Stage.Windowed stage, Totals totals, Feeds feeds, SlotTable slotTable) {
+        try (Results results = new Results(stage.assignments(), slotTable, false, context)) {
             WindowProgram program = WindowProgram.arriving(stage);
-            driver.pass(
-                    program,
-                    new InPlace(feeds.of(program.inputs()), results.writers(), slotTable, row -> row),
-                    totals,
-                    context.sizes().tile());
+            Rows rows = new InPlace(feeds.of(program.inputs()), results.writers(), slotTable, row -> row);
+            pass(program, rows, totals, context.sizes().tile());
             results.finish();
         }
     }
@@ -95,7 +100,9 @@ final class ArrivalOrder {
 
     /** Where states merge, each worker has its own for a range of the rows, and none waits for another. */
     private Totals totals(WindowProgram program, Rows rows) {
-        int step = TILES_PER_SUMMARY_STEP * context.sizes().tile();
+        // What is done once a step for each partition asks for long steps, and the cache for short ones.
+        int step =
+                (partitions == 1 ? 1 : TILES_PER_SUMMARY_STEP) * context.sizes().tile();
         if (!program.merges()) {
             return Totals.of(program, List.of(pass(program, rows, new Totals(), step)));
         }

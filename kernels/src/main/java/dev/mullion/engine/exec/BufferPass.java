@@ -7,12 +7,15 @@ import dev.mullion.engine.column.buffer.Condition;
 import dev.mullion.engine.column.buffer.LongFunction;
 import dev.mullion.engine.column.buffer.ValueKernel;
 import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.layout.Layout;
 import dev.mullion.engine.function.WindowOperation;
+import dev.mullion.engine.plan.Stage;
 import dev.mullion.engine.plan.Stage.Assignment;
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Constants;
 import dev.mullion.engine.scalar.Operation;
+import dev.mullion.engine.window.Totals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,29 +25,37 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Computes a column straight from the buffers of others, if every part of its expression has a {@link BufferKernel} for
- * their layouts. A call that only shifts a column counts as such a part, so the rows must be one partition, in order.
+ * their layouts. A call that only shifts a column counts as such a part, and so does a total that is known, so the
+ * rows must be one partition, in order.
  */
 final class BufferPass {
     /** Kernels share no work, so an expression with more parts is better off in lanes. */
     private static final int MOST_PARTS = 32;
 
     private final SlotTable slotTable;
+    private final Totals totals;
     private final boolean takesLongs;
     private int parts;
 
-    private BufferPass(SlotTable slotTable, boolean takesLongs) {
+    private BufferPass(SlotTable slotTable, Totals totals, boolean takesLongs) {
+        this.totals = totals;
         this.takesLongs = takesLongs;
         this.slotTable = slotTable;
     }
 
-    /** The work that fills an assignment's slot, if it can be done this way. */
-    static Optional<Runnable> of(Assignment assignment, SlotTable slotTable, Context context) {
-        return new BufferPass(slotTable, false).work(assignment, context);
+    /** The work that fills all of a stage's slots, if it can be done this way. */
+    static Optional<Runnable> of(Stage stage, SlotTable slotTable, Totals totals, Context context) {
+        List<Runnable> each = stage.assignments().stream()
+                .flatMap(assignment -> new BufferPass(slotTable, totals, false).work(assignment, context).stream())
+                .toList();
+        return each.size() == stage.assignments().size()
+                ? Optional.of(() -> each.forEach(Runnable::run))
+                : Optional.empty();
     }
 
     /** Fills an assignment's slot, unless it cannot be done this way or a {@link LongFunction} overflows. */
     static boolean tryToRun(Assignment assignment, SlotTable slotTable, Context context) {
-        Optional<Runnable> work = new BufferPass(slotTable, true).work(assignment, context);
+        Optional<Runnable> work = new BufferPass(slotTable, new Totals(), true).work(assignment, context);
         try {
             work.ifPresent(Runnable::run);
             return work.isPresent();
@@ -55,7 +66,9 @@ final class BufferPass {
 
     private Optional<Runnable> work(Assignment assignment, Context context) {
         BufferKernel kernel = bind(assignment.expr());
-        ValueKernel values = kernel == null ? null : ValueKernel.of(kernel);
+        ValueKernel values = kernel instanceof BufferKernel.Constant constant && totals.has(assignment.expr())
+                ? ValueKernel.repeating(constant.value())
+                : kernel == null ? null : ValueKernel.of(kernel);
         Supplier<Column> column;
         if (values != null) {
             column = () -> BufferColumns.values(values, assignment.expr().type(), slotTable.batches(), context);
@@ -77,6 +90,11 @@ final class BufferPass {
             Lane lane = Lane.withRoomFor(1);
             Constants.fill(expr, 1, lane);
             return new BufferKernel.Constant(lane.values()[0], lane.high()[0]);
+        } else if (totals.has(expr)) {
+            Lane total = totals.of(expr);
+            return total.valid()[0] != 0 && Layout.of(expr.type().arrow()) == Layout.LONG
+                    ? new BufferKernel.Constant(total.values()[0], 0)
+                    : null;
         } else if (operation instanceof WindowOperation.Evaluate call) {
             return shifted(expr.operands(), call.kernel().shift());
         } else if (!(operation instanceof Operation.Elementwise function)

@@ -6,6 +6,7 @@ import dev.mullion.engine.plan.Driver;
 import dev.mullion.engine.plan.Stage;
 import dev.mullion.engine.plan.Unordered;
 import dev.mullion.engine.runtime.Context;
+import dev.mullion.engine.window.Totals;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,7 +20,7 @@ final class WindowRun implements Driver.Input {
     private final Context context;
     private Optional<Grouping> grouping = Optional.empty();
 
-    private List<Runnable> bufferPasses = List.of();
+    private Optional<Runnable> bufferPass = Optional.empty();
 
     private WindowRun(
             Stage.Windowed stage, SortIndexes sortIndexes, EncodedKeys keys, SlotTable slotTable, Context context) {
@@ -36,7 +37,7 @@ final class WindowRun implements Driver.Input {
         try (EncodedKeys keys = new EncodedKeys(stage.window(), slotTable, context)) {
             WindowRun input = new WindowRun(stage, sortIndexes, keys, slotTable, context);
             switch (Driver.choose(stage, input)) {
-                case BUFFERS -> input.bufferPasses.forEach(Runnable::run);
+                case BUFFERS -> input.bufferPass.orElseThrow().run();
                 case ARRIVAL_ORDER -> ArrivalOrder.run(stage, input.grouping.orElseThrow(), slotTable, context);
                 case SORTED_TILES -> {
                     SortIndex sortIndex = sortIndexes.of(stage.window(), keys);
@@ -74,10 +75,8 @@ final class WindowRun implements Driver.Input {
 
     @Override
     public boolean hasBufferKernels() {
-        bufferPasses = stage.assignments().stream()
-                .flatMap(assignment -> BufferPass.of(assignment, slotTable, context).stream())
-                .toList();
-        return bufferPasses.size() == stage.assignments().size();
+        bufferPass = BufferPass.of(stage, slotTable, new Totals(), context);
+        return bufferPass.isPresent();
     }
 
     @Override

@@ -46,7 +46,7 @@ public final class Totals {
     }
 
     /** A call's results, a row for each partition. */
-    Lane of(BoundExpr call) {
+    public Lane of(BoundExpr call) {
         return Objects.requireNonNull(results.get(call));
     }
 

@@ -37,6 +37,15 @@ public non-sealed interface ValueKernel extends BufferKernel {
         return kernel instanceof ValueKernel values ? values : null;
     }
 
+    static ValueKernel repeating(long value) {
+        return (rows, valid, room, spare) -> {
+            for (int i = 0, count = rows.count(); i < count; i++) {
+                MemoryUtil.putLong(room + 8L * i, value);
+            }
+            return room;
+        };
+    }
+
     /** A column's values so many rows on. They are copied only where they span batches or pass an end. */
     record Shifted(Column column, int offset) implements ValueKernel {
         @Override

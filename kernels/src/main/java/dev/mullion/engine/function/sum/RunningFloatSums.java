@@ -8,6 +8,7 @@ import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.simd.Loops;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +46,7 @@ record RunningFloatSums(boolean mean, long minCount) implements Recurrence, Tota
             }
             return;
         }
+        values = withoutSmall(values, rows, grid, row -> partitions[row], summary);
         double[] parts = sumParts(values, partitions, rows, grid.coarse(), summary.partitions());
         int[] counts = new int[summary.partitions()];
         if (needsCounts(summary)) {
@@ -70,11 +72,27 @@ record RunningFloatSums(boolean mean, long minCount) implements Recurrence, Tota
         }
     }
 
-    /** A grid on which the parts of these values add up in plain doubles, if there is one. Nulls must be 0. */
+    /** A grid for these values, if they can be split. Nulls must be 0. */
     private static @Nullable Grid gridOf(long[] values, int rows) {
         Grid.Magnitudes magnitudes = Grid.Magnitudes.of(values, 0, rows);
-        Grid grid = magnitudes.canBeSplit() ? Grid.of(magnitudes, rows, 0) : null;
-        return grid != null && grid.holdsAll() ? grid : null;
+        return magnitudes.canBeSplit() ? Grid.of(magnitudes, rows, 0) : null;
+    }
+
+    /** Adds the values that may be finer than the grid one by one, uncounted, and returns the others with 0 for those. */
+    private static long[] withoutSmall(
+            long[] values, int rows, Grid grid, IntUnaryOperator partitionOf, Summary summary) {
+        if (grid.holdsAll()) {
+            return values;
+        }
+        long[] others = Arrays.copyOf(values, rows);
+        long least = Lane.toBits(grid.fine());
+        for (int row = 0; row < rows; row++) {
+            if ((values[row] & Long.MAX_VALUE) < least && values[row] != 0) {
+                addParts(Lane.toDouble(values[row]), 0, 0, partitionOf.applyAsInt(row), summary);
+                others[row] = 0;
+            }
+        }
+        return others;
     }
 
     /** For each partition, the totals of its high and its low parts. */
@@ -109,7 +127,7 @@ record RunningFloatSums(boolean mean, long minCount) implements Recurrence, Tota
             return;
         }
         double[] parts = scratch.doubles(2);
-        Loops.ACTIVE.sumParts(values, rows, grid.coarse(), parts);
+        Loops.ACTIVE.sumParts(withoutSmall(values, rows, grid, row -> partition, summary), rows, grid.coarse(), parts);
         addParts(parts[0], parts[1], count, partition, summary);
     }
 
