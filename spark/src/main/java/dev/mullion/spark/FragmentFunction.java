@@ -25,8 +25,7 @@ record FragmentFunction(Job job, int index) implements Function1<Iterator<Object
         PlanFragment.Compute fragment = (PlanFragment.Compute) bound.fragments().get(index);
         FragmentTask work = bound.plan().task(fragment, bound::exchangedField);
         TaskContext task = TaskContext.get();
-        BufferAllocator allocator =
-                closeWith(task, ArrowUtils.rootAllocator().newChildAllocator("mullion", 0, Long.MAX_VALUE));
+        BufferAllocator allocator = allocatorOf(task);
         Runs runs = new Runs(rows, work.inputSchema(), fragment, job.options().memoryLimit(), allocator);
         return new BatchesAsRows(closeWith(task, work.run(runs, allocator, options(task))), task);
     }
@@ -39,8 +38,12 @@ record FragmentFunction(Job job, int index) implements Function1<Iterator<Object
                 .withProgress((phase, fraction) -> task.killTaskIfInterrupted());
     }
 
+    static BufferAllocator allocatorOf(TaskContext task) {
+        return closeWith(task, ArrowUtils.rootAllocator().newChildAllocator("mullion", 0, Long.MAX_VALUE));
+    }
+
     /** Spark calls a task's listeners in reverse order. */
-    private static <T extends AutoCloseable> T closeWith(TaskContext task, T resource) {
+    static <T extends AutoCloseable> T closeWith(TaskContext task, T resource) {
         task.addTaskCompletionListener((TaskCompletionListener) ended -> AutoCloseables.closeNoChecked(resource));
         return resource;
     }

@@ -11,7 +11,8 @@ import org.apache.spark.sql.types.StructType;
  *
  * @param zone the session's time zone, whose calendar timestamps follow
  */
-record Job(WindowPlan plan, StructType input, String zone, SparkOptions options) implements Serializable {
+record Job(WindowPlan plan, StructType input, boolean isStream, String zone, SparkOptions options)
+        implements Serializable {
     BoundJob bind() {
         return new BoundJob(this, DistributedPlan.bind(plan, SparkTypes.toArrow(input, zone)));
     }

@@ -4,14 +4,22 @@ import dev.mullion.WindowPlan;
 import dev.mullion.engine.fragment.PlanFragment;
 import dev.mullion.model.RequestException;
 import dev.mullion.model.tree.Step;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
+import org.apache.spark.sql.streaming.GroupStateTimeout;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
+import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.apache.spark.sql.util.ArrowUtils;
 
 /** Runs plans on Spark, which shuffles rows by each window's partition keys and retries what fails. */
 public final class MullionSpark {
@@ -24,20 +32,18 @@ public final class MullionSpark {
 
     /**
      * The plan's result, whose rows are in no particular order unless the plan sorts them. No job runs until an action
-     * asks for it.
+     * asks for it. That of a streaming Dataset is one too, to be written in append mode: each row comes once, when its
+     * results are final.
      *
-     * @throws RequestException if the plan does not fit the input's schema, or the options do not allow it
+     * @throws RequestException if the plan does not fit the input's schema, the options do not allow it, or the input is
+     *     a stream and some result needs all later rows
      */
     public static Dataset<Row> apply(Dataset<Row> input, WindowPlan plan, SparkOptions options) {
         if (!(input instanceof org.apache.spark.sql.classic.Dataset<Row> classic)) {
             throw new RequestException("Mullion needs a classic SparkSession; it cannot run through Spark Connect");
         }
-        if (input.isStreaming()) {
-            throw new RequestException("a window needs all rows of its partition, which a stream never has;"
-                    + " to compute within each micro-batch, apply the plan in foreachBatch");
-        }
         String zone = classic.sparkSession().sessionState().conf().sessionLocalTimeZone();
-        Job job = new Job(plan, input.schema(), zone, options);
+        Job job = new Job(plan, input.schema(), input.isStreaming(), zone, options);
         BoundJob bound = job.bind();
         List<PlanFragment> fragments = bound.fragments();
 
@@ -46,7 +52,9 @@ public final class MullionSpark {
                 .mapToObj(MullionSpark::name)
                 .toArray(String[]::new));
         for (int index = 0; index < fragments.size(); index++) {
-            if (fragments.get(index) instanceof PlanFragment.Compute compute) {
+            if (fragments.get(index) instanceof PlanFragment.Compute compute && job.isStream() && compute.hasWindow()) {
+                rows = withState(rows, compute, job, bound);
+            } else if (fragments.get(index) instanceof PlanFragment.Compute compute) {
                 rows = RowMapping.apply(
                         shuffle(rows.select(columns(compute.inputs())), compute),
                         new FragmentFunction(job, index),
@@ -77,6 +85,40 @@ public final class MullionSpark {
                     .repartition(1);
         }
         return (fragment.hasWindow() ? rows.repartition(1) : rows).withColumn("hash", functions.lit(0L));
+    }
+
+    /** Runs a stream's windows. Spark sees a watermark only on a column that they follow, and else drops no row. */
+    private static Dataset<Row> withState(Dataset<Row> rows, PlanFragment.Compute fragment, Job job, BoundJob bound) {
+        OptionalInt watermarked = bound.streamTask(ArrowUtils.rootAllocator()).watermarkedInput();
+        List<Column> values = new ArrayList<>();
+        for (int slot : fragment.inputs()) {
+            StructField field = watermarked.equals(OptionalInt.of(values.size()))
+                    ? job.input().apply(slot)
+                    : bound.sparkField(slot, name(slot));
+            values.add(column(slot).as(name(slot), field.metadata()));
+        }
+        List<Column> keys = new ArrayList<>();
+        for (int slot : fragment.partitionKeys().orElseThrow()) {
+            keys.add(stateKey(column(slot), bound.sparkField(slot, name(slot)).dataType()));
+        }
+        if (keys.isEmpty()) {
+            keys.add(functions.lit(0));
+        }
+        keys.forEach(key ->
+                values.add(key.as("key" + (values.size() - fragment.inputs().size()), Metadata.empty())));
+        return RowMapping.withState(
+                rows.select(values.toArray(Column[]::new)),
+                keys.size(),
+                new StreamFunction(job),
+                watermarked.isPresent() ? GroupStateTimeout.EventTimeTimeout() : GroupStateTimeout.NoTimeout(),
+                schemaOf(fragment.outputs(), bound));
+    }
+
+    /** The state store compares keys by their bits, in which equal floats can differ. */
+    private static Column stateKey(Column key, DataType type) {
+        return type instanceof DoubleType || type instanceof FloatType
+                ? functions.nanvl(key.plus(0.0), functions.lit(Double.NaN))
+                : key;
     }
 
     private static Dataset<Row> arrange(Dataset<Row> rows, PlanFragment.Arrange fragment) {

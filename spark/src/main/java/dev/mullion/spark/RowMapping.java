@@ -3,7 +3,10 @@ package dev.mullion.spark;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.encoders.AgnosticEncoder;
+import org.apache.spark.sql.catalyst.encoders.ExpressionEncoder;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
@@ -12,23 +15,28 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.plans.logical.DeserializeToObject;
+import org.apache.spark.sql.catalyst.plans.logical.FlatMapGroupsWithState;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalGroupState;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.MapPartitions;
 import org.apache.spark.sql.catalyst.plans.logical.SerializeFromObject;
 import org.apache.spark.sql.catalyst.types.DataTypeUtils;
+import org.apache.spark.sql.streaming.GroupStateTimeout;
+import org.apache.spark.sql.streaming.OutputMode;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.Metadata;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import scala.Function1;
+import scala.Function3;
 import scala.Option;
 import scala.collection.Iterator;
 import scala.collection.immutable.Seq;
 import scala.jdk.javaapi.CollectionConverters;
 
 /**
- * {@code Dataset.mapPartitions} on Spark's internal rows. The public method would turn every value into a Java object and
- * back, and the way through an RDD would run the shuffles before it at once.
+ * {@code mapPartitions} and {@code flatMapGroupsWithState} on Spark's internal rows. The public methods would turn every
+ * value into a Java object and back, and the way through an RDD would run the shuffles before it at once.
  */
 final class RowMapping {
     private RowMapping() {}
@@ -38,12 +46,58 @@ final class RowMapping {
             Dataset<Row> input, Function1<Iterator<Object>, Iterator<Object>> function, StructType schema) {
         var classic = (org.apache.spark.sql.classic.Dataset<Row>) input;
         LogicalPlan child = classic.logicalPlan();
-        Expression row =
-                CreateStruct.apply(seq(new ArrayList<Expression>(CollectionConverters.asJava(child.output()))));
+        Expression row = structOf(child.output());
         LogicalPlan packed = new DeserializeToObject(row, attribute(row.dataType()), child);
-        LogicalPlan mapped = new MapPartitions(function, attribute(schema), packed);
+        return unpacked(new MapPartitions(function, attribute(schema), packed), schema, classic);
+    }
+
+    /**
+     * Groups a stream by its last columns. Unlike {@code transformWithState}, this works with every state store.
+     *
+     * @param function from a key, its new rows without those columns, and its state of bytes, to rows of the schema
+     */
+    @SuppressWarnings("unchecked")
+    static Dataset<Row> withState(
+            Dataset<Row> input,
+            int keyColumns,
+            Function3<Object, Iterator<Object>, LogicalGroupState<Object>, Iterator<Object>> function,
+            GroupStateTimeout timeout,
+            StructType schema) {
+        var classic = (org.apache.spark.sql.classic.Dataset<Row>) input;
+        LogicalPlan child = classic.logicalPlan();
+        List<Attribute> columns = CollectionConverters.asJava(child.output());
+        Seq<Attribute> values = seq(columns.subList(0, columns.size() - keyColumns));
+        Seq<Attribute> keys = seq(columns.subList(columns.size() - keyColumns, columns.size()));
+        boolean oneRowPerGroup = false;
+        boolean hasInitialState = false;
+        LogicalPlan mapped = new FlatMapGroupsWithState(
+                function,
+                structOf(keys),
+                structOf(values),
+                keys,
+                values,
+                attribute(schema),
+                ExpressionEncoder.apply((AgnosticEncoder<Object>) (Object) Encoders.BINARY()),
+                OutputMode.Append(),
+                oneRowPerGroup,
+                timeout,
+                hasInitialState,
+                keys,
+                values,
+                structOf(keys),
+                classic.sparkSession().emptyDataFrame().logicalPlan(),
+                child);
+        return unpacked(mapped, schema, classic);
+    }
+
+    private static Expression structOf(Seq<Attribute> columns) {
+        return CreateStruct.apply(seq(new ArrayList<Expression>(CollectionConverters.asJava(columns))));
+    }
+
+    private static Dataset<Row> unpacked(
+            LogicalPlan structs, StructType schema, org.apache.spark.sql.classic.Dataset<Row> input) {
         return org.apache.spark.sql.classic.Dataset.ofRows(
-                classic.sparkSession(), new SerializeFromObject(fieldsOf(schema), mapped));
+                input.sparkSession(), new SerializeFromObject(fieldsOf(schema), structs));
     }
 
     private static Attribute attribute(DataType type) {
@@ -65,7 +119,7 @@ final class RowMapping {
         return seq(fields);
     }
 
-    private static <T> Seq<T> seq(List<T> list) {
+    static <T> Seq<T> seq(List<T> list) {
         return CollectionConverters.asScala(list).toList();
     }
 }

@@ -4,6 +4,7 @@ import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.model.RequestException;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -17,8 +18,12 @@ import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
 import org.apache.arrow.vector.types.pojo.Schema;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.MapType;
+import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.ArrowUtils;
@@ -31,6 +36,9 @@ final class SparkTypes {
      */
     private static final String ORIGIN = "ARROW:extension:mullion.spark.type";
 
+    /** Holds the Spark type of collated text inside a nested value. */
+    private static final String COLLATED = "ARROW:extension:mullion.spark.collated";
+
     /** Spark 4.3 added its last parameter, and dropped the overload without it. */
     private static final Method TO_ARROW_SCHEMA = Stream.of(ArrowUtils.class.getMethods())
             .filter(method -> method.getName().equals("toArrowSchema"))
@@ -39,19 +47,50 @@ final class SparkTypes {
 
     private SparkTypes() {}
 
-    static Schema toArrow(StructType schema, String zone) {
-        return new Schema(
-                Stream.of(schema.fields()).map(field -> toArrow(field, zone)).toList());
+    /** @param sessionZone in any of Spark's spellings, of which Java lacks some, such as {@code +8:00} */
+    static Schema toArrow(StructType schema, String sessionZone) {
+        String zone = DateTimeUtils.getZoneId(sessionZone).getId();
+        return new Schema(Stream.of(schema.fields())
+                .map(column -> column.dataType() instanceof StringType
+                        ? sparksOwnField(column, zone)
+                        : marked(sparksOwnField(column, zone), column.dataType()))
+                .toList());
     }
 
-    private static Field toArrow(StructField column, String zone) {
-        Field field = sparksOwnField(column, zone);
-        if (ValueType.of(field, null).kind() != Kind.OPAQUE) {
-            return field;
-        }
+    /** Adds {@link #ORIGIN} and {@link #COLLATED} at every depth. */
+    private static Field marked(Field field, DataType type) {
         Map<String, String> metadata = new HashMap<>(field.getMetadata());
-        metadata.put(ORIGIN, column.dataType().json());
-        return new Field(field.getName(), new FieldType(true, field.getType(), null, metadata), field.getChildren());
+        if (type instanceof StringType text && !text.isUTF8BinaryCollation()) {
+            metadata.put(COLLATED, text.simpleString());
+        } else if (ValueType.of(field, null).kind() == Kind.OPAQUE) {
+            metadata.put(ORIGIN, type.json());
+        }
+        List<DataType> parts = partsOf(type);
+        List<Field> children = new ArrayList<>(field.getChildren());
+        for (int i = 0; i < parts.size(); i++) {
+            children.set(i, marked(children.get(i), parts.get(i)));
+        }
+        return new Field(field.getName(), new FieldType(field.isNullable(), field.getType(), null, metadata), children);
+    }
+
+    /** The types of the children that a type has in Arrow, where Spark names them. */
+    private static List<DataType> partsOf(DataType type) {
+        if (type instanceof ArrayType array) {
+            return List.of(array.elementType());
+        } else if (type instanceof MapType map) {
+            return List.of(new StructType().add("key", map.keyType()).add("value", map.valueType()));
+        }
+        return type instanceof StructType struct
+                ? Stream.of(struct.fields()).map(StructField::dataType).toList()
+                : List.of();
+    }
+
+    /** The Spark type of the first text, in or out of a nested value, that does not compare by its bytes. */
+    static Optional<String> collatedTextIn(Field field) {
+        return Optional.ofNullable(field.getMetadata().get(COLLATED))
+                .or(() -> field.getChildren().stream()
+                        .flatMap(child -> collatedTextIn(child).stream())
+                        .findFirst());
     }
 
     private static Field sparksOwnField(StructField column, String zone) {
@@ -75,6 +114,11 @@ final class SparkTypes {
         String origin = field.getMetadata().get(ORIGIN);
         if (origin != null) {
             return DataType.fromJson(origin);
+        }
+        if (field.getType() instanceof ArrowType.Struct) {
+            return DataTypes.createStructType(field.getChildren().stream()
+                    .map(child -> DataTypes.createStructField(child.getName(), toSpark(child), true))
+                    .toList());
         }
         return field.getType() instanceof ArrowType.List
                 ? DataTypes.createArrayType(toSpark(field.getChildren().get(0)))
@@ -116,13 +160,13 @@ final class SparkTypes {
         };
     }
 
-    /** An opaque value is either Spark's own or a list that a function made. */
+    /** An opaque value is either Spark's own or a list or struct that a function made. */
     private static boolean needsNoConversion(ValueType opaque) {
         if (opaque.field().getMetadata().containsKey(ORIGIN)) {
             return true;
         }
         List<Field> children = opaque.field().getChildren();
-        return opaque.arrow() instanceof ArrowType.List
+        return (opaque.arrow() instanceof ArrowType.List || opaque.arrow() instanceof ArrowType.Struct)
                 && children.stream()
                         .map(child -> ValueType.of(child, null))
                         .allMatch(element -> nearest(element).equals(Optional.of(element)));

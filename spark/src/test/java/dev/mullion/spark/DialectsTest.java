@@ -46,6 +46,16 @@ class DialectsTest extends SparkTest {
     }
 
     @Test
+    void vegaTransforms() {
+        assertSameRows(EVENTS, Mullion.vega("""
+                [{"filter": "datum.k > 1"}, {"bin": {"extent": [-100, 400]}, "field": "x", "as": "b"},
+                 {"timeUnit": "yearmonth", "field": "t", "as": "m"},
+                 {"joinaggregate": [{"op": "mean", "field": "x", "as": "mean"}], "groupby": ["g"]},
+                 {"calculate": "datum.x - datum.mean", "as": "above"},
+                 {"aggregate": [{"op": "max", "field": "above", "as": "most"}], "groupby": ["b", "m"]}]"""), BY_ID);
+    }
+
+    @Test
     void anAggregateOfTheUsers() {
         WindowPlan plan = Mullion.sql("squares(x) OVER (PARTITION BY g ORDER BY t ROWS 3 PRECEDING) AS r");
         assertSameRows(EVENTS, plan.withAggregate("squares", new SumOfSquares()), BY_ID);

@@ -12,6 +12,7 @@ import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.fragment.DistributedPlan;
 import dev.mullion.engine.fragment.FragmentTask;
 import dev.mullion.engine.fragment.PlanFragment;
+import dev.mullion.engine.fragment.StreamTask;
 import org.junit.jupiter.api.Test;
 
 class EngineBoundaryTest {
@@ -24,6 +25,7 @@ class EngineBoundaryTest {
                                 DistributedPlan.class,
                                 PlanFragment.class,
                                 FragmentTask.class,
+                                StreamTask.class,
                                 ValueType.class,
                                 Kind.class))))
                 .check(new ClassFileImporter()

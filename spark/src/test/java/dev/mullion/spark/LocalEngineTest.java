@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.mullion.Mullion;
 import dev.mullion.WindowPlan;
 import dev.mullion.model.Window;
+import java.time.LocalDate;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -32,6 +34,11 @@ class LocalEngineTest extends SparkTest {
                 "SELECT x, x AS again, upper(s) AS loud, NULL AS nothing FROM t",
                 "SELECT *, sum(x) OVER (PARTITION BY g) AS a FROM t WHERE id < 0",
                 "SELECT s FROM t",
+                "sum(x) OVER (w ROWS coalesce(k, 0) PRECEDING) AS a, string_agg(s ORDER BY x) OVER (w ROWS 3 PRECEDING) AS b,"
+                        + " quantile_cont(x, [0.25, 0.5]) OVER w AS c, count(DISTINCT s, k) OVER w AS e,"
+                        + " ewm_mean(x, span := 3) OVER w AS f, regexp_extract(s, '[a-z]+') AS h, [k, hash(s)] AS i"
+                        + " WINDOW w AS (PARTITION BY g ORDER BY t)",
+                "SELECT DISTINCT ON (g) g, s, x FROM t ORDER BY x",
                 "SELECT g, sum(x) AS a, first(s) AS b, list(k ORDER BY t, id) AS c, lag(count(*)) OVER () AS e FROM t GROUP BY g",
                 "SELECT k % 3 AS m, max(r) AS a FROM (SELECT k, rank() OVER (PARTITION BY g ORDER BY x) AS r FROM t) GROUP BY m",
                 "SELECT count(*) AS n, last(s) AS a FROM t",
@@ -76,6 +83,26 @@ class LocalEngineTest extends SparkTest {
     void tasksWithMoreRowsThanTheirMemoryHolds() {
         WindowPlan plan = Mullion.sql("lag(s) OVER w AS a, sum(x) OVER w AS b WINDOW w AS (PARTITION BY g ORDER BY k)");
         assertSameRows(Events.random(8, 30_000), plan, BY_ID.withMemoryLimit(1 << 19));
+    }
+
+    @Test
+    void aPartitionLargerThanATasksMemory() {
+        Events events = Events.random(9, 30_000);
+        SparkOptions options = BY_ID.withMemoryLimit(1 << 19);
+        String windows = "lag(s) OVER w AS a, sum(x) OVER w AS b, count(x) OVER (PARTITION BY id < 0) AS c"
+                + " WINDOW w AS (PARTITION BY id < 0 ORDER BY t, k)";
+
+        assertSameRows(events, Mullion.sql(windows), options);
+        assertSameRows(events, Mullion.sql("SELECT sum(x) AS a, last(s) AS b FROM t GROUP BY id < 0"), options);
+    }
+
+    @Test
+    void parameters() {
+        WindowPlan plan = Mullion.sql(
+                "SELECT lag(x, $n) OVER (PARTITION BY g) AS a FROM t WHERE list_contains($names, s) AND t > $since",
+                Map.of("n", 2, "names", List.of("a", "é"), "since", LocalDate.of(2024, 1, 9)));
+
+        assertSameRows(EVENTS, plan, BY_ID);
     }
 
     static void assertSameRows(Events events, WindowPlan plan, SparkOptions options) {

@@ -10,6 +10,7 @@ import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What happens on the driver, before any job. */
 class PlanningTest extends SparkTest {
@@ -22,6 +23,13 @@ class PlanningTest extends SparkTest {
                     "collate(string(id), 'UTF8_LCASE') AS loose",
                     "array(id) AS items")
             .where("assert_true(id < 0, 'a job ran') IS NULL");
+
+    private static final Dataset<Row> NESTED = UNREADABLE.selectExpr(
+            "id",
+            "array(loose) AS words",
+            "array(array(loose)) AS deep",
+            "named_struct('id', id, 'word', loose) AS pair",
+            "map(id, loose) AS counts");
 
     @Test
     void theSchemaNeedsNoJob() {
@@ -70,11 +78,48 @@ class PlanningTest extends SparkTest {
                 .hasMessageContaining(message);
     }
 
-    @Test
-    void refusesStreams() {
-        Dataset<Row> stream = SPARK.readStream().format("rate").load();
-        assertThatThrownBy(() -> apply(stream, "count(*) OVER (PARTITION BY value) AS n"))
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+                    count(*) OVER (PARTITION BY g) AS n                                 | every later row
+                    SELECT g, count(*) AS n FROM t GROUP BY g                           | in place of GROUP BY
+                    SELECT g FROM t ORDER BY g                                          | its ORDER BY
+                    lag(g) OVER (ORDER BY value) AS a                                   | "a" has no partition keys
+                    lag(h) OVER (PARTITION BY g) AS a, lag(g) OVER (PARTITION BY h) AS b | these share none
+                    """)
+    void refusesPlansOnStreams(String sql, String message) {
+        Dataset<Row> stream =
+                SPARK.readStream().format("rate").load().selectExpr("value", "value % 3 AS g", "value % 2 AS h");
+
+        assertThatThrownBy(() -> apply(stream, sql))
                 .isInstanceOf(RequestException.class)
-                .hasMessageContaining("foreachBatch");
+                .hasMessageContaining(message);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "count(DISTINCT words) OVER (PARTITION BY id)",
+                "count(DISTINCT pair) OVER (PARTITION BY id)",
+                "count(DISTINCT counts) OVER (PARTITION BY id)",
+                "list_contains(words, 'a')",
+                "list_contains(lag(words) OVER (PARTITION BY id), 'a')",
+                "words[1] = 'a'",
+                "struct_extract(pair, 'word') = 'a'",
+                "deep[1][1] = 'a'"
+            })
+    void refusesCollationsInsideNestedValues(String expression) {
+        assertThatThrownBy(() -> apply(NESTED, expression + " AS r"))
+                .isInstanceOf(RequestException.class)
+                .hasMessageContainingAll("UTF8_LCASE inside column", "by its bytes");
+    }
+
+    @Test
+    void collatedTextInsideNestedValuesMayMove() {
+        Dataset<Row> result = apply(NESTED, """
+                SELECT deep[1] AS a, length(words) AS b, struct_extract(pair, 'id') AS c, words IS NULL AS d,
+                  count(counts) OVER (PARTITION BY id) AS e FROM t""");
+
+        assertThat(result.schema().apply("a").dataType())
+                .isEqualTo(NESTED.schema().apply("words").dataType());
     }
 }

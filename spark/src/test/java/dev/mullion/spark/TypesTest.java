@@ -15,6 +15,8 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.MetadataBuilder;
 import org.apache.spark.sql.types.StructField;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class TypesTest extends SparkTest {
     private static final List<String> VALUES = List.of(
@@ -92,13 +94,28 @@ class TypesTest extends SparkTest {
         assertThat(textOf(result)).containsExactly("[1,01:02:03.500,01:02:03.500,04:05:06]");
     }
 
-    @Test
-    void calendarsFollowTheSessionsTimeZone() {
-        var berlin = SPARK.newSession();
-        berlin.conf().set("spark.sql.session.timeZone", "Europe/Berlin");
+    @ParameterizedTest
+    @CsvSource({"Europe/Berlin, 0", "+8:00, 7", "-3:3, 20", "PST, 15"})
+    void calendarsFollowTheSessionsTimeZone(String zone, long hour) {
+        var session = SPARK.newSession();
+        session.conf().set("spark.sql.session.timeZone", zone);
         Dataset<Row> result =
-                apply(berlin.sql("SELECT TIMESTAMP '2024-01-01 23:30:00Z' AS t"), "extract(day FROM t) AS d");
-        assertThat(result.first().getLong(1)).isEqualTo(2);
+                apply(session.sql("SELECT TIMESTAMP '2024-01-01 23:30:00Z' AS t"), "extract(hour FROM t) AS h");
+
+        assertThat(result.first().getLong(1)).isEqualTo(hour);
+    }
+
+    @Test
+    void structsAndIntervalsAreMadeAndTakenApart() {
+        Dataset<Row> result = apply(
+                SPARK.sql("SELECT array(named_struct('n', 1)) AS items, make_ym_interval(1) AS span, 'a' AS s"), """
+                SELECT items[1] AS a, named_struct('s', s, 'items', items) AS b, count(DISTINCT (s, items)) OVER w AS c
+                FROM t WINDOW w AS (PARTITION BY span)""");
+
+        assertThat(result.schema().simpleString())
+                .isEqualTo("struct<a:struct<n:int>,b:struct<s:string,items:array<struct<n:int>>>,c:bigint>");
+        assertThat(result.toJSON().first()).isEqualTo("""
+                {"a":{"n":1},"b":{"s":"a","items":[{"n":1}]},"c":1}""");
     }
 
     @Test

@@ -1,9 +1,12 @@
 package dev.mullion.engine.fragment;
 
+import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.plan.PlanAccess;
+import dev.mullion.engine.plan.Stage;
 import dev.mullion.engine.plan.StreamPlan;
 import dev.mullion.engine.plan.WindowOrder;
+import dev.mullion.engine.scalar.Nesting;
 import dev.mullion.model.Options;
 import java.util.List;
 import java.util.Optional;
@@ -52,6 +55,15 @@ public final class DistributedPlan {
         return plan.stages().stream()
                 .flatMap(stage -> stage.reads().stream())
                 .distinct()
+                .toList();
+    }
+
+    /** The fields of the values that the plan takes out of nested ones, and of the nested ones that it compares. */
+    public List<Field> fieldsReadInside() {
+        return plan.stages().stream()
+                .flatMap(stage -> Stage.exprsIn(stage.assignments()).stream())
+                .flatMap(expr -> Nesting.typesReadInside(expr).stream())
+                .map(ValueType::field)
                 .toList();
     }
 

@@ -4,9 +4,12 @@ import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.plan.StreamPlan;
 import dev.mullion.engine.plan.WindowOrder;
 import dev.mullion.engine.stream.StreamRun;
+import dev.mullion.model.DataException;
 import dev.mullion.model.Options;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.function.IntPredicate;
 import org.apache.arrow.memory.BufferAllocator;
@@ -24,7 +27,7 @@ public final class StreamTask {
             ChronoUnit.MILLENNIA.getDuration().multipliedBy(600);
 
     private final StreamRun run;
-    private final boolean followsWatermark;
+    private final OptionalInt watermarkedInput;
 
     /**
      * @param rows those that have become final, which are the caller's to close
@@ -42,9 +45,12 @@ public final class StreamTask {
             Options options) {
         StreamPlan stream = StreamPlan.of(plan, inputs);
         WindowOrder.Key time = stream.time();
-        followsWatermark = time != null && !time.descending() && time.slot() < inputs && watermarked.test(time.slot());
-        boolean waitsForWatermark =
-                followsWatermark && stream.isAllByTime() && options.lateness().isEmpty();
+        watermarkedInput = time != null && !time.descending() && time.slot() < inputs && watermarked.test(time.slot())
+                ? OptionalInt.of(time.slot())
+                : OptionalInt.empty();
+        boolean waitsForWatermark = watermarkedInput.isPresent()
+                && stream.isAllByTime()
+                && options.lateness().isEmpty();
         run = StreamRun.forManyStates(
                 plan,
                 request,
@@ -53,19 +59,26 @@ public final class StreamTask {
                 waitsForWatermark ? options.withLateness(ANY_LATENESS) : options);
     }
 
+    /** What is wrong with the row, without the advice on what to do, if a failure is that of a late one. */
+    public static Optional<String> lateRow(DataException failure) {
+        return Optional.of(failure)
+                .filter(StreamRun::isLate)
+                .map(late -> late.reason().replaceFirst("; [^;]*$", ""));
+    }
+
     public Schema inputSchema() {
         return run.inputSchema();
     }
 
-    /** Whether the cluster has a watermark of the windows' first sort key, and that is ascending. */
-    public boolean followsWatermark() {
-        return followsWatermark;
+    /** The position of the windows' first sort key, if it is ascending and the cluster has a watermark of it. */
+    public OptionalInt watermarkedInput() {
+        return watermarkedInput;
     }
 
     /**
      * @param state what the key's last outcome had, or null for a new key
      * @param rows in any order, and borrowed
-     * @param watermark in the sort key's ticks, if the task follows one: after these, no row at or before it will come
+     * @param watermark in the sort key's ticks, if that has one: after these, no row at or before it will come
      */
     public Outcome resume(byte @Nullable [] state, VectorSchemaRoot rows, OptionalLong watermark) {
         run.load(state);

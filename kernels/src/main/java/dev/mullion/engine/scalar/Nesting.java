@@ -20,6 +20,10 @@ import org.apache.arrow.vector.types.pojo.FieldType;
 
 /** The functions that build structs and lists, and reach into them. */
 public final class Nesting {
+    private static final String MEMBER = "struct_extract";
+    private static final String ELEMENT = "list_extract";
+    private static final String SIZE = "list_size";
+
     private Nesting() {}
 
     public static BoundExpr columnwise(String name, ValueType type, List<BoundExpr> operands, ColumnKernel kernel) {
@@ -51,7 +55,7 @@ public final class Nesting {
 
     static BoundExpr member(List<BoundExpr> operands) {
         BoundExpr struct = operands.get(0);
-        String name = Constants.text("struct_extract", operands.get(1));
+        String name = Constants.text(MEMBER, operands.get(1));
         if (!(struct.type().arrow() instanceof ArrowType.Struct)
                 || struct.type().dictionary() != null) {
             throw new RequestException("only a struct can have the field \"" + name + "\", not " + struct.type());
@@ -64,7 +68,7 @@ public final class Nesting {
             throw new RequestException("unknown struct field \"" + name + "\"" + Spelling.hint(name, names));
         }
         return columnwise(
-                "struct_extract[" + index + "]",
+                MEMBER + "[" + index + "]",
                 childType(struct, index),
                 List.of(struct),
                 (in, batches, context) -> Reshape.member(in.get(0), index, context));
@@ -88,20 +92,32 @@ public final class Nesting {
     /** An element by its constant position from 1. */
     static BoundExpr element(List<BoundExpr> operands) {
         BoundExpr list = operands.get(0);
-        ValueType type = elementType("list_extract", list);
+        ValueType type = elementType(ELEMENT, list);
         if (!(Constants.valueOf(operands.get(1)) instanceof Long position) || position < 1) {
             throw new RequestException("list_extract needs a constant position of at least 1");
         }
-        return columnwise("list_extract[" + position + "]", type, List.of(list), (in, batches, context) -> {
+        return columnwise(ELEMENT + "[" + position + "]", type, List.of(list), (in, batches, context) -> {
             try (ListColumn lists = new ListColumn(in.get(0))) {
                 return lists.element(position - 1, context);
             }
         });
     }
 
+    /** The types whose values an expression takes out of nested ones, or reads inside them. Moving or counting does neither. */
+    public static List<ValueType> typesReadInside(BoundExpr expr) {
+        if (!(expr.operation() instanceof Operation.Columnwise operation)
+                || expr.kind() == Kind.OPAQUE
+                || operation.name().equals(SIZE)) {
+            return List.of();
+        }
+        return operation.name().startsWith(MEMBER) || operation.name().startsWith(ELEMENT)
+                ? List.of(expr.type())
+                : expr.operands().stream().map(BoundExpr::type).toList();
+    }
+
     static BoundExpr size(BoundExpr list) {
-        elementType("list_size", list);
-        return reduce("list_size", ValueType.INT64, list, (elements, size, out, row) -> out.values()[row] = size);
+        elementType(SIZE, list);
+        return reduce(SIZE, ValueType.INT64, list, (elements, size, out, row) -> out.values()[row] = size);
     }
 
     public static BoundExpr reduce(String name, ValueType type, BoundExpr list, ListColumn.Reducer reducer) {
