@@ -16,6 +16,9 @@
       <lineEnding>crlf</lineEnding>
     </file>
     <file>
+      <source>src/assembly/NOTICES.txt</source>
+    </file>
+    <file>
       <source>${cli.jar}</source>
       <outputDirectory>lib</outputDirectory>
       <destName>mullion-cli.jar</destName>

@@ -10,8 +10,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -65,6 +68,20 @@ class PackagedJarsIT {
                 .contains("IllegalStateException: Mullion needs Arrow 18.0.0 or later");
     }
 
+    @Test
+    void theArchivesNoticesNameEveryBundledLibrary() throws IOException {
+        List<String> packages = Pattern.compile("(?m)^.{25}([a-z][\\w.]+)")
+                .matcher(Files.readString(Path.of("src/assembly/NOTICES.txt")).split("\n\n", -1)[1])
+                .results()
+                .map(found -> found.group(1).replace('.', '/') + "/")
+                .toList();
+        try (ZipFile jar = new ZipFile("target/mullion-cli.jar")) {
+            assertThat(jar.stream().map(ZipEntry::getName))
+                    .filteredOn(name -> name.endsWith(".class") && !name.matches("(dev/mullion|META-INF)/.*"))
+                    .allMatch(name -> packages.stream().anyMatch(name::startsWith));
+        }
+    }
+
     private static void compile(Stream<Path> modules, Path output, String... folders) throws IOException {
         List<String> arguments =
                 new ArrayList<>(List.of("-encoding", "UTF-8", "-p", path(modules), "-d", output.toString()));
@@ -85,7 +102,7 @@ class PackagedJarsIT {
                 .filter(
                         jar -> name(jar)
                                 .matches(
-                                        "(mullion|arrow|jackson|flatbuffers|commons-codec|slf4j|lz4|zstd|fastdoubleparser|parquet-format|aircompressor|jspecify).*\\.jar"));
+                                        "(mullion|arrow|jackson|flatbuffers|commons-codec|slf4j|lz4|zstd|fastdoubleparser|parquet-format|aircompressor|re2j|jspecify).*\\.jar"));
     }
 
     private static String withArrow(String version) throws IOException {
