@@ -55,7 +55,7 @@ final class SqlCall {
         }
         readNullTreatment();
         tokens.expect(")");
-        readNullTreatment();
+        readTrailingNullTreatment();
         if (tokens.sees("within", "group")) {
             readWithinGroup();
         }
@@ -65,7 +65,7 @@ final class SqlCall {
             filter = expressions.expression();
             tokens.expect(")");
         }
-        readNullTreatment();
+        readTrailingNullTreatment();
         return new CallSpec(function, arguments, options, order, filter, distinct, ignoresNulls, minCount, false);
     }
 
@@ -130,6 +130,13 @@ final class SqlCall {
 
     private void readNullTreatment() {
         ignoresNulls |= !tokens.accept("respect", "nulls") && tokens.accept("ignore", "nulls");
+    }
+
+    /** In {@code lag(sum(x) IGNORE NULLS)} the words belong to the outer call. */
+    private void readTrailingNullTreatment() {
+        if (!tokens.peek(2).is(")") && !tokens.peek(2).is("order")) {
+            readNullTreatment();
+        }
     }
 
     private List<SortSpec> sortKeys() {
