@@ -57,4 +57,10 @@ class PerRowOffsetsTest {
             assertThat(result.values("mean").get(row)).isEqualTo(low == 0 ? Double.NaN : (low + row) / 2.0);
         }
     }
+
+    @Test
+    void computedTextIsShiftedWithADefault() {
+        TestTable table = Tables.of("s utf8", "a", "b", "c").with("n int32", 2, 0, 1);
+        assertThat(table.sql("lead(upper(s), n, s) OVER () AS r").values("r")).containsExactly("C", "B", "c");
+    }
 }

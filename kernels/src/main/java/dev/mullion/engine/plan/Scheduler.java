@@ -184,6 +184,7 @@ final class Scheduler {
                 (operand, index) -> operand.operation() instanceof WindowOperation
                                 || operand.operation() instanceof Operation.Columnwise
                                 || expr.operation() instanceof Operation.Columnwise
+                                || expr.operation() instanceof View
                         ? slots.expr(slotOf(operand, name))
                         : forRows(operand, name));
     }
