@@ -38,7 +38,7 @@ record ColumnPattern(Pattern pattern, Token place) {
 
     List<String> among(List<String> columns) {
         List<String> found =
-                columns.stream().filter(name -> pattern.matcher(name).find()).toList();
+                columns.stream().filter(name -> finds(pattern.matcher(name))).toList();
         if (found.isEmpty()) {
             throw place.refusal("no column's name matches '" + pattern.pattern() + "'");
         }
@@ -48,7 +48,7 @@ record ColumnPattern(Pattern pattern, Token place) {
     /** An alias with the column's name for {@code \0}, and the pattern's groups for {@code \1} to {@code \9}. */
     String nameFor(String column, Token alias) {
         Matcher match = pattern.matcher(column);
-        match.find();
+        finds(match);
         return java.util.regex.Pattern.compile("\\\\(\\d)")
                 .matcher(alias.text())
                 .replaceAll(reference -> {
@@ -59,5 +59,13 @@ record ColumnPattern(Pattern pattern, Token place) {
                     String part = group == 0 ? column : match.group(group);
                     return part == null ? "" : java.util.regex.Matcher.quoteReplacement(part);
                 });
+    }
+
+    private boolean finds(Matcher matcher) {
+        try {
+            return matcher.find();
+        } catch (StackOverflowError e) {
+            throw place.refusal("COLUMNS " + Regex.TOO_DEEP);
+        }
     }
 }

@@ -7,6 +7,9 @@ import java.util.Deque;
 
 /** Compiles a user's regular expression for RE2/J, which matches in linear time but does not bound its programs. */
 public final class Regex {
+    /** What to say of a {@link StackOverflowError} in a search: RE2/J recurses along a run of optional parts. */
+    public static final String TOO_DEEP = "cannot use a pattern with so many optional parts in a row";
+
     private static final int MOST_STEPS = 100_000;
     private static final int LONGEST = 10_000;
     private static final java.util.regex.Pattern COUNT =
@@ -28,7 +31,11 @@ public final class Regex {
                 && hasUnfoldable(regex)) {
             throw new PatternSyntaxException("it cannot ignore the case of U+1C80 to U+1C88, or of a range with them");
         }
-        return Pattern.compile(regex, flags);
+        try {
+            return Pattern.compile(regex, flags);
+        } catch (StackOverflowError e) {
+            throw new PatternSyntaxException("it is nested too deeply, with its repeats written out");
+        }
     }
 
     /** RE2/J never ends its search for the other cases of these letters. Any hyphen after a bracket counts as a range. */

@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Regexes {
     private static final int LAST_GROUP = 9;
-    private static final String TOO_DEEP = " cannot use a pattern with so many optional parts in a row";
 
     private Regexes() {}
 
@@ -187,7 +186,7 @@ public final class Regexes {
                 }
                 String regex = constant == null ? Values.text(in[1], row) : "";
                 if (regex.equals(tooDeep)) {
-                    out.fail(row, name + TOO_DEEP);
+                    out.fail(row, name + " " + Regex.TOO_DEEP);
                     continue;
                 }
                 try {
@@ -200,9 +199,9 @@ public final class Regexes {
                 } catch (PatternSyntaxException e) {
                     out.fail(row, complaint(name, regex, e));
                 } catch (StackOverflowError e) {
-                    // RE2/J recurses along a run of optional parts. The matcher's state is lost with the call.
+                    // The matcher's state is lost with the call.
                     tooDeep = regex;
-                    out.fail(row, name + TOO_DEEP);
+                    out.fail(row, name + " " + Regex.TOO_DEEP);
                 }
             }
         });
