@@ -69,7 +69,6 @@ class BadRequestsTest {
             SELECT * WHERE list_size(list(sales) OVER ()) = 1     | QUALIFY
             SELECT rank() OVER () AS r WHERE r = 1                | QUALIFY
             SELECT n + 1 AS n WHERE n = 1                         | unknown column
-            SELECT DISTINCT shop, tags                            | DISTINCT, list
             delta(sales ORDER BY day) OVER (ORDER BY shop)        | ORDER BY of its own
             sales = 'many'                                        | many, number
             time_bucket(INTERVAL 0 DAY, day)                      | positive interval

@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.mullion.testing.Tables;
 import dev.mullion.testing.TestTable;
+import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -40,5 +43,43 @@ class ListsTest {
                         .map(String::valueOf)
                         .collect(Collectors.joining(" ")))
                 .isEqualTo(expected);
+    }
+
+    @Test
+    void orderByAllAndDistinctCompareElementByElement() {
+        List<List<Object>> texts = Arrays.asList(
+                list(),
+                list(""),
+                list("a"),
+                list("a", "b"),
+                list("a", null),
+                list("a\0"),
+                list("ab"),
+                list((Object) null),
+                null);
+        List<List<Object>> numbers = Arrays.asList(
+                list(),
+                list(-2.5),
+                list(-1.0, 7.0),
+                list(0.0),
+                list(0.0, -1.0),
+                list(3.0),
+                list(Double.NaN),
+                list((Object) null),
+                null);
+        List<Integer> shuffled = List.of(4, 8, 1, 6, 3, 0, 7, 2, 5, 4, 8, 0);
+        String request = "SELECT DISTINCT l ORDER BY ALL";
+        assertThat(Tables.empty()
+                        .withColumn("l", "list<utf8>", texts)
+                        .take(shuffled)
+                        .sql(request)
+                        .values("l"))
+                .isEqualTo(texts);
+        assertThat(Tables.empty()
+                        .withColumn("l", "list<float64>", numbers)
+                        .take(shuffled)
+                        .sql(request)
+                        .values("l"))
+                .isEqualTo(numbers);
     }
 }

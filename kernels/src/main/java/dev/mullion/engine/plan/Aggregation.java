@@ -87,6 +87,11 @@ final class Aggregation {
         return found;
     }
 
+    /** Whether the keys are all among these slots. */
+    boolean isIdentifiedBy(Set<Integer> given) {
+        return given.containsAll(keyOfSlot.keySet());
+    }
+
     /** A slot's values. Those of a key are its expression, so that a longer key is recognised through an alias. */
     BoundExpr valueOf(int slot) {
         return keyOfSlot.getOrDefault(slot, slots.expr(slot));

@@ -12,6 +12,7 @@ import dev.mullion.engine.plan.Columns.Entry;
 import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Constants;
 import dev.mullion.engine.scalar.Scalars;
+import dev.mullion.engine.scalar.cast.NestedKeys;
 import dev.mullion.model.RequestException;
 import dev.mullion.model.tree.CallSpec;
 import dev.mullion.model.tree.Item;
@@ -32,7 +33,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.stream.LongStream;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.types.pojo.Field;
@@ -139,7 +140,7 @@ public final class Planner {
         if (syntax.makesGroups()) {
             selectGroups(select, syntax, items, outputs);
         } else {
-            select(select, items, outputs, binder(columns, outputs));
+            select(select, items, outputs, binder(columns, outputs), given -> false);
         }
         columns = outputs;
     }
@@ -172,12 +173,19 @@ public final class Planner {
             }
             selectRows(new Stage.Filter(ExprBinder.at(having, () -> scheduler.slotOf(condition, "HAVING"))));
         }
-        select(select, items, outputs, binder(finder(groups::valueOf, keyColumns, outputs, columns), aggregates));
+        ExprBinder binder = binder(finder(groups::valueOf, keyColumns, outputs, columns), aggregates);
+        select(select, items, outputs, binder, groups::isIdentifiedBy);
         scheduler.substitute(null);
         scheduler.follow(groups.finish());
     }
 
-    private void select(Step.Select select, List<Item> items, Columns outputs, ExprBinder binder) {
+    /** @param isUnique whether no two rows can have the same values in some slots */
+    private void select(
+            Step.Select select,
+            List<Item> items,
+            Columns outputs,
+            ExprBinder binder,
+            Predicate<Set<Integer>> isUnique) {
         for (Item item : items) {
             if (item instanceof Item.Named named) {
                 addNamed(named, outputs, binder);
@@ -192,9 +200,7 @@ public final class Planner {
                         qualify, () -> scheduler.slotOf(binder.condition(qualify, "QUALIFY"), "QUALIFY")));
         Stage.Sort sorting = null;
         if (!select.orderBy().isEmpty()) {
-            List<WindowKeys.Sort> keys = expandAll(select.orderBy(), outputs).stream()
-                    .map(sort -> binder.sortKey(sort, sortValue(sort.key(), outputs, binder)))
-                    .toList();
+            List<WindowKeys.Sort> keys = sortKeys(select.orderBy(), outputs, binder, isUnique);
             keys.forEach(sort -> slots.noteKey(sort.key()));
             sorting = new Stage.Sort(scheduler.arrange(new WindowKeys(List.of(), keys), "ORDER BY"));
         }
@@ -219,19 +225,28 @@ public final class Planner {
     }
 
     /** {@code ORDER BY ALL} means every output, unless a column has that name. */
-    private List<SortSpec> expandAll(List<SortSpec> keys, Columns outputs) {
+    private List<WindowKeys.Sort> sortKeys(
+            List<SortSpec> keys, Columns outputs, ExprBinder binder, Predicate<Set<Integer>> isUnique) {
         SortSpec first = keys.get(0);
         if (keys.size() > 1
                 || !(Node.unlocated(first.key()) instanceof Node.ColumnRef name)
                 || name.exact()
                 || !name.name().equalsIgnoreCase("all")
                 || Columns.find(name, outputs, columns).isPresent()) {
-            return keys;
+            return keys.stream()
+                    .map(sort -> binder.sortKey(sort, sortValue(sort.key(), outputs, binder)))
+                    .toList();
         }
-        return LongStream.rangeClosed(1, outputs.entries().size())
-                .mapToObj(
-                        position -> new SortSpec(new Node.Ordinal(position), first.descending(), first.nullsAreFirst()))
-                .toList();
+        List<WindowKeys.Sort> all = new ArrayList<>();
+        Set<Integer> sorted = new HashSet<>();
+        for (Entry output : outputs.entries()) {
+            all.add(binder.sortKey(first, NestedKeys.of(decoding.values(slots.expr(output.slot())))));
+            sorted.add(output.slot());
+            if (isUnique.test(sorted)) {
+                break;
+            }
+        }
+        return all;
     }
 
     /** The keys as the values of slots, which are filled before any row is dropped. */
@@ -243,7 +258,8 @@ public final class Planner {
                 : keys.stream()
                         .map(key -> slots.expr(scheduler.slotOf(sortValue(key, outputs, binder), "DISTINCT")))
                         .toList();
-        List<BoundExpr> values = exprs.stream().map(decoding::key).toList();
+        List<BoundExpr> values =
+                exprs.stream().map(decoding::key).map(NestedKeys::of).toList();
         for (BoundExpr expr : values) {
             if (expr.kind() == Kind.OPAQUE) {
                 throw new RequestException("DISTINCT cannot compare values of type " + expr.type()

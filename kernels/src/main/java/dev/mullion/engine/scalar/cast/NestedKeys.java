@@ -18,8 +18,12 @@ import java.util.List;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 
-/** Bytes that are equal where two lists, maps or structs of one type are. Their order has no meaning. */
+/** Bytes that compare as lists, maps or structs of one type do: element by element, with null above all values. */
 public final class NestedKeys {
+    private static final byte END = 0;
+    private static final byte VALUE = 1;
+    private static final byte NULL = 2;
+
     private NestedKeys() {}
 
     /** The key of a nested value, in which nulls equal each other; any other value as it is. */
@@ -110,20 +114,43 @@ public final class NestedKeys {
 
     private static void append(Kind kind, Lane elements, int index, Lane out) {
         long value = elements.values()[index];
-        out.append(elements.valid(), index, 1);
         if (elements.valid()[index] == 0) {
+            appendByte(NULL, out);
             return;
         }
-        append(kind.isBytes() ? Lane.spanLength(value) : SortCode.of(kind, value), out);
+        appendByte(VALUE, out);
         if (kind.isBytes()) {
-            out.append(elements.bytes(), Lane.spanStart(value), Lane.spanLength(value));
-        } else if (kind == Kind.DECIMAL) {
+            appendEscaped(elements.bytes(), Lane.spanStart(value), Lane.spanLength(value), out);
+            return;
+        }
+        if (kind == Kind.DECIMAL) {
             append(elements.high()[index], out);
         }
+        append(SortCode.of(kind, value), out);
+    }
+
+    /** Two zeros end the bytes, so a zero among them is followed by a one. */
+    private static void appendEscaped(byte[] bytes, int start, int length, Lane out) {
+        int copied = start;
+        for (int at = start; at < start + length; at++) {
+            if (bytes[at] == END) {
+                out.append(bytes, copied, at + 1 - copied);
+                appendByte(VALUE, out);
+                copied = at + 1;
+            }
+        }
+        out.append(bytes, copied, start + length - copied);
+        appendByte(END, out);
+        appendByte(END, out);
+    }
+
+    private static void appendByte(byte value, Lane out) {
+        int at = Lane.spanStart(out.reserve(1));
+        out.bytes()[at] = value;
     }
 
     private static void append(long word, Lane out) {
         int at = Lane.spanStart(out.reserve(Long.BYTES));
-        ByteBuffer.wrap(out.bytes()).putLong(at, word);
+        ByteBuffer.wrap(out.bytes()).putLong(at, word ^ Long.MIN_VALUE);
     }
 }

@@ -56,7 +56,7 @@ public final class SurrogateKeys {
         });
     }
 
-    /** Bytes that are equal where two lists of one type are. Their order has no meaning. */
+    /** Bytes that are equal where two lists of one type are. */
     public static BoundExpr list(BoundExpr operand) {
         return ListColumn.isList(operand.type()) ? NestedKeys.of(operand) : operand;
     }
