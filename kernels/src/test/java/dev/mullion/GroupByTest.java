@@ -21,6 +21,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is particular to groups: their order, no rows, their errors, and intervals as keys. */
 class GroupByTest {
@@ -80,7 +81,10 @@ class GroupByTest {
                 } catch (RequestException refused) {
                     continue;
                 }
-                assertThat(table.sql(call + " OVER () AS r").values("r"))
+                // Only within a frame does its own order break the ties of a mode.
+                String frame =
+                        function.equals("mode") ? "ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING" : "";
+                assertThat(table.sql(call + " OVER (" + frame + ") AS r").values("r"))
                         .as(call)
                         .containsOnly(total);
                 accepted++;
@@ -113,6 +117,36 @@ class GroupByTest {
         for (Run run : RUNS) {
             assertThat(run.apply(own, SALES).values("s")).containsExactly(53.0, 4.0, 9.0);
             assertThat(run.apply(own, SALES).values("a")).containsOnly(2L);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"hash", "md5", "position", "iff", "last_day", "columns", "entropy", "fill", "bit_or"})
+    void aUsersAggregateWinsOverALaterFunctionOfItsName(String name) {
+        WindowPlan plan = Mullion.sql(name + "(x) OVER (PARTITION BY g) AS s").withAggregate(name, new Squares());
+        assertThat(SALES.apply(plan).values("s")).containsExactly(53.0, 4.0, 9.0, 53.0, 4.0, 53.0);
+    }
+
+    @Test
+    void ignoreNullsAfterAnArgumentBelongsToTheOuterCall() {
+        TestTable result = SALES.sql("""
+                last_value(nullif(max(x), 2) IGNORE NULLS) OVER w AS a,
+                last_value(max(x) FILTER (WHERE x > 2) IGNORE NULLS) OVER w AS b,
+                last_value(nullif(max(x), 2) ORDER BY min(x) IGNORE NULLS) OVER w AS c,
+                last(x) IGNORE NULLS AS d
+                GROUP BY g WINDOW w AS (ROWS 1 PRECEDING)""");
+        assertThat(result.values("a")).containsExactly(6L, 6L, 3L);
+        assertThat(result.values("b")).containsExactly(6L, 6L, 3L);
+        assertThat(result.values("c")).containsExactly(6L, 6L, 3L);
+        assertThat(result.values("d")).containsExactly(6L, 2L, 3L);
+    }
+
+    @Test
+    void aTieInAnOrderedModeGoesToTheFirstInThatOrder() {
+        for (Run run : RUNS) {
+            assertThat(run.apply(Mullion.sql("mode(x ORDER BY x DESC) AS m GROUP BY g"), SALES)
+                            .values("m"))
+                    .containsExactly(6L, 2L, 3L);
         }
     }
 

@@ -99,7 +99,16 @@ class GroupsPropertyTest {
                     random.oneIn(4) ? new WindowCase(keys, List.of(random.key(random.pick("k0", "k1")))) : unordered;
             CallCase call =
                     random.call(random.pick(functions), table, window, true).over(window, WHOLE);
-            Optional<List<Object>> slow = SlowEvaluator.evaluate(table, call);
+            Optional<List<Object>> slow = SlowEvaluator.evaluate(
+                    table,
+                    new CallCase(
+                            call.function(),
+                            call.arguments(),
+                            call.modifiers(),
+                            call.minCount(),
+                            unordered,
+                            WHOLE,
+                            window.orderBy()));
             if (slow.isEmpty()) {
                 assertThatThrownBy(() -> run.apply(plan(keys, List.of(call)), table), "%s overflows", call)
                         .isInstanceOf(DataException.class)

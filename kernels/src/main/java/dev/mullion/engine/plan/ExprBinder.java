@@ -12,6 +12,7 @@ import dev.mullion.engine.scalar.Scalars;
 import dev.mullion.engine.scalar.cast.Casts;
 import dev.mullion.engine.scalar.cast.IntervalKeys;
 import dev.mullion.engine.scalar.cast.SqlTypes;
+import dev.mullion.model.Frame;
 import dev.mullion.model.RequestException;
 import dev.mullion.model.tree.CallSpec;
 import dev.mullion.model.tree.FrameSpec;
@@ -194,7 +195,11 @@ final class ExprBinder {
 
     /** Binds a call on whole partitions. */
     BoundExpr total(CallSpec call, List<BoundExpr> partition) {
-        return calls.bind(call, () -> new WindowKeys(partition, List.of()), null, place);
+        // A frame keeps a call's order its own, which mode needs to break a tie.
+        FrameSpec frame = call.function().equals("mode")
+                ? FrameSpec.of(FrameSpec.Unit.ROWS, Frame.UNBOUNDED_PRECEDING, Frame.UNBOUNDED_FOLLOWING)
+                : null;
+        return calls.bind(call, () -> new WindowKeys(partition, List.of()), frame, place);
     }
 
     private WindowKeys window(WindowSpec spec, @Nullable FrameSpec frame) {
