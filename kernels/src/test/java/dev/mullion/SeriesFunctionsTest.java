@@ -101,4 +101,13 @@ class SeriesFunctionsTest {
                 .isInstanceOf(RequestException.class)
                 .hasMessageContaining(cause);
     }
+
+    @Test
+    void aFloatBesideADurationIsSeconds() {
+        TestTable result = Tables.of("gap duration[ms]", "PT1S", "PT4S", null)
+                .sql("gap - avg(gap) OVER () AS a, median(gap) OVER () + gap AS b, epoch(gap) / avg(gap) OVER () AS c");
+        assertThat(result.values("a")).containsExactly(-1.5, 1.5, null);
+        assertThat(result.values("b")).containsExactly(3.5, 6.5, null);
+        assertThat(result.values("c")).containsExactly(0.4, 1.6, null);
+    }
 }

@@ -49,6 +49,7 @@ class WarningsTest {
             sum(x) OVER (ROWS 3 PRECEDING EXCLUDE GROUP)                               | never hold a row; ORDER BY
             sum(x) OVER w, avg(x) OVER w WINDOW w AS (ORDER BY berlin RANGE INTERVAL 1 DAY PRECEDING) | Europe/Berlin; CALENDAR DAY
             sum(x) OVER (ORDER BY berlin RANGE '2 weeks' PRECEDING)                    | CALENDAR WEEK
+            (naive - d) / avg(naive - d) OVER ()                                       | gives a duration; epoch
             berlin - INTERVAL 1 DAY                                                    | column 8; CALENDAR DAY
             INTERVAL (t) DAY + berlin                                                  | CALENDAR DAY
             date_add(berlin, -'7 days'::interval)                                      | CALENDAR DAY
@@ -67,6 +68,7 @@ class WarningsTest {
                 "avg(x) OVER w, rank() OVER w, lag(x) OVER w, delta(x) OVER w WINDOW w AS (ORDER BY t ROWS 6 PRECEDING)",
                 "lead(x) OVER (ORDER BY t ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)",
                 "lag(x ORDER BY t) OVER ()",
+                "(naive - d) / avg(x) OVER (), epoch(naive - d) / avg(naive - d) OVER ()",
                 "WITH a AS (SELECT x FROM sales), b AS (SELECT * FROM A) SELECT * FROM (SELECT * FROM b)",
                 "WITH csv AS (SELECT x FROM shop.sales) SELECT * FROM csv",
                 "sum(x) OVER (ORDER BY t ROWS BETWEEN 1 PRECEDING AND 1 PRECEDING)",

@@ -71,6 +71,7 @@ final class CallBinder {
         CallSite site = new CallSite(spec, arguments, options, decoding::values, filter, order, window, frame);
         List<BoundExpr> values = arguments.stream().map(decoding::values).toList();
         BoundExpr result = ExprBinder.naming(spec.arguments(), values, () -> function.bind(site));
+        traps.noteCall(function.name(), values, result);
         if (frameSpec != null) {
             traps.checkFrame(function.name(), frameSpec, site.readsFrame(), window, binder::bind, place);
         }

@@ -1,5 +1,6 @@
 package dev.mullion.engine.plan;
 
+import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.function.WindowKeys;
 import dev.mullion.engine.scalar.BoundExpr;
@@ -12,6 +13,7 @@ import dev.mullion.model.tree.Node;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,11 +36,17 @@ final class Traps {
 
     private static final Set<String> CHANGES = Set.of("delta", "pct_change");
 
+    private static final Set<String> GIVE_SECONDS = Set.of("avg", "median", "quantile_cont", "mad");
+
     /** Each warning with the first place that earned it. */
     private final Map<String, String> found = new LinkedHashMap<>();
 
     private final List<IgnoredFrame> ignored = new ArrayList<>();
     private final Set<FrameSpec> obeyed = Collections.newSetFromMap(new IdentityHashMap<>());
+
+    /** The statistics of durations, which are floats. */
+    private final Set<BoundExpr> seconds = new HashSet<>();
+
     private String output = "";
     private boolean translating;
 
@@ -83,7 +91,21 @@ final class Traps {
         }
     }
 
+    void noteCall(String function, List<BoundExpr> values, BoundExpr result) {
+        if (GIVE_SECONDS.contains(function) && values.get(0).kind() == Kind.DURATION) {
+            seconds.add(result);
+        }
+    }
+
     void checkFunction(Node.Apply call, List<BoundExpr> operands, @Nullable String place) {
+        if (!translating
+                && call.function().equals("/")
+                && operands.get(0).kind() == Kind.DURATION
+                && seconds.contains(operands.get(1))) {
+            add(
+                    "the divisor is a number of seconds, so this gives a duration; for a ratio, divide epoch(...) of the duration",
+                    place);
+        }
         boolean addsDays = switch (call.function()) {
             case "+", "-", "date_add", "date_sub", "datesub" -> true;
             case "time_bucket", "date_bin" -> operands.size() > 2;

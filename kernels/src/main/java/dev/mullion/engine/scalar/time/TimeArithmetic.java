@@ -15,6 +15,7 @@ import dev.mullion.model.tree.Interval;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
+import java.util.EnumSet;
 import java.util.List;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +61,10 @@ public final class TimeArithmetic {
         }
         if (operator != '+' && operator != '-') {
             return null;
+        }
+        if (EnumSet.of(a.kind(), b.kind()).equals(EnumSet.of(Kind.DURATION, Kind.FLOAT))) {
+            // The float is seconds, as the mean of durations is.
+            return Arithmetic.bind(operator, List.of(Calendar.asFloat64(a), Calendar.asFloat64(b)));
         }
         if (a.kind().isTemporal() && Constants.valueOf(b) instanceof String text) {
             return inThisOrder(
