@@ -3,11 +3,14 @@
 // A cell on which they differ passes only if a known defect of Vega applies to it, and Mullion has the value that Vega
 // gives when the defect is avoided: mostly by computing that one operation on that one frame alone.
 import {execFileSync} from 'node:child_process';
+import {createHash} from 'node:crypto';
 import {fileURLToPath} from 'node:url';
 import * as vega from 'vega';
 
 const [count = 500, seed = 1] = process.argv.slice(2).map(Number);
-const random = vega.randomLCG(seed);
+// Hashes of a counter. Vega's own generator loses bits to floating point, and soon repeats itself.
+let draws = 0;
+const random = () => createHash('sha256').update(`${seed} ${draws++}`).digest().readUInt32BE() / 2 ** 32;
 const below = n => Math.floor(random() * n);
 const pick = values => values[below(values.length)];
 const some = (values, most) => [...new Set(Array.from({length: below(most + 1)}, () => pick(values)))];
