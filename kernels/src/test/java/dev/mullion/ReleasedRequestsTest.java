@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.mullion.model.Frame;
 import dev.mullion.model.U4;
 import dev.mullion.testing.Tables;
+import dev.mullion.testing.TestTable;
 import dev.mullion.testing.TypeText;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,6 +18,8 @@ import org.apache.arrow.vector.types.pojo.Field;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * What released requests mean, which no comparison of classes can see. A row of released.tsv has a dialect, a request,
@@ -76,5 +79,36 @@ class ReleasedRequestsTest {
         assertThat(Frame.UNBOUNDED_PRECEDING).isEqualTo(Long.MIN_VALUE);
         assertThat(Frame.UNBOUNDED_FOLLOWING).isEqualTo(Long.MAX_VALUE);
         assertThat(U4.field("x").getMetadata()).containsEntry("ARROW:extension:name", "mullion.u4");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "all",
+                "columns",
+                "array",
+                "position",
+                "rollup",
+                "cube",
+                "grouping",
+                "sets",
+                "within",
+                "to",
+                "day",
+                "second",
+                "min_count",
+                "span",
+                "fill",
+                "hash",
+                "for",
+                "interval"
+            })
+    void aLaterKeywordIsStillAColumnsName(String name) {
+        TestTable table = Tables.of(name + " int32", 2, 1, 2);
+        String request =
+                "SELECT @, abs(@) + sum(@) OVER (PARTITION BY @ ORDER BY @) AS r FROM t WHERE @ > 0 ORDER BY @ DESC";
+        assertThat(table.sql(request.replace("@", name)).values("r")).containsExactly(6L, 6L, 2L);
+        assertThat(table.sql("SELECT DISTINCT @ + 1 @".replace("@", name)).values(name))
+                .containsExactly(3L, 2L);
     }
 }

@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** On a column x of any type, a request has the outcome listed here, however it is run. */
 class ColumnTypesTest {
@@ -102,17 +103,17 @@ class ColumnTypesTest {
             +++++ +++-- --- +-! +++++++++++- | extension(example.label)<utf8>; run_end_encoded<int32, utf8>
             +--++ +++-- --- +-- ++++++++++-- | binary; large_binary; binary_view; fixed_size_binary(3)
             +--++ +++-- --- +-- ++++++++++-- | fixed_size_binary(16)
-            ----- ----- --- --- -----+------ | interval[year_month]; interval[day_time]
-            ----- ----- --- --- -----+------ | interval[month_day_nano]; struct<list<utf8>, struct<date32, null>>
-            ----- ----- --- --- -----+------ | map<utf8, int32>; sparse_union<int32, utf8>
+            +--++ ++--- --- --- +++--+------ | interval[year_month]; interval[day_time]; interval[month_day_nano]
+            +---- ----- --- --- +++--+------ | map<utf8, int32>; struct<list<utf8>, struct<date32, null>>
+            ----- ----- --- --- -----+------ | sparse_union<int32, utf8>
             ----- ----- --- --- -----+------ | dense_union<float64, list<int8>>
             ----- ----- --- --- -----+------ | dictionary<list<int32>>
             +---- ----+ --- --- +++-++-++++- | list<int32>; large_list<utf8>; list_view<int16>
             +---- ----+ --- --- +++-++-++++- | large_list_view<utf8_view>; fixed_size_list(2)<float32>
-            ----- ----- --- --- -----+-++++- | list<list<bool>>
+            +---- ----- --- --- +++-++-++++- | list<list<bool>>
             ----- ----- --- --- -------++--- | list<dictionary<utf8>>
-            ----- ---+- --- --- -----+------ | struct<int8, utf8_view>
-            ----- ---+- --- --- -----+------ | extension(example.point)<struct<float64, float64>>
+            +---- ---+- --- --- +++--+------ | struct<int8, utf8_view>
+            +---- ---+- --- --- +++--+------ | extension(example.point)<struct<float64, float64>>
             ----- ----- --- --- -----+-++--- | list<dense_union<int32, utf8>>
             """;
 
@@ -173,6 +174,30 @@ class ColumnTypesTest {
                 }
             }
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "interval[year_month]",
+                "interval[day_time]",
+                "interval[month_day_nano]",
+                "list<list<bool>>",
+                "map<utf8, int32>",
+                "struct<int8, utf8_view>",
+                "struct<list<utf8>, struct<date32, null>>",
+                "extension(example.point)<struct<float64, float64>>"
+            })
+    void vegasDistinctCountsValuesAndNullAsOne(String type) {
+        TestTable input = table(type, 20);
+        List<Object> x = input.values("x");
+        List<Double> expected = IntStream.range(0, 20)
+                .mapToObj(row -> (double) x.subList(Math.max(0, row - 5), row + 1).stream()
+                        .distinct()
+                        .count())
+                .toList();
+        WindowPlan plan = Mullion.vega("{ops: ['distinct'], fields: ['x'], as: ['r'], frame: [-5, 0]}");
+        assertThat(IN_PIECES.apply(plan, input).values("r")).isEqualTo(expected);
     }
 
     private static String outcomes(String type) {

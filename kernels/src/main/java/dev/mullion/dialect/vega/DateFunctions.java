@@ -5,28 +5,14 @@ import static dev.mullion.dialect.common.Nodes.literal;
 
 import dev.mullion.dialect.common.Family;
 import dev.mullion.model.tree.Node;
-import java.util.List;
 import java.util.stream.IntStream;
 
 /** The functions of dates in Vega's expressions. Local time is that of a timestamp's own zone, and otherwise UTC. */
 final class DateFunctions {
-    private static final List<String> PARTS = List.of(
-            "year",
-            "quarter",
-            "month",
-            "week",
-            "date",
-            "day",
-            "dayofyear",
-            "hours",
-            "minutes",
-            "seconds",
-            "milliseconds");
-
     private DateFunctions() {}
 
     static void define(Library.Definer library) {
-        for (String name : PARTS) {
+        for (String name : TimeUnit.PARTS) {
             library.define(
                     name, 1, 1, in -> Operand.ofNumber(part(name, in.get(0).localMillis())));
             library.define(

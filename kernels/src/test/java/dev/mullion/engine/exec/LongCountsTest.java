@@ -23,6 +23,9 @@ import org.junit.jupiter.api.Test;
 class LongCountsTest {
     private static final long BEFORE = 5_000_000_000L;
 
+    /** Where an aggregate's state starts in its summary, after the pivots and ends of the frame's pieces. */
+    private static final int STATE = 6;
+
     @Test
     void positionsGoOnFromAState() {
         assertThat(afterManyRows("row_number() OVER ()", -1)).containsExactly(BEFORE + 1, BEFORE + 2);
@@ -32,10 +35,10 @@ class LongCountsTest {
     @Test
     void aggregatesGoOnFromAState() {
         String running = " OVER (ROWS UNBOUNDED PRECEDING)";
-        assertThat(afterManyRows("count(x)" + running, 3)).containsExactly(BEFORE + 1, BEFORE + 2);
-        assertThat(afterManyRows("avg(x)" + running, 3)).containsExactly(6.0 / (BEFORE + 1), 12.0 / (BEFORE + 2));
+        assertThat(afterManyRows("count(x)" + running, STATE)).containsExactly(BEFORE + 1, BEFORE + 2);
+        assertThat(afterManyRows("avg(x)" + running, STATE)).containsExactly(6.0 / (BEFORE + 1), 12.0 / (BEFORE + 2));
         assertThat(afterManyRows("avg(x * 1e0)" + running, 0)).containsExactly(6.0 / (BEFORE + 1), 12.0 / (BEFORE + 2));
-        assertThat((Double) afterManyRows("var_pop(x * 1e0)" + running, 3).get(0))
+        assertThat((Double) afterManyRows("var_pop(x * 1e0)" + running, STATE).get(0))
                 .isCloseTo(36.0 / (BEFORE + 1) * BEFORE / (BEFORE + 1), Percentage.withPercentage(1e-10));
     }
 
