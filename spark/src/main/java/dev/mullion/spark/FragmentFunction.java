@@ -2,15 +2,11 @@ package dev.mullion.spark;
 
 import dev.mullion.engine.fragment.FragmentTask;
 import dev.mullion.engine.fragment.PlanFragment;
-import dev.mullion.model.Options;
-import java.io.File;
+import dev.mullion.spark.task.BatchesAsRows;
+import dev.mullion.spark.task.Tasks;
 import java.io.Serializable;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.util.AutoCloseables;
-import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
-import org.apache.spark.sql.util.ArrowUtils;
-import org.apache.spark.util.TaskCompletionListener;
 import scala.Function1;
 import scala.collection.Iterator;
 
@@ -25,27 +21,9 @@ record FragmentFunction(Job job, int index) implements Function1<Iterator<Object
         PlanFragment.Compute fragment = (PlanFragment.Compute) bound.fragments().get(index);
         FragmentTask work = bound.plan().task(fragment, bound::exchangedField);
         TaskContext task = TaskContext.get();
-        BufferAllocator allocator = allocatorOf(task);
+        BufferAllocator allocator = Tasks.allocator(task);
         Runs runs = new Runs(rows, work.inputSchema(), fragment, job.options().memoryLimit(), allocator);
-        return new BatchesAsRows(closeWith(task, work.run(runs, allocator, options(task))), task);
-    }
-
-    private Options options(TaskContext task) {
-        File[] directories = SparkEnv.get().blockManager().diskBlockManager().localDirs();
-        return Options.defaults()
-                .withThreads(task.cpus())
-                .withTempDirectory(directories[task.partitionId() % directories.length].toPath())
-                .withProgress((phase, fraction) -> task.killTaskIfInterrupted());
-    }
-
-    static BufferAllocator allocatorOf(TaskContext task) {
-        return closeWith(task, ArrowUtils.rootAllocator().newChildAllocator("mullion", 0, Long.MAX_VALUE));
-    }
-
-    /** Spark calls a task's listeners in reverse order. */
-    static <T extends AutoCloseable> T closeWith(TaskContext task, T resource) {
-        task.addTaskCompletionListener((TaskCompletionListener) ended -> AutoCloseables.closeNoChecked(resource));
-        return resource;
+        return new BatchesAsRows(Tasks.run(work, runs, allocator, task, bytes -> {}), task);
     }
 
     /** The name in a query's plan. */

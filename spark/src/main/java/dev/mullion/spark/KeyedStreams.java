@@ -2,6 +2,7 @@ package dev.mullion.spark;
 
 import dev.mullion.engine.fragment.StreamTask;
 import dev.mullion.model.DataException;
+import dev.mullion.spark.task.FixedWidthColumn;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

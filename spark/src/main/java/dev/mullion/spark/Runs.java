@@ -2,6 +2,7 @@ package dev.mullion.spark;
 
 import dev.mullion.engine.fragment.FragmentTask;
 import dev.mullion.engine.fragment.PlanFragment;
+import dev.mullion.spark.task.Run;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Collections;

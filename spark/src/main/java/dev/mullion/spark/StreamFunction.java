@@ -1,5 +1,6 @@
 package dev.mullion.spark;
 
+import dev.mullion.spark.task.Tasks;
 import java.io.Serializable;
 import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -25,7 +26,7 @@ final class StreamFunction
     public Iterator<Object> apply(Object key, Iterator<Object> rows, LogicalGroupState<Object> state) {
         if (streams == null) {
             TaskContext task = TaskContext.get();
-            streams = FragmentFunction.closeWith(task, new KeyedStreams(job, FragmentFunction.allocatorOf(task)));
+            streams = Tasks.closeWith(task, new KeyedStreams(job, Tasks.allocator(task)));
         }
         return streams.resume((InternalRow) key, rows, (GroupState<Object>) state);
     }

@@ -133,4 +133,9 @@ public final class DistributedPlan {
                 FragmentPlan.of(fragment, plan.slots(), exchanged),
                 fragment.inputs().size());
     }
+
+    /** The whole plan, its sorts too, for a task whose rows are a table of their own. */
+    public FragmentTask wholeTask() {
+        return new FragmentTask(plan, inputs);
+    }
 }

@@ -7,6 +7,8 @@ import dev.mullion.engine.runtime.RowFailure;
 import dev.mullion.engine.spill.BatchRun;
 import dev.mullion.model.Options;
 import java.io.IOException;
+import java.nio.channels.SeekableByteChannel;
+import java.util.function.UnaryOperator;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.dictionary.DictionaryProvider.MapDictionaryProvider;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -40,19 +42,31 @@ public final class FragmentTask {
         return new Schema(plan.slots().subList(0, inputCount));
     }
 
-    /** The results of one input after another, computed as they are read. Closing the reader closes the inputs. */
-    public ArrowReader run(Inputs inputs, BufferAllocator allocator, Options options) {
+    /** By estimate, a memory limit under which an input of this size needs no temporary files. */
+    public long memoryFor(long rows, long bytes, BufferAllocator allocator) {
+        return BatchRun.memoryFor(plan, rows, bytes, allocator);
+    }
+
+    /**
+     * The results of one input after another, computed as they are read. Closing the reader closes the inputs.
+     *
+     * @param files wraps each temporary file, which is only appended to
+     */
+    public ArrowReader run(
+            Inputs inputs, BufferAllocator allocator, Options options, UnaryOperator<SeekableByteChannel> files) {
         return new TableReader(
-                allocator, plan.schema(), new MapDictionaryProvider(), new Results(inputs, allocator, options));
+                allocator, plan.schema(), new MapDictionaryProvider(), new Results(inputs, allocator, options, files));
     }
 
     private final class Results implements TableReader.Source {
         private final Inputs inputs;
         private final BufferAllocator allocator;
         private final Options options;
+        private final UnaryOperator<SeekableByteChannel> files;
         private @Nullable BatchRun run;
 
-        Results(Inputs inputs, BufferAllocator allocator, Options options) {
+        Results(Inputs inputs, BufferAllocator allocator, Options options, UnaryOperator<SeekableByteChannel> files) {
+            this.files = files;
             this.inputs = inputs;
             this.allocator = allocator;
             this.options = options;
@@ -66,7 +80,8 @@ public final class FragmentTask {
                     if (input == null) {
                         return null;
                     }
-                    run = BatchRun.of(plan, input.rows(), allocator, options.withMemoryLimit(input.memoryLimit()));
+                    run = BatchRun.of(
+                            plan, input.rows(), allocator, options.withMemoryLimit(input.memoryLimit()), files);
                 }
                 // A row's number among those of one input would lead the reader to the wrong row.
                 Table batch = run.next(RowFailure::withoutRow);

@@ -13,6 +13,7 @@ import dev.mullion.model.Options;
 import dev.mullion.model.Progress;
 import dev.mullion.model.TableSource;
 import java.io.IOException;
+import java.nio.channels.SeekableByteChannel;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashSet;
@@ -21,6 +22,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.OutOfMemoryException;
 import org.apache.arrow.util.AutoCloseables;
@@ -65,6 +67,29 @@ public final class BatchRun implements TableReader.Source {
     /** A run on a reader that stays the caller's. */
     public static BatchRun of(Plan plan, ArrowReader input, BufferAllocator allocator, Options options) {
         return new BatchRun(plan, input, null, allocator, options, SpillFile.Disk.LOCAL);
+    }
+
+    /** The same, with each temporary file read and written through a channel of the caller's making. */
+    public static BatchRun of(
+            Plan plan,
+            ArrowReader input,
+            BufferAllocator allocator,
+            Options options,
+            UnaryOperator<SeekableByteChannel> files) {
+        return new BatchRun(
+                plan,
+                input,
+                null,
+                allocator,
+                options,
+                directory -> files.apply(SpillFile.Disk.LOCAL.create(directory)));
+    }
+
+    /** By estimate, a memory limit under which a plan runs on so many rows and bytes without temporary files. */
+    public static long memoryFor(Plan plan, long rows, long bytes, BufferAllocator allocator) {
+        long need = new Budget(allocator, Options.defaults().withMemoryLimit(Long.MAX_VALUE)).need(plan, rows, bytes);
+        // An allocator rounds buffers up.
+        return need + need / 2;
     }
 
     /** A run that takes over the first reader of a source, and may open another. */

@@ -1,4 +1,4 @@
-package dev.mullion.spark;
+package dev.mullion.spark.task;
 
 import org.apache.arrow.vector.BaseFixedWidthVector;
 import org.apache.arrow.vector.FieldVector;
@@ -10,7 +10,7 @@ import org.apache.spark.unsafe.Platform;
  * Reads the commonest values straight from a vector's memory, where Spark's class makes two virtual calls and several
  * checks for each. It is valid while the vector stays as it is.
  */
-final class FixedWidthColumn extends ArrowColumnVector {
+public final class FixedWidthColumn extends ArrowColumnVector {
     private final long validity;
     private final long values;
 
@@ -20,7 +20,7 @@ final class FixedWidthColumn extends ArrowColumnVector {
         values = vector.getDataBufferAddress();
     }
 
-    static ColumnVector orGeneral(FieldVector vector) {
+    public static ColumnVector orGeneral(FieldVector vector) {
         return vector instanceof BaseFixedWidthVector fixed
                 ? new FixedWidthColumn(fixed)
                 : new ArrowColumnVector(vector);

@@ -1,4 +1,4 @@
-package dev.mullion.spark;
+package dev.mullion.spark.task;
 
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -12,41 +12,41 @@ import org.jspecify.annotations.Nullable;
 import scala.collection.Iterator;
 
 /** Rows that can be computed apart from a task's others: gathered first, and then read once as batches. */
-final class Run extends ArrowReader {
+public final class Run extends ArrowReader {
     private final Schema schema;
     private final BatchBuilder builder;
     private final Deque<ArrowRecordBatch> batches = new ArrayDeque<>();
     private @Nullable Iterator<Object> rest;
 
-    Run(Schema schema, long batchBytes, BufferAllocator allocator) {
+    public Run(Schema schema, long batchBytes, BufferAllocator allocator) {
         super(allocator);
         this.schema = schema;
         builder = new BatchBuilder(schema, batchBytes, allocator);
     }
 
     /** Tells whether the row completed a batch. */
-    boolean add(InternalRow row) {
+    public boolean add(InternalRow row) {
         return builder.add(row) && endBatch();
     }
 
     /** Takes over the rows of another run. */
-    void absorb(Run other) {
+    public void absorb(Run other) {
         other.endBatch();
         batches.addAll(other.batches);
         other.batches.clear();
     }
 
     /** Makes these rows part of the run, to be fetched only as it is read. */
-    void continueWith(Iterator<Object> rows) {
+    public void continueWith(Iterator<Object> rows) {
         rest = rows;
     }
 
     /** The bytes of the completed batches. */
-    long bytes() {
+    public long bytes() {
         return batches.stream().mapToLong(ArrowRecordBatch::computeBodyLength).sum();
     }
 
-    boolean isEmpty() {
+    public boolean isEmpty() {
         endBatch();
         return batches.isEmpty() && rest == null;
     }

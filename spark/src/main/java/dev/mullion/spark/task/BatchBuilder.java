@@ -1,4 +1,4 @@
-package dev.mullion.spark;
+package dev.mullion.spark.task;
 
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -10,7 +10,7 @@ import org.apache.spark.sql.execution.arrow.ArrowWriter;
 import org.jspecify.annotations.Nullable;
 
 /** Writes Spark's rows into Arrow batches, each in memory of its own. */
-final class BatchBuilder implements AutoCloseable {
+public final class BatchBuilder implements AutoCloseable {
     /** Just under a power of two, so that values and validity together fill what an allocator rounds up to. */
     private static final int MOST_ROWS = 31 * 1024;
 
@@ -25,13 +25,13 @@ final class BatchBuilder implements AutoCloseable {
     /** Starts small and grows, for the sake of tasks with few rows and of rows with many bytes. */
     private int capacity = FEWEST_ROWS;
 
-    BatchBuilder(Schema schema, long byteLimit, BufferAllocator allocator) {
+    public BatchBuilder(Schema schema, long byteLimit, BufferAllocator allocator) {
         root = VectorSchemaRoot.create(schema, allocator);
         this.byteLimit = byteLimit;
     }
 
     /** Adds as many of a row's fields as the schema has, and tells whether the batch is now full. */
-    boolean add(InternalRow row) {
+    public boolean add(InternalRow row) {
         if (writer == null) {
             root.getFieldVectors().forEach(vector -> vector.setInitialCapacity(capacity));
             writer = ArrowWriter.create(root);
@@ -42,8 +42,7 @@ final class BatchBuilder implements AutoCloseable {
     }
 
     /** The rows so far as a batch of the caller's, or null if there are none. */
-    @Nullable
-    ArrowRecordBatch take() {
+    public @Nullable ArrowRecordBatch take() {
         if (writer == null) {
             return null;
         }

@@ -1,4 +1,4 @@
-package dev.mullion.spark;
+package dev.mullion.spark.task;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -11,7 +11,7 @@ import org.apache.spark.sql.vectorized.ColumnarBatchRow;
 import scala.collection.AbstractIterator;
 
 /** Hands a reader's batches to Spark as one {@code InternalRow} that moves over them. */
-final class BatchesAsRows extends AbstractIterator<Object> {
+public final class BatchesAsRows extends AbstractIterator<Object> {
     private final ArrowReader batches;
     private final TaskContext task;
     private ColumnarBatchRow row = new ColumnarBatchRow(new ColumnVector[0]);
@@ -19,7 +19,7 @@ final class BatchesAsRows extends AbstractIterator<Object> {
     private int count;
     private boolean ended;
 
-    BatchesAsRows(ArrowReader batches, TaskContext task) {
+    public BatchesAsRows(ArrowReader batches, TaskContext task) {
         this.batches = batches;
         this.task = task;
     }
