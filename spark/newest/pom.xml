@@ -70,10 +70,9 @@
       <id>spark-benchmark</id>
       <properties>
         <master>local[2]</master>
-        <rows>10000000</rows>
-        <runs>3</runs>
-        <segmentTrees>false</segmentTrees>
-        <workloads>delta,moving-max,ten-features</workloads>
+        <rows>2000000</rows>
+        <runs>2</runs>
+        <workloads>.*</workloads>
       </properties>
       <build>
         <plugins>
@@ -90,7 +89,7 @@
                 <configuration>
                   <executable>${java.home}/bin/java</executable>
                   <classpathScope>test</classpathScope>
-                  <commandlineArgs>${test.jvm.flags} ${spark.jvm.flags} -Xmx3g -Dspark.sql.window.segmentTree.enabled=${segmentTrees} -classpath %classpath dev.mullion.spark.WindowBenchmark ${master} ${rows} ${runs} ${workloads}</commandlineArgs>
+                  <commandlineArgs>${test.jvm.flags} ${spark.jvm.flags} -Xmx3g -classpath %classpath dev.mullion.spark.WindowBenchmark ${master} ${rows} ${runs} ${workloads}</commandlineArgs>
                   <environmentVariables>
                     <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
                   </environmentVariables>

@@ -11,9 +11,11 @@ import org.junit.jupiter.api.AfterEach;
 
 /** Gives all tests one session, and makes each a test for leaks too. */
 abstract class SparkTest {
-    /** Two threads, two attempts for each task, and three tasks after every shuffle. */
+    /** Two threads, two attempts for each task, and three tasks after every shuffle. Its windows are Spark's own. */
     static final SparkSession SPARK = LocalSpark.builder("local[2,2]")
             .config("spark.sql.shuffle.partitions", 3)
+            .config("spark.sql.extensions", MullionExtensions.class.getName())
+            .config("spark.mullion.enabled", false)
             .config("spark.sql.timeType.enabled", true)
             .config("spark.sql.adaptive.coalescePartitions.enabled", false)
             .getOrCreate();

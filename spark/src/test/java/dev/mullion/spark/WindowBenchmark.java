@@ -1,16 +1,14 @@
 package dev.mullion.spark;
 
-import com.sun.management.OperatingSystemMXBean;
 import dev.mullion.Mullion;
+import dev.mullion.spark.Workload.Order;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.List;
+import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
+import java.util.Objects;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -20,136 +18,135 @@ import org.apache.spark.sql.SparkSession;
  * Times Mullion beside Spark's own {@code Window} on a cached table, from the scan through the shuffle to a checksum of
  * every result, and fails if the checksums differ.
  *
- * <p>Arguments: the master, the rows, the timed runs, and the workloads with commas between them.
+ * <p>Arguments: the master, the rows, the timed runs, and a pattern for the names of the workloads.
  */
 public final class WindowBenchmark {
-    private static final String SEGMENT_TREES = "spark.sql.window.segmentTree.enabled";
-    private static final String BY_G = "PARTITION BY g ORDER BY t";
-    private static final Map<String, List<String>> WORKLOADS = Map.of(
-            "delta",
-            List.of("x - lag(x) OVER (" + BY_G + ")"),
-            "moving-max",
-            List.of(moving("max", 1000)),
-            "ten-features",
-            List.of(
-                    "row_number() OVER (" + BY_G + ")",
-                    "lag(x) OVER (" + BY_G + ")",
-                    "lead(x) OVER (" + BY_G + ")",
-                    "x - lag(x) OVER (" + BY_G + ")",
-                    "sum(x) OVER (" + BY_G + " ROWS UNBOUNDED PRECEDING)",
-                    moving("avg", 10),
-                    moving("avg", 100),
-                    moving("min", 100),
-                    moving("max", 100),
-                    moving("stddev_samp", 100)));
-
     /** A prime that spreads consecutive row numbers over all times. */
     private static final long STRIDE = 2_147_483_647L;
 
-    private final SparkSession spark;
-    private final int runs;
-    private final Dataset<Row> table;
-    private final Dataset<Row> warmUp;
+    /** Of a table's rows, one in so many warm a query up. */
+    private static final int WARM_UP_FRACTION = 10;
 
-    private record Measurement(double seconds, double cpuSeconds, Row checksum) {
-        @Override
-        public String toString() {
-            return String.format(Locale.ROOT, "%.1f (%.1f)", seconds, cpuSeconds);
-        }
+    /** A side is not run again if it took this many times as long as the faster of Spark's two. */
+    private static final double HOPELESS = 1.5;
+
+    private enum Side {
+        EXTENSION,
+        APPLY,
+        WINDOW,
+        SEGMENT_TREES
     }
+
+    private record Table(Order order, long rows) {}
+
+    private final SparkSession spark;
+    private final long rows;
+    private final int runs;
+    private final Map<Table, Dataset<Row>> tables = new HashMap<>();
 
     private WindowBenchmark(SparkSession spark, long rows, int runs) {
         this.spark = spark;
+        this.rows = rows;
         this.runs = runs;
-        table = events(rows);
-        warmUp = events(rows / 20);
     }
 
     public static void main(String[] arguments) throws IOException {
-        try (SparkSession spark = LocalSpark.builder(arguments[0]).getOrCreate()) {
+        try (SparkSession spark = LocalSpark.builder(arguments[0])
+                .config("spark.sql.extensions", MullionExtensions.class.getName())
+                .getOrCreate()) {
             WindowBenchmark benchmark =
                     new WindowBenchmark(spark, Long.parseLong(arguments[1]), Integer.parseInt(arguments[2]));
-            System.out.printf(
-                    "Spark %s on %s with %s=%s, %s rows: seconds (CPU seconds), best of %s%n%n",
-                    spark.version(),
-                    arguments[0],
-                    SEGMENT_TREES,
-                    spark.conf().get(SEGMENT_TREES),
-                    arguments[1],
-                    arguments[2]);
-            System.out.println("| Workload | Mullion | Window | Speed-up |");
-            System.out.println("|---|--:|--:|--:|");
-            for (String workload : arguments[3].split(",", -1)) {
-                System.out.println(benchmark.compare(workload));
+            System.out.printf("Spark %s on %s: seconds, best of %s%n%n", spark.version(), arguments[0], arguments[2]);
+            System.out.println("| Workload | Rows | Extension | `apply` | `Window` | With segment trees | Speed-up |");
+            System.out.println("|---|--:|--:|--:|--:|--:|--:|");
+            double logarithm = Workload.ALL.stream()
+                    .filter(workload -> workload.name().matches(arguments[3]))
+                    .mapToDouble(workload -> Math.log(benchmark.compare(workload)))
+                    .average()
+                    .orElseThrow(() -> new IllegalArgumentException("no workload matches " + arguments[3]));
+            System.out.printf(Locale.ROOT, "%nGeometric mean: %.2f%n", Math.exp(logarithm));
+        }
+    }
+
+    /** A year of events: g and s have 1,000 values, h one for ten rows, t is distinct, and 1% of x is null. */
+    private Dataset<Row> events(Table table) {
+        long step = 365 * 86_400_000_000L / table.rows;
+        String tick = table.order == Order.SHUFFLED ? "id * " + STRIDE + " % " + table.rows : "id";
+        Dataset<Row> events = spark.range(table.rows)
+                .selectExpr("id", "int(rand(1) * 1000) AS g")
+                .selectExpr(
+                        "g",
+                        "bigint(rand(4) * " + table.rows / 10 + ") * 2654435761 AS h",
+                        "'customer-' || lpad(g * 7919 % 100000, 5, '0') AS s",
+                        "timestamp_micros(1700000000000000 + " + tick + " * " + step + ") AS t",
+                        "IF(rand(2) < 0.01, NULL, 100 + 15 * randn(3)) AS x",
+                        "int(rand(5) * 1000) AS q");
+        // Spark is not told of the order, as it would not be of a file's.
+        Dataset<Row> cached = (table.order == Order.SORTED
+                        ? events.orderBy("g", "t")
+                                .withColumn("g", events.col("g").plus(0))
+                        : events)
+                .cache();
+        cached.count();
+        return cached;
+    }
+
+    /** Prints a workload's row, and gives the extension's speed-up over the faster of Spark's two. The sides take turns. */
+    private double compare(Workload workload) {
+        long count = rows / workload.fraction();
+        Dataset<Row> table = tables.computeIfAbsent(new Table(workload.order(), count), this::events);
+        Dataset<Row> warmUp = tables.computeIfAbsent(new Table(Order.SHUFFLED, count / WARM_UP_FRACTION), this::events);
+        Stream.of(Side.values()).forEach(side -> checksum(side, workload, warmUp));
+        Map<Side, Double> best = new EnumMap<>(Side.class);
+        Row expected = null;
+        for (int run = 0; run < runs; run++) {
+            for (Side side : Side.values()) {
+                if (run == 0 || best.get(side) < HOPELESS * sparks(best)) {
+                    long start = System.nanoTime();
+                    Row checksum = checksum(side, workload, table);
+                    best.merge(side, (System.nanoTime() - start) / 1e9, Math::min);
+                    expected = Objects.requireNonNullElse(expected, checksum);
+                    requireEqual(workload, side, checksum, expected);
+                }
             }
         }
+        double speedUp = sparks(best) / best.get(Side.EXTENSION);
+        System.out.printf(Locale.ROOT, "| `%s` | %,d |", workload.name(), count);
+        best.values().forEach(seconds -> System.out.printf(Locale.ROOT, " %.2f |", seconds));
+        System.out.printf(Locale.ROOT, " %.1f |%n", speedUp);
+        return speedUp;
     }
 
-    private static String moving(String function, int rows) {
-        return function + "(x) OVER (" + BY_G + " ROWS " + (rows - 1) + " PRECEDING)";
+    private static double sparks(Map<Side, Double> seconds) {
+        return Math.min(seconds.get(Side.WINDOW), seconds.get(Side.SEGMENT_TREES));
     }
 
-    /** A year of events in no order: g has 1,000 values, t is distinct, and 1% of x is null. */
-    private Dataset<Row> events(long rows) {
-        long step = 365 * 86_400_000_000L / rows;
-        Dataset<Row> events = spark.range(rows)
-                .selectExpr(
-                        "int(rand(1) * 1000) AS g",
-                        "timestamp_micros(1700000000000000 + id * " + STRIDE + " % " + rows + " * " + step + ") AS t",
-                        "IF(rand(2) < 0.01, NULL, 100 + 15 * randn(3)) AS x")
-                .cache();
-        events.count();
-        return events;
-    }
-
-    private String compare(String workload) {
-        List<String> calls = WORKLOADS.get(workload);
-        if (calls == null) {
-            throw new IllegalArgumentException("no workload \"" + workload + "\" among " + WORKLOADS.keySet());
-        }
-        List<String> items = new ArrayList<>();
-        calls.forEach(call -> items.add(call + " AS r" + items.size()));
-        UnaryOperator<Dataset<Row>> window = input ->
-                input.selectExpr(Stream.concat(Stream.of("*"), items.stream()).toArray(String[]::new));
-
-        Measurement ours = measure(input -> MullionSpark.apply(input, Mullion.sql(String.join(", ", items))));
-        Measurement theirs = measure(window);
-        requireEqual(workload, ours.checksum, theirs.checksum);
-        return String.format(
-                Locale.ROOT, "| `%s` | %s | %s | %.1f |", workload, ours, theirs, theirs.seconds / ours.seconds);
-    }
-
-    private Measurement measure(UnaryOperator<Dataset<Row>> query) {
-        checksum(query.apply(warmUp));
-        return Stream.generate(() -> time(() -> checksum(query.apply(table))))
-                .limit(runs)
-                .min(Comparator.comparingDouble(Measurement::seconds))
-                .orElseThrow();
-    }
-
-    private static Measurement time(Supplier<Row> work) {
-        OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
-        long cpu = system.getProcessCpuTime();
-        long start = System.nanoTime();
-        Row checksum = work.get();
-        return new Measurement((System.nanoTime() - start) / 1e9, (system.getProcessCpuTime() - cpu) / 1e9, checksum);
-    }
-
-    /** Sums each column with a weight in (-1, 1) that depends on the row, so that a value in the wrong row shows. */
-    private static Row checksum(Dataset<Row> result) {
+    /** Sums each result with a weight in (-1, 1) that depends on the row, so that a value in the wrong row shows. */
+    private Row checksum(Side side, Workload workload, Dataset<Row> table) {
+        spark.conf().set("spark.mullion.enabled", side == Side.EXTENSION);
+        spark.conf().set("spark.sql.window.segmentTree.enabled", side == Side.SEGMENT_TREES);
+        Dataset<Row> input = table.selectExpr(workload.columns());
+        input.createOrReplaceTempView("events");
+        Dataset<Row> result = side == Side.APPLY
+                ? MullionSpark.apply(
+                        input,
+                        Mullion.sql(workload.sql()),
+                        SparkOptions.defaults().withSingleTaskAllowed())
+                : spark.sql("SELECT *, " + workload.sparkSql() + " FROM events");
         return result.selectExpr("*", "hash(t) / 2147483648D AS weight")
-                .selectExpr(Stream.of(result.columns())
-                        .filter(column -> !column.equals("t"))
-                        .map(column -> "sum(weight * coalesce(" + column + ", -1000))")
+                .selectExpr(IntStream.range(0, workload.calls().size())
+                        .mapToObj(index -> "sum(weight * coalesce(r" + index + ", -1000))")
                         .toArray(String[]::new))
                 .collectAsList()
                 .get(0);
     }
 
-    private static void requireEqual(String workload, Row ours, Row theirs) {
-        for (int i = 0; i < ours.size(); i++) {
-            if (!(Math.abs(ours.getDouble(i) - theirs.getDouble(i)) <= 1e-4 + 1e-10 * Math.abs(theirs.getDouble(i)))) {
-                throw new AssertionError(workload + ": Mullion's checksums are " + ours + " and Spark's " + theirs);
+    private static void requireEqual(Workload workload, Side side, Row actual, Row expected) {
+        for (int i = 0; i < actual.size(); i++) {
+            double tolerance = 1e-4 + 1e-10 * Math.abs(expected.getDouble(i));
+            if (!(Math.abs(actual.getDouble(i) - expected.getDouble(i)) <= tolerance)) {
+                throw new AssertionError(
+                        workload.name() + ": the checksums of " + side + " are " + actual + ", not " + expected);
             }
         }
     }
