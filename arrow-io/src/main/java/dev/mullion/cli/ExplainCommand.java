@@ -34,6 +34,7 @@ final class ExplainCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        input.require();
         WindowPlan plan = request.plan(parameters.values());
         try (BufferAllocator allocator = Mullion.newAllocator();
                 ArrowReader table = input.open(console, allocator, input.options(console, plan))) {

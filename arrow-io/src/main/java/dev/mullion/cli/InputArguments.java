@@ -1,5 +1,10 @@
 package dev.mullion.cli;
 
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
 import dev.mullion.WindowPlan;
 import dev.mullion.io.ArrowFiles;
 import dev.mullion.io.FileOptions;
@@ -21,14 +26,25 @@ final class InputArguments {
     static final Path STANDARD_STREAM = Path.of("-");
 
     @Parameters(
-            arity = "1..*",
+            arity = "0..*",
             paramLabel = "INPUT",
             description = "Parquet, Arrow, CSV or JSON: files, folders or quoted globs, which are read as one table;"
                     + " - is standard input.")
     List<Path> paths = new ArrayList<>();
 
+    @Spec(Spec.Target.MIXEE)
+    @Nullable
+    CommandSpec command;
+
     @Mixin
     CsvArguments csv = new CsvArguments();
+
+    /** Only the end of a stream needs no input. */
+    void require() {
+        if (paths.isEmpty()) {
+            throw new ParameterException(Objects.requireNonNull(command).commandLine(), "Missing required parameter: 'INPUT'");
+        }
+    }
 
     FileOptions options(Console console, WindowPlan plan) {
         return csv.applyTo(FileOptions.defaults()).withPlan(plan).withWarnings(console::warn);

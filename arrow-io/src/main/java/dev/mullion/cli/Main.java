@@ -1,5 +1,6 @@
 package dev.mullion.cli;
 
+import java.util.function.Consumer;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
@@ -81,9 +82,14 @@ public final class Main {
 
     /** Runs a command and returns its exit status. */
     static int run(Console console, String... args) {
+        return run(console, step -> {}, args);
+    }
+
+    /** @param steps hears how far a run with a state has come in writing its files */
+    static int run(Console console, Consumer<StreamJob.Step> steps, String... args) {
         Main main = new Main();
         CommandLine line = new CommandLine(main)
-                .addSubcommand(new RunCommand(console))
+                .addSubcommand(new RunCommand(console, steps))
                 .addSubcommand(new ShowCommand(console))
                 .addSubcommand(new ExplainCommand(console))
                 .addSubcommand(new FunctionsCommand(console))

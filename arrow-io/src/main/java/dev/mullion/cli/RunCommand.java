@@ -1,5 +1,6 @@
 package dev.mullion.cli;
 
+import java.util.function.Consumer;
 import dev.mullion.Mullion;
 import dev.mullion.WindowPlan;
 import dev.mullion.io.ArrowFiles;
@@ -27,6 +28,7 @@ import picocli.CommandLine.Option;
         abbreviateSynopsis = true)
 final class RunCommand implements Callable<Integer> {
     private final Console console;
+    private final Consumer<StreamJob.Step> steps;
 
     @ArgGroup(multiplicity = "1")
     RequestArguments request = new RequestArguments();
@@ -64,6 +66,9 @@ final class RunCommand implements Callable<Integer> {
     boolean escapeFormulas;
 
     @Mixin
+    StreamArguments stream = new StreamArguments();
+
+    @Mixin
     ResourceArguments resources = new ResourceArguments();
 
     @Mixin
@@ -72,12 +77,16 @@ final class RunCommand implements Callable<Integer> {
     @Mixin
     InputArguments input = new InputArguments();
 
-    RunCommand(Console console) {
+    RunCommand(Console console, Consumer<StreamJob.Step> steps) {
+        this.steps = steps;
         this.console = console;
     }
 
     @Override
     public Integer call() throws IOException {
+        if (!stream.finish) {
+            input.require();
+        }
         WindowPlan plan = request.plan(parameters.values());
         Options options = resources.options();
         FileOptions files = input.options(console, plan)
@@ -88,6 +97,13 @@ final class RunCommand implements Callable<Integer> {
         files = compression == null ? files : files.withParquetCompression(compression);
         files = output == null ? files : files.withOutput(output);
         int previewRows = rows.limit();
+        if (stream.areGiven()) {
+            try (BufferAllocator allocator = Mullion.newAllocator();
+                    StreamJob job = new StreamJob(this, console, plan, files, allocator)) {
+                job.run(options, steps);
+            }
+            return 0;
+        }
         String preview = "";
         try (ProgressBar bar = ProgressBar.start(console);
                 BufferAllocator allocator = Mullion.newAllocator();

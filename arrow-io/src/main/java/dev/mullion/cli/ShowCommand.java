@@ -1,5 +1,8 @@
 package dev.mullion.cli;
 
+import dev.mullion.engine.stream.Checkpoint;
+import org.apache.arrow.vector.types.pojo.Schema;
+import java.nio.file.Files;
 import dev.mullion.Mullion;
 import dev.mullion.WindowPlan;
 import dev.mullion.engine.column.type.DecimalWidth;
@@ -15,7 +18,7 @@ import picocli.CommandLine.Mixin;
 
 @Command(
         name = "show",
-        description = "Print a table's schema and first rows.",
+        description = "Print a table's schema and first rows, or describe a stream's state.",
         sortOptions = false,
         abbreviateSynopsis = true)
 final class ShowCommand implements Callable<Integer> {
@@ -33,16 +36,23 @@ final class ShowCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        input.require();
         try (BufferAllocator allocator = Mullion.newAllocator();
                 ArrowReader table = input.open(console, allocator, input.options(console, WindowPlan.of()))) {
-            console.print(schema(table) + "\n" + Preview.of(table, rows.limit()));
+            Schema schema = table.getVectorSchemaRoot().getSchema();
+            if (Checkpoint.describes(schema) && input.paths.size() == 1 && Files.isRegularFile(input.paths.get(0))) {
+                Checkpoint state = StateFile.read(input.paths.get(0), allocator);
+                console.print(StateFile.describe(state) + "\n" + columns(state.schema(), table));
+            } else {
+                console.print(columns(schema, table) + "\n" + Preview.of(table, rows.limit()));
+            }
         }
         return 0;
     }
 
-    private static String schema(ArrowReader table) throws IOException {
+    private static String columns(Schema schema, ArrowReader table) {
         StringBuilder text = new StringBuilder();
-        for (Field field : table.getVectorSchemaRoot().getSchema().getFields()) {
+        for (Field field : schema.getFields()) {
             String type = TypeNames.of(DecimalWidth.inherit(Cells.valueField(field, table), field));
             text.append(TerminalText.escape(field.getName()))
                     .append(": ")

@@ -1,5 +1,6 @@
 package dev.mullion.io;
 
+import dev.mullion.io.staging.StagedFile;
 import dev.mullion.engine.runtime.ArrowSetup;
 import dev.mullion.io.csv.CsvTableWriter;
 import dev.mullion.io.folder.InputFiles;
@@ -98,9 +99,17 @@ public final class ArrowFiles {
     public static void write(ArrowReader table, Path path, BufferAllocator allocator, FileOptions options)
             throws IOException {
         ArrowSetup.check();
-        FileFormat format = options.format().orElseGet(() -> Formats.ofName(path));
+        FileFormat format = formatOf(path, options);
+        try (StagedFile file = StagedFile.open(path)) {
+            write(table, file.channel(), format, allocator, options);
+            file.commit();
+        }
+    }
+
+    static FileFormat formatOf(Path output, FileOptions options) {
+        FileFormat format = options.format().orElseGet(() -> Formats.ofName(output));
         options.checkCompression(format);
-        StagedFile.write(path, channel -> write(table, channel, format, allocator, options));
+        return format;
     }
 
     /** Writes the reader's remaining batches as an Arrow stream, or in the options' format. The output is flushed and left open. */
@@ -113,7 +122,7 @@ public final class ArrowFiles {
         output.flush();
     }
 
-    private static void write(
+    static void write(
             ArrowReader table,
             WritableByteChannel channel,
             FileFormat format,

@@ -1,5 +1,7 @@
 package dev.mullion.io;
 
+import dev.mullion.io.stream.FileAccess;
+import dev.mullion.io.csv.KnownColumns;
 import dev.mullion.WindowPlan;
 import dev.mullion.io.csv.ColumnTypes;
 import dev.mullion.io.csv.CsvSettings;
@@ -22,6 +24,10 @@ import org.jspecify.annotations.Nullable;
 public final class FileOptions {
     private static final FileOptions DEFAULTS = new FileOptions();
 
+    static {
+        FileAccess.install(new StreamFiles());
+    }
+
     private @Nullable FileFormat format;
     private @Nullable ParquetCompression compression;
     private int threads = Options.defaults().threads();
@@ -41,6 +47,8 @@ public final class FileOptions {
 
     /** For one of many files, the columns that their folders add. */
     private @Nullable List<Field> partitionColumns;
+
+    private KnownColumns known = KnownColumns.NONE;
 
     private FileOptions() {}
 
@@ -158,11 +166,12 @@ public final class FileOptions {
                 skipRows,
                 types,
                 escapeFormulas,
-                plan,
+                known.isEmpty() ? plan : null,
                 csvOutput,
                 encoding,
                 threads,
-                partitionColumns);
+                partitionColumns,
+ known);
     }
 
     Optional<FileFormat> format() {
@@ -195,6 +204,14 @@ public final class FileOptions {
             copy.output = allCsv ? output : null;
             copy.format = allCsv ? format : null;
         });
+    }
+
+    FileOptions withKnown(KnownColumns columns) {
+        return with(copy -> copy.known = columns);
+    }
+
+    KnownColumns known() {
+        return known;
     }
 
     boolean isForOneOfMany() {
@@ -244,6 +261,7 @@ public final class FileOptions {
         copy.plan = plan;
         copy.output = output;
         copy.partitionColumns = partitionColumns;
+        copy.known = known;
         change.accept(copy);
         return copy;
     }

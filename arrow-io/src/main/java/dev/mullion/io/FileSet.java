@@ -1,5 +1,7 @@
 package dev.mullion.io;
 
+import dev.mullion.io.csv.KnownColumns;
+import java.util.HashMap;
 import dev.mullion.WindowPlan;
 import dev.mullion.engine.runtime.RowOrigins;
 import dev.mullion.io.folder.CommonSchema;
@@ -43,7 +45,7 @@ final class FileSet implements DictionarySource, RowOrigins {
         InputFiles listed =
                 new InputFiles(path -> Formats.ofExtension(path).isPresent(), given.output(), given.warnings());
         List<Path> paths = listed.of(inputs);
-        partitions = new PartitionColumns(paths, given.types(), allocator);
+        partitions = new PartitionColumns(paths, typesOfFolders(given), allocator);
         boolean allCsv = paths.stream()
                 .allMatch(
                         path -> Formats.ofExtension(path).filter(Formats::isCsv).isPresent());
@@ -74,6 +76,15 @@ final class FileSet implements DictionarySource, RowOrigins {
         if (listed.hasLeftOutOutput()) {
             checkOutputIsNoInput(Objects.requireNonNull(given.output()), given);
         }
+    }
+
+    /** One day's folders may all be named with digits. */
+    private static Map<String, String> typesOfFolders(FileOptions options) {
+        Map<String, String> types = new HashMap<>(options.types());
+        options.known().schema().getFields().stream()
+                .filter(KnownColumns::isText)
+                .forEach(field -> types.putIfAbsent(field.getName(), "text"));
+        return types;
     }
 
     /** The rows of a file that is left out and then replaced are lost, which is right only for an earlier result. */

@@ -1,5 +1,6 @@
 package dev.mullion.io.csv;
 
+import dev.mullion.engine.column.type.TypeNames;
 import dev.mullion.io.text.Cells;
 import java.util.Optional;
 import org.apache.arrow.vector.types.pojo.ArrowType;
@@ -14,6 +15,8 @@ final class ColumnSurvey {
     private final int position;
     private final String name;
     private final @Nullable String givenType;
+    private final KnownColumns earlier;
+    private final @Nullable Field known;
     private final Notation notation;
     private final NumberSurvey numbers;
     private final DateSurvey dates;
@@ -24,10 +27,15 @@ final class ColumnSurvey {
     private long firstPaddedLine = Long.MAX_VALUE;
     private @Nullable String firstPadded;
 
+    /** In a column that is known as numbers, the first value such as 007. */
+    private @Nullable Doubt firstCode;
+
     ColumnSurvey(int position, String name, CsvSettings settings, char delimiter) {
         this.position = position;
         this.name = name;
         this.givenType = settings.types().get(name);
+        this.earlier = settings.known();
+        this.known = givenType == null ? earlier.field(name) : null;
         this.notation = settings.notation();
         this.numbers = new NumberSurvey(name, notation, delimiter == ';');
         this.dates = new DateSurvey(settings.dateFormat());
@@ -93,6 +101,9 @@ final class ColumnSurvey {
         int from = CellBytes.start(text);
         int to = CellBytes.end(text);
         boolean isNumber = scanners.number().scan(bytes, from, to);
+        if (known != null && firstCode == null && to - from > 1 && bytes[from] == '0' && Character.isDigit(bytes[from + 1])) {
+            firstCode = new Doubt(chunk.line(row), CellBytes.string(bytes, text), "would lose its leading zeros in");
+        }
         if (!numbers.count(bytes, from, to, isNumber, scanners)) {
             numbers.add(chunk.line(row), CellBytes.string(bytes, text));
         }
@@ -114,6 +125,7 @@ final class ColumnSurvey {
             firstPaddedLine = other.firstPaddedLine;
             firstPadded = other.firstPadded;
         }
+        firstCode = Doubt.earlier(firstCode, other.firstCode);
         numbers.merge(other.numbers);
         return dates.merge(other.dates);
     }
@@ -132,7 +144,7 @@ final class ColumnSurvey {
 
     /** Whether nothing, neither a value nor the user, says what type the column has. */
     boolean isUntyped() {
-        return values == 0 && givenType == null;
+        return values == 0 && givenType == null && known == null;
     }
 
     boolean isInferred() {
@@ -162,6 +174,10 @@ final class ColumnSurvey {
     /** Set where the column would be read as text only for want of certainty. */
     @Nullable
     Doubt doubt() {
+        return known == null ? doubtOfValues() : null;
+    }
+
+    private @Nullable Doubt doubtOfValues() {
         if (givenType != null || dates.fitsGiven()) {
             return null;
         }
@@ -171,13 +187,13 @@ final class ColumnSurvey {
     ColumnParser parser(String file) {
         return new ColumnParser(
                 position,
-                givenType == null ? Field.nullable(name, inferredType()) : givenField(givenType, file),
+                givenType != null ? givenField(givenType, file) : known != null ? knownField(known, file) : Field.nullable(name, inferredType()),
                 notation,
                 dates.spelling());
     }
 
     private ArrowType inferredType() {
-        if (values == 0 || doubt() != null) {
+        if (values == 0 || doubtOfValues() != null) {
             return ArrowType.Utf8.INSTANCE;
         } else if (dates.fitsGiven()) {
             return dates.type();
@@ -189,6 +205,31 @@ final class ColumnSurvey {
                 : times == values
                         ? ColumnTypes.TIME
                         : booleans == values ? ArrowType.Bool.INSTANCE : ArrowType.Utf8.INSTANCE;
+    }
+
+    /** The field that earlier rows had, or the nearest that text can be read as. */
+    private Field knownField(Field field, String file) {
+        if (KnownColumns.isText(field)) {
+            return field.getType() instanceof ArrowType.Utf8 ? field : Field.nullable(name, ArrowType.Utf8.INSTANCE);
+        } else if (values == 0) {
+            return Field.nullable(name, ArrowType.Null.INSTANCE);
+        } else if (KnownColumns.isNumber(field)) {
+            if (firstCode != null && inferredType() instanceof ArrowType.Utf8) {
+                throw Refusals.at(
+                        file,
+                        firstCode.line(),
+                        "column " + Refusals.quote(name) + ": " + Refusals.quote(firstCode.value()) + " " + firstCode.reason() + " "
+                                + TypeNames.of(field) + earlier.advice(name, firstCode.value()));
+            }
+            return field;
+        }
+        return switch (field.getType().getTypeID()) {
+            case Bool -> field;
+            case Date -> givenField("date", file);
+            case Time -> givenField("time", file);
+            case Timestamp -> givenField("timestamp", file);
+            default -> Field.nullable(name, inferredType());
+        };
     }
 
     private Field givenField(String type, String file) {

@@ -32,7 +32,8 @@ public record CsvSettings(
         boolean csvOutput,
         Charset encoding,
         int threads,
-        @Nullable List<Field> partitionColumns) {
+        @Nullable List<Field> partitionColumns,
+ KnownColumns known) {
     /**
      * What the plan does with a file's columns. Without a plan every column counts as read, and so it does if one of
      * many files lacks a column that the plan needs.
@@ -54,7 +55,7 @@ public record CsvSettings(
 
     /** The columns that are given a type, and that this file must therefore have. */
     public Set<String> requiredColumns() {
-        return partitionColumns == null ? types.keySet() : Set.of();
+        return partitionColumns == null && known.isEmpty() ? types.keySet() : Set.of();
     }
 
     Notation notation() {

@@ -2,7 +2,7 @@ package dev.mullion.io.csv;
 
 import dev.mullion.io.ipc.Projection;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -18,7 +18,7 @@ public final class CsvTable {
     private final List<ColumnParser> parsers;
     private final Set<String> emptyColumns;
 
-    CsvTable(FileChannel file, String name, CsvSettings settings, Consumer<String> warnings, int chunkBytes)
+    CsvTable(SeekableByteChannel file, String name, CsvSettings settings, Consumer<String> warnings, int chunkBytes)
             throws IOException {
         this.settings = settings;
         this.layout = new Layout(file, name, settings);
@@ -35,7 +35,7 @@ public final class CsvTable {
     }
 
     /** Reads the whole file to check its shape and to type its columns. */
-    public static CsvTable survey(FileChannel file, String name, CsvSettings settings, Consumer<String> warnings)
+    public static CsvTable survey(SeekableByteChannel file, String name, CsvSettings settings, Consumer<String> warnings)
             throws IOException {
         return new CsvTable(file, name, settings, warnings, Chunk.USUAL_BYTES);
     }
@@ -49,7 +49,20 @@ public final class CsvTable {
      * A reader of the surveyed file, which closes the channel. It reads nothing before its first batch, and its batches
      * have the same rows whatever the columns.
      */
-    public ArrowReader open(FileChannel file, Projection projection, BufferAllocator allocator) throws IOException {
+    public ArrowReader open(SeekableByteChannel file, Projection projection, BufferAllocator allocator) throws IOException {
         return new CsvTableReader(file, layout, extents, projection.of(parsers), settings, allocator).opened();
+    }
+
+    public char delimiter() {
+        return layout.delimiter();
+    }
+
+    /** The lines above the first row. */
+    public long headerLines() {
+        return layout.header().lastLine();
+    }
+
+    public boolean hasRows() {
+        return extents.stream().anyMatch(extent -> extent.rows() > 0);
     }
 }

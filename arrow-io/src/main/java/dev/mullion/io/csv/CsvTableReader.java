@@ -4,7 +4,7 @@ import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.TypeNames;
 import dev.mullion.model.DataException;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
@@ -23,8 +23,9 @@ final class CsvTableReader extends ArrowReader {
     /** The most that a cell takes beside its text. */
     private static final long CELL_BYTES = 16;
 
-    private final FileChannel file;
+    private final SeekableByteChannel file;
     private final Layout layout;
+    private final KnownColumns known;
     private final SurveyedChunks chunks;
     private final List<ColumnParser> parsers;
     private final Pipeline<ChunkParser> pipeline;
@@ -33,7 +34,7 @@ final class CsvTableReader extends ArrowReader {
     private long bytesRead;
 
     CsvTableReader(
-            FileChannel file,
+            SeekableByteChannel file,
             Layout layout,
             List<Chunk.Extent> extents,
             List<ColumnParser> parsers,
@@ -42,6 +43,7 @@ final class CsvTableReader extends ArrowReader {
         super(allocator, NoCompressionCodec.Factory.INSTANCE);
         this.file = file;
         this.layout = layout;
+        this.known = settings.known();
         this.chunks = new SurveyedChunks(file, layout, extents);
         this.parsers = parsers;
         this.pipeline = new Pipeline<>(settings.threads(), () -> new ChunkParser(settings.notation()));
@@ -131,7 +133,7 @@ final class CsvTableReader extends ArrowReader {
                     chunk.line(row),
                     "column " + Refusals.quote(parser.field().getName()) + ": " + Refusals.quote(cell)
                             + " does not fit " + TypeNames.of(parser.field())
-                            + "; correct it, or give another type with --types");
+                            + known.advice(parser.field().getName(), cell));
         }
 
         @Override

@@ -3,7 +3,7 @@ package dev.mullion.io.csv;
 import dev.mullion.model.DataException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
@@ -27,7 +27,7 @@ final class Layout {
     private final Row header;
     private int skipLines;
 
-    Layout(FileChannel file, String name, CsvSettings settings) throws IOException {
+    Layout(SeekableByteChannel file, String name, CsvSettings settings) throws IOException {
         this.name = name;
         this.encoding = settings.encoding();
         this.skipLines = settings.skipRows();
@@ -61,7 +61,7 @@ final class Layout {
     }
 
     /** The text below the header. It starts a pass, and so ends the one before it. */
-    InputStream body(FileChannel file) throws IOException {
+    InputStream body(SeekableByteChannel file) throws IOException {
         return Utf8Input.open(file, encoding, header.lastLine());
     }
 
@@ -70,7 +70,7 @@ final class Layout {
                 "this is not " + encoding.name() + " text; name the right encoding with --encoding", name, null);
     }
 
-    private Row readHeader(FileChannel file, Dialect candidate) throws IOException {
+    private Row readHeader(SeekableByteChannel file, Dialect candidate) throws IOException {
         List<Row> first = new ArrayList<>();
         readRows(file, candidate, 1, first);
         if (first.isEmpty()) {
@@ -84,7 +84,7 @@ final class Layout {
     }
 
     /** Reads and passes the line {@code sep=;} with which files for Excel start. */
-    private @Nullable Character statedDelimiter(FileChannel file) throws IOException {
+    private @Nullable Character statedDelimiter(SeekableByteChannel file) throws IOException {
         List<Row> first = sample(file, '\0', 1);
         Matcher line = DELIMITER_LINE.matcher(
                 first.isEmpty()
@@ -98,7 +98,7 @@ final class Layout {
     }
 
     /** The delimiter that splits the header; of several, the one that splits the first rows alike. */
-    private char likelyDelimiter(FileChannel file, char usual) throws IOException {
+    private char likelyDelimiter(SeekableByteChannel file, char usual) throws IOException {
         List<Character> splitHeader = new ArrayList<>();
         List<Character> splitAll = new ArrayList<>();
         Row belowTitle = null;
@@ -137,7 +137,7 @@ final class Layout {
     }
 
     /** The first rows under a delimiter, as far as they can be read with it. The real pass reports any fault. */
-    private List<Row> sample(FileChannel file, char candidate, int limit) throws IOException {
+    private List<Row> sample(SeekableByteChannel file, char candidate, int limit) throws IOException {
         List<Row> sample = new ArrayList<>();
         try {
             readRows(file, new Dialect(candidate, false), limit, sample);
@@ -147,7 +147,7 @@ final class Layout {
         }
     }
 
-    private void readRows(FileChannel file, Dialect candidate, int limit, List<Row> rows) throws IOException {
+    private void readRows(SeekableByteChannel file, Dialect candidate, int limit, List<Row> rows) throws IOException {
         try {
             InputStream text = Utf8Input.open(file, encoding, skipLines);
             ChunkCutter cutter = new ChunkCutter(text, candidate, SAMPLE_CHUNK_BYTES);

@@ -35,13 +35,13 @@ final class RowSurvey {
     private long lastLine;
     private long repeatedHeaderLine;
 
-    RowSurvey(String file, Row header) {
+    RowSurvey(String file, Row header, long linesBefore) {
         this.file = file;
         this.header = header;
         this.headings = IntStream.range(0, header.cells().size())
                 .mapToObj(i -> header.stripped(i).getBytes(StandardCharsets.UTF_8))
                 .toArray(byte[][]::new);
-        this.nextLine = header.lastLine() + 1;
+        this.nextLine = header.lastLine() + linesBefore + 1;
     }
 
     /** On any thread. */

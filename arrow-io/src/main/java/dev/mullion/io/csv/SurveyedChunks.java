@@ -3,19 +3,19 @@ package dev.mullion.io.csv;
 import dev.mullion.model.DataException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.charset.CharacterCodingException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A later pass over the chunks that the survey cut. It reads nothing until the first is fetched. */
 final class SurveyedChunks {
-    private final FileChannel file;
+    private final SeekableByteChannel file;
     private final Layout layout;
     private final List<Chunk.Extent> extents;
     private @Nullable InputStream text;
 
-    SurveyedChunks(FileChannel file, Layout layout, List<Chunk.Extent> extents) {
+    SurveyedChunks(SeekableByteChannel file, Layout layout, List<Chunk.Extent> extents) {
         this.file = file;
         this.layout = layout;
         this.extents = extents;

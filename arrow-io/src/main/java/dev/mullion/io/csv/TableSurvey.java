@@ -3,7 +3,7 @@ package dev.mullion.io.csv;
 import dev.mullion.model.DataException;
 import dev.mullion.model.RequestException;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,12 +24,12 @@ final class TableSurvey {
     private final RowSurvey rows;
     private final List<ColumnSurvey> columns;
 
-    TableSurvey(FileChannel channel, Layout layout, CsvSettings settings, int chunkBytes) throws IOException {
+    TableSurvey(SeekableByteChannel channel, Layout layout, CsvSettings settings, int chunkBytes) throws IOException {
         this.file = layout.name();
         this.settings = settings;
         this.header = layout.header();
         this.layout = layout;
-        this.rows = new RowSurvey(file, header);
+        this.rows = new RowSurvey(file, header, settings.known().linesBefore());
         this.columns = newColumns();
         List<Integer> unmerged = new ArrayList<>();
         List<List<ColumnSurvey>> parts = surveyOnAllThreads(channel, chunkBytes);
@@ -59,7 +59,7 @@ final class TableSurvey {
     }
 
     /** Returns what each thread has found. */
-    private List<List<ColumnSurvey>> surveyOnAllThreads(FileChannel channel, int chunkBytes) throws IOException {
+    private List<List<ColumnSurvey>> surveyOnAllThreads(SeekableByteChannel channel, int chunkBytes) throws IOException {
         try {
             ChunkCutter cutter = new ChunkCutter(layout.body(channel), layout.dialect(), chunkBytes);
             Pipeline<Surveyor> pipeline = new Pipeline<>(settings.threads(), () -> new Surveyor(cutter));

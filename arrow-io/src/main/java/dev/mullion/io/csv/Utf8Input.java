@@ -10,22 +10,20 @@ import java.io.InputStreamReader;
 import java.io.PushbackInputStream;
 import java.io.Reader;
 import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 
 /** A text file as a stream of UTF-8. One that is said to be UTF-8 already is passed on unchecked. */
-final class Utf8Input {
+public final class Utf8Input {
     private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
 
     private Utf8Input() {}
 
     /** The text after a byte-order mark and some lines. The stream moves the file's position, and needs no closing. */
-    static InputStream open(FileChannel file, Charset encoding, long skipLines) throws IOException {
+    static InputStream open(SeekableByteChannel file, Charset encoding, long skipLines) throws IOException {
         InputStream raw = Channels.newInputStream(file.position(0));
-        InputStream utf8 =
-                encoding.equals(UTF_8) ? raw : new Encoded(new InputStreamReader(raw, encoding.newDecoder()));
-        PushbackInputStream text = new PushbackInputStream(new BufferedInputStream(utf8), BYTE_ORDER_MARK.length);
+        PushbackInputStream text = new PushbackInputStream(new BufferedInputStream(of(raw, encoding)), BYTE_ORDER_MARK.length);
         skipIfNext(text, BYTE_ORDER_MARK);
         long skipped = 0;
         for (int next; skipped < skipLines && (next = text.read()) >= 0; ) {
@@ -35,6 +33,11 @@ final class Utf8Input {
             skipped += Dialect.isLineBreak(next) ? 1 : 0;
         }
         return text;
+    }
+
+    /** It gives what has arrived without waiting for more. */
+    public static InputStream of(InputStream raw, Charset encoding) {
+        return encoding.equals(UTF_8) ? raw : new Encoded(new InputStreamReader(raw, encoding.newDecoder()));
     }
 
     private static void skipIfNext(PushbackInputStream text, byte[] expected) throws IOException {

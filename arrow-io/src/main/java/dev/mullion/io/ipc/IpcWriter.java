@@ -30,6 +30,7 @@ import org.apache.arrow.vector.types.pojo.Schema;
 /** Writes a reader's batches as an Arrow file or stream. After a failure the end marker and footer are not written. */
 public final class IpcWriter implements AutoCloseable {
     private final ArrowReader table;
+    private final BufferedChannel buffered;
     private final WriteChannel out;
     private final BufferAllocator allocator;
     private final Compression compression;
@@ -48,7 +49,8 @@ public final class IpcWriter implements AutoCloseable {
     private IpcWriter(
             ArrowReader table, WritableByteChannel channel, BufferAllocator allocator, Compression compression) {
         this.table = table;
-        this.out = new WriteChannel(new BufferedChannel(channel));
+        this.buffered = new BufferedChannel(channel);
+        this.out = new WriteChannel(buffered);
         this.allocator = allocator;
         this.compression = compression;
     }
@@ -84,6 +86,7 @@ public final class IpcWriter implements AutoCloseable {
                 innerChanged |= changed && innerDictionaries.contains(id);
             }
             writeBatch();
+            buffered.flush();
         }
         writeEndMarker();
         out.close();

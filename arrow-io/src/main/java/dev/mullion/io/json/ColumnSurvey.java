@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.stream.Stream;
 
 /** What the first pass learns of the values under one key, or of the items of the arrays under it. */
-sealed interface ColumnSurvey permits InferredColumn, DeclaredColumn {
+sealed interface ColumnSurvey permits KnownColumn, InferredColumn, DeclaredColumn {
     /** Takes the value at the cursor, and moves to its end. */
     void add(RowCursor cursor) throws IOException;
 

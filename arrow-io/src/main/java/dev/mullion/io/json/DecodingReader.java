@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.Reader;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
-import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
@@ -14,14 +14,14 @@ import java.nio.charset.CoderResult;
  * before it throws, so that the parser knows the line. The channel is left open.
  */
 final class DecodingReader extends Reader {
-    private final FileChannel file;
+    private final SeekableByteChannel file;
     private final CharsetDecoder decoder;
     private final ByteBuffer bytes = ByteBuffer.allocate(1 << 16).flip();
     private final CharBuffer chars = CharBuffer.allocate(1 << 14).flip();
     private long position;
     private boolean ended;
 
-    DecodingReader(FileChannel file, Charset encoding) {
+    DecodingReader(SeekableByteChannel file, Charset encoding) {
         this.file = file;
         this.decoder = encoding.newDecoder();
     }
@@ -47,7 +47,7 @@ final class DecodingReader extends Reader {
         chars.clear();
         CoderResult result = decoder.decode(bytes, chars, false);
         while (result.isUnderflow() && chars.position() == 0 && !ended) {
-            int count = file.read(bytes.compact(), position);
+            int count = file.position(position).read(bytes.compact());
             ended = count < 0;
             position += Math.max(0, count);
             result = decoder.decode(bytes.flip(), chars, ended);

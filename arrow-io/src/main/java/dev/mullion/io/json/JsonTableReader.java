@@ -2,7 +2,7 @@ package dev.mullion.io.json;
 
 import dev.mullion.io.ipc.Projection;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
 import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.DensityAwareVector;
@@ -21,7 +21,7 @@ final class JsonTableReader extends ArrowReader {
     /** Vectors start small, as there may be thousands, and double as they fill. */
     private static final int FIRST_SLOTS = 64;
 
-    private final FileChannel file;
+    private final SeekableByteChannel file;
     private final RowCursor cursor;
     private final List<Column> columns;
     private final long rowWidth;
@@ -29,7 +29,7 @@ final class JsonTableReader extends ArrowReader {
     private long rowsRead;
 
     JsonTableReader(
-            FileChannel file, RowCursor cursor, List<Column> all, Projection projection, BufferAllocator allocator) {
+            SeekableByteChannel file, RowCursor cursor, List<Column> all, Projection projection, BufferAllocator allocator) {
         super(allocator, NoCompressionCodec.Factory.INSTANCE);
         this.file = file;
         this.cursor = cursor;

@@ -48,6 +48,7 @@ public final class JsonTableWriter {
                 json.writeRaw(lines ? "\n" : "");
                 isEmpty = false;
             }
+            json.flush();
         }
         json.writeRaw(lines ? "" : isEmpty ? "[]\n" : "\n]\n");
         json.flush();

@@ -50,6 +50,13 @@ final class ObjectSurvey {
         }
     }
 
+    /** Gives a key a column even if no object has it. */
+    void addKey(String key) {
+        if (!members.containsKey(key)) {
+            members.put(key, new Member(newKey.survey(key, members.size())));
+        }
+    }
+
     List<String> keys() {
         return List.copyOf(members.keySet());
     }

@@ -1,5 +1,9 @@
 package dev.mullion.io.json;
 
+import dev.mullion.io.csv.CsvSettings;
+import dev.mullion.io.csv.KnownColumns;
+import dev.mullion.engine.column.type.TypeNames;
+import org.apache.arrow.vector.types.pojo.Field;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonLocation;
@@ -13,7 +17,7 @@ import dev.mullion.model.DataException;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.CharBuffer;
-import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.util.regex.Pattern;
@@ -51,15 +55,17 @@ final class RowCursor {
 
     private final String name;
     private final Charset encoding;
+    private final KnownColumns known;
     private final DecodingReader reader;
     private final JsonParser parser;
     private Framing framing = Framing.UNKNOWN;
     private long rows;
     private long items;
 
-    RowCursor(FileChannel file, String name, Charset encoding) throws IOException {
+    RowCursor(SeekableByteChannel file, String name, CsvSettings settings) throws IOException {
         this.name = name;
-        this.encoding = encoding;
+        this.encoding = settings.encoding();
+        this.known = settings.known();
         this.reader = new DecodingReader(file, encoding);
         this.parser = JSON.createParser(reader);
     }
@@ -80,7 +86,7 @@ final class RowCursor {
     private boolean startRow() throws IOException {
         JsonToken token = parser.nextToken();
         if (framing == Framing.UNKNOWN) {
-            if (token == null) {
+            if (token == null && known.isEmpty()) {
                 throw new DataException("the input is empty", name, null);
             }
             framing = token == JsonToken.START_ARRAY ? Framing.ARRAY : Framing.SEQUENCE;
@@ -229,12 +235,18 @@ final class RowCursor {
         };
     }
 
+    /** The error for a current value that its column's type cannot hold. */
+    DataException misfit(Field column) throws IOException {
+        return place().refusal("column " + Messages.quote(column.getName()) + ": " + shown() + " does not fit "
+                + TypeNames.of(column) + known.advice(column.getName(), parser.getText()));
+    }
+
     Place place() {
         return place(parser.currentTokenLocation());
     }
 
     private Place place(JsonLocation location) {
-        return new Place(name, Integer.toUnsignedLong(location.getLineNr()), rows);
+        return new Place(name, known.linesBefore() + Integer.toUnsignedLong(location.getLineNr()), rows);
     }
 
     /** Whether all that has been met is one object, with no array around it. */

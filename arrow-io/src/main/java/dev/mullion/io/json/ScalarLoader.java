@@ -65,9 +65,7 @@ record ScalarLoader(Column column, FieldVector vector) implements ValueLoader {
         } else if (vector instanceof BitVector bits && token.isBoolean()) {
             bits.setSafe(slot, token == JsonToken.VALUE_TRUE ? 1 : 0);
         } else if (!token.isScalarValue() || !store(cursor.text().strip(), slot)) {
-            throw cursor.place()
-                    .refusal("column " + Messages.quote(column.name()) + ": " + cursor.shown() + " does not fit "
-                            + TypeNames.of(column.field()) + "; correct it, or give another type with --types");
+            throw cursor.misfit(column.field());
         }
     }
 

@@ -1,5 +1,8 @@
 package dev.mullion.io.json;
 
+import dev.mullion.io.csv.KnownColumns;
+import org.apache.arrow.vector.types.pojo.Field;
+import java.util.stream.Stream;
 import dev.mullion.io.csv.ColumnTypes;
 import dev.mullion.io.csv.CsvSettings;
 import dev.mullion.model.RequestException;
@@ -21,12 +24,14 @@ final class TableSurvey {
 
     private final RowCursor cursor;
     private final Map<String, String> types;
+    private final KnownColumns known;
     private final DateParser dateSpelling;
     private final ObjectSurvey rows;
     private int fields;
     private @Nullable Place firstRow;
 
-    private TableSurvey(RowCursor cursor, Map<String, String> types, DateParser dateSpelling) {
+    private TableSurvey(RowCursor cursor, Map<String, String> types, KnownColumns known, DateParser dateSpelling) {
+ this.known = known;
         this.cursor = cursor;
         this.types = types;
         this.dateSpelling = dateSpelling;
@@ -34,8 +39,9 @@ final class TableSurvey {
     }
 
     static TableSurvey of(RowCursor cursor, CsvSettings settings) throws IOException {
-        TableSurvey survey = new TableSurvey(cursor, settings.types(), DateParser.of(settings.dateFormat()));
+        TableSurvey survey = new TableSurvey(cursor, settings.types(), settings.known(), DateParser.of(settings.dateFormat()));
         while (cursor.nextRow(survey::addRow)) {}
+        survey.addAbsentKeys(settings);
         List<String> names = survey.rows.keys();
         for (String name : settings.requiredColumns()) {
             if (!names.contains(name)) {
@@ -46,6 +52,15 @@ final class TableSurvey {
         return survey;
     }
 
+    /** Some rows of a stream may all lack a key that others have. */
+    private void addAbsentKeys(CsvSettings settings) {
+        List<Field> ofFolders = settings.partitionColumns();
+        Stream<String> declared = known.equals(KnownColumns.NONE) || ofFolders != null ? Stream.empty() : types.keySet().stream();
+        Stream.concat(known.schema().getFields().stream().map(Field::getName), declared)
+                .filter(key -> ofFolders == null || ofFolders.stream().noneMatch(field -> field.getName().equals(key)))
+                .forEach(rows::addKey);
+    }
+
     private void addRow() throws IOException {
         firstRow = firstRow == null ? cursor.place() : firstRow;
         rows.add(cursor);
@@ -54,9 +69,17 @@ final class TableSurvey {
     private ColumnSurvey column(String name) {
         countField();
         String type = types.get(name);
-        return type == null
-                ? new InferredColumn(KeyPath.of(name), this)
-                : new DeclaredColumn(ColumnTypes.field(name, type), dateSpelling);
+        if (type != null) {
+            return new DeclaredColumn(ColumnTypes.field(name, type), dateSpelling);
+        }
+        Field earlier = known.field(name);
+        InferredColumn inferred = new InferredColumn(KeyPath.of(name), this);
+        if (earlier == null) {
+            return inferred;
+        }
+        return KnownColumns.isText(earlier)
+                ? new DeclaredColumn(ColumnTypes.field(name, "text"), dateSpelling)
+                : new KnownColumn(earlier, inferred);
     }
 
     /** Starts the survey of an array's items or an object's member. */

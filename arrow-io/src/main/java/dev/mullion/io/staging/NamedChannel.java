@@ -1,4 +1,4 @@
-package dev.mullion.io;
+package dev.mullion.io.staging;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -8,7 +8,7 @@ import java.nio.channels.WritableByteChannel;
 import java.nio.file.Path;
 
 /** Says which file a failure such as a full disk is about. */
-record NamedChannel(FileChannel file, Path name) implements WritableByteChannel {
+public record NamedChannel(FileChannel file, Path name) implements WritableByteChannel {
     @Override
     public int write(ByteBuffer bytes) throws IOException {
         try {
