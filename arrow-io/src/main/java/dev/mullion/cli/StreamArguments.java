@@ -50,9 +50,6 @@ final class StreamArguments {
     Options withLateness(Options options) {
         if (lateness == null) {
             return options;
-        } else if (lateness.matches("[0.]*0")) {
-            // A zero has no unit, and so suits a key of either kind.
-            return options;
         } else if (lateness.matches("-?\\d+(\\.\\d+)?")) {
             return options.withLateness(Double.parseDouble(lateness));
         }

@@ -1,5 +1,6 @@
 package dev.mullion.io;
 
+import dev.mullion.io.staging.NamedChannel;
 import dev.mullion.engine.runtime.ArrowSetup;
 import dev.mullion.io.csv.CsvTable;
 import dev.mullion.io.ipc.FileInput;

@@ -1,5 +1,6 @@
 package dev.mullion.io;
 
+import dev.mullion.io.staging.StagedFile;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.mullion.io.ipc.Conversions;

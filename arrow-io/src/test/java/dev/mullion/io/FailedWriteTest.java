@@ -1,5 +1,6 @@
 package dev.mullion.io;
 
+import dev.mullion.io.staging.StagedFile;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -36,10 +37,12 @@ class FailedWriteTest extends FileTest {
         for (int room = 0; room < 1000; room += 37) {
             int bytes = room;
             try (ArrowReader table = ArrowFiles.open(INPUT, allocator)) {
-                assertThatThrownBy(() -> StagedFile.write(
-                                old,
-                                channel -> IpcWriter.writeFile(
-                                        table, withRoom(channel, bytes), allocator, Compression.LZ4)))
+                assertThatThrownBy(() -> {
+ try (StagedFile file = StagedFile.open(old)) {
+ IpcWriter.writeFile(table, withRoom(file.channel(), bytes), allocator, Compression.LZ4);
+ file.commit();
+ }
+ })
                         .isInstanceOf(IOException.class)
                         .hasMessageContaining("No space left on device");
             }
