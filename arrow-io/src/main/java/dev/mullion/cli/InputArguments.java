@@ -1,10 +1,5 @@
 package dev.mullion.cli;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Spec;
 import dev.mullion.WindowPlan;
 import dev.mullion.io.ArrowFiles;
 import dev.mullion.io.FileOptions;
@@ -16,10 +11,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** The input and how to read it. */
 final class InputArguments {
@@ -42,7 +42,8 @@ final class InputArguments {
     /** Only the end of a stream needs no input. */
     void require() {
         if (paths.isEmpty()) {
-            throw new ParameterException(Objects.requireNonNull(command).commandLine(), "Missing required parameter: 'INPUT'");
+            throw new ParameterException(
+                    Objects.requireNonNull(command).commandLine(), "Missing required parameter: 'INPUT'");
         }
     }
 

@@ -1,22 +1,23 @@
 package dev.mullion.cli;
 
 import dev.mullion.model.DataException;
-import java.util.stream.Stream;
-import java.util.Base64;
-import java.util.Arrays;
-import java.util.LinkedHashSet;
-import java.util.Set;
-import java.util.Map;
-import java.util.List;
-import java.security.NoSuchAlgorithmException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.nio.charset.StandardCharsets;
-import java.io.OutputStream;
-import java.io.InputStream;
-import java.io.IOException;
+import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
 /** Digests of the inputs that a state has counted, kept in its notes, by which none is counted twice. */
 final class InputHistory {
     private static final String NOTE = "inputs";
@@ -34,7 +35,9 @@ final class InputHistory {
 
     InputHistory(Path state, Map<String, String> notes) {
         this.state = state;
-        earlier = Stream.of(notes.getOrDefault(NOTE, "").split(" ", -1)).filter(id -> !id.isEmpty()).toList();
+        earlier = Stream.of(notes.getOrDefault(NOTE, "").split(" ", -1))
+                .filter(id -> !id.isEmpty())
+                .toList();
         known = Set.copyOf(earlier);
         try {
             digest = MessageDigest.getInstance("SHA-256");
@@ -81,13 +84,15 @@ final class InputHistory {
 
     DataException refusal(String input) {
         return new DataException(
-                "the state " + state + " has had this input before, so its rows would be late or counted twice; no file was changed",
+                "the state " + state
+                        + " has had this input before, so its rows would be late or counted twice; no file was changed",
                 input,
                 null);
     }
 
     void storeIn(Map<String, String> notes) {
-        Set<String> all = new LinkedHashSet<>(earlier.subList(Math.max(0, earlier.size() - REMEMBERED), earlier.size()));
+        Set<String> all =
+                new LinkedHashSet<>(earlier.subList(Math.max(0, earlier.size() - REMEMBERED), earlier.size()));
         all.addAll(added);
         notes.put(NOTE, String.join(" ", all));
     }

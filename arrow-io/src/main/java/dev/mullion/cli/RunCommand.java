@@ -1,6 +1,5 @@
 package dev.mullion.cli;
 
-import java.util.function.Consumer;
 import dev.mullion.Mullion;
 import dev.mullion.WindowPlan;
 import dev.mullion.io.ArrowFiles;
@@ -13,6 +12,7 @@ import dev.mullion.model.TableSource;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;

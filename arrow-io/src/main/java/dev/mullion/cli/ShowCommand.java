@@ -1,18 +1,18 @@
 package dev.mullion.cli;
 
-import dev.mullion.engine.stream.Checkpoint;
-import org.apache.arrow.vector.types.pojo.Schema;
-import java.nio.file.Files;
 import dev.mullion.Mullion;
 import dev.mullion.WindowPlan;
 import dev.mullion.engine.column.type.DecimalWidth;
 import dev.mullion.engine.column.type.TypeNames;
+import dev.mullion.engine.stream.Checkpoint;
 import dev.mullion.io.text.Cells;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.concurrent.Callable;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 

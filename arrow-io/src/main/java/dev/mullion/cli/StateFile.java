@@ -1,23 +1,24 @@
 package dev.mullion.cli;
 
-import dev.mullion.io.staging.StagedFile;
+import dev.mullion.WindowPlan;
 import dev.mullion.engine.plan.PlanAccess;
 import dev.mullion.engine.stream.Checkpoint;
 import dev.mullion.engine.stream.StreamRun;
+import dev.mullion.io.staging.StagedFile;
+import dev.mullion.model.DataException;
 import dev.mullion.model.Options;
 import dev.mullion.model.RequestException;
-import dev.mullion.model.DataException;
-import dev.mullion.WindowPlan;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Map;
 import org.apache.arrow.memory.BufferAllocator;
 import org.jspecify.annotations.Nullable;
-import java.util.Map;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.nio.channels.OverlappingFileLockException;
-import java.nio.channels.FileChannel;
-import java.io.InputStream;
-import java.io.IOException;
+
 /** The file of {@code --state}. Its errors name it. */
 final class StateFile {
     private StateFile() {}
@@ -32,7 +33,9 @@ final class StateFile {
         }
         Path place = StagedFile.placeOf(state);
         FileChannel channel = FileChannel.open(
-                place.resolveSibling("." + place.getFileName() + ".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+                place.resolveSibling("." + place.getFileName() + ".lock"),
+                StandardOpenOption.CREATE,
+                StandardOpenOption.WRITE);
         boolean isLocked = false;
         try {
             isLocked = channel.tryLock() != null;
@@ -58,7 +61,8 @@ final class StateFile {
     }
 
     /** The stream that the file holds, or null if there is no file or no row has come, so that no type is fixed yet. */
-    static @Nullable StreamRun resume(Path state, WindowPlan plan, BufferAllocator allocator, Options options) throws IOException {
+    static @Nullable StreamRun resume(Path state, WindowPlan plan, BufferAllocator allocator, Options options)
+            throws IOException {
         if (Files.notExists(state)) {
             return null;
         }
@@ -69,7 +73,11 @@ final class StateFile {
         boolean isEmpty = "0".equals(checkpoint.facts().get("rows"));
         try {
             StreamRun run = StreamRun.resume(
-                    PlanAccess.query(plan), PlanAccess.identity(plan), checkpoint, allocator, isEmpty ? Options.defaults() : options);
+                    PlanAccess.query(plan),
+                    PlanAccess.identity(plan),
+                    checkpoint,
+                    allocator,
+                    isEmpty ? Options.defaults() : options);
             return isEmpty ? null : run;
         } catch (RequestException e) {
             throw new RequestException(e.reason(), state.toString(), null);
@@ -87,8 +95,7 @@ final class StateFile {
                 rows late: %s
                 keys: %s
                 watermark: %s
-                """
-                .formatted(
+                """.formatted(
                         Boolean.parseBoolean(facts.get("finished")) ? "finished " : "",
                         facts.get("version"),
                         facts.get("request"),

@@ -1,11 +1,12 @@
 package dev.mullion.cli;
 
-import dev.mullion.model.tree.Interval;
 import dev.mullion.model.Options;
 import dev.mullion.model.RequestException;
-import org.jspecify.annotations.Nullable;
+import dev.mullion.model.tree.Interval;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+
 /** What makes a run part of a stream. */
 final class StreamArguments {
     @Option(
@@ -17,7 +18,8 @@ final class StreamArguments {
 
     @Option(
             names = "--finish",
-            description = "With --state, also give the rows that wait for later ones, and end the stream. It needs no INPUT.")
+            description =
+                    "With --state, also give the rows that wait for later ones, and end the stream. It needs no INPUT.")
     boolean finish;
 
     @Option(names = "--stream", description = "Take rows as they arrive, and write each result as soon as it is final.")
@@ -40,7 +42,8 @@ final class StreamArguments {
         if (finish && state == null) {
             throw new RequestException("--finish needs --state");
         } else if (!isStream && (lateness != null || lateRows != null)) {
-            throw new RequestException((lateness != null ? "--lateness" : "--late-rows") + " needs --state or --stream");
+            throw new RequestException(
+                    (lateness != null ? "--lateness" : "--late-rows") + " needs --state or --stream");
         } else if (InputArguments.STANDARD_STREAM.equals(state) || InputArguments.STANDARD_STREAM.equals(lateRows)) {
             throw new RequestException("--state and --late-rows take a file, not -");
         }
@@ -53,10 +56,12 @@ final class StreamArguments {
         } else if (lateness.matches("-?\\d+(\\.\\d+)?")) {
             return options.withLateness(Double.parseDouble(lateness));
         }
-        return options.withLateness(Interval.parse(lateness.replaceFirst("(?i)^\\s*interval\\b", "").replace("'", ""))
-                .filter(interval -> !interval.followsCalendar())
-                .orElseThrow(() -> new RequestException("--lateness takes a number, or a fixed interval such as 10min or"
-                        + " '2 days', not '" + lateness + "'"))
-                .time());
+        return options.withLateness(
+                Interval.parse(lateness.replaceFirst("(?i)^\\s*interval\\b", "").replace("'", ""))
+                        .filter(interval -> !interval.followsCalendar())
+                        .orElseThrow(() ->
+                                new RequestException("--lateness takes a number, or a fixed interval such as 10min or"
+                                        + " '2 days', not '" + lateness + "'"))
+                        .time());
     }
 }

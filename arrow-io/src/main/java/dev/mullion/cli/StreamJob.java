@@ -1,36 +1,37 @@
 package dev.mullion.cli;
 
-import dev.mullion.io.stream.PushedTable;
-import dev.mullion.io.stream.Pieces;
-import dev.mullion.io.stream.FileAccess;
-import dev.mullion.io.staging.StagedFile;
-import dev.mullion.io.ArrowFiles;
-import dev.mullion.io.FileFormat;
-import dev.mullion.io.FileOptions;
+import dev.mullion.WindowPlan;
 import dev.mullion.engine.column.stream.TableReader;
 import dev.mullion.engine.plan.PlanAccess;
 import dev.mullion.engine.stream.StreamRun;
+import dev.mullion.io.ArrowFiles;
+import dev.mullion.io.FileFormat;
+import dev.mullion.io.FileOptions;
+import dev.mullion.io.staging.StagedFile;
+import dev.mullion.io.stream.FileAccess;
+import dev.mullion.io.stream.Pieces;
+import dev.mullion.io.stream.PushedTable;
 import dev.mullion.model.Options;
 import dev.mullion.model.RequestException;
-import dev.mullion.WindowPlan;
-import org.apache.arrow.vector.types.pojo.Schema;
-import org.apache.arrow.vector.dictionary.DictionaryProvider;
-import org.apache.arrow.vector.ipc.ArrowReader;
-import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.memory.BufferAllocator;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Consumer;
-import java.util.Locale;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.Map;
 import java.util.List;
-import java.nio.file.Path;
-import java.nio.channels.Channels;
-import java.io.BufferedOutputStream;
-import java.io.IOException;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.util.AutoCloseables;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A run with {@code --state} or {@code --stream}. Its files are renamed into place only when all are written, and the
  * state last, so a run that is killed has either left the old state or done everything.
@@ -81,7 +82,8 @@ final class StreamJob implements AutoCloseable {
         }
         StreamRun resumed = state == null ? null : StateFile.resume(state, plan, allocator, options);
         ArrowReader rows = source.open(resumed);
-        StreamRun unfed = resumed != null ? resumed : start(rows.getVectorSchemaRoot().getSchema(), rows, strict);
+        StreamRun unfed =
+                resumed != null ? resumed : start(rows.getVectorSchemaRoot().getSchema(), rows, strict);
         plan.warnings(unfed.inputSchema()).forEach(console::warn);
         Pieces pieces = hold(new Pieces(source.inSchemaOf(unfed), source.origins(), unfed.plan(), allocator, given));
         if (!flags.asTheyArrive && !pieces.arrange(unfed.plan())) {
@@ -91,15 +93,18 @@ final class StreamJob implements AutoCloseable {
         boolean hasRows = pieces.hasNext();
         source.checkIsNew(hasRows);
         // A header alone gives the sort key no type that a lateness could suit.
-        StreamRun stream = resumed == null && hasRows ? start(unfed.inputSchema(), Pieces.NO_DICTIONARIES, options) : unfed;
+        StreamRun stream =
+                resumed == null && hasRows ? start(unfed.inputSchema(), Pieces.NO_DICTIONARIES, options) : unfed;
         long lateBefore = stream.lateRows();
         StreamResults results = new StreamResults(
+                stream,
                 pieces,
                 (piece, origins) -> stream.push(source.seen(piece), Pieces.NO_DICTIONARIES, origins),
                 () -> {
                     source.checkIsNew(hasRows);
                     return state == null || flags.finish ? stream.finish() : stream.advanceToLatest();
-                });
+                },
+                allocator);
         ArrowReader table = hold(new TableReader(allocator, stream.outputSchema(), Pieces.NO_DICTIONARIES, results));
         if (isPreview) {
             console.print(Preview.of(table, command.rows.limit()));
@@ -113,7 +118,8 @@ final class StreamJob implements AutoCloseable {
     }
 
     private StreamRun start(Schema schema, DictionaryProvider dictionaries, Options options) {
-        return StreamRun.open(PlanAccess.query(plan), PlanAccess.identity(plan), schema, dictionaries, allocator, options);
+        return StreamRun.open(
+                PlanAccess.query(plan), PlanAccess.identity(plan), schema, dictionaries, allocator, options);
     }
 
     /** Without a state, an input may be replaced by its result, as in any run. */
@@ -131,13 +137,15 @@ final class StreamJob implements AutoCloseable {
     }
 
     private static void claim(Map<Path, String> written, @Nullable Path path, String role) throws IOException {
-        String other = path == null || StagedFile.isPipeOrDevice(path) ? null : written.put(StagedFile.placeOf(path), role);
+        String other =
+                path == null || StagedFile.isPipeOrDevice(path) ? null : written.put(StagedFile.placeOf(path), role);
         if (other != null) {
             throw new RequestException(path + " cannot be both " + other + " and " + role);
         }
     }
 
-    private void deliver(ArrowReader table, StreamRun stream, StreamSource source, Consumer<Step> done) throws IOException {
+    private void deliver(ArrowReader table, StreamRun stream, StreamSource source, Consumer<Step> done)
+            throws IOException {
         // Rows from a pipe cannot be had again, and without a state there is nothing for the files to agree with.
         boolean inPlace = flags.state == null && source.isPipe();
         StagedFile late = flags.lateRows == null ? null : startLateRows(flags.lateRows, stream.inputSchema(), inPlace);
@@ -187,7 +195,8 @@ final class StreamJob implements AutoCloseable {
         try {
             format = FileAccess.get().formatOf(path, options);
         } catch (RequestException unknown) {
-            throw new RequestException("--late-rows takes a name that ends in its format, such as late.csv, not " + path);
+            throw new RequestException(
+                    "--late-rows takes a name that ends in its format, such as late.csv, not " + path);
         }
         StagedFile file = create(path, inPlace);
         lateRows = hold(new PushedTable(
@@ -207,7 +216,8 @@ final class StreamJob implements AutoCloseable {
             console.warn(count(late, "late row") + (isPreview ? " left out" : " set aside in " + flags.lateRows));
         }
         if (flags.state != null && isPreview) {
-            console.report("without an output, " + flags.state + " stays as it was" + (waiting > 0 ? "; " + count(waiting, "row") + " would wait in it" : ""));
+            console.report("without an output, " + flags.state + " stays as it was"
+                    + (waiting > 0 ? "; " + count(waiting, "row") + " would wait in it" : ""));
         } else if (waiting > 0) {
             console.report(count(waiting, "row") + " waiting in " + flags.state + " for later rows or --finish");
         }

@@ -1,23 +1,35 @@
 package dev.mullion.cli;
 
-import dev.mullion.io.stream.Pieces;
-import dev.mullion.engine.column.stream.TableReader;
 import dev.mullion.engine.column.Table;
+import dev.mullion.engine.column.stream.TableReader;
 import dev.mullion.engine.stream.StreamRun;
+import dev.mullion.io.stream.PickedRows;
+import dev.mullion.io.stream.Pieces;
 import dev.mullion.model.DataException;
+import java.io.IOException;
+import java.util.function.Supplier;
+import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.jspecify.annotations.Nullable;
-import java.util.function.Supplier;
-import java.io.IOException;
+
 /** What a stream returns for one input, which is pushed as the results are asked for. */
 final class StreamResults implements TableReader.Source {
+    private final StreamRun stream;
+    private final BufferAllocator allocator;
     private final Pieces pieces;
     private final Pieces.Push push;
     private final Supplier<VectorSchemaRoot> ending;
     private boolean ended;
 
     /** @param ending gives the rows that the end of the input makes final */
-    StreamResults(Pieces pieces, Pieces.Push push, Supplier<VectorSchemaRoot> ending) {
+    StreamResults(
+            StreamRun stream,
+            Pieces pieces,
+            Pieces.Push push,
+            Supplier<VectorSchemaRoot> ending,
+            BufferAllocator allocator) {
+        this.stream = stream;
+        this.allocator = allocator;
         this.pieces = pieces;
         this.push = push;
         this.ending = ending;
@@ -27,7 +39,8 @@ final class StreamResults implements TableReader.Source {
     public @Nullable Table next() throws IOException {
         while (!ended) {
             ended = !pieces.hasNext();
-            try (VectorSchemaRoot result = ended ? ending.get() : pieces.pushNext(push)) {
+            try (VectorSchemaRoot result =
+                    ended ? ending.get() : pieces.isOnePush() ? pushAndEnd() : pieces.pushNext(push)) {
                 if (result.getRowCount() > 0) {
                     return Table.of(result, Pieces.NO_DICTIONARIES);
                 }
@@ -38,10 +51,22 @@ final class StreamResults implements TableReader.Source {
         return null;
     }
 
+    /** The rows that wait only for the end go back to their places among the others. */
+    private VectorSchemaRoot pushAndEnd() throws IOException {
+        ended = true;
+        try (VectorSchemaRoot pushed = pieces.pushNext(push)) {
+            long[] pushedIds = stream.returnedIds();
+            try (VectorSchemaRoot rest = ending.get()) {
+                return PickedRows.merged(pushed, pushedIds, rest, stream.returnedIds(), allocator);
+            }
+        }
+    }
+
     private static DataException namingFlags(DataException late) {
         String reason = late.reason();
         return new DataException(
-                reason.substring(0, reason.lastIndexOf(';')) + "; allow for it with --lateness, or set late rows aside with --late-rows FILE",
+                reason.substring(0, reason.lastIndexOf(';'))
+                        + "; allow for it with --lateness, or set late rows aside with --late-rows FILE",
                 late.place().orElse(null),
                 null);
     }

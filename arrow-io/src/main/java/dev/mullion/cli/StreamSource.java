@@ -1,36 +1,37 @@
 package dev.mullion.cli;
 
+import dev.mullion.WindowPlan;
+import dev.mullion.engine.column.Table;
+import dev.mullion.engine.column.stream.TableReader;
+import dev.mullion.engine.column.type.TypeNames;
 import dev.mullion.engine.runtime.RowOrigins;
-import dev.mullion.io.stream.Pieces;
-import dev.mullion.io.stream.ArrivingBytes;
-import dev.mullion.io.stream.FileAccess;
-import dev.mullion.io.staging.StagedFile;
-import dev.mullion.io.folder.Conformance;
-import dev.mullion.io.csv.KnownColumns;
+import dev.mullion.engine.stream.StreamRun;
 import dev.mullion.io.ArrowFiles;
 import dev.mullion.io.FileOptions;
-import dev.mullion.engine.column.type.TypeNames;
-import dev.mullion.engine.column.stream.TableReader;
-import dev.mullion.engine.column.Table;
-import dev.mullion.engine.stream.StreamRun;
+import dev.mullion.io.csv.KnownColumns;
+import dev.mullion.io.folder.Conformance;
+import dev.mullion.io.staging.StagedFile;
+import dev.mullion.io.stream.ArrivingBytes;
+import dev.mullion.io.stream.FileAccess;
+import dev.mullion.io.stream.Pieces;
 import dev.mullion.model.TableSource;
-import dev.mullion.WindowPlan;
-import org.apache.arrow.vector.types.pojo.ArrowType;
-import org.apache.arrow.vector.types.pojo.Schema;
-import org.apache.arrow.vector.types.pojo.Field;
-import org.apache.arrow.vector.ipc.ArrowReader;
-import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.memory.BufferAllocator;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.LinkedHashMap;
-import java.util.Set;
-import java.util.Map;
-import java.util.List;
-import java.nio.file.Path;
 import java.io.FileInputStream;
-import java.io.InputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
+
 /** The input of a {@link StreamJob}: read with the stream's columns, and refused if the state has had it before. */
 final class StreamSource implements AutoCloseable {
     private final InputArguments input;
@@ -48,7 +49,12 @@ final class StreamSource implements AutoCloseable {
     private @Nullable ArrowReader reader;
     private boolean hasSeenRows;
 
-    StreamSource(InputArguments input, StreamArguments flags, Console console, FileOptions options, BufferAllocator allocator)
+    StreamSource(
+            InputArguments input,
+            StreamArguments flags,
+            Console console,
+            FileOptions options,
+            BufferAllocator allocator)
             throws IOException {
         this.input = input;
         this.flags = flags;
@@ -85,7 +91,9 @@ final class StreamSource implements AutoCloseable {
     }
 
     private ArrowReader noRows() throws IOException {
-        Schema schema = known.isEmpty() ? StateFile.read(Objects.requireNonNull(flags.state), allocator).schema() : known.schema();
+        Schema schema = known.isEmpty()
+                ? StateFile.read(Objects.requireNonNull(flags.state), allocator).schema()
+                : known.schema();
         return new TableReader(allocator, schema, Pieces.NO_DICTIONARIES, new TableReader.Source() {
             @Override
             public @Nullable Table next() {
@@ -139,7 +147,8 @@ final class StreamSource implements AutoCloseable {
     ArrowReader inSchemaOf(StreamRun stream) throws IOException {
         ArrowReader opened = Objects.requireNonNull(reader);
         reader = null;
-        reader = Conformance.of(opened, name(), known.isEmpty() ? KnownColumns.ofFirstRows(stream.inputSchema()) : known, allocator);
+        reader = Conformance.of(
+                opened, name(), known.isEmpty() ? KnownColumns.ofFirstRows(stream.inputSchema()) : known, allocator);
         return reader;
     }
 
@@ -168,8 +177,9 @@ final class StreamSource implements AutoCloseable {
     void warnOfEmptyColumns(Set<Integer> read) {
         emptyColumns.forEach((position, field) -> {
             if (field.getType() instanceof ArrowType.Null || (read.contains(position) && KnownColumns.isText(field))) {
-                console.warn("column \"" + field.getName() + "\" has no value, and keeps the type " + TypeNames.of(field)
-                        + " in later runs; if that is wrong, start a new state and give the type with --types");
+                console.warn(
+                        "column \"" + field.getName() + "\" has no value, and keeps the type " + TypeNames.of(field)
+                                + " in later runs; if that is wrong, start a new state and give the type with --types");
             }
         });
     }

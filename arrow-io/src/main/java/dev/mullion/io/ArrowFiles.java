@@ -1,6 +1,5 @@
 package dev.mullion.io;
 
-import dev.mullion.io.staging.StagedFile;
 import dev.mullion.engine.runtime.ArrowSetup;
 import dev.mullion.io.csv.CsvTableWriter;
 import dev.mullion.io.folder.InputFiles;
@@ -8,6 +7,7 @@ import dev.mullion.io.ipc.IpcWriter;
 import dev.mullion.io.ipc.Projection;
 import dev.mullion.io.json.JsonTableWriter;
 import dev.mullion.io.parquet.write.ParquetWriter;
+import dev.mullion.io.staging.StagedFile;
 import dev.mullion.model.RequestException;
 import dev.mullion.model.TableSource;
 import java.io.IOException;

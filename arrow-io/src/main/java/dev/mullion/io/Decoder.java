@@ -1,6 +1,5 @@
 package dev.mullion.io;
 
-import dev.mullion.io.staging.NamedChannel;
 import dev.mullion.engine.runtime.ArrowSetup;
 import dev.mullion.io.csv.CsvTable;
 import dev.mullion.io.ipc.FileInput;
@@ -9,6 +8,7 @@ import dev.mullion.io.ipc.PipeInput;
 import dev.mullion.io.ipc.Projection;
 import dev.mullion.io.json.JsonTable;
 import dev.mullion.io.parquet.read.ParquetTable;
+import dev.mullion.io.staging.NamedChannel;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;

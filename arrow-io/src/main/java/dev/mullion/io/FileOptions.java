@@ -1,11 +1,11 @@
 package dev.mullion.io;
 
-import dev.mullion.io.stream.FileAccess;
-import dev.mullion.io.csv.KnownColumns;
 import dev.mullion.WindowPlan;
 import dev.mullion.io.csv.ColumnTypes;
 import dev.mullion.io.csv.CsvSettings;
 import dev.mullion.io.csv.DateSpelling;
+import dev.mullion.io.csv.KnownColumns;
+import dev.mullion.io.stream.FileAccess;
 import dev.mullion.model.Options;
 import dev.mullion.model.RequestException;
 import java.nio.charset.Charset;
@@ -171,7 +171,7 @@ public final class FileOptions {
                 encoding,
                 threads,
                 partitionColumns,
- known);
+                known);
     }
 
     Optional<FileFormat> format() {

@@ -1,9 +1,8 @@
 package dev.mullion.io;
 
-import dev.mullion.io.csv.KnownColumns;
-import java.util.HashMap;
 import dev.mullion.WindowPlan;
 import dev.mullion.engine.runtime.RowOrigins;
+import dev.mullion.io.csv.KnownColumns;
 import dev.mullion.io.folder.CommonSchema;
 import dev.mullion.io.folder.CommonSchema.FileSchema;
 import dev.mullion.io.folder.ConcatenatedReader;
@@ -15,6 +14,7 @@ import dev.mullion.model.RequestException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;

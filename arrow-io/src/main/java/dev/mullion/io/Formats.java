@@ -1,9 +1,9 @@
 package dev.mullion.io;
 
-import dev.mullion.io.staging.StagedFile;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.mullion.io.ipc.Conversions;
+import dev.mullion.io.staging.StagedFile;
 import dev.mullion.model.DataException;
 import dev.mullion.model.RequestException;
 import java.nio.ByteBuffer;

@@ -1,20 +1,21 @@
 package dev.mullion.io;
 
-import dev.mullion.io.stream.ArrivingText;
-import dev.mullion.io.stream.ArrivingBytes;
-import dev.mullion.io.stream.FileAccess;
-import dev.mullion.io.folder.InputFiles;
 import dev.mullion.io.csv.KnownColumns;
-import org.apache.arrow.vector.ipc.ArrowReader;
-import org.apache.arrow.memory.BufferAllocator;
-import java.util.List;
-import java.nio.file.Path;
-import java.nio.channels.WritableByteChannel;
-import java.nio.channels.Channels;
-import java.nio.charset.StandardCharsets;
-import java.nio.ByteBuffer;
-import java.io.InputStream;
+import dev.mullion.io.folder.InputFiles;
+import dev.mullion.io.stream.ArrivingBytes;
+import dev.mullion.io.stream.ArrivingText;
+import dev.mullion.io.stream.FileAccess;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.WritableByteChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+
 /** This package's side of {@link FileAccess}. */
 final class StreamFiles extends FileAccess {
     @Override
@@ -24,7 +25,8 @@ final class StreamFiles extends FileAccess {
 
     @Override
     public List<Path> filesOf(List<Path> inputs, FileOptions options) throws IOException {
-        return new InputFiles(path -> Formats.ofExtension(path).isPresent(), options.output(), warning -> {}).of(inputs);
+        return new InputFiles(path -> Formats.ofExtension(path).isPresent(), options.output(), warning -> {})
+                .of(inputs);
     }
 
     @Override
@@ -32,7 +34,8 @@ final class StreamFiles extends FileAccess {
             throws IOException {
         ArrivingBytes bytes = new ArrivingBytes(pipe);
         ByteBuffer head = bytes.peek(Formats.HEAD_BYTES);
-        FileFormat format = !head.hasRemaining() && !options.known().isEmpty() ? FileFormat.JSON : Formats.ofContent(head, name);
+        FileFormat format =
+                !head.hasRemaining() && !options.known().isEmpty() ? FileFormat.JSON : Formats.ofContent(head, name);
         boolean isArray = StandardCharsets.ISO_8859_1.decode(head).toString().matches("(?s)[^{]*\\[.*");
         if (format != FileFormat.CSV && (format != FileFormat.JSON || isArray)) {
             return new Decoder(name, allocator, options).pipe(Channels.newChannel(bytes));
@@ -42,7 +45,9 @@ final class StreamFiles extends FileAccess {
                 bytes.inUtf8(options.csv(name).encoding()),
                 name,
                 format == FileFormat.JSON,
-                (known, delimiter) -> (delimiter == null ? decoded : decoded.withDelimiter(delimiter)).withKnown(known).csv(name),
+                (known, delimiter) -> (delimiter == null ? decoded : decoded.withDelimiter(delimiter))
+                        .withKnown(known)
+                        .csv(name),
                 options.known(),
                 options.warnings(),
                 allocator);
@@ -55,7 +60,11 @@ final class StreamFiles extends FileAccess {
 
     @Override
     public void write(
-            ArrowReader table, WritableByteChannel channel, FileFormat format, BufferAllocator allocator, FileOptions options)
+            ArrowReader table,
+            WritableByteChannel channel,
+            FileFormat format,
+            BufferAllocator allocator,
+            FileOptions options)
             throws IOException {
         ArrowFiles.write(table, channel, format, allocator, options);
     }

@@ -40,7 +40,8 @@ class ManualTest {
     private record Example(String command, String output) {}
 
     @ParameterizedTest
-    @ValueSource(strings = {"README.md", "docs/command-line.md", "docs/files.md", "docs/large-inputs.md"})
+    @ValueSource(
+            strings = {"README.md", "docs/command-line.md", "docs/files.md", "docs/large-inputs.md", "docs/streams.md"})
     void everyExamplePrintsWhatThePageShows(String page) throws Exception {
         Installation.unpackInto(home);
         Files.createSymbolicLink(

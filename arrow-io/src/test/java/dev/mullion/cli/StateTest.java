@@ -1,30 +1,30 @@
 package dev.mullion.cli;
 
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import java.util.function.Consumer;
-import java.util.Random;
-import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.ArrayList;
-import java.util.List;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.nio.charset.StandardCharsets;
-import java.io.ByteArrayOutputStream;
-import java.io.ByteArrayInputStream;
-import java.io.UncheckedIOException;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs with {@code --state}. */
 @Timeout(120)
@@ -49,7 +49,8 @@ class StateTest {
         int status = Main.run(
                 new Console(new ByteArrayInputStream(input.getBytes(UTF_8)), output, errors, false),
                 steps,
-                Stream.concat(given, line.startsWith("run") ? Stream.of("--sql", sql) : Stream.empty()).toArray(String[]::new));
+                Stream.concat(given, line.startsWith("run") ? Stream.of("--sql", sql) : Stream.empty())
+                        .toArray(String[]::new));
         out = output.toString(UTF_8);
         err = errors.toString(UTF_8).replace(folder.toString(), "");
         return status;
@@ -70,8 +71,11 @@ class StateTest {
     private Map<String, String> contents() throws IOException {
         Map<String, String> contents = new HashMap<>();
         try (Stream<Path> files = Files.list(folder)) {
-            for (Path file : files.filter(path -> !path.toString().endsWith(".lock")).toList()) {
-                contents.put(file.getFileName().toString(), Files.isDirectory(file) ? "" : Files.readString(file, StandardCharsets.ISO_8859_1));
+            for (Path file :
+                    files.filter(path -> !path.toString().endsWith(".lock")).toList()) {
+                contents.put(
+                        file.getFileName().toString(),
+                        Files.isDirectory(file) ? "" : Files.readString(file, StandardCharsets.ISO_8859_1));
             }
         }
         return contents;
@@ -95,7 +99,8 @@ class StateTest {
     private static List<String> randomRows(int day, int count) {
         Random random = new Random(day);
         return IntStream.range(0, count)
-                .mapToObj(i -> "k" + random.nextInt(7) + "," + (100 * day + random.nextInt(100)) + "," + random.nextInt(999) / 7.0)
+                .mapToObj(i -> "k" + random.nextInt(7) + "," + (100 * day + random.nextInt(100)) + ","
+                        + random.nextInt(999) / 7.0)
                 .toList();
     }
 
@@ -115,10 +120,14 @@ class StateTest {
             sql = "SELECT * FROM f";
             succeeds("run /text.csv -o /days/" + day + "." + format);
             sql = request;
-            found.addAll(rows(succeeds("run /days/" + day + "." + format + " --state /s --format csv --memory-limit " + limit)));
+            found.addAll(rows(
+                    succeeds("run /days/" + day + "." + format + " --state /s --format csv --memory-limit " + limit)));
         }
         found.addAll(rows(succeeds("run --state /s --finish --format csv")));
-        assertThat(found.stream().sorted().toList()).isEqualTo(rows(succeeds("run /days --format csv")).stream().sorted().toList());
+        assertThat(found.stream().sorted().toList())
+                .isEqualTo(rows(succeeds("run /days --format csv")).stream()
+                        .sorted()
+                        .toList());
         refuses("run --state /s --finish -o /o.csv", 2, "/s: the stream has finished");
     }
 
@@ -152,7 +161,9 @@ class StateTest {
         steps = step -> {};
         folder = left;
         assertThat(mullion(job)).isEqualTo(kill == StreamJob.Step.STATE_IN_PLACE ? 1 : 0);
-        assertThat(contents()).containsEntry("o.csv", "k,t,x,s,n\na,2,2,3,4\na,3,4,7,8\n").containsEntry("late.csv", "k,t,x\na,0,0\n");
+        assertThat(contents())
+                .containsEntry("o.csv", "k,t,x,s,n\na,2,2,3,4\na,3,4,7,8\n")
+                .containsEntry("late.csv", "k,t,x\na,0,0\n");
         assertThat(rows(succeeds("run --state /s --finish --format csv"))).containsExactly("a,4,8,15,");
     }
 
@@ -213,7 +224,11 @@ class StateTest {
         write("3.csv", "k,t a,2");
         write("4.csv", "k,t,x,y a,2,1,1");
         refuses("run /2.csv --state /s -o /o.csv", 1, "row 2: the row is late", "--lateness", "--late-rows");
-        refuses("run /3.csv --state /s -o /o.csv", 2, "/3.csv has another schema than the state /s", "lacks the column \"x\"");
+        refuses(
+                "run /3.csv --state /s -o /o.csv",
+                2,
+                "/3.csv has another schema than the state /s",
+                "lacks the column \"x\"");
         refuses("run /4.csv --state /s -o /o.csv", 2, "\"y\" is new");
         refuses("run /2.csv --state /s -o /s --format csv", 2, "both the state and the output");
         refuses("run /2.csv --state /2.csv -o /o.csv", 2, "both the state and an input");
@@ -233,7 +248,8 @@ class StateTest {
     @Test
     void laterCsvIsReadWithTheTypesOfTheState() throws IOException {
         assertThat(day("0.csv", "k,t,x")).isEqualTo("k,t,x,s");
-        assertThat(day("1.csv", "k,t,x 007,2024-01-01T10:00:00,0.5 7,2024-01-01T10:00:00,1")).endsWith(",1.0,1.0");
+        assertThat(day("1.csv", "k,t,x 007,2024-01-01T10:00:00,0.5 7,2024-01-01T10:00:00,1"))
+                .endsWith(",1.0,1.0");
         assertThat(day("2.csv", "x,t,k 2,2024-01-02,7")).isEqualTo("k,t,x,s 7,2024-01-02T00:00:00,2.0,3.0");
         assertThat(day("3.csv", "k,t,x 007,2024-01-03T10:00:00,")).endsWith(" 007,2024-01-03T10:00:00,,0.5");
         assertThat(day("4.csv", "k,t,x")).isEqualTo("k,t,x,s");
@@ -244,7 +260,9 @@ class StateTest {
     void laterJsonIsReadWithTheTypesOfTheState() throws IOException {
         day("1.jsonl", "{'k':'7','t':1,'x':0.5,'o':{'a':[0.5],'b':'z'}}");
         assertThat(day("2.jsonl", "{'x':2,'t':2,'k':7}")).endsWith(" 7,2,2.0,,2.5");
-        assertThat(day("3.json", "[{'k':'7','t':3,'o':{'a':[1]}}]")).contains("[1.0]").endsWith(",2.5");
+        assertThat(day("3.json", "[{'k':'7','t':3,'o':{'a':[1]}}]"))
+                .contains("[1.0]")
+                .endsWith(",2.5");
         assertThat(day("4.json", "[]")).isEqualTo("k,t,x,o,s");
         assertThat(day("5.jsonl", "")).isEqualTo("k,t,x,o,s");
     }
@@ -275,6 +293,12 @@ class StateTest {
         write("1.csv", "k,t,x a,2024-01-01T10:00:00,1 b,2024-01-01T10:30:00,2");
         succeeds("run /1.csv --state /s -o /o.csv --lateness 10min");
         assertThat(succeeds("show /s"))
-                .contains("format version 1", SUM, "rows seen: 2", "rows waiting: 1", "watermark: t before 2024-01-01T10:20", "x: int64");
+                .contains(
+                        "format version 1",
+                        SUM,
+                        "rows seen: 2",
+                        "rows waiting: 1",
+                        "watermark: t before 2024-01-01 10:20",
+                        "x: int64");
     }
 }

@@ -1,12 +1,12 @@
 package dev.mullion.io;
 
-import dev.mullion.io.staging.StagedFile;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mullion.Mullion;
 import dev.mullion.WindowPlan;
 import dev.mullion.io.ipc.IpcWriter;
+import dev.mullion.io.staging.StagedFile;
 import dev.mullion.model.DataException;
 import java.io.FilterOutputStream;
 import java.io.IOException;
@@ -38,11 +38,11 @@ class FailedWriteTest extends FileTest {
             int bytes = room;
             try (ArrowReader table = ArrowFiles.open(INPUT, allocator)) {
                 assertThatThrownBy(() -> {
- try (StagedFile file = StagedFile.open(old)) {
- IpcWriter.writeFile(table, withRoom(file.channel(), bytes), allocator, Compression.LZ4);
- file.commit();
- }
- })
+                            try (StagedFile file = StagedFile.open(old)) {
+                                IpcWriter.writeFile(table, withRoom(file.channel(), bytes), allocator, Compression.LZ4);
+                                file.commit();
+                            }
+                        })
                         .isInstanceOf(IOException.class)
                         .hasMessageContaining("No space left on device");
             }

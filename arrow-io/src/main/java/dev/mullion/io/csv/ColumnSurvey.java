@@ -101,7 +101,11 @@ final class ColumnSurvey {
         int from = CellBytes.start(text);
         int to = CellBytes.end(text);
         boolean isNumber = scanners.number().scan(bytes, from, to);
-        if (known != null && firstCode == null && to - from > 1 && bytes[from] == '0' && Character.isDigit(bytes[from + 1])) {
+        if (known != null
+                && firstCode == null
+                && to - from > 1
+                && bytes[from] == '0'
+                && Character.isDigit(bytes[from + 1])) {
             firstCode = new Doubt(chunk.line(row), CellBytes.string(bytes, text), "would lose its leading zeros in");
         }
         if (!numbers.count(bytes, from, to, isNumber, scanners)) {
@@ -187,7 +191,9 @@ final class ColumnSurvey {
     ColumnParser parser(String file) {
         return new ColumnParser(
                 position,
-                givenType != null ? givenField(givenType, file) : known != null ? knownField(known, file) : Field.nullable(name, inferredType()),
+                givenType != null
+                        ? givenField(givenType, file)
+                        : known != null ? knownField(known, file) : Field.nullable(name, inferredType()),
                 notation,
                 dates.spelling());
     }
@@ -218,8 +224,9 @@ final class ColumnSurvey {
                 throw Refusals.at(
                         file,
                         firstCode.line(),
-                        "column " + Refusals.quote(name) + ": " + Refusals.quote(firstCode.value()) + " " + firstCode.reason() + " "
-                                + TypeNames.of(field) + earlier.advice(name, firstCode.value()));
+                        "column " + Refusals.quote(name) + ": " + Refusals.quote(firstCode.value()) + " "
+                                + firstCode.reason() + " " + TypeNames.of(field)
+                                + earlier.advice(name, firstCode.value()));
             }
             return field;
         }

@@ -33,7 +33,7 @@ public record CsvSettings(
         Charset encoding,
         int threads,
         @Nullable List<Field> partitionColumns,
- KnownColumns known) {
+        KnownColumns known) {
     /**
      * What the plan does with a file's columns. Without a plan every column counts as read, and so it does if one of
      * many files lacks a column that the plan needs.

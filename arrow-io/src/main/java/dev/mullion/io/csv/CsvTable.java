@@ -35,8 +35,8 @@ public final class CsvTable {
     }
 
     /** Reads the whole file to check its shape and to type its columns. */
-    public static CsvTable survey(SeekableByteChannel file, String name, CsvSettings settings, Consumer<String> warnings)
-            throws IOException {
+    public static CsvTable survey(
+            SeekableByteChannel file, String name, CsvSettings settings, Consumer<String> warnings) throws IOException {
         return new CsvTable(file, name, settings, warnings, Chunk.USUAL_BYTES);
     }
 
@@ -49,7 +49,8 @@ public final class CsvTable {
      * A reader of the surveyed file, which closes the channel. It reads nothing before its first batch, and its batches
      * have the same rows whatever the columns.
      */
-    public ArrowReader open(SeekableByteChannel file, Projection projection, BufferAllocator allocator) throws IOException {
+    public ArrowReader open(SeekableByteChannel file, Projection projection, BufferAllocator allocator)
+            throws IOException {
         return new CsvTableReader(file, layout, extents, projection.of(parsers), settings, allocator).opened();
     }
 

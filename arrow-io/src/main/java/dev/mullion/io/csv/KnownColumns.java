@@ -1,12 +1,13 @@
 package dev.mullion.io.csv;
 
-import org.apache.arrow.vector.types.pojo.ArrowType;
-import org.apache.arrow.vector.types.pojo.Schema;
-import org.apache.arrow.vector.types.pojo.Field;
-import org.apache.arrow.vector.types.FloatingPointPrecision;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
 import java.nio.file.Path;
+import java.util.List;
+import org.apache.arrow.vector.types.FloatingPointPrecision;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The columns that earlier rows of a stream have fixed, and that later text is read with.
  *

@@ -59,7 +59,8 @@ final class TableSurvey {
     }
 
     /** Returns what each thread has found. */
-    private List<List<ColumnSurvey>> surveyOnAllThreads(SeekableByteChannel channel, int chunkBytes) throws IOException {
+    private List<List<ColumnSurvey>> surveyOnAllThreads(SeekableByteChannel channel, int chunkBytes)
+            throws IOException {
         try {
             ChunkCutter cutter = new ChunkCutter(layout.body(channel), layout.dialect(), chunkBytes);
             Pipeline<Surveyor> pipeline = new Pipeline<>(settings.threads(), () -> new Surveyor(cutter));

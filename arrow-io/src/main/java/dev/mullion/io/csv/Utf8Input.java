@@ -23,7 +23,8 @@ public final class Utf8Input {
     /** The text after a byte-order mark and some lines. The stream moves the file's position, and needs no closing. */
     static InputStream open(SeekableByteChannel file, Charset encoding, long skipLines) throws IOException {
         InputStream raw = Channels.newInputStream(file.position(0));
-        PushbackInputStream text = new PushbackInputStream(new BufferedInputStream(of(raw, encoding)), BYTE_ORDER_MARK.length);
+        PushbackInputStream text =
+                new PushbackInputStream(new BufferedInputStream(of(raw, encoding)), BYTE_ORDER_MARK.length);
         skipIfNext(text, BYTE_ORDER_MARK);
         long skipped = 0;
         for (int next; skipped < skipLines && (next = text.read()) >= 0; ) {

@@ -1,21 +1,22 @@
 package dev.mullion.io.folder;
 
-import dev.mullion.io.csv.KnownColumns;
 import dev.mullion.engine.column.type.TypeNames;
 import dev.mullion.engine.stream.StreamInput;
-import dev.mullion.model.TableSource;
+import dev.mullion.io.csv.KnownColumns;
 import dev.mullion.model.RequestException;
-import org.apache.arrow.vector.types.pojo.Schema;
-import org.apache.arrow.vector.types.pojo.Field;
-import org.apache.arrow.vector.ipc.ArrowReader;
-import org.apache.arrow.memory.BufferAllocator;
-import java.util.stream.IntStream;
-import java.util.Objects;
-import java.util.Set;
-import java.util.Map;
+import dev.mullion.model.TableSource;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.io.IOException;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
+
 /** Gives a stream's later rows the columns of its first: in their order and types, and without dictionaries. */
 public final class Conformance {
     private Conformance() {}
@@ -46,12 +47,12 @@ public final class Conformance {
         }
         TableSource once = () -> rows;
         return new ConcatenatedReader(
-                        common,
-                        new PartitionColumns(List.of(), Map.of(), allocator),
-                        IntStream.range(0, given.getFields().size()).boxed().toList(),
-                        IntStream.of(1).iterator(),
-                        (file, columns, firstRow) -> once.open(columns),
-                        allocator);
+                common,
+                new PartitionColumns(List.of(), Map.of(), allocator),
+                IntStream.range(0, given.getFields().size()).boxed().toList(),
+                IntStream.of(1).iterator(),
+                (file, columns, firstRow) -> once.open(columns),
+                allocator);
     }
 
     private static void check(List<Field> given, String name, KnownColumns known) {
@@ -65,12 +66,15 @@ public final class Conformance {
             Field common = CommonType.of(field, found);
             if (common == null || !TypeNames.of(common).equals(TypeNames.of(field))) {
                 String type = TypeNames.of(found);
-                String asFlag = type.matches("u?int\\d+|float(32|64)|bool|date32") ? type : type.equals("timestamp[us]") ? "timestamp" : "text";
+                String asFlag = type.matches("u?int\\d+|float(32|64)|bool|date32")
+                        ? type
+                        : type.equals("timestamp[us]") ? "timestamp" : "text";
                 throw refusal(
                         name,
                         known,
                         "its column \"" + field.getName() + "\" is " + type + ", which " + TypeNames.of(field)
-                                + " cannot hold; convert it, or for CSV and JSON " + known.remedy(field.getName(), asFlag));
+                                + " cannot hold; convert it, or for CSV and JSON "
+                                + known.remedy(field.getName(), asFlag));
             }
         }
         if (!left.isEmpty()) {

@@ -30,7 +30,10 @@ final class ColumnTyping {
                 .boxed()
                 .collect(Collectors.toSet());
         List<Column> asText = positions()
-                .mapToObj(i -> doubts.get(i).isPresent() || (empty.contains(i) && settings.known().isEmpty()) ? asText(columns.get(i)) : columns.get(i))
+                .mapToObj(i -> doubts.get(i).isPresent()
+                                || (empty.contains(i) && settings.known().isEmpty())
+                        ? asText(columns.get(i))
+                        : columns.get(i))
                 .toList();
         this.typing =
                 new PlanTyping(settings, asText.stream().map(Column::field).toList(), empty::contains);

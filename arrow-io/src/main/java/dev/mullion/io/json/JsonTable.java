@@ -1,11 +1,10 @@
 package dev.mullion.io.json;
 
-import dev.mullion.io.csv.KnownColumns;
 import dev.mullion.io.csv.CsvSettings;
+import dev.mullion.io.csv.KnownColumns;
 import dev.mullion.io.ipc.Projection;
 import java.io.IOException;
 import java.nio.channels.SeekableByteChannel;
-import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -27,17 +26,20 @@ public final class JsonTable {
     }
 
     /** Reads the whole file to check its shape and to type its columns. */
-    public static JsonTable survey(SeekableByteChannel file, String name, CsvSettings settings, Consumer<String> warnings)
-            throws IOException {
+    public static JsonTable survey(
+            SeekableByteChannel file, String name, CsvSettings settings, Consumer<String> warnings) throws IOException {
         RowCursor cursor = new RowCursor(file, name, settings);
         TableSurvey survey = TableSurvey.of(cursor, settings);
-        survey.shapeWarning().filter(warning -> settings.known().equals(KnownColumns.NONE)).ifPresent(warnings);
+        survey.shapeWarning()
+                .filter(warning -> settings.known().equals(KnownColumns.NONE))
+                .ifPresent(warnings);
         ColumnTyping typing = new ColumnTyping(survey.rows(), settings);
         return new JsonTable(name, settings, typing.checkedColumns(warnings), typing.emptyColumns());
     }
 
     /** A reader of the surveyed file, which closes the channel. It reads nothing before its first batch. */
-    public ArrowReader open(SeekableByteChannel file, Projection projection, BufferAllocator allocator) throws IOException {
+    public ArrowReader open(SeekableByteChannel file, Projection projection, BufferAllocator allocator)
+            throws IOException {
         return new JsonTableReader(file, new RowCursor(file, name, settings), columns, projection, allocator).opened();
     }
 

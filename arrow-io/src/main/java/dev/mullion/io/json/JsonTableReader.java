@@ -29,7 +29,11 @@ final class JsonTableReader extends ArrowReader {
     private long rowsRead;
 
     JsonTableReader(
-            SeekableByteChannel file, RowCursor cursor, List<Column> all, Projection projection, BufferAllocator allocator) {
+            SeekableByteChannel file,
+            RowCursor cursor,
+            List<Column> all,
+            Projection projection,
+            BufferAllocator allocator) {
         super(allocator, NoCompressionCodec.Factory.INSTANCE);
         this.file = file;
         this.cursor = cursor;

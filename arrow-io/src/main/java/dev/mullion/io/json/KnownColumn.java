@@ -1,13 +1,14 @@
 package dev.mullion.io.json;
 
+import com.fasterxml.jackson.core.JsonToken;
 import dev.mullion.io.csv.ColumnTypes;
 import dev.mullion.io.csv.KnownColumns;
-import com.fasterxml.jackson.core.JsonToken;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
-import java.util.stream.Stream;
-import java.util.List;
-import java.io.IOException;
+
 /** A column that earlier rows have typed. It keeps that type wherever these values can be read as it. */
 record KnownColumn(Field known, InferredColumn values) implements ColumnSurvey {
     @Override
@@ -45,7 +46,8 @@ record KnownColumn(Field known, InferredColumn values) implements ColumnSurvey {
         }
         List<Column> children = found.children().stream()
                 .map(child -> known.getChildren().stream()
-                        .filter(field -> type instanceof ArrowType.List || child.name().equals(field.getName()))
+                        .filter(field ->
+                                type instanceof ArrowType.List || child.name().equals(field.getName()))
                         .findFirst()
                         .map(field -> nearest(field, child))
                         .orElse(child))

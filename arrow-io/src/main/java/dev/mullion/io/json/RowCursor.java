@@ -1,9 +1,5 @@
 package dev.mullion.io.json;
 
-import dev.mullion.io.csv.CsvSettings;
-import dev.mullion.io.csv.KnownColumns;
-import dev.mullion.engine.column.type.TypeNames;
-import org.apache.arrow.vector.types.pojo.Field;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonLocation;
@@ -13,6 +9,9 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import dev.mullion.engine.column.type.TypeNames;
+import dev.mullion.io.csv.CsvSettings;
+import dev.mullion.io.csv.KnownColumns;
 import dev.mullion.model.DataException;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -21,6 +20,7 @@ import java.nio.channels.SeekableByteChannel;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.util.regex.Pattern;
+import org.apache.arrow.vector.types.pojo.Field;
 import org.jspecify.annotations.Nullable;
 
 /** One pass over the tokens of a file of rows, which are the objects of one array, or objects one after another. */

@@ -3,7 +3,6 @@ package dev.mullion.io.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonToken;
-import dev.mullion.engine.column.type.TypeNames;
 import dev.mullion.model.U4;
 import java.io.IOException;
 import java.math.BigDecimal;

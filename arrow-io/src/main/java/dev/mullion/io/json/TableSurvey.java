@@ -1,15 +1,15 @@
 package dev.mullion.io.json;
 
-import dev.mullion.io.csv.KnownColumns;
-import org.apache.arrow.vector.types.pojo.Field;
-import java.util.stream.Stream;
 import dev.mullion.io.csv.ColumnTypes;
 import dev.mullion.io.csv.CsvSettings;
+import dev.mullion.io.csv.KnownColumns;
 import dev.mullion.model.RequestException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.arrow.vector.types.pojo.Field;
 import org.jspecify.annotations.Nullable;
 
 /** The first pass over a file, which checks all of it and keeps the size of its schema within bounds. */
@@ -31,7 +31,7 @@ final class TableSurvey {
     private @Nullable Place firstRow;
 
     private TableSurvey(RowCursor cursor, Map<String, String> types, KnownColumns known, DateParser dateSpelling) {
- this.known = known;
+        this.known = known;
         this.cursor = cursor;
         this.types = types;
         this.dateSpelling = dateSpelling;
@@ -39,7 +39,8 @@ final class TableSurvey {
     }
 
     static TableSurvey of(RowCursor cursor, CsvSettings settings) throws IOException {
-        TableSurvey survey = new TableSurvey(cursor, settings.types(), settings.known(), DateParser.of(settings.dateFormat()));
+        TableSurvey survey =
+                new TableSurvey(cursor, settings.types(), settings.known(), DateParser.of(settings.dateFormat()));
         while (cursor.nextRow(survey::addRow)) {}
         survey.addAbsentKeys(settings);
         List<String> names = survey.rows.keys();
@@ -55,9 +56,11 @@ final class TableSurvey {
     /** Some rows of a stream may all lack a key that others have. */
     private void addAbsentKeys(CsvSettings settings) {
         List<Field> ofFolders = settings.partitionColumns();
-        Stream<String> declared = known.equals(KnownColumns.NONE) || ofFolders != null ? Stream.empty() : types.keySet().stream();
+        Stream<String> declared =
+                known.equals(KnownColumns.NONE) || ofFolders != null ? Stream.empty() : types.keySet().stream();
         Stream.concat(known.schema().getFields().stream().map(Field::getName), declared)
-                .filter(key -> ofFolders == null || ofFolders.stream().noneMatch(field -> field.getName().equals(key)))
+                .filter(key -> ofFolders == null
+                        || ofFolders.stream().noneMatch(field -> field.getName().equals(key)))
                 .forEach(rows::addKey);
     }
 

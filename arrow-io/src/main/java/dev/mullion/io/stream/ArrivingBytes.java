@@ -1,13 +1,14 @@
 package dev.mullion.io.stream;
 
 import dev.mullion.io.csv.Utf8Input;
-import java.nio.channels.ReadableByteChannel;
-import java.nio.channels.Channels;
-import java.nio.charset.StandardCharsets;
-import java.nio.charset.Charset;
-import java.nio.ByteBuffer;
-import java.io.InputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.ReadableByteChannel;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+
 /** A pipe whose reads wait for one byte at most, and can be interrupted. */
 public final class ArrivingBytes extends InputStream {
     private final InputStream pipe;
@@ -23,7 +24,8 @@ public final class ArrivingBytes extends InputStream {
     public ByteBuffer peek(int length) throws IOException {
         ByteBuffer head = ByteBuffer.allocate(length);
         while (head.hasRemaining() && channel.read(head) >= 0) {
-            if (new String(head.array(), 0, head.position(), StandardCharsets.ISO_8859_1).matches("(?s).*\\S\r?[\n}]")) {
+            if (new String(head.array(), 0, head.position(), StandardCharsets.ISO_8859_1)
+                    .matches("(?s).*\\S\r?[\n}]")) {
                 break;
             }
         }

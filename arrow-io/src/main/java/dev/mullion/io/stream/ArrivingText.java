@@ -1,26 +1,27 @@
 package dev.mullion.io.stream;
 
+import dev.mullion.engine.column.Table;
+import dev.mullion.engine.column.stream.TableReader;
+import dev.mullion.io.csv.CsvSettings;
+import dev.mullion.io.csv.CsvTable;
+import dev.mullion.io.csv.KnownColumns;
 import dev.mullion.io.folder.Conformance;
 import dev.mullion.io.ipc.Projection;
 import dev.mullion.io.json.JsonTable;
-import dev.mullion.io.csv.CsvTable;
-import dev.mullion.io.csv.CsvSettings;
-import dev.mullion.io.csv.KnownColumns;
-import dev.mullion.engine.column.stream.TableReader;
-import dev.mullion.engine.column.Table;
 import dev.mullion.model.DataException;
-import org.apache.arrow.vector.ipc.ArrowReader;
-import org.apache.arrow.memory.BufferAllocator;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Consumer;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Set;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.StandardCharsets;
-import java.io.UncheckedIOException;
-import java.io.InputStream;
-import java.io.IOException;
+import java.util.function.Consumer;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Reads CSV or JSON objects from a pipe. The records that have arrived are read as a small file of their own, by the
  * rules for any file, and with the columns of the first.
@@ -49,7 +50,13 @@ public final class ArrivingText implements TableReader.Source {
     private ArrowReader current;
 
     private ArrivingText(
-            InputStream utf8, String name, boolean isJson, Settings settings, KnownColumns known, Consumer<String> warnings, BufferAllocator allocator)
+            InputStream utf8,
+            String name,
+            boolean isJson,
+            Settings settings,
+            KnownColumns known,
+            Consumer<String> warnings,
+            BufferAllocator allocator)
             throws IOException {
         this.cutter = new RecordCutter(utf8, name, isJson);
         this.name = name;
@@ -67,7 +74,13 @@ public final class ArrivingText implements TableReader.Source {
 
     /** Waits for the first row. The pipe stays the caller's to close. */
     public static ArrowReader open(
-            InputStream utf8, String name, boolean isJson, Settings settings, KnownColumns known, Consumer<String> warnings, BufferAllocator allocator)
+            InputStream utf8,
+            String name,
+            boolean isJson,
+            Settings settings,
+            KnownColumns known,
+            Consumer<String> warnings,
+            BufferAllocator allocator)
             throws IOException {
         ArrivingText text = new ArrivingText(utf8, name, isJson, settings, known, warnings, allocator);
         return new TableReader(allocator, text.known.schema(), Pieces.NO_DICTIONARIES, text);

@@ -1,8 +1,9 @@
 package dev.mullion.io.stream;
 
+import java.nio.ByteBuffer;
 import java.nio.channels.NonWritableChannelException;
 import java.nio.channels.SeekableByteChannel;
-import java.nio.ByteBuffer;
+
 /** An array as a file that can only be read. Closing it does nothing. */
 final class BytesChannel implements SeekableByteChannel {
     private final byte[] bytes;

@@ -1,16 +1,17 @@
 package dev.mullion.io.stream;
 
-import dev.mullion.engine.runtime.RowOrigins;
 import dev.mullion.engine.plan.StreamPlan;
+import dev.mullion.engine.runtime.RowOrigins;
 import dev.mullion.model.Options;
-import org.apache.arrow.vector.types.pojo.Schema;
-import org.apache.arrow.vector.dictionary.DictionaryProvider;
-import org.apache.arrow.vector.ipc.ArrowReader;
+import java.io.IOException;
+import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
-import java.io.IOException;
+
 /**
  * Cuts an input into the pushes of a stream. Rows that may be in any order are one push if that fits in memory, and
  * otherwise are sorted by the stream's time first.
@@ -50,13 +51,23 @@ public final class Pieces implements AutoCloseable {
     }
 
     /** @param rows without dictionaries. It stays the caller's, and is never read ahead unless it is {@linkplain #arrange arranged} */
-    public Pieces(ArrowReader rows, RowOrigins origins, StreamPlan plan, BufferAllocator allocator, Options options) throws IOException {
+    public Pieces(ArrowReader rows, RowOrigins origins, StreamPlan plan, BufferAllocator allocator, Options options)
+            throws IOException {
         this.schema = rows.getVectorSchemaRoot().getSchema();
         this.origins = origins;
         this.allocator = allocator;
         this.options = options;
-        room = Math.min(MAX_PUSH_BYTES, Math.min(options.memoryLimit().orElse(Long.MAX_VALUE), Runtime.getRuntime().maxMemory()) / 2);
-        rowHeap = ROW_HEAP + CALL_HEAP * plan.plan().stages().stream().mapToLong(stage -> stage.calls().size()).sum();
+        room = Math.min(
+                MAX_PUSH_BYTES,
+                Math.min(
+                                options.memoryLimit().orElse(Long.MAX_VALUE),
+                                Runtime.getRuntime().maxMemory())
+                        / 2);
+        rowHeap = ROW_HEAP
+                + CALL_HEAP
+                        * plan.plan().stages().stream()
+                                .mapToLong(stage -> stage.calls().size())
+                                .sum();
         input = new RowQueue(rows, allocator);
         queue = input;
     }
@@ -72,7 +83,8 @@ public final class Pieces implements AutoCloseable {
         if (plan.isAllByTime()) {
             TimeSort sort = new TimeSort(plan, schema);
             keepsTiesTogether = sort.keepsTiesTogether();
-            Options halved = options.withMemoryLimit(Math.max(1, options.memoryLimit().orElse(Long.MAX_VALUE) / 2));
+            Options halved =
+                    options.withMemoryLimit(Math.max(1, options.memoryLimit().orElse(Long.MAX_VALUE) / 2));
             sorted = sort.of(input, pieceRows(), origins, allocator, halved);
             queue = new RowQueue(sorted, allocator);
         }
@@ -85,6 +97,10 @@ public final class Pieces implements AutoCloseable {
 
     private int pieceRows() {
         return (int) Math.max(1, Math.min(PIECE_ROWS, rowsIn(room / 2)));
+    }
+
+    public boolean isOnePush() {
+        return isOnePush;
     }
 
     /** Waits for a row, or for the end. */

@@ -1,20 +1,21 @@
 package dev.mullion.io.stream;
 
-import dev.mullion.engine.column.stream.TableReader;
 import dev.mullion.engine.column.Table;
-import org.apache.arrow.vector.types.pojo.Schema;
-import org.apache.arrow.vector.ipc.ArrowReader;
-import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.memory.BufferAllocator;
-import org.jspecify.annotations.Nullable;
+import dev.mullion.engine.column.stream.TableReader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.FutureTask;
-import java.util.Optional;
-import java.io.UncheckedIOException;
-import java.io.IOException;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.TimeUnit;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
+
 /** Lets a writer, which asks for its batches, write those that a listener is given. The writer gets a thread. */
 public final class PushedTable implements AutoCloseable {
     private final SynchronousQueue<Optional<Table>> handover = new SynchronousQueue<>();

@@ -1,10 +1,11 @@
 package dev.mullion.io.stream;
 
 import dev.mullion.model.DataException;
-import java.util.Arrays;
-import java.nio.charset.StandardCharsets;
-import java.io.InputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+
 /** Cuts arriving UTF-8 after whole records: the lines of CSV, or the objects of JSON. */
 final class RecordCutter {
     /** A busy pipe is read up to this much at a time. */

@@ -1,20 +1,17 @@
 package dev.mullion.io.stream;
 
-import dev.mullion.engine.runtime.Block;
-import dev.mullion.engine.column.take.Take;
-import dev.mullion.engine.column.layout.Assembly;
-import dev.mullion.engine.runtime.Context;
 import dev.mullion.engine.column.Table;
-import dev.mullion.model.Options;
-import org.apache.arrow.vector.ipc.ArrowReader;
-import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.memory.BufferAllocator;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import dev.mullion.engine.column.layout.Chunk;
+import dev.mullion.engine.column.take.Take;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.io.IOException;
-import dev.mullion.engine.column.layout.Chunk;
+import java.util.Objects;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.jspecify.annotations.Nullable;
+
 /** The rows of a reader without dictionaries, which can be read ahead and taken in batches of any size. */
 final class RowQueue implements AutoCloseable {
     private final ArrowReader reader;
@@ -54,7 +51,8 @@ final class RowQueue implements AutoCloseable {
                 }
                 rows += root.getRowCount();
                 rowsRead += root.getRowCount();
-                bytesRead += Table.chunksOf(root).stream().mapToLong(Chunk::size).sum();
+                bytesRead +=
+                        Table.chunksOf(root).stream().mapToLong(Chunk::size).sum();
                 return true;
             }
         }
@@ -87,30 +85,16 @@ final class RowQueue implements AutoCloseable {
             rows -= count;
             return batches.remove(0);
         }
-        VectorSchemaRoot root = Table.emptyRoot(batches.get(0).getSchema(), allocator);
+        long[] picks = new long[count];
         int batch = 0;
-        try (Context context = Context.open(allocator, Options.defaults().withThreads(1));
-                Assembly assembly = new Assembly(context)) {
-            Block picks = assembly.longs(count);
-            for (int row = 0; row < count; row++) {
-                picks.setLong(row, Take.pick(batch, taken++));
-                if (taken == batches.get(batch).getRowCount()) {
-                    batch++;
-                    taken = 0;
-                }
+        for (int row = 0; row < count; row++) {
+            picks[row] = Take.pick(batch, taken++);
+            if (taken == batches.get(batch).getRowCount()) {
+                batch++;
+                taken = 0;
             }
-            List<List<Chunk>> sources = batches.stream().map(Table::chunksOf).toList();
-            for (int i = 0; i < root.getFieldVectors().size(); i++) {
-                int column = i;
-                new Take(assembly)
-                        .chunk(root.getSchema().getFields().get(i), sources.stream().map(chunks -> chunks.get(column)).toList(), picks, count)
-                        .loadInto(root.getVector(i));
-            }
-        } catch (RuntimeException | Error failure) {
-            root.close();
-            throw failure;
         }
-        root.setRowCount(count);
+        VectorSchemaRoot root = PickedRows.of(batches, picks, allocator);
         batches.subList(0, batch).forEach(VectorSchemaRoot::close);
         batches.subList(0, batch).clear();
         rows -= count;

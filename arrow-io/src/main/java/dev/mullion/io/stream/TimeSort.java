@@ -1,30 +1,31 @@
 package dev.mullion.io.stream;
 
-import dev.mullion.engine.runtime.RowOrigins;
-import dev.mullion.engine.column.stream.TableReader;
 import dev.mullion.engine.column.Table;
-import dev.mullion.engine.spill.BatchRun;
-import dev.mullion.engine.plan.WindowOrder;
-import dev.mullion.engine.plan.StreamPlan;
-import dev.mullion.engine.plan.Stage;
+import dev.mullion.engine.column.stream.TableReader;
 import dev.mullion.engine.plan.Plan;
+import dev.mullion.engine.plan.Stage;
+import dev.mullion.engine.plan.StreamPlan;
+import dev.mullion.engine.plan.WindowOrder;
+import dev.mullion.engine.runtime.RowOrigins;
+import dev.mullion.engine.spill.BatchRun;
 import dev.mullion.model.Options;
-import org.apache.arrow.vector.types.pojo.ArrowType;
-import org.apache.arrow.vector.types.pojo.Schema;
-import org.apache.arrow.vector.types.pojo.Field;
-import org.apache.arrow.vector.ipc.ArrowReader;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import java.util.Objects;
-import java.util.ArrayList;
-import java.util.List;
-import java.io.IOException;
-import java.util.function.IntUnaryOperator;
+
 /**
  * Sorts an input by the order of a stream's windows, through files if need be. The sorted rows have two more columns:
  * their numbers in the input, and their times.
@@ -50,16 +51,24 @@ final class TimeSort {
         keepsTiesTogether = orders.size() > 1;
         Stage sort = new Stage.Sort(new WindowOrder(List.of(), keepsTiesTogether ? List.of(time) : orders.get(0)));
         List<Stage> stages = Stream.concat(
-                        stream.steps().stream().takeWhile(step -> step.windows().isEmpty()).flatMap(step -> step.stages().stream()),
+                        stream.steps().stream()
+                                .takeWhile(step -> step.windows().isEmpty())
+                                .flatMap(step -> step.stages().stream()),
                         Stream.of(sort))
                 .map(stage -> stage.onSlots(moved))
                 .toList();
         List<Field> slots = new ArrayList<>(stream.plan().slots());
         slots.add(width, NUMBER);
-        List<Integer> results = IntStream.concat(IntStream.rangeClosed(0, width), IntStream.of(moved.applyAsInt(time.slot())))
+        List<Integer> results = IntStream.concat(
+                        IntStream.rangeClosed(0, width), IntStream.of(moved.applyAsInt(time.slot())))
                 .boxed()
                 .toList();
-        plan = new Plan(slots, stages, results, new Schema(results.stream().map(slots::get).toList()), List.of());
+        plan = new Plan(
+                slots,
+                stages,
+                results,
+                new Schema(results.stream().map(slots::get).toList()),
+                List.of());
     }
 
     /** Whether the windows order rows of one time in different ways, so that those must be pushed at once. */
@@ -86,7 +95,8 @@ final class TimeSort {
                     numbers.setValueCount(batch.getRowCount());
                     List<FieldVector> vectors = new ArrayList<>(batch.getFieldVectors());
                     vectors.add(numbers);
-                    return Table.of(new VectorSchemaRoot(numbered, vectors, batch.getRowCount()), Pieces.NO_DICTIONARIES);
+                    return Table.of(
+                            new VectorSchemaRoot(numbered, vectors, batch.getRowCount()), Pieces.NO_DICTIONARIES);
                 }
             }
 

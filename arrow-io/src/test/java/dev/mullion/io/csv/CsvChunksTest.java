@@ -45,7 +45,8 @@ class CsvChunksTest {
 
     private static CsvSettings settings(
             char delimiter, Map<String, String> types, @Nullable WindowPlan plan, int threads) {
-        return new CsvSettings(delimiter, false, null, 0, types, false, plan, false, UTF_8, threads, null, KnownColumns.NONE);
+        return new CsvSettings(
+                delimiter, false, null, 0, types, false, plan, false, UTF_8, threads, null, KnownColumns.NONE);
     }
 
     @Test

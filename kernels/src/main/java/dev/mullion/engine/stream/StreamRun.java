@@ -56,6 +56,7 @@ public final class StreamRun {
     private long lateRows;
     private long bytes;
     private boolean finished;
+    private long[] returnedIds = {};
 
     private StreamRun(Plan bound, String request, Schema schema, BufferAllocator allocator, Options options) {
         this.request = request;
@@ -194,6 +195,11 @@ public final class StreamRun {
         return failure.reason().startsWith(LateRows.REASON);
     }
 
+    /** The numbers in the stream of the rows that the last call returned, by which two results can be merged. */
+    public long[] returnedIds() {
+        return returnedIds;
+    }
+
     public long waitingRows() {
         return pipeline.waitingRows();
     }
@@ -289,7 +295,9 @@ public final class StreamRun {
             long[] doneIds = done.ids();
             done = done.where(row -> transaction.isNew(doneIds[row]));
         }
-        VectorSchemaRoot result = rootOf(done.inOrderOfArrival().cells().only(output, outputFrom), outputSchema());
+        done = done.inOrderOfArrival();
+        returnedIds = done.ids();
+        VectorSchemaRoot result = rootOf(done.cells().only(output, outputFrom), outputSchema());
         try {
             if (ending == Transaction.Ending.NONE) {
                 checkRoom(transaction.growth());
