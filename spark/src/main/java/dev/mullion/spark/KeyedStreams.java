@@ -3,10 +3,11 @@ package dev.mullion.spark;
 import dev.mullion.engine.fragment.StreamTask;
 import dev.mullion.model.DataException;
 import dev.mullion.spark.task.FixedWidthColumn;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -19,6 +20,7 @@ import org.apache.spark.sql.execution.arrow.ArrowWriter;
 import org.apache.spark.sql.streaming.GroupState;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.apache.spark.sql.vectorized.ColumnarBatchRow;
 import org.jspecify.annotations.Nullable;
 import scala.collection.Iterator;
 import scala.jdk.javaapi.CollectionConverters;
@@ -32,7 +34,8 @@ final class KeyedStreams implements AutoCloseable {
     private final StreamTask work;
     private final long memoryLimit;
     private final @Nullable Comparator<InternalRow> inputOrder;
-    private final VectorSchemaRoot input;
+    private final VectorSchemaRoot arrived;
+    private final VectorSchemaRoot sorted;
 
     /** Spark reads one key's result to its end before it brings the next key. */
     private @Nullable VectorSchemaRoot result;
@@ -53,7 +56,8 @@ final class KeyedStreams implements AutoCloseable {
                         RowMapping.seq(List.of())))
                 .toList();
         inputOrder = order.isEmpty() ? null : new InterpretedOrdering(RowMapping.seq(order));
-        input = VectorSchemaRoot.create(work.inputSchema(), allocator);
+        arrived = VectorSchemaRoot.create(work.inputSchema(), allocator);
+        sorted = VectorSchemaRoot.create(work.inputSchema(), allocator);
     }
 
     /** The key's rows that become final, as {@code InternalRow}s that are valid until the next call. */
@@ -64,7 +68,7 @@ final class KeyedStreams implements AutoCloseable {
                 : OptionalLong.empty();
         StreamTask.Outcome outcome;
         try {
-            write(inInputOrder(rows));
+            VectorSchemaRoot input = inInputOrder(write(CollectionConverters.asJava(rows), arrived));
             outcome = work.resume(state.exists() ? (byte[]) state.get() : null, input, watermark);
         } catch (DataException failure) {
             String place =
@@ -78,25 +82,30 @@ final class KeyedStreams implements AutoCloseable {
         VectorSchemaRoot done = outcome.rows();
         result = done;
         store(outcome, state);
-        ColumnVector[] columns =
-                done.getFieldVectors().stream().map(FixedWidthColumn::orGeneral).toArray(ColumnVector[]::new);
-        return CollectionConverters.asScala(new ColumnarBatch(columns, done.getRowCount()).rowIterator())
+        return CollectionConverters.asScala(new ColumnarBatch(columnsOf(done), done.getRowCount()).rowIterator())
                 .map(row -> row);
     }
 
-    private Iterator<Object> inInputOrder(Iterator<Object> rows) {
-        if (inputOrder == null) {
-            return rows;
-        }
-        List<InternalRow> copies = new ArrayList<>();
-        rows.foreach(row -> copies.add(((InternalRow) row).copy()));
-        copies.sort(inputOrder);
-        return CollectionConverters.asScala(copies.iterator()).map(row -> row);
+    private static ColumnVector[] columnsOf(VectorSchemaRoot root) {
+        return root.getFieldVectors().stream().map(FixedWidthColumn::orGeneral).toArray(ColumnVector[]::new);
     }
 
-    private void write(Iterator<Object> rows) {
-        input.getFieldVectors().forEach(vector -> vector.setInitialCapacity(FIRST_CAPACITY));
-        ArrowWriter writer = ArrowWriter.create(input);
+    private VectorSchemaRoot inInputOrder(VectorSchemaRoot root) {
+        if (inputOrder == null || root.getRowCount() < 2) {
+            return root;
+        }
+        ColumnVector[] columns = columnsOf(root);
+        Stream<InternalRow> rows = IntStream.range(0, root.getRowCount()).mapToObj(position -> {
+            ColumnarBatchRow row = new ColumnarBatchRow(columns);
+            row.rowId = position;
+            return row;
+        });
+        return write(rows.sorted(inputOrder).iterator(), sorted);
+    }
+
+    private VectorSchemaRoot write(java.util.Iterator<?> rows, VectorSchemaRoot root) {
+        root.getFieldVectors().forEach(vector -> vector.setInitialCapacity(FIRST_CAPACITY));
+        ArrowWriter writer = ArrowWriter.create(root);
         for (int count = 1; rows.hasNext(); count++) {
             writer.write((InternalRow) rows.next());
             if (count % ROWS_BETWEEN_CHECKS == 0 && writer.sizeInBytes() > memoryLimit) {
@@ -105,6 +114,7 @@ final class KeyedStreams implements AutoCloseable {
             }
         }
         writer.finish();
+        return root;
     }
 
     private static void store(StreamTask.Outcome outcome, GroupState<Object> state) {
@@ -128,6 +138,7 @@ final class KeyedStreams implements AutoCloseable {
             result.close();
             result = null;
         }
-        input.clear();
+        arrived.clear();
+        sorted.clear();
     }
 }

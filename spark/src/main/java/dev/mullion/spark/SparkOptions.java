@@ -38,7 +38,12 @@ public final class SparkOptions implements Serializable {
      * rows of a window without an order.
      */
     public SparkOptions withInputOrder(String... columns) {
-        return new SparkOptions(List.of(columns), allowsSingleTask, memoryLimit, lateness);
+        return withInputOrder(List.of(columns));
+    }
+
+    /** As {@link #withInputOrder(String...)}, in the form that a Python list takes. */
+    public SparkOptions withInputOrder(List<String> columns) {
+        return new SparkOptions(List.copyOf(columns), allowsSingleTask, memoryLimit, lateness);
     }
 
     /** Allows windows without partition keys, for which all rows go to one task. */

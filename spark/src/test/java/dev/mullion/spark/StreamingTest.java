@@ -159,6 +159,16 @@ class StreamingTest extends SparkTest {
     }
 
     @Test
+    void aKeysRowsMustFitInMemory() {
+        WindowPlan plan = Mullion.sql("lag(x) OVER (PARTITION BY id < 0 ORDER BY id) AS before");
+        Dataset<Row> result = MullionSpark.apply(stream(), plan, BY_ID.withMemoryLimit(10_000));
+
+        assertThatThrownBy(() -> run(result, LongStream.range(0, 600)))
+                .rootCause()
+                .hasMessageContainingAll("key [false]", "more than the memory limit of 10000 bytes");
+    }
+
+    @Test
     void aPlanWithoutWindowsKeepsNoState() throws Exception {
         WindowPlan plan = Mullion.sql("SELECT id, upper(s) AS loud FROM t WHERE g = 1");
 
