@@ -57,8 +57,9 @@ final class Scheduler {
      * @param window that of one of its calls, if it has any
      * @param fitsTile whether all its values are fixed-width and all its calls share the window
      * @param hasCall whether it has a call, even one behind a function of whole columns
+     * @param hasView whether it is computed from a {@link View}, whose numbers mean nothing in another stage
      */
-    private record Needs(@Nullable WindowKeys window, boolean fitsTile, boolean hasCall) {}
+    private record Needs(@Nullable WindowKeys window, boolean fitsTile, boolean hasCall, boolean hasView) {}
 
     Scheduler(Slots slots) {
         this.slots = slots;
@@ -159,8 +160,11 @@ final class Scheduler {
                 window = inner.window == null ? window : inner.window;
             }
         }
+        boolean hasView = operation instanceof View
+                || (operation instanceof Operation.Elementwise
+                        && expr.operands().stream().anyMatch(operand -> needsOf(operand).hasView));
         Needs found = new Needs(
-                window, fits, window != null || expr.operands().stream().anyMatch(this::hasCall));
+                window, fits, window != null || expr.operands().stream().anyMatch(this::hasCall), hasView);
         needs.put(expr, found);
         return found;
     }
@@ -171,7 +175,9 @@ final class Scheduler {
             boolean needsSlot = expr.operation() instanceof View
                     || operand.operation() instanceof Operation.Columnwise
                     || (expr.operation() instanceof Lookup && index == 0)
-                    || (expr.operation() instanceof Evaluate && (hasCall(operand) || !needsOf(operand).fitsTile));
+                    || ((expr.operation() instanceof Evaluate || needsOf(expr).hasView)
+                            && !needsOf(operand).hasView
+                            && (hasCall(operand) || !needsOf(operand).fitsTile));
             return needsSlot ? slots.expr(slotOf(operand, name)) : forTiles(operand, name);
         });
     }
@@ -184,7 +190,6 @@ final class Scheduler {
                 (operand, index) -> operand.operation() instanceof WindowOperation
                                 || operand.operation() instanceof Operation.Columnwise
                                 || expr.operation() instanceof Operation.Columnwise
-                                || expr.operation() instanceof View
                         ? slots.expr(slotOf(operand, name))
                         : forRows(operand, name));
     }
