@@ -21,9 +21,12 @@ import java.util.stream.LongStream;
 sealed interface Request extends Serializable {
     Query toQuery();
 
-    /** The words by which a checkpoint knows the request. Later releases must give the same. */
-    default String identity() {
-        return toString().replace("\r\n", "\n").replaceFirst(": \\s+", ": ").strip();
+    /** The words by which a checkpoint knows the request. Later releases must give the same, on any JVM. */
+    String identity();
+
+    private static String digestOf(List<Item.Named> values) {
+        return values.stream().map(Item.Named::name).collect(Collectors.joining(", ")) + " with the digest "
+                + Outline.digest(values);
     }
 
     /** The languages of text. */
@@ -50,6 +53,15 @@ sealed interface Request extends Serializable {
                 case TAMR -> TamrParser.parse(text);
                 case VEGA -> VegaParser.parse(text);
             };
+        }
+
+        @Override
+        public String identity() {
+            List<Item.Named> values = parameters.entrySet().stream()
+                    .map(each -> new Item.Named(each.getValue(), "$" + each.getKey(), false))
+                    .toList();
+            return dialect.name().toLowerCase(Locale.ROOT) + ": "
+                    + text.replace("\r\n", "\n").strip() + (values.isEmpty() ? "" : "; " + digestOf(values));
         }
 
         @Override
@@ -82,6 +94,11 @@ sealed interface Request extends Serializable {
             Step.GroupBy groupBy = new Step.GroupBy(positions, false, null, "groupBy");
             return new Query(List.of(
                     new Step.Select(List.copyOf(outputs), groupBy, null, List.of(), null, 0, Step.Select.NO_LIMIT)));
+        }
+
+        @Override
+        public String identity() {
+            return "typed" + (keys == UNGROUPED ? "" : ", with " + keys + " keys") + ": " + digestOf(outputs);
         }
 
         @Override

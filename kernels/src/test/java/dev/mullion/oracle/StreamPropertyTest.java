@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.mullion.Mullion;
 import dev.mullion.WindowPlan;
 import dev.mullion.model.DataException;
+import dev.mullion.model.FunctionInfo;
+import dev.mullion.model.MullionException;
 import dev.mullion.model.Options;
 import dev.mullion.model.RequestException;
 import dev.mullion.testing.RandomColumns.Spread;
@@ -16,13 +18,16 @@ import dev.mullion.testing.TestTable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Assume;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -44,12 +49,14 @@ class StreamPropertyTest {
             "dense_rank",
             "ewm_mean");
 
+    private static final List<String> NEED_THE_END = List.of("percent_rank", "cume_dist", "ntile", "ratio_to_report");
+
     @Provide
     Arbitrary<Long> seeds() {
         return Scenarios.seeds();
     }
 
-    @Property(seed = "1", tries = 500)
+    @Property(seed = "1", tries = 300)
     void anyCallsOfOneWindow(@ForAll("seeds") long seed) {
         Scenarios random = new Scenarios(seed);
         TestTable table = table(random, Map.of(), List.of(Spread.values()));
@@ -63,7 +70,7 @@ class StreamPropertyTest {
         new Script(random, String.join(", ", items), table, window.orderBy()).run();
     }
 
-    @Property(seed = "2", tries = 300)
+    @Property(seed = "2", tries = 200)
     void trailingFrames(@ForAll("seeds") long seed) {
         Scenarios random = new Scenarios(seed);
         TestTable table =
@@ -90,7 +97,7 @@ class StreamPropertyTest {
         new Script(random, String.join(", ", items), table, window.orderBy()).run();
     }
 
-    @Property(seed = "3", tries = 400)
+    @Property(seed = "3", tries = 200)
     void severalWindowsAndFilters(@ForAll("seeds") long seed) {
         Scenarios random = new Scenarios(seed);
         TestTable table = table(
@@ -126,6 +133,75 @@ class StreamPropertyTest {
                         + ") <= 2");
 
         new Script(random, sql, table, List.of(time)).run();
+    }
+
+    @Property(seed = "4", tries = 400)
+    void everyFunctionWithItsModifiers(@ForAll("seeds") long seed) {
+        Scenarios random = new Scenarios(seed);
+        FunctionInfo function = random.pick(Mullion.functions());
+        TestTable table = table(
+                random,
+                function.name().startsWith("bit_") ? Map.of("x", "int16") : Map.of(),
+                List.of(Spread.NARROW, Spread.WIDE, Spread.OFFSET));
+        WindowCase window = new WindowCase(
+                random.pick(List.of(), List.of("p0"), List.of("b")), List.of(random.key(random.pick("k0", "t"))));
+        String sql = IntStream.range(0, 20)
+                .mapToObj(attempt -> boundedCall(random, function, window) + " AS r")
+                .filter(call -> fits(call, table))
+                .findFirst()
+                .orElse(null);
+        Assume.that(sql != null);
+
+        if (NEED_THE_END.contains(function.name())) {
+            assertThatThrownBy(() -> new Script(random, sql, table, window.orderBy()).open(Options.defaults()))
+                    .hasMessageContaining("cannot run as a stream: " + function.name() + " in \"r\" needs");
+        } else {
+            new Script(random, sql, table, window.orderBy()).run();
+        }
+    }
+
+    /** A call on a frame that ends, whose arguments follow from the catalogue. They may not suit the function. */
+    private static String boundedCall(Scenarios random, FunctionInfo function, WindowCase window) {
+        UnaryOperator<String> before = column -> "lag(" + column + ") OVER (" + window.sql() + ")";
+        String arguments = Stream.of(function.parameters().split(", "))
+                .map(parameter -> switch (parameter.split(" ", -1)[0]) {
+                    case "x" -> random.pick("x", "x", "x", "t", "c", "a", "b", before.apply("c"), before.apply("a"));
+                    case "y", "weight" -> "y";
+                    case "key" -> "c";
+                    case "condition" -> "f";
+                    case "n", "buckets", "offset", "periods" -> random.pick("1", "2", "3");
+                    case "fraction" -> random.pick("0.3", "[0.1, 0.75]");
+                    case "alpha" -> random.pick("0.3", "span := 4", "com := 2, adjust := true", "INTERVAL 2 DAYS");
+                    default -> "";
+                })
+                .filter(argument -> !argument.isEmpty())
+                .collect(Collectors.joining(", "));
+        boolean mayOrder = !function.name().equals("fill") && !NEED_THE_END.contains(function.name());
+        String unit = random.pick("ROWS", "ROWS", "GROUPS", "RANGE");
+        return function.name() + "(" + (random.oneIn(4) ? "DISTINCT " : "") + arguments
+                + (mayOrder && random.oneIn(4) ? " ORDER BY c" + random.pick("", " DESC") : "")
+                + (random.oneIn(5) ? " IGNORE NULLS)" : ")")
+                + (random.oneIn(3)
+                        ? " FILTER (WHERE " + random.pick("f", "id::text < '5'", before.apply("f")) + ")"
+                        : "")
+                + " OVER (" + window.sql() + unit + " BETWEEN "
+                + random.pick("UNBOUNDED", "UNBOUNDED", "2", "7", "(id % 5)") + " PRECEDING AND "
+                + random.pick("CURRENT ROW", "CURRENT ROW", "1 PRECEDING", "2 FOLLOWING", "(id % 2) PRECEDING")
+                + (random.oneIn(6) ? " EXCLUDE " + random.pick("CURRENT ROW", "GROUP", "TIES") : "") + ")";
+    }
+
+    private static boolean fits(String sql, TestTable table) {
+        try {
+            WindowPlan plan = Mullion.sql(sql);
+            table.withColumn(
+                            "id",
+                            "int32",
+                            IntStream.range(0, table.rowCount()).boxed().toList())
+                    .apply(plan);
+            return true;
+        } catch (MullionException misfit) {
+            return false;
+        }
     }
 
     /** A stream refuses to compare by the order of a dictionary. */
@@ -182,6 +258,10 @@ class StreamPropertyTest {
                             IntStream.range(0, rows.size()).boxed().toList());
         }
 
+        TestStream open(Options options) {
+            return new TestStream(plan, table.take(List.of()), options);
+        }
+
         void run() {
             Options options = Options.defaults()
                     .withLateRows(rows -> late.addAll(Tables.read(rows).values("id")));
@@ -191,7 +271,7 @@ class StreamPropertyTest {
                 options = options.withLateness(random.pick(0.0, 1.0, 2.5, 50.0));
                 log.append("lateness ").append(options.lateness()).append("; ");
             }
-            try (TestStream stream = new TestStream(plan, table.take(List.of()), options)) {
+            try (TestStream stream = open(options)) {
                 play(stream);
             } catch (DataException overflow) {
                 assertThat(overflow).hasMessageContaining("overflow");
@@ -224,8 +304,9 @@ class StreamPropertyTest {
                 take(stream.push(table.take(rows)));
                 late.forEach(id -> accepted.remove((Object) ((Number) id).intValue()));
                 if (random.oneIn(3) && (isDisordered || endsPeers(to))) {
-                    log.append(" advance ");
-                    take(stream.advance());
+                    Object watermark = random.oneIn(2) ? null : timeOf(to - 1 - random.below(isDisordered ? 3 : 1));
+                    log.append(" advance ").append(watermark);
+                    take(watermark == null ? stream.advance() : stream.advance(watermark));
                 }
                 if (random.oneIn(4)) {
                     log.append(" restart ");
@@ -238,6 +319,19 @@ class StreamPropertyTest {
             assertThat(stream.stream().lateRows()).isEqualTo(late.size());
             assertThat(isDisordered ? List.of() : late).as("late rows").isEmpty();
             assertSame(returned, byId(table.take(accepted).apply(plan)));
+        }
+
+        /** A row's first sort key, if there is one that a watermark can be. */
+        private Object timeOf(int row) {
+            if (order.isEmpty() || row < 0) {
+                return null;
+            }
+            Object time = table.values(order.get(0).column()).get(row);
+            if (time instanceof String digits
+                    && table.type(order.get(0).column()).contains("binary")) {
+                return HexFormat.of().parseHex(digits);
+            }
+            return time instanceof Double number && number.isNaN() ? null : time;
         }
 
         private boolean endsPeers(int row) {

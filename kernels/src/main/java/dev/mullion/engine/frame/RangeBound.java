@@ -98,9 +98,21 @@ public record RangeBound(ValueType type, boolean descending, BigDecimal distance
                 row++;
             }
             if (row > 0 || from == tile.from()) {
-                return from + row;
+                return direction() < 0 || withSlack(1).equals(this) ? from + row : firstOpenFrom(from + row, tile, key);
             }
         }
+    }
+
+    /** Goes on, without slack, from a row before which all are final. */
+    private int firstOpenFrom(int from, Tile tile, @Nullable Lane key) {
+        int count = tile.rows() - from;
+        int known = tile.nextKey() == null ? count : count + 1;
+        int[] ends = count == 0 ? new int[0] : locateAmongLast(tile, from, true, key, tile.nextKey());
+        int row = 0;
+        while (row < count && ends[row] < known) {
+            row++;
+        }
+        return from + row;
     }
 
     @Override

@@ -193,8 +193,11 @@ public final class FrameQueue {
         }
     }
 
-    /** Moves a partition's rows to the start of the least ring that holds them, in which all else is zeros. */
-    public void trim(Summary queues, int partition) {
+    /**
+     * A partition's queue as a checkpoint has it, which knows of no ring: the places {@link #END} and {@link #PIVOT},
+     * counted from the first row, and just the rows. Extra longs that are not in use are zeros.
+     */
+    public Summary toStored(Summary queues, int partition) {
         long[] places = queues.words();
         int state = WIDTH * partition;
         moveTo(queues, partition, places[state + SIZE] - places[state + START]);
@@ -202,6 +205,22 @@ public final class FrameQueue {
         for (int place = (int) places[state + PIVOT]; place < places[state + SIZE]; place++) {
             Arrays.fill(ring.words, ring.extraAt(place), ring.at(place) + stride, 0);
         }
+        Summary stored = Summary.of(places[state + END], places[state + PIVOT]);
+        stored.setObject(0, Arrays.copyOf(ring.words, (int) places[state + SIZE] * stride));
+        return stored;
+    }
+
+    /** The queue of one partition, from what {@link #toStored} gave. */
+    public Summary fromStored(Summary stored) {
+        Summary queues = Summary.of(new long[WIDTH]);
+        if (stored.object(0) instanceof long[] rows) {
+            moveTo(queues, 0, rows.length / stride);
+            System.arraycopy(rows, 0, ringOf(queues, 0).words, 0, rows.length);
+            queues.words()[END] = stored.words()[0];
+            queues.words()[PIVOT] = stored.words()[1];
+            queues.words()[SIZE] = rows.length / stride;
+        }
+        return queues;
     }
 
     private void moveTo(Summary queues, int partition, long rows) {

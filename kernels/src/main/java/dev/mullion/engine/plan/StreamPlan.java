@@ -28,6 +28,11 @@ public record StreamPlan(Plan plan, List<Step> steps, WindowOrder.@Nullable Key 
      * @param isGated whether earlier windows can let rows overtake each other in a way that these would mind
      */
     public record Step(List<Stage> stages, List<Integer> arriving, List<Integer> leaving, boolean isGated) {
+        /** The slots that both reach it and go on. */
+        public List<Integer> passing() {
+            return leaving.stream().filter(arriving::contains).toList();
+        }
+
         public List<Stage.Windowed> windows() {
             return stages.stream()
                     .filter(Stage.Windowed.class::isInstance)

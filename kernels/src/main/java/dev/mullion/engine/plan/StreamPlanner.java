@@ -11,6 +11,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -46,7 +47,7 @@ final class StreamPlanner {
             } else {
                 throw refusal(
                         stage instanceof Stage.Sort
-                                ? "its ORDER BY needs every row before it gives one; leave it out"
+                                ? "sorting its output needs every row before it gives one; leave that out"
                                 : stage instanceof Stage.Limit
                                         ? "LIMIT and OFFSET need an end; bound a ranking in QUALIFY instead"
                                         : "a group is not complete until the last row; use a running window in place of GROUP BY");
@@ -89,13 +90,23 @@ final class StreamPlanner {
         for (WindowOperation.Evaluate call : stage.calls()) {
             Requirement requirement = call.kernel().requirement();
             if (requirement.lookahead() == Lookahead.EVERYTHING) {
-                throw refusal(
-                        call.function() + " in \"" + name(slot) + "\" needs "
-                                + (requirement.needsSize()
-                                        ? "the number of all the partition's rows"
-                                        : "every later row of the partition; give its window an ORDER BY, and its frame an end"));
+                throw refusal(call.function() + " in \"" + name(slot) + "\" needs " + future(requirement));
+            } else if (requirement.lookahead() != Lookahead.NOTHING
+                    && requirement.frame().readsPeers()
+                    && stage.window().order().isEmpty()) {
+                throw refusal(call.function() + " in \"" + name(slot)
+                        + "\" needs every later row of the partition, as all are peers; give its window an ORDER BY");
             }
         }
+    }
+
+    private static String future(Requirement requirement) {
+        if (requirement.needsSize()) {
+            return "the number of all the partition's rows";
+        }
+        return requirement.frame().perRowBounds().stream().anyMatch(bound -> bound.lookahead() == Lookahead.EVERYTHING)
+                ? "rows at an offset that comes from a column, which may reach any later row; use a constant"
+                : "every later row of the partition; only a window with an ORDER BY and a frame that ends can stream";
     }
 
     private String name(int slot) {
@@ -163,9 +174,13 @@ final class StreamPlanner {
             live = after;
         }
         StreamPlan streaming = new StreamPlan(plan, planned, time);
-        if (planned.stream().anyMatch(StreamPlan.Step::isGated) && !streaming.isAllByTime()) {
+        Optional<StreamPlan.Step> gated =
+                planned.stream().filter(StreamPlan.Step::isGated).findFirst();
+        if (gated.isPresent() && !streaming.isAllByTime()) {
             throw refusal(
-                    "a window reads rows that wait in another for later ones, so all windows need the same first ORDER BY key");
+                    "the window of \""
+                            + name(gated.get().stages().get(0).writes().get(0))
+                            + "\" reads rows that wait in another for later ones, so all windows need the same first ORDER BY key");
         }
         return streaming;
     }

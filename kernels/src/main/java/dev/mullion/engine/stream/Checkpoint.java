@@ -1,7 +1,9 @@
 package dev.mullion.engine.stream;
 
 import dev.mullion.engine.column.lane.Bytes;
+import dev.mullion.engine.runtime.Context;
 import dev.mullion.model.DataException;
+import dev.mullion.model.RequestException;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -24,6 +26,7 @@ import java.util.TreeMap;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedOutputStream;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.OutOfMemoryException;
 import org.apache.arrow.vector.IntVector;
 import org.apache.arrow.vector.VarBinaryVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -76,6 +79,23 @@ public final class Checkpoint {
         return Objects.requireNonNull(facts.get(name));
     }
 
+    /** Refuses a state of the same request whose parts hold something other than these. */
+    void checkLayout(String expected) {
+        String stored = fact("layout");
+        if (!stored.equals(expected)) {
+            int differing = Arrays.mismatch(stored.toCharArray(), expected.toCharArray());
+            int from = stored.lastIndexOf('(', differing - 1) + 1;
+            throw new RequestException(
+                    "the checkpoint is of another request, perhaps with other aggregates of your own:"
+                            + " it keeps " + firstItems(stored.substring(from)) + " where this one keeps "
+                            + firstItems(expected.substring(from)));
+        }
+    }
+
+    private static String firstItems(String layout) {
+        return "(" + layout.substring(0, layout.indexOf(')') + 1);
+    }
+
     /** The schema of the stream's rows. */
     public Schema schema() {
         return Schema.deserializeMessage(ByteBuffer.wrap(Base64.getDecoder().decode(fact("schema"))));
@@ -104,6 +124,8 @@ public final class Checkpoint {
             batcher.flush();
             batcher.next(CHECKSUM_PART).writeLong(0);
             batcher.writeBatch();
+        } catch (OutOfMemoryException lack) {
+            throw Context.explain(lack);
         }
         out.write(pending.toByteArray(), 0, pending.size() - TRAILER);
         target.write(trailerOf(out.getChecksum().getValue()));
@@ -226,6 +248,8 @@ public final class Checkpoint {
                             .read(new DataInputStream(new ByteArrayInputStream(entries.get(row))));
                 }
             }
+        } catch (OutOfMemoryException lack) {
+            throw Context.explain(lack);
         }
         return bytes;
     }

@@ -12,9 +12,11 @@ final class Gate {
     private final RowCodec codec;
     private final TimeScale scale;
     private final int timeColumn;
+    private final EarlyCheck check;
     private final HeldRows held;
 
-    Gate(RowCodec codec, TimeScale scale, int timeColumn) {
+    Gate(RowCodec codec, TimeScale scale, int timeColumn, EarlyCheck check) {
+        this.check = check;
         this.codec = codec;
         this.scale = scale;
         this.timeColumn = timeColumn;
@@ -67,6 +69,9 @@ final class Gate {
                 byte[] values = codec.encode(rows.ids()[row], rows.cells(), row);
                 staying.add(new HeldRows.Row(values, SortValue.of(kind, times, row), new byte[0][]));
             }
+        }
+        if (!staying.isEmpty()) {
+            check.run(rows.cells());
         }
         held.change(leaving, staying, transaction);
         Cells old = codec.decode(leaving.stream().map(HeldRows.Row::values).toList(), transaction);

@@ -229,9 +229,8 @@ final class PartitionStates implements Entries {
             for (int each = 0; each < widths.length; each++) {
                 FrameQueue queue = increments.get(each / 2).queue();
                 if (each % 2 == 1 && queue != null) {
-                    queue.trim(summaries[each], 0);
-                }
-                if (widths[each] > 0) {
+                    queue.toStored(summaries[each], 0).write(out);
+                } else if (widths[each] > 0) {
                     summaries[each].only(0, widths[each]).write(out);
                 }
             }
@@ -255,6 +254,10 @@ final class PartitionStates implements Entries {
         Summary[] summaries = new Summary[widths.length];
         for (int each = 0; each < widths.length; each++) {
             summaries[each] = widths[each] > 0 ? Summary.read(in) : Summary.of();
+            FrameQueue queue = increments.get(each / 2).queue();
+            if (each % 2 == 1 && queue != null) {
+                summaries[each] = queue.fromStored(summaries[each]);
+            }
         }
         setSummaries(id, summaries, 0);
         byte[][] rows = Entries.readRows(in);

@@ -2,19 +2,22 @@ package dev.mullion.engine.stream;
 
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.ValueType;
+import dev.mullion.engine.frame.Lookahead;
 import dev.mullion.engine.plan.StreamPlan;
 import dev.mullion.engine.plan.WindowOrder;
 import dev.mullion.engine.runtime.RowFailure;
+import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.model.RequestException;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Collectors;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -28,6 +31,8 @@ final class Pipeline {
     private final List<Step> steps = new ArrayList<>();
     private final List<WindowStep> windowSteps = new ArrayList<>();
     private final List<Entries> parts = new ArrayList<>();
+    private final StateLayout layout;
+    private final List<String> partLayouts = new ArrayList<>();
     private final List<HeldRows> held = new ArrayList<>();
     private final List<Gate> gates = new ArrayList<>();
     private final @Nullable TimeScale scale;
@@ -62,6 +67,8 @@ final class Pipeline {
     Pipeline(StreamPlan plan, @Nullable Object allowedLateness, BufferAllocator allocator) {
         this.plan = plan;
         WindowOrder.Key time = plan.time();
+        layout = new StateLayout(plan.plan().slots());
+        partLayouts.add(layout.ofClock(time));
         scale = time == null ? null : scaleOf(time);
         if (allowedLateness != null && (scale == null || !plan.isAllByTime())) {
             throw new RequestException("a lateness needs windows that all have the same first ORDER BY key");
@@ -98,27 +105,38 @@ final class Pipeline {
                             .map(plan.plan().slots()::get)
                             .toList()),
                     times,
-                    timeColumn);
+                    timeColumn,
+                    new EarlyCheck(plan, step, Set.of()));
             boolean waitsForWatermark = step.isGated() || (lateness != null && lateness.signum() > 0);
             if (windowSteps.isEmpty()) {
                 steps.add((rows, call) -> admit(rows, rows.cells().lane(timeColumn), times, call));
             }
             if (plan.isAllByTime()) {
                 steps.add((rows, call) -> gate.pass(rows, dueTest(waitsForWatermark, times, call), call.transaction));
-                hold(gate.held());
+                hold(gate.held(), layout.ofGate(step));
                 gates.add(gate);
             }
         }
         WindowStep windows = new WindowStep(plan, step, times, hasLater, allocator);
         windowSteps.add(windows);
-        hold(windows.held());
-        windows.windows().forEach(window -> parts.add(window.states));
+        hold(windows.held(), layout.ofWaitingRows(step, windows.windows()));
+        Set<BoundExpr> checkedCalls = new HashSet<>();
+        for (StreamWindow window : windows.windows()) {
+            parts.add(window.states);
+            partLayouts.add(layout.ofPartitions(window));
+            checkedCalls.addAll(window.incremental.callExprs());
+        }
+        boolean waits = step.windows().stream().anyMatch(stage -> StreamPlan.lookaheadOf(stage) != Lookahead.NOTHING);
+        EarlyCheck check = new EarlyCheck(plan, step, checkedCalls);
         steps.add((rows, call) -> {
             // A peek must see every row that a gate's order puts before its own, whichever partition it waits in here.
             Transaction.Ending ending = call.ending == Transaction.Ending.TOUCHED && anyIsGated && hasLater
                     ? Transaction.Ending.ALL
                     : call.ending;
             WindowStep.Outcome outcome = windows.run(rows, call.watermark, ending, call.transaction);
+            if (waits && ending == Transaction.Ending.NONE) {
+                check.run(rows.cells());
+            }
             SortValue first = outcome.firstHeld();
             if (first != null
                     && times != null
@@ -130,7 +148,8 @@ final class Pipeline {
         });
     }
 
-    private void hold(HeldRows rows) {
+    private void hold(HeldRows rows, String partLayout) {
+        partLayouts.add(partLayout);
         held.add(rows);
         parts.add(rows.entries());
     }
@@ -260,7 +279,7 @@ final class Pipeline {
                 boolean hadLateness = in.readBoolean();
                 // Rows up to the latest may have been returned, and a longer lateness cannot take that back.
                 if (!hadLateness && lateness != null && latest != null && scale != null) {
-                    watermark = Watermark.later(watermark, new Watermark(latest, true), scale.order());
+                    watermark = Watermark.later(watermark, new Watermark(latest, false), scale.order());
                 }
                 return 0;
             }
@@ -272,8 +291,9 @@ final class Pipeline {
         return windowSteps.stream().flatMap(step -> step.windows().stream());
     }
 
+    /** A line for each of the {@link #parts}. */
     String layout() {
-        return windows().map(StreamWindow::layout).collect(Collectors.joining("; "));
+        return String.join("\n", partLayouts);
     }
 
     long partitions() {

@@ -105,10 +105,8 @@ public final class StreamRun {
             throw new RequestException("the checkpoint is of another request, " + checkpoint.fact("request"));
         }
         StreamRun run = new StreamRun(query, request, checkpoint.schema(), allocator, options);
-        if (!checkpoint.fact("calls").equals(run.pipeline.layout())) {
-            throw new RequestException(
-                    "the checkpoint is of another request, with the calls " + checkpoint.fact("calls"));
-        }
+        checkpoint.checkLayout(run.pipeline.layout());
+        run.checkStorable();
         run.bytes = checkpoint.restore(run.pipeline.parts(), allocator);
         run.rows = Long.parseLong(checkpoint.fact("rows"));
         run.lateRows = Long.parseLong(checkpoint.fact("late_rows"));
@@ -162,7 +160,7 @@ public final class StreamRun {
         bytes -= pipeline.dropIdle(true);
         Map<String, String> facts = new TreeMap<>(Map.of(
                 "request", request,
-                "calls", pipeline.layout(),
+                "layout", pipeline.layout(),
                 "rows", Long.toString(rows),
                 "late_rows", Long.toString(lateRows),
                 "waiting_rows", Long.toString(pipeline.waitingRows()),

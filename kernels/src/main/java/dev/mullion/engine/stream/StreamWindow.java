@@ -3,7 +3,6 @@ package dev.mullion.engine.stream;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
-import dev.mullion.engine.function.WindowOperation;
 import dev.mullion.engine.plan.Stage;
 import dev.mullion.engine.plan.StreamPlan;
 import dev.mullion.engine.plan.WindowOrder;
@@ -168,7 +167,7 @@ final class StreamWindow {
                     .filter(id -> states.kept(id).hasWaitingRows())
                     .toArray();
         } else if (ending == Transaction.Ending.NONE && watermark != null && scale != null) {
-            others = states.due(scale.back(watermark, waiting.distance())).toArray();
+            others = states.due(scale.atMostBack(watermark, waiting.distance())).toArray();
         }
         if (others.length == 0) {
             return ids;
@@ -207,14 +206,5 @@ final class StreamWindow {
         }
         rowsSinceSweep = 0;
         return states.dropIdle(scale.safelyBack(reached, memory), scale.order());
-    }
-
-    /** The calls in the order of their states, which a checkpoint must agree on. */
-    String layout() {
-        return Stream.of(incremental, general)
-                .map(part -> part.calls().stream()
-                        .map(WindowOperation.Evaluate::function)
-                        .collect(Collectors.joining(" ")))
-                .collect(Collectors.joining(" | "));
     }
 }

@@ -14,13 +14,19 @@ import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.Temporal;
 
 /** Arithmetic on the sort key that watermarks speak of. Distances are in the units of its lanes, along its order. */
 record TimeScale(String name, ValueType type, KeyOrder order) {
     private static final BigInteger LONG_BITS =
             BigInteger.ONE.shiftLeft(Long.SIZE).subtract(BigInteger.ONE);
+
+    /** More than the share of a sum that float32 rounds away. */
+    private static final double ROUNDING = 0x1p-20;
 
     /** Whether a row of this time comes after all that a watermark can say: it is null, or not a number. */
     boolean isNever(Lane lane, int row) {
@@ -45,19 +51,31 @@ record TimeScale(String name, ValueType type, KeyOrder order) {
                 return new Watermark(SortValue.of(Lane.toBits(number.doubleValue()), 0), true);
             } else if (value instanceof Number number && hasDistances()) {
                 return atOrBefore(new BigDecimal(number.toString()).scaleByPowerOfTen(type.scale()), true);
-            } else if (type.kind().isTemporal()) {
+            } else if (value instanceof Boolean truth && type.kind() == Kind.BOOLEAN) {
+                return new Watermark(SortValue.of(truth ? 1 : 0, 0), true);
+            } else if (value != null && type.kind().isTemporal()) {
                 Object time = value instanceof Duration span
                         ? Interval.of(span)
                         : value instanceof OffsetDateTime offset ? offset.toZonedDateTime() : value;
                 if ((time instanceof Interval) == (type.kind() == Kind.DURATION)
                         && (time instanceof LocalTime) == (type.kind() == Kind.TIME)) {
-                    return new Watermark(SortValue.of(Values.ticks(time, type), 0), true);
+                    long ticks = Values.ticks(time, type);
+                    return new Watermark(SortValue.of(ticks, 0), !order.descending() || !liesPast(time, ticks));
                 }
             }
         } catch (ArithmeticException | DateTimeException | IllegalArgumentException | ClassCastException ignored) {
             // Refused below.
         }
         throw new RequestException("the watermark " + given + " is no value of \"" + name + "\", which is " + type);
+    }
+
+    /** Whether a time is later than the tick that it was rounded down to. */
+    private boolean liesPast(Object time, long ticks) {
+        if (time instanceof Interval span) {
+            return Values.ticks(Interval.of(span.time().minusNanos(1)), type) == ticks;
+        }
+        return !(time instanceof LocalDate)
+                && Values.ticks(((Temporal) time).minus(1, ChronoUnit.NANOS), type) == ticks;
     }
 
     /** The distance of a lateness, which is a {@code Duration} for a time and a {@code BigDecimal} for a number. */
@@ -111,7 +129,18 @@ record TimeScale(String name, ValueType type, KeyOrder order) {
             return back(from, distance);
         }
         double size = Math.abs(Lane.toDouble(from.time().value())) + distance.doubleValue();
-        return back(from, Double.isFinite(size) ? distance.add(new BigDecimal(size * 0x1p-20)) : RangeBound.INFINITE);
+        return back(from, Double.isFinite(size) ? distance.add(new BigDecimal(size * ROUNDING)) : RangeBound.INFINITE);
+    }
+
+    /** As {@link #back}, and less far by what a frame's offset can lose to rounding. */
+    Watermark atMostBack(Watermark from, BigDecimal distance) {
+        if (type.kind() != Kind.FLOAT || !from.time().isValid()) {
+            return back(from, distance.setScale(0, RoundingMode.FLOOR));
+        }
+        double size = Math.abs(Lane.toDouble(from.time().value())) + distance.doubleValue();
+        return Double.isFinite(size)
+                ? back(from, distance.subtract(new BigDecimal(size * ROUNDING)).max(BigDecimal.ZERO))
+                : from;
     }
 
     /** The least time that a watermark leaves, as one row of a lane. It has a meaning if there are distances. */

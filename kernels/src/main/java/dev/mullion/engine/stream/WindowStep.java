@@ -52,8 +52,7 @@ final class WindowStep {
             windows.add(
                     new StreamWindow(stage, fields, step.arriving(), plan.isByTime(stage) ? scale : null, allocator));
         }
-        List<Integer> passing =
-                step.leaving().stream().filter(step.arriving()::contains).toList();
+        List<Integer> passing = step.passing();
         carried = new RowCodec(passing.stream().map(fields::get).toList());
         carriedFrom = passing.stream().mapToInt(step.arriving()::indexOf).toArray();
         leaving = new RowCodec(step.leaving().stream().map(fields::get).toList());

@@ -1,9 +1,13 @@
 package dev.mullion.model.tree;
 
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Outline {
     private static final int LONGEST_TEXT = 10_000;
+    private static final int DIGEST_BYTES = 16;
     private static final Set<String> INFIX =
             Set.of("+", "-", "*", "/", "%", "=", "<>", "<", "<=", ">", ">=", "and", "or");
 
@@ -58,6 +63,38 @@ public final class Outline {
         }
         forms.add(numbered(partsOf(outputs), numbers));
         return forms;
+    }
+
+    /** A hash of the {@link #fingerprint} that is the same on any JVM. Checkpoints hold it, so it must not change. */
+    public static String digest(List<Item.Named> outputs) {
+        StringBuilder text = new StringBuilder();
+        for (List<Object> form : fingerprint(outputs)) {
+            for (Object part : form) {
+                String words = part instanceof Node.Literal literal
+                        ? exactly(literal.value())
+                        : part instanceof Integer number ? "#" + number : "=" + part;
+                text.append(words.length()).append(':').append(words);
+            }
+            text.append('\n');
+        }
+        try {
+            byte[] hash =
+                    MessageDigest.getInstance("SHA-256").digest(text.toString().getBytes(StandardCharsets.UTF_8));
+            return HexFormat.of().formatHex(hash, 0, DIGEST_BYTES);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** A constant with its type. The shortest digits of a double depend on the version of Java. */
+    private static String exactly(@Nullable Object value) {
+        if (value instanceof Interval span) {
+            return "interval " + span.months() + " " + span.calendarDays() + " " + span.time();
+        }
+        return value == null
+                ? "null"
+                : value.getClass().getSimpleName() + " "
+                        + (value instanceof Double number ? Double.toHexString(number) : value);
     }
 
     private static List<Object> numbered(List<Object> parts, IdentityHashMap<Node, Integer> numbers) {
