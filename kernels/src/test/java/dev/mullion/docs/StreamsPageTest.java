@@ -5,13 +5,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.mullion.Mullion;
 import dev.mullion.WindowPlan;
 import dev.mullion.WindowStream;
+import dev.mullion.model.Options;
+import dev.mullion.model.StorableAggregate;
 import dev.mullion.testing.Tables;
+import dev.mullion.testing.TestStream;
 import dev.mullion.testing.TestTable;
+import java.io.DataInput;
+import java.io.DataOutput;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
@@ -31,6 +37,7 @@ class StreamsPageTest {
     private final BufferAllocator allocator = new RootAllocator();
     private final WindowPlan plan = features();
     private final List<Object> stored = new ArrayList<>();
+    private final List<Object> late = new ArrayList<>();
     private final List<Object> scored = new ArrayList<>();
 
     @AfterEach
@@ -86,6 +93,71 @@ class StreamsPageTest {
             }
         }
         // endregion
+    }
+
+    private void setAside(VectorSchemaRoot rows) {
+        late.addAll(Tables.read(rows).values("amount"));
+    }
+
+    @Test
+    void lateRows() {
+        // region late
+        Options options = Options.defaults().withLateness(Duration.ofDays(2)).withLateRows(late -> setAside(late));
+        // endregion
+        try (TestStream stream = new TestStream(plan, PAYMENTS, options)) {
+            for (int row : List.of(1, 0, 3, 2)) {
+                stored.addAll(stream.push(PAYMENTS.take(List.of(row))).values("week"));
+            }
+        }
+
+        assertThat(stored).containsExactly(7L, 10L);
+        assertThat(late).containsExactly(25L);
+    }
+
+    private record Squares() implements StorableAggregate<Double> {
+        @Override
+        public Double empty() {
+            return 0.0;
+        }
+
+        @Override
+        public Double add(Double state, double[] arguments) {
+            return state + arguments[0] * arguments[0];
+        }
+
+        @Override
+        public Double combine(Double earlier, Double later) {
+            return earlier + later;
+        }
+
+        @Override
+        public Double finish(Double state) {
+            return state;
+        }
+
+        // region storable
+        @Override
+        public void write(Double state, DataOutput output) throws IOException {
+            output.writeDouble(state);
+        }
+
+        @Override
+        public Double read(DataInput input) throws IOException {
+            return input.readDouble();
+        }
+        // endregion
+    }
+
+    @Test
+    void ownAggregate() {
+        WindowPlan own =
+                Mullion.sql("squares(amount) OVER (ORDER BY paid) AS r").withAggregate("squares", new Squares());
+        try (TestStream stream = new TestStream(own, PAYMENTS, Options.defaults())) {
+            stream.push(PAYMENTS);
+            stream.restart();
+
+            assertThat(stream.finish().values("r")).containsExactly(799.0);
+        }
     }
 
     @Test
