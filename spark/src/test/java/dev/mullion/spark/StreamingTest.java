@@ -52,7 +52,8 @@ class StreamingTest extends SparkTest {
                 "elt(pmod(hash(id, 1), 3) + 1, 'a', 'A', 'b') AS s",
                 "CASE pmod(hash(id, 2), 3) WHEN 0 THEN double('NaN') ELSE 0D * (60 - id) END AS f",
                 "timestamp_seconds(1000000 + id div 10 * 60) AS t",
-                "pmod(hash(id, 3), 100) / 7 AS x");
+                "pmod(hash(id, 3), 100) / 7 AS x",
+                "named_struct('items', sequence(0, id % 4), 'names', map(id, string(id))) AS nested");
     }
 
     private Dataset<Row> stream() {
