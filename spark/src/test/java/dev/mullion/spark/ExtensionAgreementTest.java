@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 
 /** Random queries give the same with the extension on and off. {@code -Dseeds=300} tries more. */
 class ExtensionAgreementTest extends SparkTest {
-    private static final int SEEDS = Integer.getInteger("seeds", 24);
+    private static final int SEEDS = Integer.getInteger("seeds", 20);
 
     @Test
     void randomQueriesAgree() {

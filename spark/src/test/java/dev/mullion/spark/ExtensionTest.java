@@ -2,13 +2,19 @@ package dev.mullion.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.spark.TaskContext;
 import org.apache.spark.memory.MemoryConsumer;
 import org.apache.spark.memory.MemoryMode;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
+import org.apache.spark.sql.execution.ExplainMode;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.util.TaskCompletionListener;
 import org.junit.jupiter.api.Test;
@@ -142,6 +148,37 @@ class ExtensionTest extends SparkTest {
         Outcome outcome = agreed(
                 "SELECT count(*) OVER (ORDER BY int(2147483647 - id) RANGE BETWEEN CURRENT ROW AND 5 FOLLOWING) FROM t");
         assertThat(outcome.isMullions()).isFalse();
+    }
+
+    @Test
+    void aggregatesTakeAFilter() {
+        assumeFalse(SPARK.version().matches("4\\.[01]\\..*"), "these versions take no filter on a window");
+        Outcome outcome = agreed("SELECT sum(x) FILTER (WHERE k > 50)" + BY_G + ", first(k) FILTER (WHERE x > 9)" + BY_G
+                + ", count(*) FILTER (WHERE k < g OR x IS NULL)" + BY_G + " FROM t");
+        assertThat(outcome.isMullions()).isTrue();
+    }
+
+    @Test
+    void aPlanCanBeExplainedAndCached() {
+        session.conf().set("spark.mullion.enabled", true);
+        Dataset<Row> ranks = session.sql("SELECT rank()" + BY_G + " AS r FROM t");
+        assertThat(ranks.queryExecution().explainString(ExplainMode.fromString("formatted")))
+                .contains("MullionWindow");
+        assertThat(ranks.queryExecution().sparkPlan().toJSON()).contains("MullionWindowExec");
+        assertThat(ranks.cache().where("r = 60").count()).isEqualTo(5);
+        ranks.unpersist();
+    }
+
+    @Test
+    void extremesKeepTheEarlierOfTwoZeros() {
+        String calls = Stream.of("min(z)", "max(z)", "min(float(z))", "max(float(z))")
+                .flatMap(call -> Stream.of(
+                                "2 PRECEDING", "UNBOUNDED PRECEDING", "BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING")
+                        .map(frame -> call + " OVER (PARTITION BY g ORDER BY id ROWS " + frame + ")"))
+                .collect(Collectors.joining(", "));
+        assertThat(agreed("SELECT " + calls + " FROM (SELECT *, (k - 50) * 0D AS z FROM t)")
+                        .isMullions())
+                .isTrue();
     }
 
     private String checksum(String call) {

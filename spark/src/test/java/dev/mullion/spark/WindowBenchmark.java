@@ -5,6 +5,7 @@ import dev.mullion.spark.Workload.Order;
 import java.io.IOException;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -96,11 +97,14 @@ public final class WindowBenchmark {
         long count = rows / workload.fraction();
         Dataset<Row> table = tables.computeIfAbsent(new Table(workload.order(), count), this::events);
         Dataset<Row> warmUp = tables.computeIfAbsent(new Table(Order.SHUFFLED, count / WARM_UP_FRACTION), this::events);
-        Stream.of(Side.values()).forEach(side -> checksum(side, workload, warmUp));
+        List<Side> sides = Stream.of(Side.values())
+                .filter(side -> side != Side.SEGMENT_TREES || workload.hasMovingFrame())
+                .toList();
+        sides.forEach(side -> checksum(side, workload, warmUp));
         Map<Side, Double> best = new EnumMap<>(Side.class);
         Row expected = null;
         for (int run = 0; run < runs; run++) {
-            for (Side side : Side.values()) {
+            for (Side side : sides) {
                 if (run == 0 || best.get(side) < HOPELESS * sparks(best)) {
                     long start = System.nanoTime();
                     Row checksum = checksum(side, workload, table);
@@ -112,13 +116,15 @@ public final class WindowBenchmark {
         }
         double speedUp = sparks(best) / best.get(Side.EXTENSION);
         System.out.printf(Locale.ROOT, "| `%s` | %,d |", workload.name(), count);
-        best.values().forEach(seconds -> System.out.printf(Locale.ROOT, " %.2f |", seconds));
+        for (Side side : Side.values()) {
+            System.out.print(best.containsKey(side) ? String.format(Locale.ROOT, " %.2f |", best.get(side)) : " |");
+        }
         System.out.printf(Locale.ROOT, " %.1f |%n", speedUp);
         return speedUp;
     }
 
     private static double sparks(Map<Side, Double> seconds) {
-        return Math.min(seconds.get(Side.WINDOW), seconds.get(Side.SEGMENT_TREES));
+        return Math.min(seconds.get(Side.WINDOW), seconds.getOrDefault(Side.SEGMENT_TREES, Double.MAX_VALUE));
     }
 
     /** Sums each result with a weight in (-1, 1) that depends on the row, so that a value in the wrong row shows. */

@@ -75,6 +75,11 @@ record Workload(String name, Order order, int fraction, List<String> calls) {
         return sql().replace("median(x)", "percentile(x, 0.5)");
     }
 
+    /** Only for such a frame does Spark use a segment tree. */
+    boolean hasMovingFrame() {
+        return sql().replace("UNBOUNDED PRECEDING", "").contains("PRECEDING");
+    }
+
     /** The columns that it reads, and t, which tells rows apart. */
     String[] columns() {
         return Stream.of("g", "h", "s", "t", "x", "q")

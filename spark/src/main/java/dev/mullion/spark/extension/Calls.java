@@ -138,13 +138,18 @@ final class Calls {
                 && !(mean.child() instanceof UnscaledValue)) {
             return call("avg", mean);
         }
+        if ((function instanceof Min || function instanceof Max) && Inputs.isFloat(function.dataType())) {
+            // Of 0.0 and -0.0, Spark keeps the earlier.
+            String value = inputs.operand(function.children().head());
+            return (function instanceof Min ? "arg_min(" : "arg_max(") + value + ", " + value + ")";
+        }
         if (function instanceof Percentile percentile) {
             return percentile(percentile);
         }
-        return moment(function);
+        return other(function);
     }
 
-    private String moment(AggregateFunction function) {
+    private String other(AggregateFunction function) {
         if (function instanceof StddevSamp deviation && deviation.nullOnDivideByZero()) {
             return call("stddev_samp", function);
         }

@@ -16,8 +16,6 @@ import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.DayTimeIntervalType;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.DecimalType;
-import org.apache.spark.sql.types.DoubleType;
-import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.TimestampType;
 import org.apache.spark.sql.types.YearMonthIntervalType;
@@ -64,8 +62,7 @@ final class Frames {
         BigDecimal distance =
                 key.dataType() instanceof NumericType ? number(offset, bound) : micros(key, bound, offset);
         guardKey(key, distance);
-        return words(
-                key.dataType() instanceof DoubleType || key.dataType() instanceof FloatType ? "%se0" : "%s", distance);
+        return words(Inputs.isFloat(key.dataType()) ? "%se0" : "%s", distance);
     }
 
     private String onDates(Expression key, Expression bound, Object offset) {
@@ -101,7 +98,7 @@ final class Frames {
         if (type instanceof DecimalType decimal) {
             double digits = distance.movePointRight(decimal.scale()).abs().doubleValue();
             inputs.guard(key, Guard.Rule.EACH, lessRounding(Math.pow(10, decimal.precision()), digits), key);
-        } else if (!(type instanceof DoubleType || type instanceof FloatType)) {
+        } else if (!Inputs.isFloat(type)) {
             double range = Math.scalb(1.0, Byte.SIZE * type.defaultSize() - 1);
             inputs.guard(
                     key, Guard.Rule.EACH, lessRounding(range, distance.abs().doubleValue()), key);

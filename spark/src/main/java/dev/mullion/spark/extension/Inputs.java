@@ -26,6 +26,7 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.DayTimeIntervalType;
 import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.TimestampNTZType;
@@ -98,6 +99,10 @@ final class Inputs {
                 : type instanceof BinaryType || !(storedType(type) instanceof BinaryType);
     }
 
+    static boolean isFloat(DataType type) {
+        return type instanceof DoubleType || type instanceof FloatType;
+    }
+
     /** The type as which values cross to Arrow. Times are mere counts there, so that no time zone comes into play. */
     static DataType storedType(DataType type) {
         if (type instanceof TimestampType || type instanceof TimestampNTZType || type instanceof DayTimeIntervalType) {
@@ -133,7 +138,8 @@ final class Inputs {
                 || value instanceof If
                 || (value instanceof Cast cast
                         && cast.child().dataType() instanceof NumericType
-                        && cast.dataType() instanceof DoubleType);
+                        && (cast.dataType() instanceof DoubleType
+                                || Cast.canUpCast(cast.child().dataType(), cast.dataType())));
         if (!isSafe) {
             throw new Unsupported(value, "would be evaluated for more rows than in Spark");
         }
