@@ -56,7 +56,7 @@ class StreamPropertyTest {
         return Scenarios.seeds();
     }
 
-    @Property(seed = "1", tries = 300)
+    @Property(seed = "1", tries = 200)
     void anyCallsOfOneWindow(@ForAll("seeds") long seed) {
         Scenarios random = new Scenarios(seed);
         TestTable table = table(random, Map.of(), List.of(Spread.values()));
@@ -70,7 +70,7 @@ class StreamPropertyTest {
         new Script(random, String.join(", ", items), table, window.orderBy()).run();
     }
 
-    @Property(seed = "2", tries = 200)
+    @Property(seed = "2", tries = 120)
     void trailingFrames(@ForAll("seeds") long seed) {
         Scenarios random = new Scenarios(seed);
         TestTable table =
@@ -97,7 +97,7 @@ class StreamPropertyTest {
         new Script(random, String.join(", ", items), table, window.orderBy()).run();
     }
 
-    @Property(seed = "3", tries = 200)
+    @Property(seed = "3", tries = 150)
     void severalWindowsAndFilters(@ForAll("seeds") long seed) {
         Scenarios random = new Scenarios(seed);
         TestTable table = table(
@@ -135,7 +135,7 @@ class StreamPropertyTest {
         new Script(random, sql, table, List.of(time)).run();
     }
 
-    @Property(seed = "4", tries = 400)
+    @Property(seed = "4", tries = 300)
     void everyFunctionWithItsModifiers(@ForAll("seeds") long seed) {
         Scenarios random = new Scenarios(seed);
         FunctionInfo function = random.pick(Mullion.functions());

@@ -98,7 +98,9 @@ class PromptnessTest {
         Function<String, String> ahead = offset -> " RANGE BETWEEN CURRENT ROW AND " + offset + " FOLLOWING";
         Instant noon = Instant.parse("2024-01-31T12:00:00Z");
         LocalDateTime local = LocalDateTime.parse("2024-01-31T12:00:00");
+        Instant first = Instant.ofEpochMilli(Long.MIN_VALUE);
         return Stream.of(
+                Arguments.of("timestamp[ms, UTC]", "DESC" + peers, first, first.plusNanos(1), first),
                 Arguments.of("int8", peers, 5, 4.9, 5),
                 Arguments.of("int8", peers, 127, -1e30, BigInteger.TEN.pow(50)),
                 Arguments.of("int32", "DESC" + peers, 5, 5.1, "5"),

@@ -71,11 +71,17 @@ record TimeScale(String name, ValueType type, KeyOrder order) {
 
     /** Whether a time is later than the tick that it was rounded down to. */
     private boolean liesPast(Object time, long ticks) {
-        if (time instanceof Interval span) {
-            return Values.ticks(Interval.of(span.time().minusNanos(1)), type) == ticks;
+        if (time instanceof LocalDate) {
+            return false;
         }
-        return !(time instanceof LocalDate)
-                && Values.ticks(((Temporal) time).minus(1, ChronoUnit.NANOS), type) == ticks;
+        try {
+            Object justBefore = time instanceof Interval span
+                    ? Interval.of(span.time().minusNanos(1))
+                    : ((Temporal) time).minus(1, ChronoUnit.NANOS);
+            return Values.ticks(justBefore, type) == ticks;
+        } catch (ArithmeticException beforeTheFirstTick) {
+            return false;
+        }
     }
 
     /** The distance of a lateness, which is a {@code Duration} for a time and a {@code BigDecimal} for a number. */
