@@ -65,6 +65,17 @@
   </build>
 
   <profiles>
+    <!-- Where the oldest Spark runs, tests of the engine's answers are not repeated. -->
+    <profile>
+      <id>older-jdk</id>
+      <activation>
+        <jdk>(,23)</jdk>
+      </activation>
+      <properties>
+        <surefire.excludes>**/LocalEngineTest.*,**/DialectsTest.*,**/EngineBoundaryTest.*</surefire.excludes>
+      </properties>
+    </profile>
+
     <!-- Runs WindowBenchmark in the test phase; see docs/spark.md. -->
     <profile>
       <id>spark-benchmark</id>

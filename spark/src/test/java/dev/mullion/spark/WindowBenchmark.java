@@ -60,8 +60,12 @@ public final class WindowBenchmark {
             System.out.printf("Spark %s on %s: seconds, best of %s%n%n", spark.version(), arguments[0], arguments[2]);
             System.out.println("| Workload | Rows | Extension | `apply` | `Window` | With segment trees | Speed-up |");
             System.out.println("|---|--:|--:|--:|--:|--:|--:|");
-            double logarithm = Workload.ALL.stream()
+            List<Workload> workloads = Workload.ALL.stream()
                     .filter(workload -> workload.name().matches(arguments[3]))
+                    .toList();
+            // The first queries of a JVM share their cores with its compilers.
+            benchmark.measure(Workload.ALL.get(0));
+            double logarithm = workloads.stream()
                     .mapToDouble(workload -> Math.log(benchmark.compare(workload)))
                     .average()
                     .orElseThrow(() -> new IllegalArgumentException("no workload matches " + arguments[3]));
@@ -92,8 +96,8 @@ public final class WindowBenchmark {
         return cached;
     }
 
-    /** Prints a workload's row, and gives the extension's speed-up over the faster of Spark's two. The sides take turns. */
-    private double compare(Workload workload) {
+    /** The best seconds of each side. The sides take turns. */
+    private Map<Side, Double> measure(Workload workload) {
         long count = rows / workload.fraction();
         Dataset<Row> table = tables.computeIfAbsent(new Table(workload.order(), count), this::events);
         Dataset<Row> warmUp = tables.computeIfAbsent(new Table(Order.SHUFFLED, count / WARM_UP_FRACTION), this::events);
@@ -114,8 +118,14 @@ public final class WindowBenchmark {
                 }
             }
         }
+        return best;
+    }
+
+    /** Prints a workload's row, and gives the extension's speed-up over the faster of Spark's two. */
+    private double compare(Workload workload) {
+        Map<Side, Double> best = measure(workload);
         double speedUp = sparks(best) / best.get(Side.EXTENSION);
-        System.out.printf(Locale.ROOT, "| `%s` | %,d |", workload.name(), count);
+        System.out.printf(Locale.ROOT, "| `%s` | %,d |", workload.name(), rows / workload.fraction());
         for (Side side : Side.values()) {
             System.out.print(best.containsKey(side) ? String.format(Locale.ROOT, " %.2f |", best.get(side)) : " |");
         }
