@@ -154,6 +154,7 @@ class ExtensionTest extends SparkTest {
     void aggregatesTakeAFilter() {
         assumeFalse(SPARK.version().matches("4\\.[01]\\..*"), "these versions take no filter on a window");
         Outcome outcome = agreed("SELECT sum(x) FILTER (WHERE k > 50)" + BY_G + ", first(k) FILTER (WHERE x > 9)" + BY_G
+                + ", last(nullif(k % 2, 0), true) FILTER (WHERE k < 70)" + BY_G
                 + ", count(*) FILTER (WHERE k < g OR x IS NULL)" + BY_G + " FROM t");
         assertThat(outcome.isMullions()).isTrue();
     }

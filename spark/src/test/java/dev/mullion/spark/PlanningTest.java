@@ -82,7 +82,7 @@ class PlanningTest extends SparkTest {
     @CsvSource(delimiter = '|', textBlock = """
                     count(*) OVER (PARTITION BY g) AS n                                 | every later row
                     SELECT g, count(*) AS n FROM t GROUP BY g                           | in place of GROUP BY
-                    SELECT g FROM t ORDER BY g                                          | its ORDER BY
+                    SELECT g FROM t ORDER BY g                                          | sorting its output
                     lag(g) OVER (ORDER BY value) AS a                                   | "a" has no partition keys
                     lag(h) OVER (PARTITION BY g) AS a, lag(g) OVER (PARTITION BY h) AS b | these share none
                     """)

@@ -116,13 +116,13 @@ final class Calls {
 
     private String aggregate(AggregateFunction function) {
         if (function instanceof First first) {
-            return "first_value(" + inputs.picked(first.child()) + ")" + nulls(first.ignoreNulls());
+            return "first(" + inputs.picked(first.child()) + nulls(first.ignoreNulls()) + ")";
         }
         if (function instanceof AnyValue any) {
-            return "first_value(" + inputs.picked(any.child()) + ")" + nulls(any.ignoreNulls());
+            return "first(" + inputs.picked(any.child()) + nulls(any.ignoreNulls()) + ")";
         }
         if (function instanceof Last last) {
-            return "last_value(" + inputs.picked(last.child()) + ")" + nulls(last.ignoreNulls());
+            return "last(" + inputs.picked(last.child()) + nulls(last.ignoreNulls()) + ")";
         }
         if (function instanceof Count count && count.children().size() == 1) {
             Expression value = count.children().head();

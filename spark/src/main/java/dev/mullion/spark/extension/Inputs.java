@@ -10,7 +10,6 @@ import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.CreateStruct;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.If;
-import org.apache.spark.sql.catalyst.expressions.In;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
 import org.apache.spark.sql.catalyst.expressions.IsNull;
 import org.apache.spark.sql.catalyst.expressions.KnownFloatingPointNormalized;
@@ -129,7 +128,6 @@ final class Inputs {
                 || value instanceof KnownFloatingPointNormalized
                 || value instanceof NormalizeNaNAndZero
                 || value instanceof BinaryComparison
-                || value instanceof In
                 || value instanceof IsNull
                 || value instanceof IsNotNull
                 || value instanceof And
