@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mullion.Mullion;
 import dev.mullion.model.Options;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -97,6 +100,30 @@ class StreamTaskTest {
         state[0]++;
         assertThatThrownBy(() -> resume(taskOf(sql), state, List.of(), 0, returned))
                 .hasMessageContaining("newer than this release");
+    }
+
+    /** Running queries hold such states, so never change the file or the request. */
+    @Test
+    void resumesTheStateThatAReleaseStored() throws IOException {
+        String sql = """
+                sum(x) OVER (w RANGE INTERVAL 5 SECOND PRECEDING) AS a, lead(x) OVER w AS b,
+                median(x) OVER (v ROWS 2 PRECEDING) AS c, sum(b) OVER (v ROWS UNBOUNDED PRECEDING) AS d
+                WINDOW w AS (PARTITION BY g ORDER BY t), v AS (PARTITION BY h, g ORDER BY t)""";
+        List<Event> events = IntStream.rangeClosed(1, 12)
+                .mapToObj(second -> new Event(0, second % 2, second * SECOND, second * second % 7, 0))
+                .toList();
+        Path sample = Path.of("src/test/resources/checkpoints/one-key.bytes");
+        List<String> returned = new ArrayList<>();
+        // The sample is the state after this call.
+        resume(taskOf(sql), null, events.subList(0, 8), 6 * SECOND, returned);
+
+        resume(taskOf(sql), Files.readAllBytes(sample), events.subList(8, 12), 12 * SECOND, returned);
+
+        try (VectorSchemaRoot all = rootOf(events);
+                VectorSchemaRoot whole = Mullion.sql(sql).apply(all, allocator)) {
+            // The last row waits for its lead.
+            assertThat(returned).isEqualTo(textOf(whole).subList(0, 11));
+        }
     }
 
     private static List<Event> randomEvents(Random random) {
