@@ -63,12 +63,12 @@ public final class WindowIndex implements AutoCloseable {
 
     /** Partitions and sorts the input, which is borrowed. The index is the caller's to close. */
     public static WindowIndex build(Window window, VectorSchemaRoot input, BufferAllocator allocator) {
-        return build(window, input, WindowPlan.NO_DICTIONARIES, allocator, Options.defaults());
+        return build(window, input, Table.NO_DICTIONARIES, allocator, Options.defaults());
     }
 
     /** Builds an index with these options, which also serve every evaluation. */
     public static WindowIndex build(Window window, VectorSchemaRoot input, BufferAllocator allocator, Options options) {
-        return build(window, input, WindowPlan.NO_DICTIONARIES, allocator, options);
+        return build(window, input, Table.NO_DICTIONARIES, allocator, options);
     }
 
     /** Builds an index of a table with dictionary columns. */

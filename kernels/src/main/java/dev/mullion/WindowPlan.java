@@ -48,8 +48,6 @@ import org.jspecify.annotations.Nullable;
  * {@link java.util.concurrent.CancellationException}. In each case all that the run allocated is freed.
  */
 public final class WindowPlan implements Serializable {
-    static final DictionaryProvider NO_DICTIONARIES = new DictionaryProvider.MapDictionaryProvider();
-
     private static final long serialVersionUID = 2;
 
     static {
@@ -112,7 +110,7 @@ public final class WindowPlan implements Serializable {
 
     /** The schema of the result, after every check that needs no data. */
     public Schema outputSchema(Schema input) {
-        return outputSchema(input, NO_DICTIONARIES);
+        return outputSchema(input, Table.NO_DICTIONARIES);
     }
 
     /** The schema of the result for an input with dictionary columns. */
@@ -125,7 +123,7 @@ public final class WindowPlan implements Serializable {
      * to the result or left out. A schema that does not fit is refused, as by {@link #outputSchema(Schema)}.
      */
     public Set<Integer> inputColumns(Schema input) {
-        return inputColumns(input, NO_DICTIONARIES);
+        return inputColumns(input, Table.NO_DICTIONARIES);
     }
 
     /** As {@link #inputColumns(Schema)}, for a table with dictionary columns. */
@@ -141,7 +139,7 @@ public final class WindowPlan implements Serializable {
      * names its place and its fix, in words for people. The request is checked as by {@link #outputSchema}.
      */
     public List<String> warnings(Schema input) {
-        return warnings(input, NO_DICTIONARIES);
+        return warnings(input, Table.NO_DICTIONARIES);
     }
 
     /** The {@linkplain #warnings(Schema) warnings} for a table with dictionary columns. */
@@ -151,7 +149,7 @@ public final class WindowPlan implements Serializable {
 
     /** The output, the stages, the orderings that they share and each function's algorithm, as text for people. */
     public String explain(Schema input) {
-        return explain(input, NO_DICTIONARIES);
+        return explain(input, Table.NO_DICTIONARIES);
     }
 
     /** As {@link #explain(Schema)}, for an input with dictionary columns. */
@@ -161,12 +159,12 @@ public final class WindowPlan implements Serializable {
 
     /** Runs the plan on a root that holds the whole table. */
     public VectorSchemaRoot apply(VectorSchemaRoot input, BufferAllocator allocator) {
-        return apply(input, NO_DICTIONARIES, allocator, Options.defaults());
+        return apply(input, Table.NO_DICTIONARIES, allocator, Options.defaults());
     }
 
     /** As {@link #apply(VectorSchemaRoot, BufferAllocator)}, with these options. */
     public VectorSchemaRoot apply(VectorSchemaRoot input, BufferAllocator allocator, Options options) {
-        return apply(input, NO_DICTIONARIES, allocator, options);
+        return apply(input, Table.NO_DICTIONARIES, allocator, options);
     }
 
     /** Runs the plan on a table with dictionary columns. Those of the result use the same dictionaries. */
@@ -231,7 +229,7 @@ public final class WindowPlan implements Serializable {
 
     /** As {@link #stream(Schema, BufferAllocator)}, with these options. The memory limit bounds the state. */
     public WindowStream stream(Schema input, BufferAllocator allocator, Options options) {
-        return stream(input, NO_DICTIONARIES, allocator, options);
+        return stream(input, Table.NO_DICTIONARIES, allocator, options);
     }
 
     /** Starts a stream of rows with dictionary columns. The provider is asked again at each push. */
@@ -253,7 +251,8 @@ public final class WindowPlan implements Serializable {
      */
     public WindowStream resume(InputStream checkpoint, BufferAllocator allocator, Options options) throws IOException {
         Checkpoint read = Checkpoint.read(checkpoint, allocator);
-        return new WindowStream(StreamRun.resume(query, request.identity(), read, allocator, options), NO_DICTIONARIES);
+        return new WindowStream(
+                StreamRun.resume(query, request.identity(), read, allocator, options), Table.NO_DICTIONARIES);
     }
 
     /**

@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mullion.engine.function.Registry;
-import dev.mullion.model.Aggregate;
 import dev.mullion.model.DataException;
 import dev.mullion.model.Options;
 import dev.mullion.model.RequestException;
 import dev.mullion.testing.Run;
+import dev.mullion.testing.SumOfSquares;
 import dev.mullion.testing.Tables;
 import dev.mullion.testing.TestTable;
 import java.math.BigInteger;
@@ -112,8 +112,8 @@ class GroupByTest {
                         col("g").as("g"), sum("x").minCount(2).perGroup().as("s")));
 
         WindowPlan own = Mullion.sql("SELECT squares(x) AS s, abs(-2) AS a FROM t GROUP BY g")
-                .withAggregate("squares", new Squares())
-                .withAggregate("abs", new Squares());
+                .withAggregate("squares", new SumOfSquares())
+                .withAggregate("abs", new SumOfSquares());
         for (Run run : RUNS) {
             assertThat(run.apply(own, SALES).values("s")).containsExactly(53.0, 4.0, 9.0);
             assertThat(run.apply(own, SALES).values("a")).containsOnly(2L);
@@ -123,7 +123,7 @@ class GroupByTest {
     @ParameterizedTest
     @ValueSource(strings = {"hash", "md5", "position", "iff", "last_day", "columns", "entropy", "fill", "bit_or"})
     void aUsersAggregateWinsOverALaterFunctionOfItsName(String name) {
-        WindowPlan plan = Mullion.sql(name + "(x) OVER (PARTITION BY g) AS s").withAggregate(name, new Squares());
+        WindowPlan plan = Mullion.sql(name + "(x) OVER (PARTITION BY g) AS s").withAggregate(name, new SumOfSquares());
         assertThat(SALES.apply(plan).values("s")).containsExactly(53.0, 4.0, 9.0, 53.0, 4.0, 53.0);
     }
 
@@ -147,28 +147,6 @@ class GroupByTest {
             assertThat(run.apply(Mullion.sql("mode(x ORDER BY x DESC) AS m GROUP BY g"), SALES)
                             .values("m"))
                     .containsExactly(6L, 2L, 3L);
-        }
-    }
-
-    private record Squares() implements Aggregate<Double> {
-        @Override
-        public Double empty() {
-            return 0.0;
-        }
-
-        @Override
-        public Double add(Double state, double[] arguments) {
-            return state + arguments[0] * arguments[0];
-        }
-
-        @Override
-        public Double combine(Double earlier, Double later) {
-            return earlier + later;
-        }
-
-        @Override
-        public Double finish(Double state) {
-            return state;
         }
     }
 

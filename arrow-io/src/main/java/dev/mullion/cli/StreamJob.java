@@ -1,6 +1,7 @@
 package dev.mullion.cli;
 
 import dev.mullion.WindowPlan;
+import dev.mullion.engine.column.Table;
 import dev.mullion.engine.column.stream.TableReader;
 import dev.mullion.engine.plan.PlanAccess;
 import dev.mullion.engine.stream.StreamRun;
@@ -77,6 +78,10 @@ final class StreamJob implements AutoCloseable {
         Path state = flags.state;
         StreamSource source = hold(new StreamSource(command.input, flags, console, files, allocator));
         checkApart(source.files());
+        if (isPreview && flags.asTheyArrive && source.isPipe()) {
+            console.warn("without an output, rows are printed only when the input ends; to see each at once, add"
+                    + " --format csv");
+        }
         if (state != null && !isPreview) {
             hold(StateFile.lock(state));
         }
@@ -94,18 +99,18 @@ final class StreamJob implements AutoCloseable {
         source.checkIsNew(hasRows);
         // A header alone gives the sort key no type that a lateness could suit.
         StreamRun stream =
-                resumed == null && hasRows ? start(unfed.inputSchema(), Pieces.NO_DICTIONARIES, options) : unfed;
+                resumed == null && hasRows ? start(unfed.inputSchema(), Table.NO_DICTIONARIES, options) : unfed;
         long lateBefore = stream.lateRows();
         StreamResults results = new StreamResults(
                 stream,
                 pieces,
-                (piece, origins) -> stream.push(source.seen(piece), Pieces.NO_DICTIONARIES, origins),
+                (piece, origins) -> stream.push(source.seen(piece), Table.NO_DICTIONARIES, origins),
                 () -> {
                     source.checkIsNew(hasRows);
                     return state == null || flags.finish ? stream.finish() : stream.advanceToLatest();
                 },
                 allocator);
-        ArrowReader table = hold(new TableReader(allocator, stream.outputSchema(), Pieces.NO_DICTIONARIES, results));
+        ArrowReader table = hold(new TableReader(allocator, stream.outputSchema(), Table.NO_DICTIONARIES, results));
         if (isPreview) {
             console.print(Preview.of(table, command.rows.limit()));
         } else {

@@ -42,10 +42,10 @@ final class StreamResults implements TableReader.Source {
             try (VectorSchemaRoot result =
                     ended ? ending.get() : pieces.isOnePush() ? pushAndEnd() : pieces.pushNext(push)) {
                 if (result.getRowCount() > 0) {
-                    return Table.of(result, Pieces.NO_DICTIONARIES);
+                    return Table.of(result, Table.NO_DICTIONARIES);
                 }
             } catch (DataException e) {
-                throw StreamRun.isLate(e) ? namingFlags(e) : e;
+                throw namingFlags(e);
             }
         }
         return null;
@@ -62,13 +62,15 @@ final class StreamResults implements TableReader.Source {
         }
     }
 
-    private static DataException namingFlags(DataException late) {
-        String reason = late.reason();
-        return new DataException(
-                reason.substring(0, reason.lastIndexOf(';'))
-                        + "; allow for it with --lateness, or set late rows aside with --late-rows FILE",
-                late.place().orElse(null),
-                null);
+    /** A lateness cannot take back what a state has returned already. */
+    private static DataException namingFlags(DataException failure) {
+        return StreamRun.lateRow(failure)
+                .map(late -> new DataException(
+                        late + "; set late rows aside with --late-rows FILE, or start the stream again with a"
+                                + " --lateness that allows for them",
+                        failure.place().orElse(null),
+                        null))
+                .orElse(failure);
     }
 
     @Override

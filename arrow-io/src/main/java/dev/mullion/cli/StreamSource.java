@@ -13,7 +13,6 @@ import dev.mullion.io.folder.Conformance;
 import dev.mullion.io.staging.StagedFile;
 import dev.mullion.io.stream.ArrivingBytes;
 import dev.mullion.io.stream.FileAccess;
-import dev.mullion.io.stream.Pieces;
 import dev.mullion.model.TableSource;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -94,7 +93,7 @@ final class StreamSource implements AutoCloseable {
         Schema schema = known.isEmpty()
                 ? StateFile.read(Objects.requireNonNull(flags.state), allocator).schema()
                 : known.schema();
-        return new TableReader(allocator, schema, Pieces.NO_DICTIONARIES, new TableReader.Source() {
+        return new TableReader(allocator, schema, Table.NO_DICTIONARIES, new TableReader.Source() {
             @Override
             public @Nullable Table next() {
                 return null;

@@ -123,6 +123,13 @@ class PipesTest {
     }
 
     @Test
+    void aPreviewSaysThatItWaitsForTheEnd() {
+        assertThat(stream(texts("x\n1\n", "2\n"), "--sql", SUM)).isZero();
+        assertThat(err.toString(UTF_8)).contains("only when the input ends", "--format csv");
+        assertThat(out.toString(UTF_8)).endsWith("2 rows\n");
+    }
+
+    @Test
     void aLaterRowThatDoesNotFitIsNamed() {
         assertThat(stream(texts("x\n1\n", "2\n", "3\n4.5\n"), "--sql", SUM, "--format", "csv"))
                 .isEqualTo(1);

@@ -223,7 +223,12 @@ class StateTest {
         write("2.csv", "k,t,x a,2,1 a,1,5");
         write("3.csv", "k,t a,2");
         write("4.csv", "k,t,x,y a,2,1,1");
-        refuses("run /2.csv --state /s -o /o.csv", 1, "row 2: the row is late", "--lateness", "--late-rows");
+        refuses(
+                "run /2.csv --state /s -o /o.csv",
+                1,
+                "row 2: the row is late",
+                "again with a --lateness",
+                "--late-rows");
         refuses(
                 "run /3.csv --state /s -o /o.csv",
                 2,

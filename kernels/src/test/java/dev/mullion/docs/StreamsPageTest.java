@@ -7,6 +7,7 @@ import dev.mullion.WindowPlan;
 import dev.mullion.WindowStream;
 import dev.mullion.model.Options;
 import dev.mullion.model.StorableAggregate;
+import dev.mullion.testing.SumOfSquares;
 import dev.mullion.testing.Tables;
 import dev.mullion.testing.TestStream;
 import dev.mullion.testing.TestTable;
@@ -114,26 +115,8 @@ class StreamsPageTest {
         assertThat(late).containsExactly(25L);
     }
 
-    private record Squares() implements StorableAggregate<Double> {
-        @Override
-        public Double empty() {
-            return 0.0;
-        }
-
-        @Override
-        public Double add(Double state, double[] arguments) {
-            return state + arguments[0] * arguments[0];
-        }
-
-        @Override
-        public Double combine(Double earlier, Double later) {
-            return earlier + later;
-        }
-
-        @Override
-        public Double finish(Double state) {
-            return state;
-        }
+    private static final class Squares extends SumOfSquares implements StorableAggregate<Double> {
+        private static final long serialVersionUID = 1;
 
         // region storable
         @Override

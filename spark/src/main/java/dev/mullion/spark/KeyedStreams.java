@@ -2,6 +2,7 @@ package dev.mullion.spark;
 
 import dev.mullion.engine.fragment.StreamTask;
 import dev.mullion.model.DataException;
+import dev.mullion.spark.extension.Seqs;
 import dev.mullion.spark.task.FixedWidthColumn;
 import java.util.Comparator;
 import java.util.List;
@@ -53,9 +54,9 @@ final class KeyedStreams implements AutoCloseable {
                                 true),
                         Ascending$.MODULE$,
                         NullsLast$.MODULE$,
-                        RowMapping.seq(List.of())))
+                        Seqs.of(List.of())))
                 .toList();
-        inputOrder = order.isEmpty() ? null : new InterpretedOrdering(RowMapping.seq(order));
+        inputOrder = order.isEmpty() ? null : new InterpretedOrdering(Seqs.of(order));
         arrived = VectorSchemaRoot.create(work.inputSchema(), allocator);
         sorted = VectorSchemaRoot.create(work.inputSchema(), allocator);
     }

@@ -1,5 +1,6 @@
 package dev.mullion.spark;
 
+import dev.mullion.spark.extension.Seqs;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
@@ -32,7 +33,6 @@ import scala.Function3;
 import scala.Option;
 import scala.collection.Iterator;
 import scala.collection.immutable.Seq;
-import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * {@code mapPartitions} and {@code flatMapGroupsWithState} on Spark's internal rows. The public methods would turn every
@@ -65,9 +65,9 @@ final class RowMapping {
             StructType schema) {
         var classic = (org.apache.spark.sql.classic.Dataset<Row>) input;
         LogicalPlan child = classic.logicalPlan();
-        List<Attribute> columns = CollectionConverters.asJava(child.output());
-        Seq<Attribute> values = seq(columns.subList(0, columns.size() - keyColumns));
-        Seq<Attribute> keys = seq(columns.subList(columns.size() - keyColumns, columns.size()));
+        List<Attribute> columns = Seqs.toList(child.output());
+        Seq<Attribute> values = Seqs.of(columns.subList(0, columns.size() - keyColumns));
+        Seq<Attribute> keys = Seqs.of(columns.subList(columns.size() - keyColumns, columns.size()));
         boolean oneRowPerGroup = false;
         boolean hasInitialState = false;
         LogicalPlan mapped = new FlatMapGroupsWithState(
@@ -91,7 +91,7 @@ final class RowMapping {
     }
 
     private static Expression structOf(Seq<Attribute> columns) {
-        return CreateStruct.apply(seq(new ArrayList<Expression>(CollectionConverters.asJava(columns))));
+        return CreateStruct.apply(Seqs.of(new ArrayList<Expression>(Seqs.toList(columns))));
     }
 
     private static Dataset<Row> unpacked(
@@ -112,14 +112,10 @@ final class RowMapping {
                     new GetStructField(row, i, Option.empty()),
                     schema.apply(i).name(),
                     NamedExpression.newExprId(),
-                    seq(List.of()),
+                    Seqs.of(List.of()),
                     Option.empty(),
-                    seq(List.of())));
+                    Seqs.of(List.of())));
         }
-        return seq(fields);
-    }
-
-    static <T> Seq<T> seq(List<T> list) {
-        return CollectionConverters.asScala(list).toList();
+        return Seqs.of(fields);
     }
 }

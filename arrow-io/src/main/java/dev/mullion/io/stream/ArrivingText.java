@@ -83,7 +83,7 @@ public final class ArrivingText implements TableReader.Source {
             BufferAllocator allocator)
             throws IOException {
         ArrivingText text = new ArrivingText(utf8, name, isJson, settings, known, warnings, allocator);
-        return new TableReader(allocator, text.known.schema(), Pieces.NO_DICTIONARIES, text);
+        return new TableReader(allocator, text.known.schema(), Table.NO_DICTIONARIES, text);
     }
 
     private ArrowReader firstObjects() throws IOException {

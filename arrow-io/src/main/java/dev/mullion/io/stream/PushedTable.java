@@ -30,7 +30,7 @@ public final class PushedTable implements AutoCloseable {
     /** @param schema without dictionaries */
     public PushedTable(Schema schema, BufferAllocator allocator, Writer writer) {
         writing = new FutureTask<>(() -> {
-            try (ArrowReader table = new TableReader(allocator, schema, Pieces.NO_DICTIONARIES, new Batches())) {
+            try (ArrowReader table = new TableReader(allocator, schema, Table.NO_DICTIONARIES, new Batches())) {
                 writer.write(table);
                 return true;
             }
@@ -55,7 +55,7 @@ public final class PushedTable implements AutoCloseable {
 
     /** The rows are only borrowed. */
     public void add(VectorSchemaRoot rows) {
-        Table shared = Table.of(rows, Pieces.NO_DICTIONARIES);
+        Table shared = Table.of(rows, Table.NO_DICTIONARIES);
         try {
             hand(Optional.of(shared));
         } catch (RuntimeException failure) {

@@ -79,7 +79,7 @@ final class TimeSort {
     /** The queue is emptied when the first batch is loaded. */
     ArrowReader of(RowQueue rows, int batchRows, RowOrigins origins, BufferAllocator allocator, Options options) {
         Schema numbered = new Schema(plan.slots().subList(0, input.size() + 1));
-        TableReader source = new TableReader(allocator, numbered, Pieces.NO_DICTIONARIES, new TableReader.Source() {
+        TableReader source = new TableReader(allocator, numbered, Table.NO_DICTIONARIES, new TableReader.Source() {
             private long next;
 
             @Override
@@ -96,7 +96,7 @@ final class TimeSort {
                     List<FieldVector> vectors = new ArrayList<>(batch.getFieldVectors());
                     vectors.add(numbers);
                     return Table.of(
-                            new VectorSchemaRoot(numbered, vectors, batch.getRowCount()), Pieces.NO_DICTIONARIES);
+                            new VectorSchemaRoot(numbered, vectors, batch.getRowCount()), Table.NO_DICTIONARIES);
                 }
             }
 
@@ -104,7 +104,7 @@ final class TimeSort {
             public void close() {}
         });
         BatchRun run = BatchRun.of(plan, source, allocator, options);
-        return new TableReader(allocator, plan.schema(), Pieces.NO_DICTIONARIES, new TableReader.Source() {
+        return new TableReader(allocator, plan.schema(), Table.NO_DICTIONARIES, new TableReader.Source() {
             @Override
             public @Nullable Table next() throws IOException {
                 return run.next(failure -> failure.toDataException(origins));

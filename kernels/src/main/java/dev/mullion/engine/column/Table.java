@@ -18,6 +18,8 @@ import org.apache.arrow.vector.types.pojo.Schema;
 /** Columns on the same batches, with the dictionaries that they use, by id. It owns a reference to each. */
 public record Table(Schema schema, Batches batches, List<Column> columns, Map<Long, Column> dictionaries)
         implements AutoCloseable {
+    public static final DictionaryProvider NO_DICTIONARIES = new DictionaryProvider.MapDictionaryProvider();
+
     /** Shares a root's memory. */
     public static Table of(VectorSchemaRoot root, DictionaryProvider provider) {
         List<Chunk> chunks = chunksOf(root);

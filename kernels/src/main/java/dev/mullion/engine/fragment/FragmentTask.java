@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.nio.channels.SeekableByteChannel;
 import java.util.function.UnaryOperator;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.vector.dictionary.DictionaryProvider.MapDictionaryProvider;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +54,7 @@ public final class FragmentTask {
     public ArrowReader run(
             Inputs inputs, BufferAllocator allocator, Options options, UnaryOperator<SeekableByteChannel> files) {
         return new TableReader(
-                allocator, plan.schema(), new MapDictionaryProvider(), new Results(inputs, allocator, options, files));
+                allocator, plan.schema(), Table.NO_DICTIONARIES, new Results(inputs, allocator, options, files));
     }
 
     private final class Results implements TableReader.Source {

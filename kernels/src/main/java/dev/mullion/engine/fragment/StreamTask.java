@@ -1,5 +1,6 @@
 package dev.mullion.engine.fragment;
 
+import dev.mullion.engine.column.Table;
 import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.plan.StreamPlan;
 import dev.mullion.engine.plan.WindowOrder;
@@ -14,14 +15,11 @@ import java.util.OptionalLong;
 import java.util.function.IntPredicate;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Continues the streams of one key after another, whose states the cluster stores. It holds no memory off the heap. */
 public final class StreamTask {
-    private static final DictionaryProvider NO_DICTIONARIES = new DictionaryProvider.MapDictionaryProvider();
-
     /** A lateness longer than the range of timestamps, so that only the cluster's watermark releases rows. */
     private static final Duration ANY_LATENESS =
             ChronoUnit.MILLENNIA.getDuration().multipliedBy(600);
@@ -59,11 +57,9 @@ public final class StreamTask {
                 waitsForWatermark ? options.withLateness(ANY_LATENESS) : options);
     }
 
-    /** What is wrong with the row, without the advice on what to do, if a failure is that of a late one. */
+    /** As {@link StreamRun#lateRow}. */
     public static Optional<String> lateRow(DataException failure) {
-        return Optional.of(failure)
-                .filter(StreamRun::isLate)
-                .map(late -> late.reason().replaceFirst("; [^;]*$", ""));
+        return StreamRun.lateRow(failure);
     }
 
     public Schema inputSchema() {
@@ -84,7 +80,7 @@ public final class StreamTask {
         run.load(state);
         VectorSchemaRoot done = watermark.isPresent()
                 ? run.pushAndAdvance(rows, watermark.getAsLong())
-                : run.push(rows, NO_DICTIONARIES, null);
+                : run.push(rows, Table.NO_DICTIONARIES, null);
         try {
             return new Outcome(done, run.save(), watermark.isPresent() ? run.nextDue() : OptionalLong.empty());
         } catch (RuntimeException | Error failure) {

@@ -1,5 +1,6 @@
 package dev.mullion.engine.plan;
 
+import dev.mullion.engine.column.Table;
 import dev.mullion.engine.function.Registry;
 import dev.mullion.model.tree.Query;
 import java.util.Objects;
@@ -12,8 +13,6 @@ import org.jspecify.annotations.Nullable;
  * Lets Mullion's other modules plan the request of a {@code WindowPlan}, without making that part of the public API.
  */
 public final class PlanAccess {
-    private static final DictionaryProvider NONE = new DictionaryProvider.MapDictionaryProvider();
-
     private static volatile @Nullable Function<Object, Query> queryOf;
     private static volatile @Nullable Function<Object, String> identityOf;
 
@@ -27,7 +26,7 @@ public final class PlanAccess {
 
     /** Binds a {@code WindowPlan} to a schema without dictionaries. */
     public static Plan bind(Object windowPlan, Schema schema) {
-        return bind(windowPlan, schema, NONE);
+        return bind(windowPlan, schema, Table.NO_DICTIONARIES);
     }
 
     public static Plan bind(Object windowPlan, Schema schema, DictionaryProvider dictionaries) {
@@ -38,7 +37,7 @@ public final class PlanAccess {
      * What a {@code WindowPlan} does with the columns of a schema without dictionaries, even one that it does not fit.
      */
     public static ColumnUse columnUse(Object windowPlan, Schema schema) {
-        return new Planner(schema, NONE, Registry.byName()).columnUse(query(windowPlan));
+        return new Planner(schema, Table.NO_DICTIONARIES, Registry.byName()).columnUse(query(windowPlan));
     }
 
     public static Query query(Object windowPlan) {

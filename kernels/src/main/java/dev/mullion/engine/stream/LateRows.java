@@ -7,6 +7,7 @@ final class LateRows extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     static final String REASON = "the row is late: ";
+    static final String ADVICE = "; allow a lateness, or set late rows aside";
 
     private final long[] ids;
     private final RowFailure first;
@@ -19,12 +20,7 @@ final class LateRows extends RuntimeException {
     }
 
     static RowFailure failure(String column, String value, String why) {
-        return new RowFailure(
-                column,
-                0,
-                false,
-                REASON + value + " " + why + "; allow a lateness, or set late rows aside",
-                null);
+        return new RowFailure(column, 0, false, REASON + value + " " + why + ADVICE, null);
     }
 
     long[] ids() {

@@ -24,6 +24,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
@@ -35,8 +36,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A stream of one plan. Each call is a {@link Transaction}, which changes the state only once its result is whole. */
 public final class StreamRun {
-    private static final DictionaryProvider NO_DICTIONARIES = new DictionaryProvider.MapDictionaryProvider();
-
     private final String request;
     private final Schema schema;
     private final StreamPlan plan;
@@ -79,7 +78,12 @@ public final class StreamRun {
     }
 
     private StreamRun(Query query, String request, Schema schema, BufferAllocator allocator, Options options) {
-        this(new Planner(schema, NO_DICTIONARIES, Registry.byName()).plan(query), request, schema, allocator, options);
+        this(
+                new Planner(schema, Table.NO_DICTIONARIES, Registry.byName()).plan(query),
+                request,
+                schema,
+                allocator,
+                options);
     }
 
     private Pipeline newPipeline() {
@@ -122,7 +126,8 @@ public final class StreamRun {
     /** A run whose states are kept elsewhere, by {@link #load} and {@link #save}. Its schema has no dictionaries. */
     public static StreamRun forManyStates(
             Plan plan, String request, Schema schema, BufferAllocator allocator, Options options) {
-        StreamRun run = new StreamRun(plan, request, StreamInput.plain(schema, NO_DICTIONARIES), allocator, options);
+        StreamRun run =
+                new StreamRun(plan, request, StreamInput.plain(schema, Table.NO_DICTIONARIES), allocator, options);
         run.checkStorable();
         run.compact = new CompactState(List.of(request, run.pipeline.layout()), run.schema, run.pipeline.parts());
         return run;
@@ -188,9 +193,11 @@ public final class StreamRun {
         return plan.plan().schema();
     }
 
-    /** Whether a push failed for a late row. */
-    public static boolean isLate(DataException failure) {
-        return failure.reason().startsWith(LateRows.REASON);
+    /** If a push failed for a late row, what is wrong with it, without the library's advice on what to do. */
+    public static Optional<String> lateRow(DataException failure) {
+        return Optional.of(failure.reason())
+                .filter(reason -> reason.startsWith(LateRows.REASON))
+                .map(reason -> reason.replace(LateRows.ADVICE, ""));
     }
 
     /** The numbers in the stream of the rows that the last call returned, by which two results can be merged. */
@@ -222,20 +229,20 @@ public final class StreamRun {
     }
 
     public VectorSchemaRoot advance(Object watermark) {
-        return call(null, NO_DICTIONARIES, null, pipeline.watermarkAt(watermark), Transaction.Ending.NONE);
+        return call(null, Table.NO_DICTIONARIES, null, pipeline.watermarkAt(watermark), Transaction.Ending.NONE);
     }
 
     /** A push and then an advance, as one call. */
     public VectorSchemaRoot pushAndAdvance(VectorSchemaRoot batch, Object watermark) {
-        return call(batch, NO_DICTIONARIES, null, pipeline.watermarkAt(watermark), Transaction.Ending.NONE);
+        return call(batch, Table.NO_DICTIONARIES, null, pipeline.watermarkAt(watermark), Transaction.Ending.NONE);
     }
 
     public VectorSchemaRoot advanceToLatest() {
-        return call(null, NO_DICTIONARIES, null, pipeline.watermarkAtLatest(), Transaction.Ending.NONE);
+        return call(null, Table.NO_DICTIONARIES, null, pipeline.watermarkAtLatest(), Transaction.Ending.NONE);
     }
 
     public VectorSchemaRoot finish() {
-        VectorSchemaRoot rest = call(null, NO_DICTIONARIES, null, null, Transaction.Ending.ALL);
+        VectorSchemaRoot rest = call(null, Table.NO_DICTIONARIES, null, null, Transaction.Ending.ALL);
         release();
         return rest;
     }

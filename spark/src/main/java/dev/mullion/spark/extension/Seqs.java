@@ -5,14 +5,14 @@ import scala.collection.immutable.Seq;
 import scala.jdk.javaapi.CollectionConverters;
 
 /** Scala's sequences as Java's lists, and back. */
-final class Seqs {
+public final class Seqs {
     private Seqs() {}
 
-    static <T> Seq<T> of(List<T> list) {
+    public static <T> Seq<T> of(List<T> list) {
         return CollectionConverters.asScala(list).toList();
     }
 
-    static <T> List<T> toList(Seq<T> seq) {
+    public static <T> List<T> toList(Seq<T> seq) {
         return CollectionConverters.asJava(seq);
     }
 }
