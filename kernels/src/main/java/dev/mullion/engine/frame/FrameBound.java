@@ -35,9 +35,12 @@ public sealed interface FrameBound
     /** How far this reaches behind (-1) or ahead (1), in words; empty if it does not. */
     String describe(int direction);
 
-    /** The bound itself, or if its offset differs from row to row, the bound at an offset of 1. */
-    default FrameBound unit() {
-        return this;
+    /**
+     * The bound itself, or if its offset differs from row to row, the bound at an offset of 1. With a default method, each
+     * subtype would initialize this interface and its constants them, and two threads could deadlock.
+     */
+    static FrameBound unitOf(FrameBound bound) {
+        return bound instanceof PerRowBound perRow ? perRow.unit() : bound;
     }
 
     private static String counted(long count, String thing) {

@@ -25,7 +25,7 @@ public record FrameRule(FrameBound start, FrameBound end, boolean widened, Exclu
     }
 
     public boolean readsKey() {
-        return start.unit() instanceof RangeBound || end.unit() instanceof RangeBound;
+        return FrameBound.unitOf(start) instanceof RangeBound || FrameBound.unitOf(end) instanceof RangeBound;
     }
 
     /** Whether rows bring their own offsets, so that one frame says nothing of the next. */
@@ -58,8 +58,8 @@ public record FrameRule(FrameBound start, FrameBound end, boolean widened, Exclu
 
     public boolean readsPeers() {
         return widened
-                || start.unit() instanceof FrameBound.Groups
-                || end.unit() instanceof FrameBound.Groups
+                || FrameBound.unitOf(start) instanceof FrameBound.Groups
+                || FrameBound.unitOf(end) instanceof FrameBound.Groups
                 || excludesPeers();
     }
 

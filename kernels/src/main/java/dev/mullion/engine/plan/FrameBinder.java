@@ -91,7 +91,7 @@ final class FrameBinder {
 
     /** Beside a bound that reads the key anyway, the current row is a distance of 0, which spares finding the peers. */
     private static FrameBound byKey(FrameBound bound, FrameBound other) {
-        return bound.equals(FrameBound.PEERS) && other.unit() instanceof RangeBound range
+        return bound.equals(FrameBound.PEERS) && FrameBound.unitOf(other) instanceof RangeBound range
                 ? new RangeBound(range.type(), range.descending(), BigDecimal.ZERO, 0, 0)
                 : bound;
     }
