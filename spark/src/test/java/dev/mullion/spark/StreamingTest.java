@@ -139,6 +139,31 @@ class StreamingTest extends SparkTest {
     }
 
     @Test
+    void theManualsExampleWritesWhatTheWatermarkHasPassed() throws Exception {
+        Files.write(folder.resolve("in/0"), List.of("1", "5", "30"));
+        Dataset<Row> payments =
+                stream().selectExpr("'A' AS card", "timestamp_seconds(60 * id) AS paid", "id AS amount");
+        String checkpoint = folder.resolve("checkpoint").toString();
+        String output = folder.resolve("out").toString();
+
+        // region streaming
+        Dataset<Row> features = MullionSpark.apply(payments.withWatermark("paid", "10 minutes"), Mullion.sql("""
+                sum(amount) OVER (PARTITION BY card ORDER BY paid RANGE INTERVAL 7 DAYS PRECEDING) AS week"""));
+        features.writeStream().option("checkpointLocation", checkpoint).start(output);
+        // endregion
+        StreamingQuery query = spark.streams().active()[0];
+        try {
+            query.processAllAvailable();
+        } finally {
+            query.stop();
+        }
+
+        assertThat(spark.read().parquet(output).collectAsList())
+                .extracting(row -> row.<Long>getAs("week"))
+                .containsExactlyInAnyOrder(1L, 6L);
+    }
+
+    @Test
     void aLatenessAllowsSomeDisorderAndNeitherALateRowNorAnotherPlan() throws Exception {
         WindowPlan plan = Mullion.sql("lag(id) OVER (ORDER BY id) AS before");
         SparkOptions options = SparkOptions.defaults().withSingleTaskAllowed().withLateness(5);
