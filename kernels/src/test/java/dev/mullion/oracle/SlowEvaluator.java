@@ -30,7 +30,6 @@ final class SlowEvaluator {
     private final List<Object> filter;
     private final List<Object> times;
     private final IntFunction<int[]> frames;
-    private final Comparator<Object> order;
     private final SlowAggregates aggregates;
     private final SlowSequences sequences;
     private final SlowExponential exponential = new SlowExponential();
@@ -57,7 +56,6 @@ final class SlowEvaluator {
                 .map(argument -> partition.values(((PerRow) argument).column()))
                 .findFirst()
                 .orElse(null);
-        this.order = order;
         this.aggregates = arguments.isEmpty() ? null : new SlowAggregates(call, arguments, type, order);
     }
 

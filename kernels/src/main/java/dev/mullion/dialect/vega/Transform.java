@@ -82,7 +82,7 @@ interface Transform extends Step.Deferred {
         }
     }
 
-    /** @param as the name of each unit's start, and perhaps that of its end */
+    /** Its names are that of each unit's start, and perhaps that of its end. */
     record Truncate(FieldPath field, TimeUnit unit, List<String> as) implements Transform {
         @Override
         public List<Step> resolve(Step.Scope input) {

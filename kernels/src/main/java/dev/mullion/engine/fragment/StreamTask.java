@@ -28,6 +28,8 @@ public final class StreamTask {
     private final OptionalInt watermarkedInput;
 
     /**
+     * What one key has come to.
+     *
      * @param rows those that have become final, which are the caller's to close
      * @param state null if the key can be forgotten
      * @param due the least watermark at which the key may have work without new rows
@@ -72,6 +74,8 @@ public final class StreamTask {
     }
 
     /**
+     * Goes on with one key.
+     *
      * @param state what the key's last outcome had, or null for a new key
      * @param rows in any order, and borrowed
      * @param watermark in the sort key's ticks, if that has one: after these, no row at or before it will come

@@ -30,7 +30,7 @@ public interface Increment {
                 : Optional.of(new Recurring(recurrence, recurrence.start(0).words().length, requirement.needsPeers()));
     }
 
-    /** @param endsWithPeers whether peers share the result of their last */
+    /** Where the frame ends with peers, they share the result of their last. */
     record Recurring(Recurrence recurrence, int width, boolean endsWithPeers) implements Increment {
         @Override
         public void advance(

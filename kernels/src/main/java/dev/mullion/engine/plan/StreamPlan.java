@@ -41,7 +41,7 @@ public record StreamPlan(Plan plan, List<Step> steps, WindowOrder.@Nullable Key 
         }
     }
 
-    /** @throws RequestException if some result needs the whole future */
+    /** Refuses a plan if some result needs the whole future. */
     public static StreamPlan of(Plan plan, int inputs) {
         return new StreamPlanner(plan, inputs).plan();
     }

@@ -69,7 +69,7 @@ public final class RowFailure extends RuntimeException {
         return at("");
     }
 
-    /** @param whereInColumn what follows the column's name in the error's place */
+    /** The error whose place is the column's name and then these words. */
     public DataException at(String whereInColumn) {
         return new DataException(reason, "column \"" + column + "\"" + whereInColumn, code);
     }

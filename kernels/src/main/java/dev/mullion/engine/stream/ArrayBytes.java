@@ -67,7 +67,7 @@ final class ArrayBytes {
         for (int count = in.getInt(); count > 0; count--) {
             int length = in.getInt();
             Block block = assembly.bytes(length);
-            block.write(0, in.array(), in.position(), length);
+            block.write(0, in.array(), in.arrayOffset() + in.position(), length);
             in.position(in.position() + length);
             buffers.add(block.whole());
         }

@@ -32,7 +32,7 @@ final class HeldRows {
         }
 
         long bytes() {
-            long bytes = OVERHEAD + values.length + (time == null ? 0 : time.bytes().length);
+            long bytes = (long) OVERHEAD + values.length + (time == null ? 0 : time.bytes().length);
             for (byte[] result : results) {
                 bytes += result.length == 0 ? 0 : Entries.ARRAY_BYTES + result.length;
             }

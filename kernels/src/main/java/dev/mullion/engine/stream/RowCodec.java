@@ -114,7 +114,7 @@ final class RowCodec {
         lane.valid()[row] = in.get();
         if (lane.valid()[row] != 0 && kind.isBytes()) {
             int length = in.getInt();
-            lane.values()[row] = lane.append(in.array(), in.position(), length);
+            lane.values()[row] = lane.append(in.array(), in.arrayOffset() + in.position(), length);
             in.position(in.position() + length);
         } else if (lane.valid()[row] != 0) {
             lane.values()[row] = in.getLong();

@@ -90,7 +90,7 @@ public final class StreamRun {
         return new Pipeline(plan, options.lateness().orElse(null), allocator);
     }
 
-    /** @param request the words by which a checkpoint knows its plan */
+    /** Starts a stream, whose checkpoints will know their plan by the words of the request. */
     public static StreamRun open(
             Query query,
             String request,
@@ -218,7 +218,7 @@ public final class StreamRun {
         return bytes;
     }
 
-    /** @param origins where the user finds the rows of this batch, if not by their numbers in it */
+    /** Adds rows. The origins say where the user finds them, if not by their numbers in the batch. */
     public VectorSchemaRoot push(
             VectorSchemaRoot batch, DictionaryProvider dictionaries, @Nullable RowOrigins origins) {
         return call(batch, dictionaries, origins, null, Transaction.Ending.NONE);

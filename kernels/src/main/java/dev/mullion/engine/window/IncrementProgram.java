@@ -26,7 +26,7 @@ public final class IncrementProgram {
                 .toList();
     }
 
-    /** @param stage whose assignments are all {@linkplain #suits suited} */
+    /** For a stage whose assignments are all {@linkplain #suits suited}. */
     public static IncrementProgram of(Stage.Windowed stage) {
         return new IncrementProgram(WindowProgram.arriving(stage));
     }

@@ -21,7 +21,7 @@ public final class Regex {
 
     private Regex() {}
 
-    /** @throws PatternSyntaxException if it is malformed, or too large once its counted repeats are written out */
+    /** Refuses one that is malformed, or too large once its counted repeats are written out. */
     public static Pattern compile(String regex, int flags) {
         if (regex.length() > LONGEST || steps(regex) > MOST_STEPS) {
             throw new PatternSyntaxException("it is too large, with its repeats written out");

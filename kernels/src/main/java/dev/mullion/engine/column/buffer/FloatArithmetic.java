@@ -22,7 +22,7 @@ public record FloatArithmetic(char operator, Operand left, Operand right) implem
         }
     }
 
-    /** @param operands two whose lanes would hold doubles */
+    /** For two operands whose lanes would hold doubles. */
     public static @Nullable ValueKernel of(char operator, List<BufferKernel> operands) {
         Operand left = Operand.of(operands.get(0));
         Operand right = Operand.of(operands.get(1));

@@ -26,7 +26,7 @@ public final class HasEnds implements Condition {
         longest = suffix == null ? shortest : Long.MAX_VALUE;
     }
 
-    /** @param suffix null if the text must be the prefix and no more */
+    /** Without a suffix, the text must be the prefix and no more. */
     public static @Nullable Condition of(BufferKernel text, byte[] prefix, byte @Nullable [] suffix) {
         return PerEntry.orPerRow(
                 text, column -> column.layout().isBytes() ? new HasEnds(column, prefix, suffix) : null);

@@ -37,7 +37,7 @@ public record OrderedPick(FrameRule frame, RowSequence sequence, Origin origin, 
         CURRENT_ROW
     }
 
-    /** @param mask null on the rows that are not counted */
+    /** The mask is null on the rows that are not counted. */
     public static BoundExpr bind(
             CallSite call,
             BoundExpr value,

@@ -15,7 +15,7 @@ import java.util.List;
 
 /** An order of a tile's rows by some of a call's operands. Ties, which without keys are all rows, keep their order. */
 public record RowOrder(List<Key> keys) {
-    /** @param operand the index of an operand of a fixed kind */
+    /** A key, by the index of an operand of a fixed kind. */
     public record Key(int operand, Kind kind, boolean descending, boolean nullsFirst) {}
 
     /** The order by these keys, which are appended to the operands. */

@@ -17,7 +17,7 @@ import java.util.List;
 public final class Digests {
     private Digests() {}
 
-    /** @param algorithm one that every Java platform has, whose digests are a multiple of four bytes long */
+    /** For an algorithm that every Java platform has, whose digests are a multiple of four bytes long. */
     public static BoundExpr bind(String name, String algorithm, BoundExpr given) {
         if (!given.kind().isBytes() && given.kind() != Kind.NULL) {
             throw Kernels.wrongTypes(name, "text or a binary value", List.of(given));
