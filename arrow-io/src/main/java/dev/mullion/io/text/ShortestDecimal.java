@@ -36,12 +36,15 @@ final class ShortestDecimal {
             return false;
         }
         int coarse = (-Math.getExponent(gap) * 78_913) >> 18; // Multiplies by log10(2).
+        boolean isPowerOfTwo = size == Math.scalb(1.0, Math.getExponent(size));
         for (int scale = coarse; scale <= coarse + 1; scale++) {
             scaled.set(size, 0, scale);
             double whole = Math.rint(scaled.nearest());
             double beyond = scaled.nearest() - whole + scaled.rest();
             double missed = Math.abs(beyond - Math.rint(beyond)) / (gap * ScaledFloat.powerOfTen(scale));
-            if (missed < ScaledFloat.UNDER_HALF) {
+            if (isPowerOfTwo && (missed != 0 || scale != coarse)) {
+                return false; // The gap above it is twice as wide, and may hold a shorter decimal.
+            } else if (missed < ScaledFloat.UNDER_HALF) {
                 text.sign(Lane.toBits(value));
                 writeDigits((long) whole + (long) Math.rint(beyond), scale, text);
                 return true;

@@ -25,6 +25,7 @@ import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -72,6 +73,18 @@ class ColumnTextTest {
                 setRandom(vector, row);
             }
             vector.setValueCount(ROWS);
+            assertSameText(field, vector, new DictionaryProvider.MapDictionaryProvider());
+        }
+    }
+
+    @Test
+    void everyPowerOfTwo() {
+        Field field = Field.nullable("v", new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE));
+        try (Float8Vector vector = new Float8Vector(field, allocator)) {
+            for (int row = 0; row < 2000; row++) {
+                vector.setSafe(row, Math.scalb(1.0, row - 1000));
+            }
+            vector.setValueCount(2000);
             assertSameText(field, vector, new DictionaryProvider.MapDictionaryProvider());
         }
     }
