@@ -88,8 +88,9 @@ def build_jar():
 
 
 def run_class(name, *arguments):
-    """What a main class of the jar prints."""
-    return subprocess.run([JAVA, "-Xmx4g", "-XX:+UseSerialGC", "--add-opens=java.base/java.nio=ALL-UNNAMED", "-cp", JAR,
+    """What a main class of the jar prints. Each full collection compacts, so that the heap in use is what is alive."""
+    return subprocess.run([JAVA, "-Xmx4g", "-XX:+UseSerialGC", "-XX:MarkSweepAlwaysCompactCount=1",
+                           "--add-opens=java.base/java.nio=ALL-UNNAMED", "-cp", JAR,
                            f"dev.mullion.benchmarks.{name}", *map(str, arguments)], stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
