@@ -16,8 +16,8 @@ import jdk.incubator.vector.VectorSpecies;
 /**
  * The Vector API twins. Only {@link Loops} names this class, so it is never loaded without its module.
  *
- * <p>No loop passes a vector to or from a method of ours. The JIT compiler does not always inline one, and then every
- * vector becomes an object.
+ * <p>Each long loop is {@link NotInlined}, and none passes a vector to or from a method of ours. The JIT compiler does
+ * not always inline one, and then every vector becomes an object.
  */
 final class VectorLoops extends ScalarLoops {
     private static final VectorSpecies<Integer> INTS = IntVector.SPECIES_PREFERRED;
@@ -38,65 +38,75 @@ final class VectorLoops extends ScalarLoops {
     @Override
     public void subtract(long[] a, int aFrom, long[] b, int bFrom, long[] out, int outFrom, int count) {
         int whole = LONGS.loopBound(count);
-        for (int i = 0; i < whole; i += STEP) {
-            LongVector.fromArray(LONGS, a, aFrom + i)
-                    .reinterpretAsDoubles()
-                    .sub(LongVector.fromArray(LONGS, b, bFrom + i).reinterpretAsDoubles())
-                    .reinterpretAsLongs()
-                    .intoArray(out, outFrom + i);
-        }
+        NotInlined.run(() -> {
+            for (int i = 0; i < whole; i += STEP) {
+                LongVector.fromArray(LONGS, a, aFrom + i)
+                        .reinterpretAsDoubles()
+                        .sub(LongVector.fromArray(LONGS, b, bFrom + i).reinterpretAsDoubles())
+                        .reinterpretAsLongs()
+                        .intoArray(out, outFrom + i);
+            }
+        });
         super.subtract(a, aFrom + whole, b, bFrom + whole, out, outFrom + whole, count - whole);
     }
 
     @Override
     public void divide(long[] a, long[] b, long[] out, int from, int to) {
         int end = from + LONGS.loopBound(to - from);
-        for (int i = from; i < end; i += STEP) {
-            LongVector.fromArray(LONGS, a, i)
-                    .reinterpretAsDoubles()
-                    .div(LongVector.fromArray(LONGS, b, i).reinterpretAsDoubles())
-                    .reinterpretAsLongs()
-                    .intoArray(out, i);
-        }
+        NotInlined.run(() -> {
+            for (int i = from; i < end; i += STEP) {
+                LongVector.fromArray(LONGS, a, i)
+                        .reinterpretAsDoubles()
+                        .div(LongVector.fromArray(LONGS, b, i).reinterpretAsDoubles())
+                        .reinterpretAsLongs()
+                        .intoArray(out, i);
+            }
+        });
         super.divide(a, b, out, end, to);
     }
 
     @Override
     public void add(long[] a, long[] b, long[] out, int from, int to) {
         int end = from + LONGS.loopBound(to - from);
-        for (int i = from; i < end; i += STEP) {
-            LongVector bits = LongVector.fromArray(LONGS, a, i)
-                    .reinterpretAsDoubles()
-                    .add(LongVector.fromArray(LONGS, b, i).reinterpretAsDoubles())
-                    .reinterpretAsLongs();
-            bits.blend(NAN, bits.and(Long.MAX_VALUE).compare(GT, INFINITY)).intoArray(out, i);
-        }
+        NotInlined.run(() -> {
+            for (int i = from; i < end; i += STEP) {
+                LongVector bits = LongVector.fromArray(LONGS, a, i)
+                        .reinterpretAsDoubles()
+                        .add(LongVector.fromArray(LONGS, b, i).reinterpretAsDoubles())
+                        .reinterpretAsLongs();
+                bits.blend(NAN, bits.and(Long.MAX_VALUE).compare(GT, INFINITY)).intoArray(out, i);
+            }
+        });
         super.add(a, b, out, end, to);
     }
 
     @Override
     public void multiply(long[] a, long[] b, long[] out, int from, int to) {
         int end = from + LONGS.loopBound(to - from);
-        for (int i = from; i < end; i += STEP) {
-            LongVector bits = LongVector.fromArray(LONGS, a, i)
-                    .reinterpretAsDoubles()
-                    .mul(LongVector.fromArray(LONGS, b, i).reinterpretAsDoubles())
-                    .reinterpretAsLongs();
-            bits.blend(NAN, bits.and(Long.MAX_VALUE).compare(GT, INFINITY)).intoArray(out, i);
-        }
+        NotInlined.run(() -> {
+            for (int i = from; i < end; i += STEP) {
+                LongVector bits = LongVector.fromArray(LONGS, a, i)
+                        .reinterpretAsDoubles()
+                        .mul(LongVector.fromArray(LONGS, b, i).reinterpretAsDoubles())
+                        .reinterpretAsLongs();
+                bits.blend(NAN, bits.and(Long.MAX_VALUE).compare(GT, INFINITY)).intoArray(out, i);
+            }
+        });
         super.multiply(a, b, out, end, to);
     }
 
     @Override
     public void squareRoot(long[] a, long[] out, int from, int to) {
         int end = from + LONGS.loopBound(to - from);
-        for (int i = from; i < end; i += STEP) {
-            LongVector bits = LongVector.fromArray(LONGS, a, i)
-                    .reinterpretAsDoubles()
-                    .sqrt()
-                    .reinterpretAsLongs();
-            bits.blend(NAN, bits.and(Long.MAX_VALUE).compare(GT, INFINITY)).intoArray(out, i);
-        }
+        NotInlined.run(() -> {
+            for (int i = from; i < end; i += STEP) {
+                LongVector bits = LongVector.fromArray(LONGS, a, i)
+                        .reinterpretAsDoubles()
+                        .sqrt()
+                        .reinterpretAsLongs();
+                bits.blend(NAN, bits.and(Long.MAX_VALUE).compare(GT, INFINITY)).intoArray(out, i);
+            }
+        });
         super.squareRoot(a, out, end, to);
     }
 
@@ -114,45 +124,53 @@ final class VectorLoops extends ScalarLoops {
     @Override
     public void widen(int[] extent, int[] values, int from, int to) {
         int end = from + INTS.loopBound(to - from);
-        IntVector least = IntVector.broadcast(INTS, extent[0]);
-        IntVector greatest = IntVector.broadcast(INTS, extent[1]);
-        for (int i = from; i < end; i += INTS.length()) {
-            IntVector next = IntVector.fromArray(INTS, values, i);
-            least = least.min(next);
-            greatest = greatest.max(next);
-        }
-        extent[0] = least.reduceLanes(VectorOperators.MIN);
-        extent[1] = greatest.reduceLanes(VectorOperators.MAX);
+        NotInlined.run(() -> {
+            IntVector least = IntVector.broadcast(INTS, extent[0]);
+            IntVector greatest = IntVector.broadcast(INTS, extent[1]);
+            for (int i = from; i < end; i += INTS.length()) {
+                IntVector next = IntVector.fromArray(INTS, values, i);
+                least = least.min(next);
+                greatest = greatest.max(next);
+            }
+            extent[0] = least.reduceLanes(VectorOperators.MIN);
+            extent[1] = greatest.reduceLanes(VectorOperators.MAX);
+        });
         super.widen(extent, values, end, to);
     }
 
     @Override
     public void widenMagnitudes(long[] extent, long[] values, int from, int to) {
         int end = from + LONGS.loopBound(to - from);
-        // After the first few values, hardly any lies outside what has been seen.
-        for (int i = from; i < end; i += STEP) {
-            LongVector magnitudes = LongVector.fromArray(LONGS, values, i).and(Long.MAX_VALUE);
-            LongVector lessOne = magnitudes.sub(1).and(Long.MAX_VALUE);
-            if (lessOne.lt(extent[0] - 1).or(magnitudes.compare(GT, extent[1])).anyTrue()) {
-                super.widenMagnitudes(extent, values, i, i + STEP);
+        NotInlined.run(() -> {
+            // After the first few values, hardly any lies outside what has been seen.
+            for (int i = from; i < end; i += STEP) {
+                LongVector magnitudes = LongVector.fromArray(LONGS, values, i).and(Long.MAX_VALUE);
+                LongVector lessOne = magnitudes.sub(1).and(Long.MAX_VALUE);
+                if (lessOne.lt(extent[0] - 1)
+                        .or(magnitudes.compare(GT, extent[1]))
+                        .anyTrue()) {
+                    super.widenMagnitudes(extent, values, i, i + STEP);
+                }
             }
-        }
+        });
         super.widenMagnitudes(extent, values, end, to);
     }
 
     @Override
     public void sumParts(long[] values, int count, double shift, double[] totals) {
         int end = LONGS.loopBound(count);
-        DoubleVector highs = DoubleVector.zero(DOUBLES);
-        DoubleVector lows = highs;
-        for (int i = 0; i < end; i += STEP) {
-            DoubleVector next = LongVector.fromArray(LONGS, values, i).reinterpretAsDoubles();
-            DoubleVector upper = next.add(shift).sub(shift);
-            highs = highs.add(upper);
-            lows = lows.add(next.sub(upper));
-        }
-        totals[0] = highs.reduceLanes(VectorOperators.ADD);
-        totals[1] = lows.reduceLanes(VectorOperators.ADD);
+        NotInlined.run(() -> {
+            DoubleVector highs = DoubleVector.zero(DOUBLES);
+            DoubleVector lows = highs;
+            for (int i = 0; i < end; i += STEP) {
+                DoubleVector next = LongVector.fromArray(LONGS, values, i).reinterpretAsDoubles();
+                DoubleVector upper = next.add(shift).sub(shift);
+                highs = highs.add(upper);
+                lows = lows.add(next.sub(upper));
+            }
+            totals[0] = highs.reduceLanes(VectorOperators.ADD);
+            totals[1] = lows.reduceLanes(VectorOperators.ADD);
+        });
         addParts(values, end, count, shift, totals);
     }
 
@@ -160,25 +178,27 @@ final class VectorLoops extends ScalarLoops {
     @Override
     public void prefixSums(long[] values, int from, int to, double shift, double[] highs, double[] lows) {
         int end = STEP == 4 || STEP == 8 ? from + LONGS.loopBound(to - from) : from;
-        DoubleVector high = DoubleVector.broadcast(DOUBLES, highs[from]);
-        DoubleVector low = DoubleVector.broadcast(DOUBLES, lows[from]);
-        for (int i = from; i < end; i += STEP) {
-            DoubleVector next = LongVector.fromArray(LONGS, values, i).reinterpretAsDoubles();
-            DoubleVector upper = next.add(shift).sub(shift);
-            DoubleVector lower = next.sub(upper);
-            upper = upper.rearrange(ONE_BACK).fma(FROM_SECOND, upper);
-            lower = lower.rearrange(ONE_BACK).fma(FROM_SECOND, lower);
-            upper = upper.rearrange(TWO_BACK).fma(FROM_THIRD, upper);
-            lower = lower.rearrange(TWO_BACK).fma(FROM_THIRD, lower);
-            if (STEP == 8) {
-                upper = upper.rearrange(FOUR_BACK).fma(FROM_FIFTH, upper);
-                lower = lower.rearrange(FOUR_BACK).fma(FROM_FIFTH, lower);
+        NotInlined.run(() -> {
+            DoubleVector high = DoubleVector.broadcast(DOUBLES, highs[from]);
+            DoubleVector low = DoubleVector.broadcast(DOUBLES, lows[from]);
+            for (int i = from; i < end; i += STEP) {
+                DoubleVector next = LongVector.fromArray(LONGS, values, i).reinterpretAsDoubles();
+                DoubleVector upper = next.add(shift).sub(shift);
+                DoubleVector lower = next.sub(upper);
+                upper = upper.rearrange(ONE_BACK).fma(FROM_SECOND, upper);
+                lower = lower.rearrange(ONE_BACK).fma(FROM_SECOND, lower);
+                upper = upper.rearrange(TWO_BACK).fma(FROM_THIRD, upper);
+                lower = lower.rearrange(TWO_BACK).fma(FROM_THIRD, lower);
+                if (STEP == 8) {
+                    upper = upper.rearrange(FOUR_BACK).fma(FROM_FIFTH, upper);
+                    lower = lower.rearrange(FOUR_BACK).fma(FROM_FIFTH, lower);
+                }
+                high.add(upper).intoArray(highs, i + 1);
+                low.add(lower).intoArray(lows, i + 1);
+                high = high.add(upper.rearrange(LAST));
+                low = low.add(lower.rearrange(LAST));
             }
-            high.add(upper).intoArray(highs, i + 1);
-            low.add(lower).intoArray(lows, i + 1);
-            high = high.add(upper.rearrange(LAST));
-            low = low.add(lower.rearrange(LAST));
-        }
+        });
         super.prefixSums(values, end, to, shift, highs, lows);
     }
 
@@ -200,19 +220,21 @@ final class VectorLoops extends ScalarLoops {
         Sums ends = sums.ends();
         Sums starts = sums.starts();
         int whole = LONGS.loopBound(count);
-        boolean enough = true;
-        for (int i = 0, end = sums.end(), start = sums.start(); i < whole; i += STEP) {
-            fromArray(DOUBLES, ends.highs(), end + i)
-                    .sub(fromArray(DOUBLES, starts.highs(), start + i))
-                    .add(fromArray(DOUBLES, ends.lows(), end + i).sub(fromArray(DOUBLES, starts.lows(), start + i)))
-                    .reinterpretAsLongs()
-                    .intoArray(out, at + i);
-            enough &= !fromArray(DOUBLES, ends.counts(), end + i)
-                    .sub(fromArray(DOUBLES, starts.counts(), start + i))
-                    .lt(fewest)
-                    .anyTrue();
-        }
-        return roundSums(sums, fewest, out, at, whole, count) && enough;
+        boolean[] enough = {true};
+        NotInlined.run(() -> {
+            for (int i = 0, end = sums.end(), start = sums.start(); i < whole; i += STEP) {
+                fromArray(DOUBLES, ends.highs(), end + i)
+                        .sub(fromArray(DOUBLES, starts.highs(), start + i))
+                        .add(fromArray(DOUBLES, ends.lows(), end + i).sub(fromArray(DOUBLES, starts.lows(), start + i)))
+                        .reinterpretAsLongs()
+                        .intoArray(out, at + i);
+                enough[0] &= !fromArray(DOUBLES, ends.counts(), end + i)
+                        .sub(fromArray(DOUBLES, starts.counts(), start + i))
+                        .lt(fewest)
+                        .anyTrue();
+            }
+        });
+        return roundSums(sums, fewest, out, at, whole, count) && enough[0];
     }
 
     @Override
@@ -220,26 +242,28 @@ final class VectorLoops extends ScalarLoops {
         Sums ends = sums.ends();
         Sums starts = sums.starts();
         int whole = LONGS.loopBound(count);
-        DoubleVector zero = DoubleVector.zero(DOUBLES);
-        DoubleVector one = DoubleVector.broadcast(DOUBLES, 1);
-        boolean enough = true;
-        for (int i = 0, end = sums.end(), start = sums.start(); i < whole; i += STEP) {
-            DoubleVector high =
-                    fromArray(DOUBLES, ends.highs(), end + i).sub(fromArray(DOUBLES, starts.highs(), start + i));
-            DoubleVector low =
-                    fromArray(DOUBLES, ends.lows(), end + i).sub(fromArray(DOUBLES, starts.lows(), start + i));
-            DoubleVector counts =
-                    fromArray(DOUBLES, ends.counts(), end + i).sub(fromArray(DOUBLES, starts.counts(), start + i));
-            DoubleVector sum = high.add(low);
-            DoubleVector reciprocal = one.div(counts);
-            DoubleVector quotient = sum.mul(reciprocal);
-            DoubleVector rest = low.sub(sum.sub(high)).sub(quotient.fma(counts, zero.sub(sum)));
-            DoubleVector correction = rest.mul(reciprocal);
-            quotient.add(correction.fma(zero.sub(counts), rest).fma(reciprocal, correction))
-                    .reinterpretAsLongs()
-                    .intoArray(out, at + i);
-            enough &= !counts.lt(fewest).anyTrue();
-        }
-        return roundMeans(sums, fewest, out, at, whole, count) && enough;
+        boolean[] enough = {true};
+        NotInlined.run(() -> {
+            DoubleVector zero = DoubleVector.zero(DOUBLES);
+            DoubleVector one = DoubleVector.broadcast(DOUBLES, 1);
+            for (int i = 0, end = sums.end(), start = sums.start(); i < whole; i += STEP) {
+                DoubleVector high =
+                        fromArray(DOUBLES, ends.highs(), end + i).sub(fromArray(DOUBLES, starts.highs(), start + i));
+                DoubleVector low =
+                        fromArray(DOUBLES, ends.lows(), end + i).sub(fromArray(DOUBLES, starts.lows(), start + i));
+                DoubleVector counts =
+                        fromArray(DOUBLES, ends.counts(), end + i).sub(fromArray(DOUBLES, starts.counts(), start + i));
+                DoubleVector sum = high.add(low);
+                DoubleVector reciprocal = one.div(counts);
+                DoubleVector quotient = sum.mul(reciprocal);
+                DoubleVector rest = low.sub(sum.sub(high)).sub(quotient.fma(counts, zero.sub(sum)));
+                DoubleVector correction = rest.mul(reciprocal);
+                quotient.add(correction.fma(zero.sub(counts), rest).fma(reciprocal, correction))
+                        .reinterpretAsLongs()
+                        .intoArray(out, at + i);
+                enough[0] &= !counts.lt(fewest).anyTrue();
+            }
+        });
+        return roundMeans(sums, fewest, out, at, whole, count) && enough[0];
     }
 }
