@@ -82,15 +82,15 @@ public class LoopsBenchmark {
     }
 
     @Benchmark
-    public long[] widenMagnitudes() {
-        long[] extent = {Long.MAX_VALUE, 0};
+    public int[] widenMagnitudes() {
+        int[] extent = {Integer.MAX_VALUE, 0};
         Loops.ACTIVE.widenMagnitudes(extent, a, 0, ROWS);
         return extent;
     }
 
     @Benchmark
     public void sumParts() {
-        Loops.ACTIVE.sumParts(a, ROWS, SHIFT, totals);
+        Loops.ACTIVE.sumParts(a, 0, ROWS, SHIFT, totals);
     }
 
     @Benchmark

@@ -52,6 +52,10 @@ final class EncodedKeys implements AutoCloseable {
         return sort().isEmpty() || OrderCheck.isOrdered(List.of(), sort(), slotTable.rows(), null, context);
     }
 
+    boolean areSortedByPartition() {
+        return OrderCheck.isOrdered(List.of(), partition(), slotTable.rows(), null, context);
+    }
+
     /** Whether the first sort word alone rises from each row to the next. */
     boolean areSortedWithoutTies() {
         return !sort().isEmpty() && OrderCheck.rises(sort().get(0), slotTable.rows(), context);

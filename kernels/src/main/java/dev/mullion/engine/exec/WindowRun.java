@@ -90,6 +90,11 @@ final class WindowRun implements Driver.Input {
     }
 
     @Override
+    public boolean arrivesByPartition() {
+        return keys.areSortedByPartition();
+    }
+
+    @Override
     public boolean hasAtMost(int partitions) {
         grouping = Grouping.exactByValues(keys.partition(), partitions, rows(), context);
         return grouping.isPresent();

@@ -89,12 +89,18 @@ public final class FrameChanges {
             }
             ends[i++] = at;
         }
+        int[] frameStarts = pieces[0].starts();
+        int[] frameEnds = pieces[0].ends();
+        boolean hasOnePiece = pieces.length == 1;
         for (; i < to && at < BATCH; i++) {
-            for (FrameRanges piece : pieces) {
-                at = difference(piece, i - 1, i, -1, rows, at);
-            }
-            for (FrameRanges piece : pieces) {
-                at = difference(piece, i, i - 1, 0, rows, at);
+            int start = frameStarts[i - 1];
+            int end = frameEnds[i - 1];
+            if (hasOnePiece && start < end && frameStarts[i] == start + 1 && frameEnds[i] == end + 1) {
+                // The usual slide by one row, which is over before a loop has started.
+                rows[at++] = ~start;
+                rows[at++] = end;
+            } else {
+                at = listChanges(i, at);
             }
             ends[i] = at;
         }
@@ -102,6 +108,17 @@ public final class FrameChanges {
             replaceRows(standIns, i);
         }
         listedTo = i;
+    }
+
+    private int listChanges(int row, int first) {
+        int at = first;
+        for (FrameRanges piece : pieces) {
+            at = difference(piece, row - 1, row, -1, rows, at);
+        }
+        for (FrameRanges piece : pieces) {
+            at = difference(piece, row, row - 1, 0, rows, at);
+        }
+        return at;
     }
 
     private void replaceRows(int[] standIns, int batchEnd) {

@@ -14,8 +14,8 @@ public interface Totalizer {
     /** Adds each row {@code i} to the summary of the partition {@code partitions[i]}. */
     void add(Lane[] operands, int[] partitions, int rows, Summary summary);
 
-    /** The same for rows that are all of one partition. */
-    void addAll(Lane[] operands, int partition, int rows, Summary summary, Scratch scratch);
+    /** The same for rows in long runs. */
+    void add(Lane[] operands, LongRuns runs, Summary summary, Scratch scratch);
 
     /** Whether the result is the same however the rows are grouped, so that workers can each add a range of them. */
     boolean isExact();

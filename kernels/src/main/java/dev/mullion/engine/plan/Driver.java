@@ -17,7 +17,6 @@ public enum Driver {
 
     /** What is found out about the rows of a run. The questions are in the order of their cost. */
     public interface Input {
-
         int rows();
 
         /** Whether the rows take no work to sort: they are few, or their sort index was built before. */
@@ -32,6 +31,9 @@ public enum Driver {
         /** Whether, besides, no row is the peer of another. */
         boolean hasNoTies();
 
+        /** Whether the rows are in the order of the partition keys. */
+        boolean arrivesByPartition();
+
         /** Whether each partition can be numbered by its keys, with no more numbers than this. */
         boolean hasAtMost(int partitions);
     }
@@ -40,12 +42,12 @@ public enum Driver {
     private static final int FEW_PARTITIONS = 1 << 16;
 
     public static Driver choose(Stage.Windowed stage, Input input) {
-
         if (onlyShifts(stage) && input.hasBufferKernels() && input.arrivesInOrder()) {
             return BUFFERS;
         }
         boolean onePass = canRunOnArrival(stage)
                 && !input.isCheapToSort()
+                && !(takesTurnsAtTotals(stage) && input.arrivesByPartition())
                 && (stage.needsPeers() ? input.hasNoTies() : input.arrivesInOrder())
                 && input.hasAtMost(Math.max(
                         Math.min(FEW_PARTITIONS, input.rows()), input.rows() / 2 / Math.max(1, stateWidth(stage))));
@@ -69,6 +71,14 @@ public enum Driver {
                 .map(WindowOperation.Evaluate::kernel)
                 .allMatch(kernel -> kernel.totalizer().isPresent()
                         || (takesRecurrences && kernel.recurrence().isPresent()));
+    }
+
+    /** Whether workers would wait for each other in one pass, while each could have partitions of its own. */
+    private static boolean takesTurnsAtTotals(Stage.Windowed stage) {
+        return !stage.window().partition().isEmpty()
+                && stage.calls().stream()
+                        .flatMap(call -> call.kernel().totalizer().stream())
+                        .anyMatch(totalizer -> !totalizer.isExact());
     }
 
     /** The longs of state that one partition takes. */

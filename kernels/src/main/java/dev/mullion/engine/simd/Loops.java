@@ -26,16 +26,16 @@ public interface Loops {
     void widen(int[] extent, int[] values, int from, int to);
 
     /**
-     * Lowers {@code extent[0]} to the least magnitude of doubles other than zero, and raises {@code extent[1]} to the
-     * greatest, both as their bits. NaN is the greatest of all.
+     * The same for the upper halves of the bits of doubles' magnitudes. The least is taken after subtracting one from
+     * the bits, which makes a zero the greatest of all.
      */
-    void widenMagnitudes(long[] extent, long[] values, int from, int to);
+    void widenMagnitudes(int[] extent, long[] values, int from, int to);
 
     /**
      * Splits each double into {@code (value + shift) - shift} and the rest, and puts the totals of both parts in {@code
      * totals}. Like the next, it is for parts whose totals are exact, and so the same in any order.
      */
-    void sumParts(long[] values, int count, double shift, double[] totals);
+    void sumParts(long[] values, int from, int to, double shift, double[] totals);
 
     /** Splits likewise, and stores at {@code i + 1} the totals at {@code i} plus the parts of the value {@code i}. */
     void prefixSums(long[] values, int from, int to, double shift, double[] highs, double[] lows);

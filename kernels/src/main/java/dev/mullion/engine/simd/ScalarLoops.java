@@ -63,17 +63,18 @@ class ScalarLoops implements Loops {
     }
 
     @Override
-    public void widenMagnitudes(long[] extent, long[] values, int from, int to) {
-        long least = extent[0];
-        long greatest = extent[1];
+    public void widenMagnitudes(int[] extent, long[] values, int from, int to) {
+        int least = extent[0];
+        int greatest = extent[1];
         for (int i = from; i < to; i++) {
-            long magnitude = values[i] & Long.MAX_VALUE;
-            if (magnitude > greatest) {
-                greatest = magnitude;
+            int upper = (int) (values[i] >>> Integer.SIZE) & Integer.MAX_VALUE;
+            // After the first few values, hardly any lies outside what has been seen.
+            if (upper > greatest) {
+                greatest = upper;
             }
-            // One less, a zero becomes the greatest of all.
-            if (((magnitude - 1) & Long.MAX_VALUE) < least - 1) {
-                least = magnitude;
+            int lessOne = (int) ((values[i] - 1) >>> Integer.SIZE) & Integer.MAX_VALUE;
+            if (lessOne < least) {
+                least = lessOne;
             }
         }
         extent[0] = least;
@@ -81,10 +82,10 @@ class ScalarLoops implements Loops {
     }
 
     @Override
-    public void sumParts(long[] values, int count, double shift, double[] totals) {
+    public void sumParts(long[] values, int from, int to, double shift, double[] totals) {
         totals[0] = 0;
         totals[1] = 0;
-        addParts(values, 0, count, shift, totals);
+        addParts(values, from, to, shift, totals);
     }
 
     static void addParts(long[] values, int from, int to, double shift, double[] totals) {

@@ -31,6 +31,8 @@ final class VectorLoops extends ScalarLoops {
     private static final DoubleVector FROM_SECOND = onesFrom(1);
     private static final DoubleVector FROM_THIRD = onesFrom(2);
     private static final DoubleVector FROM_FIFTH = onesFrom(4);
+    private static final IntVector LOWER_HALVES =
+            LongVector.broadcast(LONGS, Integer.MAX_VALUE).reinterpretAsInts();
     private static final long[] PLACES = LongStream.range(0, Long.SIZE).toArray();
     private static final long INFINITY = Double.doubleToLongBits(Double.POSITIVE_INFINITY);
     private static final long NAN = Double.doubleToLongBits(Double.NaN);
@@ -139,30 +141,29 @@ final class VectorLoops extends ScalarLoops {
     }
 
     @Override
-    public void widenMagnitudes(long[] extent, long[] values, int from, int to) {
+    public void widenMagnitudes(int[] extent, long[] values, int from, int to) {
         int end = from + LONGS.loopBound(to - from);
         NotInlined.run(() -> {
-            // After the first few values, hardly any lies outside what has been seen.
+            IntVector least = IntVector.broadcast(INTS, extent[0]);
+            IntVector greatest = IntVector.broadcast(INTS, extent[1]);
             for (int i = from; i < end; i += STEP) {
-                LongVector magnitudes = LongVector.fromArray(LONGS, values, i).and(Long.MAX_VALUE);
-                LongVector lessOne = magnitudes.sub(1).and(Long.MAX_VALUE);
-                if (lessOne.lt(extent[0] - 1)
-                        .or(magnitudes.compare(GT, extent[1]))
-                        .anyTrue()) {
-                    super.widenMagnitudes(extent, values, i, i + STEP);
-                }
+                LongVector next = LongVector.fromArray(LONGS, values, i);
+                least = least.min(next.sub(1).reinterpretAsInts().and(Integer.MAX_VALUE));
+                greatest = greatest.max(next.reinterpretAsInts().and(Integer.MAX_VALUE));
             }
+            extent[0] = least.or(LOWER_HALVES).reduceLanes(VectorOperators.MIN);
+            extent[1] = greatest.and(LOWER_HALVES.not()).reduceLanes(VectorOperators.MAX);
         });
         super.widenMagnitudes(extent, values, end, to);
     }
 
     @Override
-    public void sumParts(long[] values, int count, double shift, double[] totals) {
-        int end = LONGS.loopBound(count);
+    public void sumParts(long[] values, int from, int to, double shift, double[] totals) {
+        int end = from + LONGS.loopBound(to - from);
         NotInlined.run(() -> {
             DoubleVector highs = DoubleVector.zero(DOUBLES);
             DoubleVector lows = highs;
-            for (int i = 0; i < end; i += STEP) {
+            for (int i = from; i < end; i += STEP) {
                 DoubleVector next = LongVector.fromArray(LONGS, values, i).reinterpretAsDoubles();
                 DoubleVector upper = next.add(shift).sub(shift);
                 highs = highs.add(upper);
@@ -171,7 +172,7 @@ final class VectorLoops extends ScalarLoops {
             totals[0] = highs.reduceLanes(VectorOperators.ADD);
             totals[1] = lows.reduceLanes(VectorOperators.ADD);
         });
-        addParts(values, end, count, shift, totals);
+        addParts(values, end, to, shift, totals);
     }
 
     /** Each of four or eight lanes gets those before it added in doubling steps, as in Hillis and Steele's scan. */

@@ -1,7 +1,9 @@
 package dev.mullion.engine.window;
 
+import dev.mullion.engine.function.LongRuns;
 import dev.mullion.engine.runtime.Handoff;
-import java.util.Arrays;
+import dev.mullion.engine.runtime.Scratch;
+import java.util.Optional;
 
 /**
  * Consecutive rows of an input whose partitions are interleaved, for {@link WindowOperator#push}.
@@ -19,9 +21,7 @@ public record Arrivals(
         Totals totals,
         Handoff<Continuation> before,
         Handoff<Continuation> after) {
-    /** Whether all these rows are of one partition, as most are where partitions are few and long. */
-    boolean isOnePartition() {
-        int count = to - from;
-        return partitions == 1 || Arrays.equals(partitionOfRow, 0, count - 1, partitionOfRow, 1, count);
+    Optional<LongRuns> runs(Scratch scratch) {
+        return partitions == 1 ? Optional.of(LongRuns.one(to - from)) : LongRuns.of(partitionOfRow, to - from, scratch);
     }
 }

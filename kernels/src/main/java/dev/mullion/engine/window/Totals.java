@@ -4,7 +4,9 @@ import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Summary;
+import dev.mullion.engine.function.LongRuns;
 import dev.mullion.engine.function.Totalizer;
+import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.scalar.BoundExpr;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -50,21 +52,36 @@ public final class Totals {
         return Objects.requireNonNull(results.get(call));
     }
 
-    /** Gives all rows the result of one partition, or its fault. */
-    void fill(BoundExpr call, int partition, int rows, Lane out) {
+    /** Gives the rows of whole partitions their results. */
+    static void compute(
+            BoundExpr call, Totalizer totalizer, Lane[] operands, LongRuns runs, Lane out, Scratch scratch) {
+        Summary summary = totalizer.start(runs.count());
+        totalizer.add(operands, runs, summary, scratch);
+        Totals totals = new Totals();
+        totalizer.finish(summary, totals.reserve(call, runs.count()));
+        totals.fill(call, runs, out);
+    }
+
+    /** Gives the rows of each run the result of its partition, or its fault. */
+    void fill(BoundExpr call, LongRuns runs, Lane out) {
         Lane totals = of(call);
-        Arrays.fill(out.values(), 0, rows, totals.values()[partition]);
-        Arrays.fill(out.valid(), 0, rows, totals.valid()[partition]);
-        if (call.kind() == Kind.DECIMAL) {
-            Arrays.fill(out.high(), 0, rows, totals.high()[partition]);
-        }
-        Lane.Fault fault = totals.fault(partition);
-        for (int row = 0; fault != null && row < rows; row++) {
-            out.fail(row, fault);
+        for (int run = 0; run < runs.count(); run++) {
+            int from = runs.starts()[run];
+            int to = runs.starts()[run + 1];
+            int partition = runs.partitions()[run];
+            Arrays.fill(out.values(), from, to, totals.values()[partition]);
+            Arrays.fill(out.valid(), from, to, totals.valid()[partition]);
+            if (call.kind() == Kind.DECIMAL) {
+                Arrays.fill(out.high(), from, to, totals.high()[partition]);
+            }
+            Lane.Fault fault = totals.fault(partition);
+            for (int row = from; fault != null && row < to; row++) {
+                out.fail(row, fault);
+            }
         }
     }
 
-    /** Gives each row the result of its partition, or its fault. */
+    /** The same for each row alone. */
     void spread(BoundExpr call, int[] partitions, int rows, Lane out) {
         Lane totals = of(call);
         out.gather(totals, partitions, rows, call.kind() == Kind.DECIMAL);

@@ -4,6 +4,7 @@ import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Summary;
 import dev.mullion.engine.frame.Tile;
+import dev.mullion.engine.function.LongRuns;
 import dev.mullion.engine.function.Recurrence;
 import dev.mullion.engine.function.Totalizer;
 import dev.mullion.engine.order.BoundaryMask;
@@ -252,7 +253,14 @@ public final class WindowOperator {
         @Override
         public void call(int instruction, Lane[] operands, Lane out) {
             tile.beginCall(null, null);
-            program.callAt(instruction).kernel().evaluate(tile, operands, out);
+            Call call = program.callAt(instruction);
+            Optional<Totalizer> totalizer = call.kernel().totalizer();
+            totalizer
+                    .flatMap(any -> LongRuns.of(tile))
+                    .ifPresentOrElse(
+                            runs -> Totals.compute(
+                                    call.expr(), totalizer.orElseThrow(), operands, runs, out, tile.scratch()),
+                            () -> call.kernel().evaluate(tile, operands, out));
         }
 
         @Override
@@ -285,7 +293,7 @@ public final class WindowOperator {
             Handoff<Summary> next = after.get(call.index());
             tile.beginCall(before.summaries.get(call.index()), part.then() == Part.Then.END ? null : next);
             if (call.requirement().isTotal() && !program.summarizes()) {
-                part.totals().fill(call.expr(), 0, tile.rows(), out);
+                part.totals().fill(call.expr(), LongRuns.one(tile.rows()), out);
             } else if (tile.from() < tile.to() || call.requirement().history().equals(Requirement.History.SUMMARY)) {
                 call.kernel().evaluate(tile, operands, out);
             }
@@ -331,22 +339,22 @@ public final class WindowOperator {
         public void call(int instruction, Lane[] operands, Lane out) {
             Call call = program.callAt(instruction);
             int count = arrivals.to() - arrivals.from();
+            scratch.release(Scratch.EMPTY);
             if (arrivals.totals().has(call.expr())) {
                 after.get(call.index()).give(null);
-                if (arrivals.isOnePartition()) {
-                    arrivals.totals().fill(call.expr(), arrivals.partitionOfRow()[0], count, out);
-                } else {
-                    arrivals.totals().spread(call.expr(), arrivals.partitionOfRow(), count, out);
-                }
+                arrivals.runs(scratch)
+                        .ifPresentOrElse(
+                                runs -> arrivals.totals().fill(call.expr(), runs, out),
+                                () -> arrivals.totals().spread(call.expr(), arrivals.partitionOfRow(), count, out));
                 return;
             }
-            scratch.release(Scratch.EMPTY);
             Summary summary = before.summaries.get(call.index()).take();
             if (program.summarizes()) {
                 Totalizer totalizer = call.kernel().totalizer().orElseThrow();
                 summary = summary == null ? totalizer.start(arrivals.partitions()) : summary;
-                if (arrivals.isOnePartition()) {
-                    totalizer.addAll(operands, arrivals.partitionOfRow()[0], count, summary, scratch);
+                Optional<LongRuns> runs = arrivals.runs(scratch);
+                if (runs.isPresent()) {
+                    totalizer.add(operands, runs.get(), summary, scratch);
                 } else {
                     totalizer.add(operands, arrivals.partitionOfRow(), count, summary);
                 }

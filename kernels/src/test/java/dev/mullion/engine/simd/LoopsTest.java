@@ -59,8 +59,10 @@ class LoopsTest {
                 out[1] = extent[1];
             });
             assertSameOutput("widenMagnitudes", (loops, out) -> {
-                out[0] = Long.MAX_VALUE;
-                loops.widenMagnitudes(out, a, from, to);
+                int[] extent = {Integer.MAX_VALUE, 0};
+                loops.widenMagnitudes(extent, a, from, to);
+                out[0] = extent[0];
+                out[1] = extent[1];
             });
         }
     }
@@ -80,7 +82,7 @@ class LoopsTest {
                         highs[from] = 3;
                         lows[from] = 0x1p-40;
                         loops.prefixSums(values, from, values.length, 0x1.8p24, highs, lows);
-                        loops.sumParts(values, values.length, 0x1.8p24, totals);
+                        loops.sumParts(values, from, values.length, 0x1.8p24, totals);
                         return List.of(highs, lows, totals);
                     })
                     .toList();

@@ -8,6 +8,7 @@ import dev.mullion.engine.frame.Summary;
 import dev.mullion.engine.frame.Tile;
 import dev.mullion.engine.function.Increment;
 import dev.mullion.engine.function.Kernel;
+import dev.mullion.engine.function.LongRuns;
 import dev.mullion.engine.function.Recurrence;
 import dev.mullion.engine.function.Totalizer;
 import dev.mullion.engine.runtime.Scratch;
@@ -110,17 +111,20 @@ public record AggregateKernel(Accumulator accumulator, FrameRule frame, long min
     }
 
     @Override
-    public void addAll(Lane[] operands, int partition, int rows, Summary summary, Scratch scratch) {
+    public void add(Lane[] operands, LongRuns runs, Summary summary, Scratch scratch) {
         int width = accumulator.width();
-        Accumulator specialized = accumulator.specializedFor(operands, rows);
+        Accumulator specialized = accumulator.specializedFor(operands, runs.rows());
         long[] states = scratch.longs((SHORT_SCAN + 1L) * width);
-        System.arraycopy(summary.words(), partition * width, states, 0, width);
-        for (int from = 0, count; from < rows; from += count) {
-            count = Math.min(SHORT_SCAN, rows - from);
-            specialized.scan(operands, from, count, 1, states, 0, 1 - from);
-            System.arraycopy(states, count * width, states, 0, width);
+        for (int run = 0; run < runs.count(); run++) {
+            int state = runs.partitions()[run] * width;
+            System.arraycopy(summary.words(), state, states, 0, width);
+            for (int from = runs.starts()[run], end = runs.starts()[run + 1], count; from < end; from += count) {
+                count = Math.min(SHORT_SCAN, end - from);
+                specialized.scan(operands, from, count, 1, states, 0, 1 - from);
+                System.arraycopy(states, count * width, states, 0, width);
+            }
+            System.arraycopy(states, 0, summary.words(), state, width);
         }
-        System.arraycopy(states, 0, summary.words(), partition * width, width);
     }
 
     @Override

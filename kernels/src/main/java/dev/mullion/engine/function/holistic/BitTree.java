@@ -27,18 +27,37 @@ public final class BitTree {
     }
 
     void add(int member) {
-        words[member >>> 6] |= 1L << member;
-        if (above != null) {
-            above.words[member >>> 12] |= 1L << (member >>> 6);
-            if (above.above != null) {
-                above.above.add(member >>> 12);
-            }
+        long before = words[member >>> 6];
+        words[member >>> 6] = before | 1L << member;
+        if (before == 0 && above != null) {
+            above.add(member >>> 6);
         }
     }
 
     /** Leaves the levels above as they are; a search clears the bits that it finds to be stale. */
     void remove(int member) {
         words[member >>> 6] &= ~(1L << member);
+    }
+
+    /**
+     * The member so many steps from the least one from this number on, which must exist. One step within a word takes
+     * no branch on its direction, which no processor could predict.
+     */
+    int advance(int from, int steps) {
+        long word = words[from >>> 6];
+        long onward = word & (-1L << from);
+        long backward = steps >> 31;
+        long later = onward & (onward - (steps & 1));
+        long candidates = ((word ^ onward) & backward) | (later & ~backward);
+        if (candidates != 0 && Math.abs(steps) <= 1) {
+            long bit = (Long.highestOneBit(candidates) & backward) | (candidates & ~backward);
+            return (from & -Long.SIZE) + Long.numberOfTrailingZeros(bit);
+        }
+        int member = steps < 0 ? from : ceiling(from);
+        for (int left = steps; left != 0; left -= Integer.signum(steps)) {
+            member = steps < 0 ? floor(member - 1) : ceiling(member + 1);
+        }
+        return member;
     }
 
     /** The least member from this number on, or -1. */

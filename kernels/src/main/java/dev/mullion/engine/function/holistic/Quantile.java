@@ -98,20 +98,39 @@ public record Quantile(FrameRule frame, BigDecimal fraction, boolean discrete, K
         }
         int[] picks = search.select(indices);
         int[] next = discrete ? picks : new WaveletSearch(places, kept, frames, tile).select(nextIndices);
-        long[] values = operands[0].values();
-        int[] rows = sorted.rows();
         for (int p = 0; p < tile.partitions(); p++) {
             for (int i = tile.from(p), to = tile.to(p), first = sorted.firstPlaces()[p]; i < to; i++) {
-                int pick = sizes[i] > 0 && sizes[i] >= minCount ? rows[first + picks[i]] : Picks.NONE;
-                if (pick != Picks.NONE) {
-                    out.values()[i] = interpolated(values[pick], values[rows[first + next[i]]], shares[i]);
-                }
-                out.valid()[i] = (byte) (~pick >>> 31);
-                picks[i] = pick;
+                int last = first + next[i];
+                picks[i] = sizes[i] > 0 && sizes[i] >= minCount ? first + picks[i] : SortedValues.NONE;
+                nextIndices[i] = last;
             }
         }
+        finish(picks, nextIndices, shares, sorted, tile, operands, out);
+    }
+
+    /** Gives each row the point at its share of the way between two places. It replaces the first by its row. */
+    private void finish(
+            int[] places,
+            int[] nextPlaces,
+            double[] shares,
+            SortedValues sorted,
+            Tile tile,
+            Lane[] operands,
+            Lane out) {
+        int[] rows = sorted.rows();
+        long[] values = operands[0].values();
+        long[] results = out.values();
+        byte[] valid = out.valid();
+        for (int i = tile.from(), to = tile.to(); i < to; i++) {
+            int pick = places[i] == SortedValues.NONE ? Picks.NONE : rows[places[i]];
+            if (pick != Picks.NONE) {
+                results[i] = interpolated(values[pick], values[rows[nextPlaces[i]]], shares[i]);
+            }
+            valid[i] = (byte) (~pick >>> 31);
+            places[i] = pick;
+        }
         if (discrete) {
-            Picks.copy(picks, tile, operands[1], wide, out);
+            Picks.copy(places, tile, operands[1], wide, out);
         }
     }
 
@@ -130,51 +149,38 @@ public record Quantile(FrameRule frame, BigDecimal fraction, boolean discrete, K
     }
 
     void follow(FrameChanges changes, Tile tile, Lane[] operands, SortedValues sorted, Lane out) {
-        int rows = tile.rows();
         int[] places = sorted.places(tile);
         int[] changed = changes.rows();
-        int[] picks = tile.scratch().ints(rows);
-        long[] values = operands[0].values();
+        int[] found = tile.scratch().ints(tile.rows());
+        int[] next = tile.scratch().ints(tile.rows());
+        double[] shares = tile.scratch().doubles(tile.rows());
         BitTree members = new BitTree(sorted.count() + 1, tile.scratch());
         int size = 0;
         int cursor = 0;
         int below = 0;
         Target target = new Target();
         for (int i = tile.from(), to = tile.to(); i < to; i++) {
-            for (int at = changes.start(i), end = changes.end(i); at < end; at++) {
-                int leaves = changed[at] >> 31;
-                int place = places[changed[at] ^ leaves];
+            for (int at = changes.start(i), end = changes.end(i); at != end; ) {
+                int change = changed[at++];
+                int leaves = change >> 31;
+                int place = places[change ^ leaves];
                 if (place != SortedValues.NONE) {
-                    if (leaves == 0) {
-                        members.add(place);
-                    } else {
-                        members.remove(place);
-                    }
+                    members.set(place, leaves == 0);
                     size += leaves | 1;
                     below += (leaves | 1) & ((place - cursor) >> 31);
                 }
             }
-            picks[i] = Picks.NONE;
+            found[i] = SortedValues.NONE;
             if (size > 0 && size >= minCount) {
                 target.aimAt(size);
-                if (below <= target.index) {
-                    cursor = members.ceiling(cursor);
-                }
-                for (; below < target.index; below++) {
-                    cursor = members.ceiling(cursor + 1);
-                }
-                for (; below > target.index; below--) {
-                    cursor = members.floor(cursor - 1);
-                }
-                picks[i] = sorted.rows()[cursor];
-                int next = target.beyond == 0 ? picks[i] : sorted.rows()[members.ceiling(cursor + 1)];
-                out.values()[i] = interpolated(values[picks[i]], values[next], target.beyond);
+                cursor = members.advance(cursor, target.index - below);
+                below = target.index;
+                found[i] = cursor;
+                next[i] = target.beyond == 0 ? cursor : members.ceiling(cursor + 1);
+                shares[i] = target.beyond;
             }
-            out.valid()[i] = (byte) (~picks[i] >>> 31);
         }
-        if (discrete) {
-            Picks.copy(picks, tile, operands[1], wide, out);
-        }
+        finish(found, next, shares, sorted, tile, operands, out);
     }
 
     @Override

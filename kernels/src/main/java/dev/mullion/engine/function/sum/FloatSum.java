@@ -12,7 +12,6 @@ import dev.mullion.engine.function.Increment;
 import dev.mullion.engine.function.Kernel;
 import dev.mullion.engine.function.Recurrence;
 import dev.mullion.engine.function.Totalizer;
-import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.simd.Loops;
 import dev.mullion.engine.simd.Sums;
 import java.util.Arrays;
@@ -56,8 +55,7 @@ record FloatSum(FrameRule frame, boolean mean, long minCount) implements Kernel 
         List<FrameRanges> pieces = rule.countsRows() && sums.isExact()
                 ? List.of()
                 : tile.frames(rule, operands).pieces();
-        Scratch scratch = tile.scratch();
-        Sums batch = new Sums(scratch.doubles(BATCH), scratch.doubles(BATCH), scratch.doubles(BATCH));
+        Sums batch = PrefixSums.newBatch(tile.scratch());
         double fewest = (double) Math.max(1, minCount);
         byte[] valid = out.valid();
         Arrays.fill(valid, tile.from(), tile.to(), (byte) 1);

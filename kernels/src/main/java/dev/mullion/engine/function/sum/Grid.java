@@ -16,13 +16,15 @@ record Grid(double coarse, double fine, boolean holdsAll) {
     /** Values from this size on, and those that are not finite, cannot be split. */
     static final double TOO_LARGE = Quotients.LARGEST * 0x1p-34;
 
-    /** The least magnitude other than 0, and the greatest. */
+    /** Close bounds on the magnitudes other than 0. */
     record Magnitudes(double least, double greatest) {
         /** Of values that are 0 where they are null. */
         static Magnitudes of(long[] values, int from, int to) {
-            long[] extent = {Lane.toBits(TOO_LARGE), 0};
+            int[] extent = {(int) (Lane.toBits(TOO_LARGE) >>> Integer.SIZE), 0};
             Loops.ACTIVE.widenMagnitudes(extent, values, from, to);
-            return new Magnitudes(Lane.toDouble(extent[0]), Lane.toDouble(extent[1]));
+            return new Magnitudes(
+                    Lane.toDouble((long) extent[0] << Integer.SIZE),
+                    Lane.toDouble((long) extent[1] << Integer.SIZE | 0xFFFF_FFFFL));
         }
 
         boolean canBeSplit() {

@@ -49,6 +49,11 @@ final class PrefixSums {
     /** Likewise the count of values that the parts do not add up to; absent if there are none. */
     private final long @Nullable [] leftovers;
 
+    /** A batch of copies of the totals before one row, at which a partition starts. */
+    private final Sums repeated;
+
+    private int repeatedRow = -1;
+
     /**
      * The rows from the tile's first consecutive one on are summed, once those that are null are set to 0.
      *
@@ -62,6 +67,7 @@ final class PrefixSums {
         int rows = tile.rows();
         highs = scratch.doubles(rows + 1L);
         lows = scratch.doubles(rows + 1L);
+        repeated = newBatch(scratch);
         boolean countsRows = lane.clearNulls(first, rows) == 0 && rows < ALL_ROWS.length;
         counts = countsRows ? ALL_ROWS : count(scratch.doubles(rows + 1L));
         countAtOrigin = counts[first] - (double) seedCount;
@@ -85,6 +91,11 @@ final class PrefixSums {
         } else {
             leftovers = splitWithLeftovers(values, seedLeftover, scratch.longs(rows + 1L));
         }
+    }
+
+    static Sums newBatch(Scratch scratch) {
+        return new Sums(
+                scratch.doubles(FloatSum.BATCH), scratch.doubles(FloatSum.BATCH), scratch.doubles(FloatSum.BATCH));
     }
 
     private double[] count(double[] totals) {
@@ -173,10 +184,7 @@ final class PrefixSums {
             if (!rule.startsUnbounded()) {
                 return new Sums.Differences(all, (int) (from + toEnd), all, (int) (from + toStart));
             }
-            Arrays.fill(batch.highs(), 0, rows, opening == first ? 0 : highs[opening]);
-            Arrays.fill(batch.lows(), 0, rows, opening == first ? 0 : lows[opening]);
-            Arrays.fill(batch.counts(), 0, rows, opening == first ? countAtOrigin : counts[opening]);
-            return new Sums.Differences(all, (int) (from + toEnd), batch, 0);
+            return new Sums.Differences(all, (int) (from + toEnd), repeatedTotalsBefore(opening), 0);
         }
         for (int row = from, partition = firstPartition, to; row < from + rows; row = to, partition++) {
             int start = Math.max(first, starts[partition]);
@@ -191,6 +199,16 @@ final class PrefixSums {
             }
         }
         return new Sums.Differences(batch, 0, ZEROS, 0);
+    }
+
+    private Sums repeatedTotalsBefore(int opening) {
+        if (opening != repeatedRow) {
+            repeatedRow = opening;
+            Arrays.fill(repeated.highs(), 0, FloatSum.BATCH, opening == first ? 0 : highs[opening]);
+            Arrays.fill(repeated.lows(), 0, FloatSum.BATCH, opening == first ? 0 : lows[opening]);
+            Arrays.fill(repeated.counts(), 0, FloatSum.BATCH, opening == first ? countAtOrigin : counts[opening]);
+        }
+        return repeated;
     }
 
     private void gatherPrefixes(int endShift, int start, int end, int from, int to, int base, Sums batch) {

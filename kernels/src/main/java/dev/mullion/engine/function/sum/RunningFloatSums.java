@@ -2,6 +2,7 @@ package dev.mullion.engine.function.sum;
 
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.frame.Summary;
+import dev.mullion.engine.function.LongRuns;
 import dev.mullion.engine.function.Recurrence;
 import dev.mullion.engine.function.Totalizer;
 import dev.mullion.engine.runtime.Scratch;
@@ -38,7 +39,7 @@ record RunningFloatSums(boolean mean, long minCount) implements Recurrence, Tota
         Grid grid = null;
         if (summary.partitions() <= rows / FEWEST_ROWS_TO_SPLIT) {
             operands[0].clearNulls(0, rows);
-            grid = gridOf(values, rows);
+            grid = gridOf(values, 0, rows);
         }
         if (grid == null) {
             for (int i = 0; i < rows; i++) {
@@ -46,7 +47,7 @@ record RunningFloatSums(boolean mean, long minCount) implements Recurrence, Tota
             }
             return;
         }
-        values = withoutSmall(values, rows, grid, row -> partitions[row], summary);
+        values = withoutSmall(values, 0, rows, grid, row -> partitions[row], summary);
         double[] parts = sumParts(values, partitions, rows, grid.coarse(), summary.partitions());
         int[] counts = new int[summary.partitions()];
         if (needsCounts(summary)) {
@@ -73,23 +74,26 @@ record RunningFloatSums(boolean mean, long minCount) implements Recurrence, Tota
     }
 
     /** A grid for these values, if they can be split. Nulls must be 0. */
-    private static @Nullable Grid gridOf(long[] values, int rows) {
-        Grid.Magnitudes magnitudes = Grid.Magnitudes.of(values, 0, rows);
-        return magnitudes.canBeSplit() ? Grid.of(magnitudes, rows, 0) : null;
+    private static @Nullable Grid gridOf(long[] values, int from, int to) {
+        Grid.Magnitudes magnitudes = Grid.Magnitudes.of(values, from, to);
+        return magnitudes.canBeSplit() ? Grid.of(magnitudes, to - from, 0) : null;
     }
 
-    /** Adds the values that may be finer than the grid one by one, uncounted, and returns the others with 0 for those. */
+    /**
+     * Adds the values that may be finer than the grid one by one, uncounted. If there can be any, it returns a copy of
+     * the range with 0 for them, and else the array itself.
+     */
     private static long[] withoutSmall(
-            long[] values, int rows, Grid grid, IntUnaryOperator partitionOf, Summary summary) {
+            long[] values, int from, int to, Grid grid, IntUnaryOperator partitionOf, Summary summary) {
         if (grid.holdsAll()) {
             return values;
         }
-        long[] others = Arrays.copyOf(values, rows);
+        long[] others = Arrays.copyOfRange(values, from, to);
         long least = Lane.toBits(grid.fine());
-        for (int row = 0; row < rows; row++) {
+        for (int row = from; row < to; row++) {
             if ((values[row] & Long.MAX_VALUE) < least && values[row] != 0) {
                 addParts(Lane.toDouble(values[row]), 0, 0, partitionOf.applyAsInt(row), summary);
-                others[row] = 0;
+                others[row - from] = 0;
             }
         }
         return others;
@@ -116,19 +120,26 @@ record RunningFloatSums(boolean mean, long minCount) implements Recurrence, Tota
     }
 
     @Override
-    public void addAll(Lane[] operands, int partition, int rows, Summary summary, Scratch scratch) {
+    public void add(Lane[] operands, LongRuns runs, Summary summary, Scratch scratch) {
         long[] values = operands[0].values();
-        int count = rows - operands[0].clearNulls(0, rows);
-        Grid grid = gridOf(values, rows);
-        if (grid == null) {
-            for (int i = 0; i < rows; i++) {
-                add(values[i], operands[0].valid()[i], partition, summary.words(), summary);
-            }
-            return;
-        }
         double[] parts = scratch.doubles(2);
-        Loops.ACTIVE.sumParts(withoutSmall(values, rows, grid, row -> partition, summary), rows, grid.coarse(), parts);
-        addParts(parts[0], parts[1], count, partition, summary);
+        for (int run = 0; run < runs.count(); run++) {
+            int from = runs.starts()[run];
+            int to = runs.starts()[run + 1];
+            int partition = runs.partitions()[run];
+            int count = to - from - operands[0].clearNulls(from, to);
+            Grid grid = gridOf(values, from, to);
+            if (grid == null) {
+                for (int i = from; i < to; i++) {
+                    add(values[i], operands[0].valid()[i], partition, summary.words(), summary);
+                }
+                continue;
+            }
+            long[] large = withoutSmall(values, from, to, grid, row -> partition, summary);
+            int first = large == values ? from : 0;
+            Loops.ACTIVE.sumParts(large, first, first + to - from, grid.coarse(), parts);
+            addParts(parts[0], parts[1], count, partition, summary);
+        }
     }
 
     @Override
