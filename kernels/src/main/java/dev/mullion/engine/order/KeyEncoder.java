@@ -2,6 +2,7 @@ package dev.mullion.engine.order;
 
 import dev.mullion.engine.column.Column;
 import dev.mullion.engine.column.dictionary.DistinctValues;
+import dev.mullion.engine.column.lane.Bytes;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.lane.LaneReader;
 import dev.mullion.engine.column.type.Kind;
@@ -70,7 +71,7 @@ public final class KeyEncoder implements AutoCloseable {
         Extent extent = Extent.find(column.rows(), context, (from, count, scratch) -> {
             Lane lane = Lane.borrow(scratch, count);
             codes.read(from, count, lane, 0);
-            return Extent.of(lane.values(), dropNulls(lane, count));
+            return extentOfValues(lane, count);
         });
         if (nullsFirst ? extent.min() != Long.MIN_VALUE : extent.max() != Long.MAX_VALUE) {
             return List.of(withNullsAs(nullsFirst ? extent.min() - 1 : extent.max() + 1, codes));
@@ -85,24 +86,20 @@ public final class KeyEncoder implements AutoCloseable {
         return List.of(isLate, withNullsAs(0, codes));
     }
 
-    private static int dropNulls(Lane lane, int count) {
-        long[] values = lane.values();
-        byte[] valid = lane.valid();
-        int kept = 0;
-        for (int i = 0; i < count; i++) {
-            values[kept] = values[i];
-            kept += valid[i];
+    private static Extent extentOfValues(Lane lane, int count) {
+        int firstValid = Bytes.indexOf(lane.valid(), 0, count, (byte) 1);
+        if (firstValid == count) {
+            return Extent.NONE;
         }
-        return kept;
+        lane.fillNulls(0, count, lane.values()[firstValid]);
+        return Extent.of(lane.values(), count);
     }
 
     private static NormalizedKey withNullsAs(long nullWord, LaneReader codes) {
         return (from, count, into, scratch) -> {
-            byte[] valid = scratch.bytes(count);
-            codes.read(from, count, Lane.over(into, valid), 0);
-            for (int i = 0; i < count; i++) {
-                into[i] = ((into[i] ^ nullWord) & -valid[i]) ^ nullWord;
-            }
+            Lane lane = Lane.over(into, scratch.bytes(count));
+            codes.read(from, count, lane, 0);
+            lane.fillNulls(0, count, nullWord);
         };
     }
 

@@ -43,9 +43,28 @@ public final class RunSorter {
         return runs < count;
     }
 
+    /** Orders rows that are all tied by their numbers, each of which some row has, and gives each run the mark. */
+    void group(long[] numbers, int distinct, byte mark) {
+        runs = distinct;
+        Arrays.fill(runStarts, 0, runs + 1, 0);
+        for (int i = 0; i < count; i++) {
+            runStarts[(int) numbers[i]]++;
+        }
+        for (int run = 1; run < runs; run++) {
+            marks[runStarts[run - 1]] = mark;
+            runStarts[run] += runStarts[run - 1];
+        }
+        runStarts[runs] = count;
+        for (int i = count - 1; i >= 0; i--) {
+            order[--runStarts[(int) numbers[i]]] = i;
+        }
+    }
+
     /** Orders tied rows by their words, and gives the mark to each row at which only this word changes. */
     public void refine(long[] words, byte mark) {
-        finish(words);
+        if (!sortRuns(words)) {
+            gatherKeys(words);
+        }
         for (int i = 1; i < count; i++) {
             long difference = keys[i] ^ keys[i - 1];
             int changes = (int) ((difference | -difference) >> 63);
@@ -68,18 +87,29 @@ public final class RunSorter {
 
     /** Orders tied rows by the last word, where nobody asks which rows it leaves tied. */
     public void finish(long[] words) {
+        sortRuns(words);
+    }
+
+    /** Returns whether that has left the sorted rows' words in {@link #keys}. */
+    private boolean sortRuns(long[] words) {
         listRuns();
         if (runs == 1) {
             sort.sortInto(words, count, keys, order);
         } else if (runs > count / RadixSort.FEW && runs < count / 2) {
             sortAllAndRegroup(words);
+            return false;
         } else {
-            for (int i = 0; i < count; i++) {
-                keys[i] = words[order[i]];
-            }
+            gatherKeys(words);
             for (int run = 0; run < runs; run++) {
                 sort.sort(keys, order, runStarts[run], runStarts[run + 1]);
             }
+        }
+        return true;
+    }
+
+    private void gatherKeys(long[] words) {
+        for (int i = 0; i < count; i++) {
+            keys[i] = words[order[i]];
         }
     }
 
@@ -100,9 +130,6 @@ public final class RunSorter {
         System.arraycopy(runStarts, 0, cursors, 0, runs);
         for (int i = 0; i < count; i++) {
             order[cursors[runOfRow[rows[i]]]++] = rows[i];
-        }
-        for (int i = 0; i < count; i++) {
-            keys[i] = words[order[i]];
         }
         scratch.release(mark);
     }

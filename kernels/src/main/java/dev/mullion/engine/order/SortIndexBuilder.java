@@ -172,11 +172,7 @@ public final class SortIndexBuilder {
             keys.get(k).read(from, count, words, scratch);
             scratch.release(mark);
             if (k < partitionWords) {
-                if (count <= KeyNumbers.MOST_WORDS) {
-                    new KeyNumbers(count, scratch).renumber(words, count);
-                    scratch.release(mark);
-                }
-                sorter.refine(words, BoundaryMask.BOTH);
+                splitPartitions(sorter, words, count, k == 0, scratch);
             } else if (marksPeers || k < keys.size() - 1) {
                 sorter.refine(words, BoundaryMask.PEERS);
             } else {
@@ -184,6 +180,20 @@ public final class SortIndexBuilder {
             }
         }
         return sorter;
+    }
+
+    private static void splitPartitions(RunSorter sorter, long[] words, int count, boolean isFirst, Scratch scratch) {
+        if (count <= KeyNumbers.MOST_WORDS) {
+            Scratch.Mark mark = scratch.mark();
+            KeyNumbers numbers = new KeyNumbers(count, scratch);
+            numbers.renumber(words, count);
+            scratch.release(mark);
+            if (isFirst) {
+                sorter.group(words, numbers.count(), BoundaryMask.BOTH);
+                return;
+            }
+        }
+        sorter.refine(words, BoundaryMask.BOTH);
     }
 
     private Buckets bucketsWithRows(RadixPartitioning partitioning) {

@@ -49,7 +49,9 @@ final class Splitters {
         }
         int cell = cellOf(key);
         int low = cutsBeforeCell[cell];
-        int high = cutsBeforeCell[cell + 1];
+        // A cell's first cut is passed without a branch. Halves cannot overflow, and leave a near tie to the search.
+        low += (int) (((cuts[low] >> 1) - (key >> 1)) >>> 63);
+        int high = cuts[low] > key ? low : cutsBeforeCell[cell + 1];
         while (low < high) {
             int middle = (low + high) >>> 1;
             if (cuts[middle] <= key) {

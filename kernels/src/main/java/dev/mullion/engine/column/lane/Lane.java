@@ -76,12 +76,17 @@ public final class Lane {
 
     /** Sets the values of the null rows in a range to 0, and returns how many they are. */
     public int clearNulls(int from, int to) {
+        return fillNulls(from, to, 0);
+    }
+
+    /** The same with another value. */
+    public int fillNulls(int from, int to, long value) {
         int count = 0;
         for (int first = from; first < to; first += Math.min(Long.SIZE, to - first)) {
             long nulls = Bitmaps.unset(valid, first, Math.min(Long.SIZE, to - first));
             count += Long.bitCount(nulls);
             for (; nulls != 0; nulls &= nulls - 1) {
-                values[first + Long.numberOfTrailingZeros(nulls)] = 0;
+                values[first + Long.numberOfTrailingZeros(nulls)] = value;
             }
         }
         return count;
