@@ -1,5 +1,6 @@
 package dev.mullion.benchmarks;
 
+import dev.mullion.engine.simd.KeyRange;
 import dev.mullion.engine.simd.Loops;
 import dev.mullion.engine.simd.Sums;
 import java.util.Random;
@@ -72,6 +73,11 @@ public class LoopsBenchmark {
         for (int word = 0; word < ROWS / Long.SIZE; word++) {
             out[word] = Loops.ACTIVE.lowestBits(a, word * Long.SIZE);
         }
+    }
+
+    @Benchmark
+    public void outside() {
+        Loops.ACTIVE.outside(new KeyRange(-1, true, 0, Long.MAX_VALUE), a, ROWS / Long.SIZE, out);
     }
 
     @Benchmark

@@ -28,7 +28,18 @@ class BufferKernelsPropertyTest {
     void conditions(@ForAll("seeds") long seed) {
         Scenarios random = new Scenarios(seed);
         Map<String, String> types = Map.of(
-                "x", random.pick("int32", "uint32", "int64", "float64", "decimal128(9, 2)", "decimal128(25, 6)"),
+                "x",
+                        random.pick(
+                                "int8",
+                                "uint16",
+                                "int32",
+                                "uint32",
+                                "int64",
+                                "int64",
+                                "float32",
+                                "float64",
+                                "decimal128(9, 2)",
+                                "decimal128(25, 6)"),
                 "y", "float64",
                 "t", random.pick("date32", "timestamp[us]"),
                 "c", random.pick("utf8", "utf8", "large_utf8", "utf8_view", "dictionary<utf8>"));
@@ -54,7 +65,19 @@ class BufferKernelsPropertyTest {
         assertAsInLanes(
                 random,
                 table,
-                tree(random, 3, leaf, "(# + #)", "(# - #)", "(# * #)", "(# / #)", "abs(#)", "floor(#)", "ceil(#)"));
+                tree(
+                        random,
+                        3,
+                        leaf,
+                        "(# + #)",
+                        "(# - #)",
+                        "(# * #)",
+                        "(# / #)",
+                        "abs(#)",
+                        "floor(#)",
+                        "ceil(#)",
+                        "(sign(#) * 1e0)",
+                        "(CASE WHEN y > 0 THEN # ELSE # END)"));
     }
 
     @Property(seed = "3", tries = 200)
@@ -64,11 +87,17 @@ class BufferKernelsPropertyTest {
         String expression = tree(
                         random,
                         2,
-                        () -> random.pick("x", "y", "3"),
+                        () -> random.pick(
+                                "x",
+                                "y",
+                                "3",
+                                "lag(x, " + random.pick(1, 70) + ") OVER (ORDER BY id)",
+                                "min(x) OVER ()"),
                         "(# + #)",
                         "(# - #)",
                         "(# * #)",
                         "abs(#)",
+                        "(CASE WHEN x < 1 OR f THEN # ELSE # END)",
                         "nullif(#, 1)")
                 + random.pick("", "", " / x", "::double");
         if (catchThrowable(() -> table.sql("SELECT CASE WHEN id >= 0 THEN " + expression + " END AS r"))
@@ -115,6 +144,7 @@ class BufferKernelsPropertyTest {
                         "c LIKE '%" + text.substring(cut) + "'",
                         "c NOT LIKE '" + text.substring(0, cut) + "%" + text.substring(cut) + "'",
                         random.pick("a", "c", "x") + random.pick(" IS NULL", " IS NOT NULL"),
+                        random.pick("isnan", "isinf", "isfinite") + "(y)",
                         random.pick("b", "f"))
                 + ")";
     }

@@ -18,7 +18,6 @@ import dev.mullion.engine.window.WindowProgram;
 import dev.mullion.engine.window.WindowState;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
 
@@ -56,9 +55,9 @@ final class ArrivalOrder {
                     .map(summary -> driver.totals(
                             summary, new InPlace(feeds.of(summary.inputs()), List.of(), slotTable, row -> row)))
                     .orElseGet(Totals::new);
-            Optional<Runnable> withoutLanes =
-                    grouping.groups() == 1 ? BufferPass.of(stage, slotTable, totals, context) : Optional.empty();
-            withoutLanes.ifPresentOrElse(Runnable::run, () -> driver.compute(stage, totals, feeds, slotTable));
+            if (grouping.groups() > 1 || !BufferPass.tryToRun(stage.assignments(), slotTable, totals, context)) {
+                driver.compute(stage, totals, feeds, slotTable);
+            }
         }
     }
 

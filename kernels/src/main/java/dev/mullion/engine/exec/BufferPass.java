@@ -9,7 +9,6 @@ import dev.mullion.engine.column.buffer.ValueKernel;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.layout.Layout;
 import dev.mullion.engine.function.WindowOperation;
-import dev.mullion.engine.plan.Stage;
 import dev.mullion.engine.plan.Stage.Assignment;
 import dev.mullion.engine.runtime.Context;
 import dev.mullion.engine.scalar.BoundExpr;
@@ -34,50 +33,57 @@ final class BufferPass {
 
     private final SlotTable slotTable;
     private final Totals totals;
-    private final boolean takesLongs;
     private int parts;
 
-    private BufferPass(SlotTable slotTable, Totals totals, boolean takesLongs) {
+    private BufferPass(SlotTable slotTable, Totals totals) {
         this.totals = totals;
-        this.takesLongs = takesLongs;
         this.slotTable = slotTable;
     }
 
-    /** The work that fills all of a stage's slots, if it can be done this way. */
-    static Optional<Runnable> of(Stage stage, SlotTable slotTable, Totals totals, Context context) {
-        List<Runnable> each = stage.assignments().stream()
-                .flatMap(assignment -> new BufferPass(slotTable, totals, false).work(assignment, context).stream())
-                .toList();
-        return each.size() == stage.assignments().size()
-                ? Optional.of(() -> each.forEach(Runnable::run))
-                : Optional.empty();
+    /** Fills all its slots and returns true, or none if a {@link LongFunction} overflows. */
+    @FunctionalInterface
+    interface Work {
+        boolean tryToRun();
     }
 
-    /** Fills an assignment's slot, unless it cannot be done this way or a {@link LongFunction} overflows. */
-    static boolean tryToRun(Assignment assignment, SlotTable slotTable, Context context) {
-        Optional<Runnable> work = new BufferPass(slotTable, new Totals(), true).work(assignment, context);
+    /** The work for some assignments, if all can be done this way. */
+    static Optional<Work> of(List<Assignment> assignments, SlotTable slotTable, Totals totals, Context context) {
+        List<Supplier<Column>> columns = assignments.stream()
+                .flatMap(assignment -> new BufferPass(slotTable, totals).column(assignment, context).stream())
+                .toList();
+        return columns.size() < assignments.size()
+                ? Optional.empty()
+                : Optional.of(() -> fill(assignments, columns, slotTable));
+    }
+
+    static boolean tryToRun(List<Assignment> assignments, SlotTable slotTable, Totals totals, Context context) {
+        return of(assignments, slotTable, totals, context).map(Work::tryToRun).orElse(false);
+    }
+
+    private static boolean fill(List<Assignment> assignments, List<Supplier<Column>> columns, SlotTable slotTable) {
         try {
-            work.ifPresent(Runnable::run);
-            return work.isPresent();
+            for (int i = 0; i < columns.size(); i++) {
+                slotTable.put(assignments.get(i).slot(), columns.get(i).get());
+            }
+            return true;
         } catch (ArithmeticException overflow) {
+            assignments.forEach(assignment -> slotTable.drop(assignment.slot()));
             return false;
         }
     }
 
-    private Optional<Runnable> work(Assignment assignment, Context context) {
+    private Optional<Supplier<Column>> column(Assignment assignment, Context context) {
         BufferKernel kernel = bind(assignment.expr());
         ValueKernel values = kernel instanceof BufferKernel.Constant constant && totals.has(assignment.expr())
                 ? ValueKernel.repeating(constant.value())
                 : kernel == null ? null : ValueKernel.of(kernel);
-        Supplier<Column> column;
         if (values != null) {
-            column = () -> BufferColumns.values(values, assignment.expr().type(), slotTable.batches(), context);
-        } else if (kernel instanceof Condition condition) {
-            column = () -> BufferColumns.booleans(condition, slotTable.batches(), context);
-        } else {
-            return Optional.empty();
+            return Optional.of(
+                    () -> BufferColumns.values(values, assignment.expr().type(), slotTable.batches(), context));
         }
-        return Optional.of(() -> slotTable.put(assignment.slot(), column.get()));
+        return kernel instanceof Condition condition
+                ? Optional.of(() -> BufferColumns.booleans(condition, slotTable.batches(), context))
+                : Optional.empty();
     }
 
     private @Nullable BufferKernel bind(BoundExpr expr) {
@@ -97,9 +103,7 @@ final class BufferPass {
                     : null;
         } else if (operation instanceof WindowOperation.Evaluate call) {
             return shifted(expr.operands(), call.kernel().shift());
-        } else if (!(operation instanceof Operation.Elementwise function)
-                || function.onBuffers() == null
-                || (!takesLongs && function.onBuffers() instanceof LongFunction)) {
+        } else if (!(operation instanceof Operation.Elementwise function) || function.onBuffers() == null) {
             return null;
         } else {
             List<BufferKernel> operands = new ArrayList<>();

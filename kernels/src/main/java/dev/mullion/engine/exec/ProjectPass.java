@@ -10,6 +10,7 @@ import dev.mullion.engine.runtime.Workers;
 import dev.mullion.engine.scalar.Operation;
 import dev.mullion.engine.window.Evaluator;
 import dev.mullion.engine.window.Program;
+import dev.mullion.engine.window.Totals;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -26,7 +27,7 @@ final class ProjectPass {
                         .toList();
                 slotTable.putWithDictionary(
                         assignment.slot(), whole.kernel().apply(operands, slotTable.batches(), context));
-            } else if (!BufferPass.tryToRun(assignment, slotTable, context)) {
+            } else if (!BufferPass.tryToRun(List.of(assignment), slotTable, new Totals(), context)) {
                 inLanes.add(assignment);
             }
         }

@@ -19,8 +19,7 @@ final class WindowRun implements Driver.Input {
     private final EncodedKeys keys;
     private final Context context;
     private Optional<Grouping> grouping = Optional.empty();
-
-    private Optional<Runnable> bufferPass = Optional.empty();
+    private Optional<BufferPass.Work> bufferPass = Optional.empty();
 
     private WindowRun(
             Stage.Windowed stage, SortIndexes sortIndexes, EncodedKeys keys, SlotTable slotTable, Context context) {
@@ -34,23 +33,41 @@ final class WindowRun implements Driver.Input {
     static void run(Stage.Windowed given, SortIndexes sortIndexes, SlotTable slotTable, Context context) {
         Stage.Windowed stage =
                 sortIndexes.has(given.window()) ? given : Unordered.of(given).orElse(given);
+        Optional<SlotTable> filled = GuidedCalls.inOnePass(stage, slotTable, context, (guided, all) -> {
+            ArrivalOrder.run(guided, all, slotTable, context);
+            return slotTable;
+        });
+        if (filled.isPresent()) {
+            return;
+        }
         try (EncodedKeys keys = new EncodedKeys(stage.window(), slotTable, context)) {
             WindowRun input = new WindowRun(stage, sortIndexes, keys, slotTable, context);
             switch (Driver.choose(stage, input)) {
-                case BUFFERS -> input.bufferPass.orElseThrow().run();
-                case ARRIVAL_ORDER -> ArrivalOrder.run(stage, input.grouping.orElseThrow(), slotTable, context);
-                case SORTED_TILES -> {
-                    SortIndex sortIndex = sortIndexes.of(stage.window(), keys);
-                    keys.close(); // Its memory can serve the results.
-                    SortedTiles.run(stage, sortIndex, slotTable, context);
+                case BUFFERS -> {
+                    if (!input.bufferPass.orElseThrow().tryToRun()) {
+                        input.runInTiles();
+                    }
                 }
+                case ARRIVAL_ORDER -> ArrivalOrder.run(stage, input.grouping.orElseThrow(), slotTable, context);
+                case SORTED_TILES -> input.runInTiles();
             }
         }
+    }
+
+    private void runInTiles() {
+        SortIndex sortIndex = sortIndexes.of(stage.window(), keys);
+        keys.close(); // Its memory can serve the results.
+        SortedTiles.run(stage, sortIndex, slotTable, context);
     }
 
     /** Finds one result for each partition, of calls that have no more. The groups are the caller's to close. */
     static Groups summarize(Stage.Windowed given, SlotTable slotTable, Context context) {
         Stage.Windowed stage = Unordered.of(given).orElse(given);
+        Optional<Groups> one = GuidedCalls.inOnePass(
+                stage, slotTable, context, (guided, all) -> ArrivalOrder.summarize(guided, all, slotTable, context));
+        if (one.isPresent()) {
+            return one.get();
+        }
         try (SortIndexes own = new SortIndexes(List.of(stage), Map.of());
                 EncodedKeys keys = new EncodedKeys(stage.window(), slotTable, context)) {
             WindowRun input = new WindowRun(stage, own, keys, slotTable, context);
@@ -75,7 +92,7 @@ final class WindowRun implements Driver.Input {
 
     @Override
     public boolean hasBufferKernels() {
-        bufferPass = BufferPass.of(stage, slotTable, new Totals(), context);
+        bufferPass = BufferPass.of(stage.assignments(), slotTable, new Totals(), context);
         return bufferPass.isPresent();
     }
 

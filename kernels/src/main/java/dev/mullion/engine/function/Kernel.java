@@ -7,6 +7,7 @@ import dev.mullion.engine.frame.Tile;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Supplier;
 
 /**
  * The loops of a window function. Workers share it, so it keeps no state; as a record, equal calls are computed once.
@@ -59,6 +60,16 @@ public interface Kernel {
      * sort key as one more operand.
      */
     default Optional<Kernel> unordered(WindowKeys.Sort sort) {
+        return Optional.empty();
+    }
+
+    /**
+     * A total with the same results, if there is one, for rows that are all one partition. It serves only as its {@link
+     * #totalizer}, which may throw {@link MisleadingSample}.
+     *
+     * @param sample draws some values of the first operand
+     */
+    default Optional<Kernel> guidedBy(Supplier<long[]> sample) {
         return Optional.empty();
     }
 }

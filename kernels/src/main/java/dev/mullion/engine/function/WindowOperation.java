@@ -5,7 +5,11 @@ import dev.mullion.engine.scalar.Operation;
 /** The operations that window functions add to the element-wise ones. Kernels see only values of a fixed kind. */
 public sealed interface WindowOperation extends Operation {
     /** Runs a kernel on the operands, in the order of a window. */
-    record Evaluate(String function, Kernel kernel, WindowKeys window) implements WindowOperation {}
+    record Evaluate(String function, Kernel kernel, WindowKeys window) implements WindowOperation {
+        public Evaluate with(Kernel twin) {
+            return new Evaluate(function, twin, window);
+        }
+    }
 
     /** Stands for each value of its operand by an int64, null where the value is. */
     enum View implements WindowOperation {

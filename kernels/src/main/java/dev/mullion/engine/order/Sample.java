@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.SplittableRandom;
 
 /** Rows drawn evenly, with jitter, from a table. They guide how work is cut up and never change a result. */
-final class Sample {
+public final class Sample {
     private static final int ROWS_PER_DRAW = 1024;
     private static final int FEWEST = 256;
     private static final int MOST = 32_768;
@@ -16,7 +16,7 @@ final class Sample {
     private final Context context;
     private final Map<NormalizedKey, long[]> drawn = new HashMap<>();
 
-    Sample(int tableRows, Context context) {
+    public Sample(int tableRows, Context context) {
         this.context = context;
         rows = new int[Math.min(tableRows, Math.max(FEWEST, Math.min(MOST, tableRows / ROWS_PER_DRAW)))];
         SplittableRandom random = new SplittableRandom(tableRows);
@@ -25,8 +25,12 @@ final class Sample {
         }
     }
 
-    int size() {
+    public int size() {
         return rows.length;
+    }
+
+    public int row(int draw) {
+        return rows[draw];
     }
 
     /** The key's words on the sampled rows. */

@@ -73,8 +73,18 @@ public enum Driver {
                         || (takesRecurrences && kernel.recurrence().isPresent()));
     }
 
+    /** Whether a sample would let all rows, as one partition, run on arrival. */
+    public static boolean needsOnlyASample(Stage.Windowed stage) {
+        return stage.window().slots().isEmpty()
+                && !canRunOnArrival(stage)
+                && stage.calls().stream()
+                        .map(WindowOperation.Evaluate::kernel)
+                        .allMatch(kernel -> kernel.totalizer().isPresent()
+                                || kernel.guidedBy(() -> new long[0]).isPresent());
+    }
+
     /** Whether workers would wait for each other in one pass, while each could have partitions of its own. */
-    private static boolean takesTurnsAtTotals(Stage.Windowed stage) {
+    static boolean takesTurnsAtTotals(Stage.Windowed stage) {
         return !stage.window().partition().isEmpty()
                 && stage.calls().stream()
                         .flatMap(call -> call.kernel().totalizer().stream())

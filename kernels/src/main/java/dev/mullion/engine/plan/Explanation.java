@@ -174,14 +174,18 @@ public final class Explanation {
                     .append("\n  driver: one pass, sorting nothing");
         } else if (window.slots().isEmpty()) {
             text.append("all rows, in input order\n  driver: ")
-                    .append(Driver.onlyShifts(stage) ? "buffer to buffer, for + - * / on float64; else " : "")
+                    .append(Driver.onlyShifts(stage) ? "buffer to buffer, for simple arithmetic; else " : "")
+                    .append(
+                            Driver.needsOnlyASample(stage)
+                                    ? "one pass after a sample, if the rows are many; else "
+                                    : "")
                     .append("sorted tiles of the rows where they lie, sorting nothing");
         } else {
             boolean reused = current.containsKey(window);
             int number = current.computeIfAbsent(window, key -> ++sortIndexes);
             text.append(keys(given.window())).append("\n  driver: ");
             if (Driver.onlyShifts(stage)) {
-                text.append("buffer to buffer, for + - * / on float64 if the rows arrive in order; else ");
+                text.append("buffer to buffer, for simple arithmetic if the rows arrive in order; else ");
             }
             if (Driver.canRunOnArrival(stage)) {
                 text.append("one pass, sorting nothing, if ")
@@ -191,7 +195,8 @@ public final class Explanation {
                                         : stage.needsPeers()
                                                 ? "the rows arrive in order, without ties, and "
                                                 : "the rows arrive in order and ")
-                        .append("the partition keys have a narrow range or few values; else ");
+                        .append("the partition keys have a narrow range or few values")
+                        .append(Driver.takesTurnsAtTotals(stage) ? " and are not in order; else " : "; else ");
             }
             text.append("sorted tiles, which ")
                     .append(reused ? "reuse" : "build")

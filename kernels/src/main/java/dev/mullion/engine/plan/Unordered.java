@@ -4,24 +4,16 @@ import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.function.Kernel;
 import dev.mullion.engine.function.WindowKeys;
-import dev.mullion.engine.function.WindowOperation.Evaluate;
 import dev.mullion.engine.order.KeyEncoder;
 import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Operation;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Frees a stage of its sort, where every call has an {@linkplain Kernel#unordered unordered} twin. */
 public final class Unordered {
-    private final WindowKeys.Sort sort;
-    private final Map<BoundExpr, BoundExpr> done = new HashMap<>();
-
-    private Unordered(WindowKeys.Sort sort) {
-        this.sort = sort;
-    }
+    private Unordered() {}
 
     /** A stage with the same results whose window has partition keys alone, if there is one. */
     public static Optional<Stage.Windowed> of(Stage.Windowed stage) {
@@ -39,28 +31,14 @@ public final class Unordered {
                 .anyMatch(call -> call.kernel().unordered(sort).isEmpty())) {
             return Optional.empty();
         }
-        Unordered rewriter = new Unordered(sort);
         return Optional.of(new Stage.Windowed(
                 new WindowOrder(stage.window().partition(), List.of()),
-                stage.assignments().stream()
-                        .map(each -> new Stage.Assignment(each.slot(), rewriter.rewrite(each.expr())))
-                        .toList()));
-    }
-
-    private BoundExpr rewrite(BoundExpr expr) {
-        BoundExpr result = done.get(expr);
-        if (result == null) {
-            List<BoundExpr> operands = new ArrayList<>();
-            expr.operands().forEach(operand -> operands.add(rewrite(operand)));
-            Operation operation = expr.operation();
-            if (operation instanceof Evaluate call) {
-                operands.add(sort.key());
-                operation = new Evaluate(
-                        call.function(), call.kernel().unordered(sort).orElseThrow(), call.window());
-            }
-            result = new BoundExpr(operation, operands, expr.type());
-            done.put(expr, result);
-        }
-        return result;
+                CallRewriter.rewrite(
+                        stage.assignments(),
+                        (call, expr) -> new BoundExpr(
+                                call.with(call.kernel().unordered(sort).orElseThrow()),
+                                Stream.concat(expr.operands().stream(), Stream.of(column))
+                                        .toList(),
+                                expr.type()))));
     }
 }

@@ -22,6 +22,9 @@ public interface Loops {
     /** The lowest bit of each of 64 values, with that of the first value lowest. */
     long lowestBits(long[] values, int from);
 
+    /** For each 64 values, a word with the bits of those whose keys are outside the range. */
+    void outside(KeyRange range, long[] values, int words, long[] bits);
+
     /** Lowers {@code extent[0]} to the least of some ints, and raises {@code extent[1]} to the greatest. */
     void widen(int[] extent, int[] values, int from, int to);
 

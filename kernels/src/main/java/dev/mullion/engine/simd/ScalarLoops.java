@@ -51,6 +51,17 @@ class ScalarLoops implements Loops {
     }
 
     @Override
+    public void outside(KeyRange range, long[] values, int words, long[] bits) {
+        for (int word = 0; word < words; word++) {
+            long found = 0;
+            for (int i = word * Long.SIZE, end = i + Long.SIZE; i < end; i++) {
+                found = 2 * found + range.isOutside(values[i]);
+            }
+            bits[word] = Long.reverse(found);
+        }
+    }
+
+    @Override
     public void widen(int[] extent, int[] values, int from, int to) {
         int min = extent[0];
         int max = extent[1];

@@ -3,6 +3,7 @@ package dev.mullion.engine.simd;
 import static jdk.incubator.vector.DoubleVector.fromArray;
 import static jdk.incubator.vector.VectorOperators.GT;
 import static jdk.incubator.vector.VectorOperators.LSHL;
+import static jdk.incubator.vector.VectorOperators.LSHR;
 
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -121,6 +122,30 @@ final class VectorLoops extends ScalarLoops {
                     .lanewise(LSHL, LongVector.fromArray(LONGS, PLACES, i)));
         }
         return bits.reduceLanes(VectorOperators.OR);
+    }
+
+    @Override
+    public void outside(KeyRange range, long[] values, int words, long[] bits) {
+        NotInlined.run(() -> {
+            long mask = range.mask();
+            long turnsBelow = range.ofDoubles() ? 0 : Long.MIN_VALUE;
+            long least = range.least();
+            LongVector span = LongVector.broadcast(LONGS, range.span());
+            LongVector sign = LongVector.broadcast(LONGS, Long.MIN_VALUE);
+            for (int word = 0; word < words; word++) {
+                LongVector found = LongVector.zero(LONGS);
+                for (int i = 0; i < Long.SIZE; i += STEP) {
+                    LongVector next = LongVector.fromArray(LONGS, values, word * Long.SIZE + i)
+                            .and(mask);
+                    LongVector distance =
+                            next.blend(sign.sub(next), next.lt(turnsBelow)).sub(least);
+                    found = found.or(distance.or(span.sub(distance))
+                            .lanewise(LSHR, 63)
+                            .lanewise(LSHL, LongVector.fromArray(LONGS, PLACES, i)));
+                }
+                bits[word] = found.reduceLanes(VectorOperators.OR);
+            }
+        });
     }
 
     @Override

@@ -222,10 +222,13 @@ public final class WindowOperator {
                 sample.choose(tile, evaluator.operandsOf(call.instruction()), end, chosen);
             }
         }
-        boolean[] flags = chosen;
-        return flags == null
-                ? new int[0]
-                : IntStream.range(0, end).filter(row -> flags[row]).toArray();
+        IntStream.Builder rows = IntStream.builder();
+        for (int row = 0; chosen != null && row < end; row++) {
+            if (chosen[row]) {
+                rows.add(row);
+            }
+        }
+        return rows.build().toArray();
     }
 
     /** The evaluation of a tile whose inputs are loaded. */

@@ -51,6 +51,9 @@ class LoopsTest {
             assertSameOutput("multiply", (loops, out) -> loops.multiply(a, b, out, from, to));
             assertSameOutput("squareRoot", (loops, out) -> loops.squareRoot(a, out, from, to));
             assertSameOutput("lowestBits", (loops, out) -> out[0] = loops.lowestBits(a, from));
+            KeyRange range =
+                    new KeyRange(random.nextBoolean() ? -1 : Long.MAX_VALUE, random.nextBoolean(), b[0], b[1] >>> 1);
+            assertSameOutput("outside", (loops, out) -> loops.outside(range, a, 1, out));
             int[] ints = Arrays.stream(a).mapToInt(value -> (int) (value >> 32)).toArray();
             assertSameOutput("widen", (loops, out) -> {
                 int[] extent = {Integer.MAX_VALUE, Integer.MIN_VALUE};

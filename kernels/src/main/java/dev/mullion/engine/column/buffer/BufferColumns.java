@@ -51,7 +51,7 @@ public final class BufferColumns {
                         .address();
                 return (rows, values, valid, scratch) -> {
                     long room = values + 8L * rows.from();
-                    long results = kernel.compute(rows, valid, room, spare);
+                    long results = kernel.compute(rows, valid, room, spare, scratch);
                     if (results != room) {
                         MemoryUtil.copyMemory(results, room, 8L * rows.count());
                     }

@@ -1,29 +1,19 @@
 package dev.mullion.engine.column.buffer;
 
+import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.runtime.Scratch;
 import java.util.List;
 import org.apache.arrow.memory.util.MemoryUtil;
 import org.jspecify.annotations.Nullable;
 
 /** The four operators on float64 values. A quotient is null where the divisor is zero. */
 public record FloatArithmetic(char operator, Operand left, Operand right) implements ValueKernel {
-    /** @param stride the bytes from one row's value to the next: none for a constant */
-    record Operand(ValueKernel values, long stride) {
-        static @Nullable Operand of(BufferKernel kernel) {
-            if (kernel instanceof Constant constant) {
-                return new Operand(
-                        (rows, valid, room, spare) -> {
-                            MemoryUtil.putLong(room, constant.value());
-                            return room;
-                        },
-                        0);
-            }
-            ValueKernel values = ValueKernel.of(kernel);
-            return values == null ? null : new Operand(values, Double.BYTES);
-        }
-    }
-
     /** For two operands whose lanes would hold doubles. */
-    public static @Nullable ValueKernel of(char operator, List<BufferKernel> operands) {
+    public static @Nullable BufferKernel of(char operator, List<BufferKernel> operands) {
+        // The range between two totals, as in scaling by the least and the greatest.
+        if (operator == '-' && operands.get(0) instanceof Constant a && operands.get(1) instanceof Constant b) {
+            return new Constant(Lane.toBits(Lane.toDouble(a.value()) - Lane.toDouble(b.value())), 0);
+        }
         Operand left = Operand.of(operands.get(0));
         Operand right = Operand.of(operands.get(1));
         return left == null || right == null || operator == '%' ? null : new FloatArithmetic(operator, left, right);
@@ -31,18 +21,18 @@ public record FloatArithmetic(char operator, Operand left, Operand right) implem
 
     @Override
     public int spareRanges() {
-        return 2 + Math.max(left.values.spareRanges(), right.values.spareRanges());
+        return Operand.spareRanges(left, right);
     }
 
     @Override
-    public long compute(RowRange rows, long[] valid, long room, long spare) {
-        long a = left.values.compute(rows, valid, spare, spare + 2L * RANGE_BYTES);
-        long b = right.values.compute(rows, valid, spare + RANGE_BYTES, spare + 2L * RANGE_BYTES);
+    public long compute(RowRange rows, long[] valid, long room, long spare, Scratch scratch) {
+        long a = left.compute(0, rows, valid, spare, scratch);
+        long b = right.compute(1, rows, valid, spare, scratch);
         switch (operator) {
-            case '+' -> add(a, left.stride, b, right.stride, room, rows.count());
-            case '-' -> subtract(a, left.stride, b, right.stride, room, rows.count());
-            case '*' -> multiply(a, left.stride, b, right.stride, room, rows.count());
-            default -> divide(a, left.stride, b, right.stride, room, rows.count(), valid);
+            case '+' -> add(a, left.stride(), b, right.stride(), room, rows.count());
+            case '-' -> subtract(a, left.stride(), b, right.stride(), room, rows.count());
+            case '*' -> multiply(a, left.stride(), b, right.stride(), room, rows.count());
+            default -> divide(a, left.stride(), b, right.stride(), room, rows.count(), valid);
         }
         return room;
     }

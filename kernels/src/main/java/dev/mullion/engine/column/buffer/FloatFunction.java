@@ -1,5 +1,6 @@
 package dev.mullion.engine.column.buffer;
 
+import dev.mullion.engine.runtime.Scratch;
 import java.util.List;
 import org.apache.arrow.memory.util.MemoryUtil;
 import org.jspecify.annotations.Nullable;
@@ -8,7 +9,18 @@ import org.jspecify.annotations.Nullable;
 public enum FloatFunction implements BufferKernel.Binder {
     ABS,
     FLOOR,
-    CEILING;
+    CEILING,
+    /** Its result is an int64. */
+    SIGN;
+
+    private static final long INFINITY = Double.doubleToLongBits(Double.POSITIVE_INFINITY);
+
+    /** -1, 0 or 1 for the bits of a double, and 0 for NaN. */
+    public static long signOf(long bits) {
+        long size = bits & Long.MAX_VALUE;
+        long isNeitherZeroNorNan = (-size & ~(INFINITY - size)) >> 63;
+        return (bits >> 63 | 1) & isNeitherZeroNorNan;
+    }
 
     @Override
     public @Nullable BufferKernel bind(List<BufferKernel> operands) {
@@ -23,8 +35,8 @@ public enum FloatFunction implements BufferKernel.Binder {
         }
 
         @Override
-        public long compute(RowRange rows, long[] valid, long room, long spare) {
-            function.apply(operand.compute(rows, valid, room, spare), room, rows.count());
+        public long compute(RowRange rows, long[] valid, long room, long spare, Scratch scratch) {
+            function.apply(operand.compute(rows, valid, room, spare, scratch), room, rows.count());
             return room;
         }
     }
@@ -32,9 +44,10 @@ public enum FloatFunction implements BufferKernel.Binder {
     private void apply(long values, long results, int count) {
         // A test of the function does not change within the loop, so the JIT compiler takes it out.
         for (int i = 0; i < count; i++) {
-            double x = Double.longBitsToDouble(MemoryUtil.getLong(values + 8L * i));
+            long bits = MemoryUtil.getLong(values + 8L * i);
+            double x = Double.longBitsToDouble(bits);
             double y = this == ABS ? Math.abs(x) : this == FLOOR ? Math.floor(x) : Math.ceil(x);
-            MemoryUtil.putLong(results + 8L * i, Double.doubleToLongBits(y));
+            MemoryUtil.putLong(results + 8L * i, this == SIGN ? signOf(bits) : Double.doubleToLongBits(y));
         }
     }
 }

@@ -1,9 +1,13 @@
 package dev.mullion.engine.column.buffer;
 
 import dev.mullion.engine.column.Column;
+import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.layout.FixedValues;
 import dev.mullion.engine.column.layout.Layout;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.runtime.Scratch;
+import dev.mullion.engine.simd.KeyRange;
+import dev.mullion.engine.simd.Loops;
 import org.apache.arrow.memory.util.MemoryUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -15,13 +19,19 @@ public final class InRange implements Condition {
     private static final long INFINITY = Double.doubleToLongBits(Double.POSITIVE_INFINITY);
 
     private final Column column;
-    private final long least;
-    private final long span;
+    private final KeyRange range;
 
-    private InRange(Column column, long least, long greatest) {
+    private InRange(Column column, KeyRange range) {
         this.column = column;
-        this.least = least;
-        this.span = greatest - least;
+        this.range = range;
+    }
+
+    /** Whether the bits of a float64 value, less its sign, are in a range. */
+    public static @Nullable Condition ofMagnitudes(BufferKernel value, long least, long greatest) {
+        Column column = Condition.plainColumn(value);
+        return column == null || column.layout() != Layout.LONG
+                ? null
+                : new InRange(column, new KeyRange(Long.MAX_VALUE, false, least, greatest - least));
     }
 
     /** The comparison of a value with a constant that is true on the given outcomes, of which there are one or two. */
@@ -33,7 +43,7 @@ public final class InRange implements Condition {
         }
         Kind kind = column.type().kind();
         long key = kind == Kind.FLOAT
-                ? keyOfDouble(constant.value())
+                ? KeyRange.keyOfDouble(constant.value())
                 : kind == Kind.DECIMAL ? keyOfDecimal(constant.value(), constant.high()) : constant.value();
         // NaN lies outside every range of floats, and is greater than all of them.
         long lowest = kind == Kind.FLOAT ? -INFINITY : Long.MIN_VALUE;
@@ -41,13 +51,21 @@ public final class InRange implements Condition {
         if (key <= lowest || key >= highest) {
             return null;
         }
-        InRange range = new InRange(column, ifLess != ifGreater ? lowest : key, ifEqual != ifGreater ? key : key - 1);
-        return ifGreater ? range.negated() : range;
+        long least = ifLess != ifGreater ? lowest : key;
+        long greatest = ifEqual != ifGreater ? key : key - 1;
+        // A range of over half of all longs is tested as the range of the others.
+        boolean isWide = greatest - least < 0;
+        InRange range = new InRange(
+                column,
+                isWide
+                        ? new KeyRange(-1, kind == Kind.FLOAT, greatest + 1, least - greatest - 2)
+                        : new KeyRange(-1, kind == Kind.FLOAT, least, greatest - least));
+        return ifGreater != isWide ? range.negated() : range;
     }
 
     private static boolean hasLoop(Column column) {
         return switch (column.layout()) {
-            case INT32, UINT32, DECIMAL128 -> true;
+            case INT8, UINT8, INT16, UINT16, INT32, UINT32, FLOAT32, DECIMAL128 -> true;
             case LONG -> column.type().kind() != Kind.UNSIGNED;
             default -> false;
         };
@@ -55,68 +73,26 @@ public final class InRange implements Condition {
 
     @Override
     public void test(RowRange rows, long[] wanted, long[] isTrue, long[] isFalse, Scratch scratch) {
-        Layout layout = column.layout();
-        long values = rows.chunkOf(column).address(1) + (long) layout.width * rows.from();
-        for (int word = 0; word < rows.words(); word++, values += (long) layout.width * Long.SIZE) {
-            long tested = wanted[word] & rows.validity(column, word);
-            long outside = tested == 0 ? 0 : outside(layout, values, rows.rowsIn(word));
-            isTrue[word] = tested & ~outside;
-            isFalse[word] = tested & outside;
+        long[] keys = scratch.longs(Long.SIZE * rows.words());
+        read(rows, keys);
+        Loops.ACTIVE.outside(range, keys, rows.words(), isFalse);
+        for (int word = 0; word < rows.words(); word++) {
+            long valid = rows.validity(column, word);
+            isTrue[word] = valid & ~isFalse[word];
+            isFalse[word] &= valid;
         }
     }
 
-    private long outside(Layout layout, long values, int count) {
-        long bits = switch (layout) {
-            case INT32, UINT32 -> ints(values, layout == Layout.INT32 ? -1 : 0xFFFF_FFFFL, count);
-            case DECIMAL128 -> decimals(values, count);
-            default -> column.type().kind() == Kind.FLOAT ? doubles(values, count) : longs(values, count);
-        };
-        return bits >>> (Long.SIZE - count);
-    }
-
-    private long ints(long values, long mask, int count) {
-        long bits = 0;
-        for (int i = 0; i < count; i++) {
-            bits = (bits >>> 1) | signIfOutside(MemoryUtil.getInt(values + 4L * i) & mask);
+    private void read(RowRange rows, long[] into) {
+        long buffer = rows.chunkOf(column).address(1);
+        if (column.layout() != Layout.DECIMAL128) {
+            FixedValues.read(column.layout(), buffer, rows.from(), rows.count(), Lane.over(into, new byte[0]), 0);
+            return;
         }
-        return bits;
-    }
-
-    private long longs(long values, int count) {
-        long bits = 0;
-        for (int i = 0; i < count; i++) {
-            bits = (bits >>> 1) | signIfOutside(MemoryUtil.getLong(values + 8L * i));
+        for (int i = 0, count = rows.count(); i < count; i++) {
+            long value = buffer + 16L * (rows.from() + i);
+            into[i] = keyOfDecimal(MemoryUtil.getLong(value), MemoryUtil.getLong(value + 8));
         }
-        return bits;
-    }
-
-    private long doubles(long values, int count) {
-        long bits = 0;
-        for (int i = 0; i < count; i++) {
-            bits = (bits >>> 1) | signIfOutside(keyOfDouble(MemoryUtil.getLong(values + 8L * i)));
-        }
-        return bits;
-    }
-
-    private long decimals(long values, int count) {
-        long bits = 0;
-        for (int i = 0; i < count; i++) {
-            long value = values + 16L * i;
-            bits = (bits >>> 1) | signIfOutside(keyOfDecimal(MemoryUtil.getLong(value), MemoryUtil.getLong(value + 8)));
-        }
-        return bits;
-    }
-
-    /** The borrow of an unsigned subtraction. */
-    private long signIfOutside(long key) {
-        long distance = key - least;
-        return ((~span & distance) | ((~span | distance) & (span - distance))) & Long.MIN_VALUE;
-    }
-
-    /** Both zeros have the key 0. */
-    private static long keyOfDouble(long bits) {
-        long sign = bits >> 63;
-        return (bits ^ (sign >>> 1)) - sign;
     }
 
     /** A decimal that no long holds has the least or greatest key. */

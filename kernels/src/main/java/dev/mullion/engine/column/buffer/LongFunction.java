@@ -1,9 +1,7 @@
 package dev.mullion.engine.column.buffer;
 
-import dev.mullion.engine.column.Column;
-import dev.mullion.engine.column.buffer.FloatArithmetic.Operand;
 import dev.mullion.engine.column.lane.Lane;
-import dev.mullion.engine.column.layout.Layout;
+import dev.mullion.engine.runtime.Scratch;
 import java.util.List;
 import org.apache.arrow.memory.util.MemoryUtil;
 import org.jspecify.annotations.Nullable;
@@ -24,31 +22,21 @@ public enum LongFunction implements BufferKernel.Binder {
 
     @Override
     public @Nullable BufferKernel bind(List<BufferKernel> operands) {
-        Operand left = operand(operands.get(0));
-        Operand right = operand(operands.size() > 1 ? operands.get(1) : new BufferKernel.Constant(0, 0));
+        Operand left = Operand.ofAnyType(operands.get(0));
+        Operand right = Operand.ofAnyType(operands.size() > 1 ? operands.get(1) : new BufferKernel.Constant(0, 0));
         return left == null || right == null ? null : new Applied(this, left, right);
-    }
-
-    private static @Nullable Operand operand(BufferKernel kernel) {
-        if (!(kernel instanceof BufferKernel.Stored)) {
-            return Operand.of(kernel);
-        }
-        Column column = Condition.plainColumn(kernel);
-        return column == null || column.layout() != Layout.LONG
-                ? null
-                : new Operand(new ValueKernel.Shifted(column, 0), Long.BYTES);
     }
 
     private record Applied(LongFunction function, Operand left, Operand right) implements ValueKernel {
         @Override
         public int spareRanges() {
-            return 2 + Math.max(left.values().spareRanges(), right.values().spareRanges());
+            return Operand.spareRanges(left, right);
         }
 
         @Override
-        public long compute(RowRange rows, long[] valid, long room, long spare) {
-            long a = left.values().compute(rows, valid, spare, spare + 2L * RANGE_BYTES);
-            long b = right.values().compute(rows, valid, spare + RANGE_BYTES, spare + 2L * RANGE_BYTES);
+        public long compute(RowRange rows, long[] valid, long room, long spare, Scratch scratch) {
+            long a = left.compute(0, rows, valid, spare, scratch);
+            long b = right.compute(1, rows, valid, spare, scratch);
             switch (function) {
                 case ADD -> add(a, left.stride(), b, right.stride(), room, rows.count());
                 case SUBTRACT -> subtract(a, left.stride(), b, right.stride(), room, rows.count());

@@ -6,6 +6,7 @@ import dev.mullion.engine.column.layout.Bitmaps;
 import dev.mullion.engine.column.layout.Chunk;
 import dev.mullion.engine.column.layout.Layout;
 import dev.mullion.engine.column.type.Kind;
+import dev.mullion.engine.runtime.Scratch;
 import org.apache.arrow.memory.util.MemoryUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,7 @@ public non-sealed interface ValueKernel extends BufferKernel {
      * @param room where to put them, unless they lie somewhere already
      * @param spare room for {@link #spareRanges} more
      */
-    long compute(RowRange rows, long[] valid, long room, long spare);
+    long compute(RowRange rows, long[] valid, long room, long spare, Scratch scratch);
 
     default int spareRanges() {
         return 0;
@@ -38,7 +39,7 @@ public non-sealed interface ValueKernel extends BufferKernel {
     }
 
     static ValueKernel repeating(long value) {
-        return (rows, valid, room, spare) -> {
+        return (rows, valid, room, spare, scratch) -> {
             for (int i = 0, count = rows.count(); i < count; i++) {
                 MemoryUtil.putLong(room + 8L * i, value);
             }
@@ -49,7 +50,7 @@ public non-sealed interface ValueKernel extends BufferKernel {
     /** A column's values so many rows on. They are copied only where they span batches or pass an end. */
     record Shifted(Column column, int offset) implements ValueKernel {
         @Override
-        public long compute(RowRange rows, long[] valid, long room, long spare) {
+        public long compute(RowRange rows, long[] valid, long room, long spare, Scratch scratch) {
             Batches batches = column.batches();
             long first = (long) batches.start(rows.batch()) + rows.from() + offset;
             for (int done = 0, count; done < rows.count(); done += count) {
@@ -58,6 +59,7 @@ public non-sealed interface ValueKernel extends BufferKernel {
                 if (row < 0 || row >= batches.rows()) {
                     count = row < 0 ? (int) Math.min(count, -row) : count;
                     keepValid(null, 0, count, valid, done);
+                    MemoryUtil.setMemory(room + 8L * done, 8L * count, (byte) 0);
                     continue;
                 }
                 int batch = batches.indexOf((int) row);

@@ -2,6 +2,7 @@ package dev.mullion.engine.function.aggregate;
 
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.frame.Requirement;
+import dev.mullion.engine.runtime.Scratch;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +46,22 @@ public interface Accumulator {
                 System.arraycopy(states, spare * width, after, (i + 1) * width, width);
             }
         }
+    }
+
+    /** Adds consecutive rows to one state, with the same arithmetic as {@link #scan}. */
+    default void fold(Lane[] operands, int from, int to, long[] states, int target, Scratch scratch) {
+        int rowsInCache = 256;
+        int width = width();
+        Scratch.Mark mark = scratch.mark();
+        long[] scanned = scratch.longs((rowsInCache + 1L) * width);
+        System.arraycopy(states, target * width, scanned, 0, width);
+        for (int first = from, count; first < to; first += count) {
+            count = Math.min(rowsInCache, to - first);
+            scan(operands, first, count, 1, scanned, 0, 1 - first);
+            System.arraycopy(scanned, count * width, scanned, 0, width);
+        }
+        System.arraycopy(scanned, 0, states, target * width, width);
+        scratch.release(mark);
     }
 
     /** Whether states combine without rounding, and so to the same bits however the rows are grouped. */

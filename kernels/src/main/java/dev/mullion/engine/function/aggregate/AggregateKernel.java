@@ -26,9 +26,6 @@ public record AggregateKernel(Accumulator accumulator, FrameRule frame, long min
     /** The index of the state of no rows. */
     public static final int EMPTY = 0;
 
-    /** The states of this many rows stay in the first-level cache. */
-    private static final int SHORT_SCAN = 256;
-
     @Override
     public Requirement requirement() {
         return Requirement.of(frame, accumulator.history(minCount));
@@ -112,18 +109,10 @@ public record AggregateKernel(Accumulator accumulator, FrameRule frame, long min
 
     @Override
     public void add(Lane[] operands, LongRuns runs, Summary summary, Scratch scratch) {
-        int width = accumulator.width();
         Accumulator specialized = accumulator.specializedFor(operands, runs.rows());
-        long[] states = scratch.longs((SHORT_SCAN + 1L) * width);
         for (int run = 0; run < runs.count(); run++) {
-            int state = runs.partitions()[run] * width;
-            System.arraycopy(summary.words(), state, states, 0, width);
-            for (int from = runs.starts()[run], end = runs.starts()[run + 1], count; from < end; from += count) {
-                count = Math.min(SHORT_SCAN, end - from);
-                specialized.scan(operands, from, count, 1, states, 0, 1 - from);
-                System.arraycopy(states, count * width, states, 0, width);
-            }
-            System.arraycopy(states, 0, summary.words(), state, width);
+            int from = runs.starts()[run];
+            specialized.fold(operands, from, runs.starts()[run + 1], summary.words(), runs.partitions()[run], scratch);
         }
     }
 

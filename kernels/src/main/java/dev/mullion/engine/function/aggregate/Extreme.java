@@ -9,6 +9,7 @@ import dev.mullion.engine.function.WindowFunction;
 import dev.mullion.engine.function.WindowKeys;
 import dev.mullion.engine.function.WindowOperation;
 import dev.mullion.engine.order.SortCode;
+import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.scalar.BoundExpr;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -81,6 +82,23 @@ public record Extreme(boolean isFloat, long flip) implements SlidingAccumulator 
             states[2 * (base + row)] = n;
             states[2 * (base + row) + 1] = best ^ Long.MIN_VALUE;
         }
+    }
+
+    @Override
+    public void fold(Lane[] operands, int from, int to, long[] states, int target, Scratch scratch) {
+        long[] values = operands[0].values();
+        byte[] valid = operands[0].valid();
+        long best = states[2 * target + 1] ^ Long.MIN_VALUE;
+        int count = 0;
+        for (int i = from; i < to; i++) {
+            count += valid[i];
+            long code = code(values[i], (byte) 1);
+            if (code > best && valid[i] != 0) {
+                best = code;
+            }
+        }
+        states[2 * target] += count;
+        states[2 * target + 1] = best ^ Long.MIN_VALUE;
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.mullion.engine.frame.FrameChanges;
 import dev.mullion.engine.frame.FrameRule;
 import dev.mullion.engine.frame.Frames;
 import dev.mullion.engine.frame.Tile;
+import dev.mullion.engine.function.Kernel;
 import dev.mullion.engine.function.Picks;
 import dev.mullion.engine.function.SetKernel;
 import dev.mullion.engine.function.ValidRows;
@@ -14,6 +15,8 @@ import dev.mullion.engine.order.SortCode;
 import dev.mullion.engine.scalar.number.Int128;
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * Quantiles. The tile's values are sorted once, a frame is a set of places in that order, and a cursor follows the
@@ -47,7 +50,7 @@ public record Quantile(FrameRule frame, BigDecimal fraction, boolean discrete, K
         long[] spare = tile.scratch().longs(tile.rows());
         int[] rows = tile.scratch().ints(tile.rows());
         int[] picks = tile.scratch().ints(tile.rows());
-        Target target = new Target();
+        QuantileRank target = new QuantileRank(fraction, discrete);
         for (int p = 0; p < tile.partitions(); p++) {
             int from = tile.partitionStarts()[p];
             int to = tile.partitionStarts()[p + 1];
@@ -89,7 +92,7 @@ public record Quantile(FrameRule frame, BigDecimal fraction, boolean discrete, K
         int[] indices = tile.scratch().ints(tile.rows());
         int[] nextIndices = tile.scratch().ints(tile.rows());
         double[] shares = tile.scratch().doubles(tile.rows());
-        Target target = new Target();
+        QuantileRank target = new QuantileRank(fraction, discrete);
         for (int i = tile.from(), to = tile.to(); i < to; i++) {
             target.aimAt(Math.max(1, sizes[i]));
             indices[i] = target.index;
@@ -134,7 +137,7 @@ public record Quantile(FrameRule frame, BigDecimal fraction, boolean discrete, K
         }
     }
 
-    private long interpolated(long low, long high, double share) {
+    long interpolated(long low, long high, double share) {
         if (share != 0 && kind != Kind.FLOAT) {
             // Ticks may be 2^63 or more apart, so such a gap is crossed in two halves.
             double step = Int128.unsignedToDouble(high - low) * share;
@@ -158,7 +161,7 @@ public record Quantile(FrameRule frame, BigDecimal fraction, boolean discrete, K
         int size = 0;
         int cursor = 0;
         int below = 0;
-        Target target = new Target();
+        QuantileRank target = new QuantileRank(fraction, discrete);
         for (int i = tile.from(), to = tile.to(); i < to; i++) {
             for (int at = changes.start(i), end = changes.end(i); at != end; ) {
                 int change = changed[at++];
@@ -184,41 +187,13 @@ public record Quantile(FrameRule frame, BigDecimal fraction, boolean discrete, K
     }
 
     @Override
-    public int scratchPerRow() {
-        return SetKernel.super.scratchPerRow() * (frame.jumps() ? 3 : 1);
+    public Optional<Kernel> guidedBy(Supplier<long[]> sample) {
+        return sorts() || wide ? Optional.empty() : Optional.of(BracketedQuantile.of(this, sample.get()));
     }
 
-    /** Where the quantile lies among the sorted values of a frame. */
-    private final class Target {
-        private final double share = fraction.doubleValue();
-
-        /** Whether a count times the share is never rounded, as with medians and quartiles. */
-        private final boolean isExact = fraction.scale() <= 3 && share * 8 == Math.rint(share * 8);
-
-        private int size;
-        int index;
-        double beyond;
-
-        void aimAt(int count) {
-            if (count == size) {
-                return;
-            }
-            size = count;
-            int steps = discrete ? count : count - 1;
-            double rank = share * steps;
-            index = (int) rank;
-            beyond = rank - index;
-            // Rounding can move a whole rank off itself: 0.07 of 100 is 7, not 7.000000000000001.
-            if (!isExact && Math.abs(rank - Math.rint(rank)) < 1e-6) {
-                BigDecimal exact = fraction.multiply(BigDecimal.valueOf(steps));
-                index = exact.intValue();
-                beyond = exact.subtract(BigDecimal.valueOf(index)).doubleValue();
-            }
-            if (discrete) {
-                index = Math.max(0, beyond == 0 ? index - 1 : index);
-                beyond = 0;
-            }
-        }
+    @Override
+    public int scratchPerRow() {
+        return SetKernel.super.scratchPerRow() * (frame.jumps() ? 3 : 1);
     }
 
     /** The point at a share of the way from one value to another. */

@@ -5,6 +5,7 @@ import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.function.WindowKeys;
 import dev.mullion.engine.function.aggregate.Accumulator;
 import dev.mullion.engine.order.SortCode;
+import dev.mullion.engine.runtime.Scratch;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,8 +34,13 @@ record FirstByKey(WindowKeys.Sort sort, boolean last, boolean skipsNulls, boolea
 
     @Override
     public void addEach(Lane[] operands, int[] targets, int rows, long[] states, long @Nullable [] after) {
+        long[] keys = operands[1].values();
+        byte[] hasKey = operands[1].valid();
+        Kind kind = sort.key().kind();
         for (int i = 0; i < rows; i++) {
-            add(operands[0], operands[1], i, true, states, WIDTH * targets[i]);
+            if (hasKey[i] == 0 || !losesClearly(SortCode.of(kind, keys[i]), states, WIDTH * targets[i])) {
+                add(operands[0], operands[1], i, true, states, WIDTH * targets[i]);
+            }
             if (after != null) {
                 System.arraycopy(states, WIDTH * targets[i], after, WIDTH * (i + 1), WIDTH);
             }
@@ -47,6 +53,27 @@ record FirstByKey(WindowKeys.Sort sort, boolean last, boolean skipsNulls, boolea
             System.arraycopy(states, WIDTH * previous, states, WIDTH * (base + row), WIDTH);
             add(operands[0], operands[1], row, step > 0, states, WIDTH * (base + row));
         }
+    }
+
+    @Override
+    public void fold(Lane[] operands, int from, int to, long[] states, int target, Scratch scratch) {
+        long[] keys = operands[1].values();
+        byte[] hasKey = operands[1].valid();
+        Kind kind = sort.key().kind();
+        for (int i = from; i < to; i++) {
+            if (hasKey[i] == 0 || !losesClearly(SortCode.of(kind, keys[i]), states, WIDTH * target)) {
+                add(operands[0], operands[1], i, true, states, WIDTH * target);
+            }
+        }
+    }
+
+    /** The usual case of a key against a holder that has one too, for less than {@link #add} takes to tell. */
+    private boolean losesClearly(long ascendingCode, long[] states, int holder) {
+        long held = states[holder + CODE];
+        long code = sort.descending() ? ~ascendingCode : ascendingCode;
+        return (last ? code < held : code > held)
+                && states[holder] != 0
+                && states[holder + NULL_RANK] == (sort.nullsFirst() ? 1 : 0);
     }
 
     private void add(Lane values, Lane keys, int row, boolean isLater, long[] states, int state) {

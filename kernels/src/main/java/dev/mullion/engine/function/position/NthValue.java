@@ -17,9 +17,9 @@ import dev.mullion.engine.function.aggregate.AggregateKernel;
 import dev.mullion.engine.function.ordered.OrderedPick;
 import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Constants;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The value on a frame's nth row, counted from either end.
@@ -134,31 +134,47 @@ public record NthValue(FrameRule frame, int skipped, boolean fromLast, boolean s
 
     @Override
     public void evaluate(Tile tile, Lane[] operands, Lane out) {
-        int rows = tile.rows();
         List<FrameRanges> pieces = tile.frames(frame, operands).pieces();
         ValidRows valid = skipsNulls ? ValidRows.of(operands[0], tile) : null;
-        int[] picks = tile.scratch().ints(rows);
-        int[] toSkip = tile.scratch().ints(rows);
-        Arrays.fill(picks, 0, rows, Picks.NONE);
-        Arrays.fill(toSkip, 0, rows, skipped);
-        for (int i = 0; skipped == PER_ROW && i < rows; i++) {
-            toSkip[i] = Shift.saturate(
-                    Math.max(0, operands[1].values()[i] & -operands[1].valid()[i]) - 1);
-        }
-        for (int k = 0; k < pieces.size(); k++) {
-            FrameRanges piece = pieces.get(fromLast ? pieces.size() - 1 - k : k);
+        int[] picks = tile.scratch().ints(tile.rows());
+        if (pieces.size() == 1 && skipped != PER_ROW) {
+            FrameRanges frames = pieces.get(0);
             for (int i = tile.from(), to = tile.to(); i < to; i++) {
-                int start = valid == null ? piece.starts()[i] : valid.before()[piece.starts()[i]];
-                int end = valid == null ? piece.ends()[i] : valid.before()[piece.ends()[i]];
-                int skip = toSkip[i];
-                if (skip >= 0 && skip < end - start) {
-                    int index = fromLast ? end - 1 - skip : start + skip;
-                    picks[i] = valid == null ? index : valid.rows()[index];
-                }
-                toSkip[i] = skip - (end - start);
+                picks[i] = pick(frames.starts()[i], frames.ends()[i], skipped, valid);
             }
+        } else {
+            pickInPieces(pieces, tile, operands, valid, picks);
         }
         Picks.copy(picks, tile, operands[0], wide, out);
+    }
+
+    private void pickInPieces(
+            List<FrameRanges> pieces, Tile tile, Lane[] operands, @Nullable ValidRows valid, int[] picks) {
+        for (int i = tile.from(), to = tile.to(); i < to; i++) {
+            int skip = skipped == PER_ROW
+                    ? Shift.saturate(
+                            Math.max(0, operands[1].values()[i] & -operands[1].valid()[i]) - 1)
+                    : skipped;
+            picks[i] = Picks.NONE;
+            for (int k = 0; k < pieces.size() && skip >= 0; k++) {
+                FrameRanges piece = pieces.get(fromLast ? pieces.size() - 1 - k : k);
+                int start = piece.starts()[i];
+                int end = piece.ends()[i];
+                picks[i] = pick(start, end, skip, valid);
+                skip -= valid == null ? end - start : valid.before()[end] - valid.before()[start];
+            }
+        }
+    }
+
+    /** The row in a range that comes after so many, if it has more. */
+    private int pick(int from, int to, int skip, @Nullable ValidRows valid) {
+        int start = valid == null ? from : valid.before()[from];
+        int end = valid == null ? to : valid.before()[to];
+        if (skip >= end - start) {
+            return Picks.NONE;
+        }
+        int index = fromLast ? end - 1 - skip : start + skip;
+        return valid == null ? index : valid.rows()[index];
     }
 
     @Override

@@ -1,9 +1,11 @@
 package dev.mullion.engine.scalar.logic;
 
+import dev.mullion.engine.column.buffer.Choice;
 import dev.mullion.engine.column.buffer.LongFunction;
 import dev.mullion.engine.column.lane.Bytes;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.layout.Bitmaps;
+import dev.mullion.engine.column.layout.Layout;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.scalar.BoundExpr;
@@ -61,7 +63,7 @@ public final class Choices {
 
     private static BoundExpr firstTrue(ValueType type, List<BoundExpr> operands) {
         int last = operands.size() - 1;
-        return Kernels.conditional("case", type, operands, (in, rows, out) -> {
+        BoundExpr result = Kernels.conditional("case", type, operands, (in, rows, out) -> {
             if (canBlend(type, in)) {
                 out.copy(0, rows, in[last], 0, type.kind() == Kind.DECIMAL);
                 for (int k = last - 2; k >= 0; k -= 2) {
@@ -81,6 +83,7 @@ public final class Choices {
             }
             copyChosen(type.kind(), in, rows, out);
         });
+        return last == 2 && Layout.of(type.arrow()) == Layout.LONG ? Kernels.onBuffers(Choice::of, result) : result;
     }
 
     public static BoundExpr coalesce(List<BoundExpr> given) {

@@ -151,7 +151,7 @@ public final class Comparisons {
     }
 
     /** All ones if the first is less, or else 0. */
-    static long lessMask(long a, long b) {
+    public static long lessMask(long a, long b) {
         long difference = a - b;
         return (difference ^ ((a ^ b) & (difference ^ a))) >> 63;
     }

@@ -1,6 +1,7 @@
 package dev.mullion.engine.scalar.number;
 
 import dev.mullion.engine.column.buffer.FloatFunction;
+import dev.mullion.engine.column.buffer.InRange;
 import dev.mullion.engine.column.buffer.LongFunction;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
@@ -53,7 +54,7 @@ public final class Numbers {
 
     /** Whether the bits of a double, less its sign, are in a range. */
     private static BoundExpr hasSize(String name, BoundExpr operand, long least, long greatest) {
-        return Kernels.strict(name, ValueType.BOOLEAN, List.of(float64(name, operand)), (in, rows, out) -> {
+        BoundExpr test = Kernels.strict(name, ValueType.BOOLEAN, List.of(float64(name, operand)), (in, rows, out) -> {
             long[] values = in[0].values();
             long[] results = out.values();
             for (int i = 0; i < rows; i++) {
@@ -61,6 +62,7 @@ public final class Numbers {
                 results[i] = ~((size - least) | (greatest - size)) >>> 63;
             }
         });
+        return Kernels.onBuffers(operands -> InRange.ofMagnitudes(operands.get(0), least, greatest), test);
     }
 
     /** {@code pow} or {@code atan2}. */
@@ -157,15 +159,14 @@ public final class Numbers {
     }
 
     public static BoundExpr sign(BoundExpr operand) {
-        return Kernels.strict("sign", ValueType.INT64, List.of(float64("sign", operand)), (in, rows, out) -> {
+        BoundExpr sign = Kernels.strict("sign", ValueType.INT64, List.of(float64("sign", operand)), (in, rows, out) -> {
             long[] values = in[0].values();
             long[] signs = out.values();
             for (int i = 0; i < rows; i++) {
-                long size = values[i] & Long.MAX_VALUE;
-                long isNeitherZeroNorNan = (-size & ~(INFINITY - size)) >> 63;
-                signs[i] = (values[i] >> 63 | 1) & isNeitherZeroNorNan;
+                signs[i] = FloatFunction.signOf(values[i]);
             }
         });
+        return Kernels.onBuffers(FloatFunction.SIGN, sign);
     }
 
     /** Rounds to a constant number of decimal places, which may be negative. */
