@@ -41,16 +41,17 @@ final class StreamFiles extends FileAccess {
             return new Decoder(name, allocator, options).pipe(Channels.newChannel(bytes));
         }
         FileOptions decoded = options.withEncoding(StandardCharsets.UTF_8);
-        return ArrivingText.open(
-                bytes.inUtf8(options.csv(name).encoding()),
-                name,
-                format == FileFormat.JSON,
-                (known, delimiter) -> (delimiter == null ? decoded : decoded.withDelimiter(delimiter))
-                        .withKnown(known)
-                        .csv(name),
-                options.known(),
-                options.warnings(),
-                allocator);
+        return new ArrivingText(
+                        bytes.inUtf8(options.csv(name).encoding()),
+                        name,
+                        format == FileFormat.JSON,
+                        (known, delimiter) -> (delimiter == null ? decoded : decoded.withDelimiter(delimiter))
+                                .withKnown(known)
+                                .csv(name),
+                        options.known(),
+                        options.warnings(),
+                        allocator)
+                .reader();
     }
 
     @Override

@@ -49,7 +49,8 @@ public final class ArrivingText implements TableReader.Source {
     private long lines;
     private ArrowReader current;
 
-    private ArrivingText(
+    /** Waits for the first row. The pipe stays the caller's to close. */
+    public ArrivingText(
             InputStream utf8,
             String name,
             boolean isJson,
@@ -72,18 +73,9 @@ public final class ArrivingText implements TableReader.Source {
         current = Conformance.of(first, name, this.known, allocator);
     }
 
-    /** Waits for the first row. The pipe stays the caller's to close. */
-    public static ArrowReader open(
-            InputStream utf8,
-            String name,
-            boolean isJson,
-            Settings settings,
-            KnownColumns known,
-            Consumer<String> warnings,
-            BufferAllocator allocator)
-            throws IOException {
-        ArrivingText text = new ArrivingText(utf8, name, isJson, settings, known, warnings, allocator);
-        return new TableReader(allocator, text.known.schema(), Table.NO_DICTIONARIES, text);
+    /** The reader of all rows, which closes this. */
+    public ArrowReader reader() {
+        return new TableReader(allocator, known.schema(), Table.NO_DICTIONARIES, this);
     }
 
     private ArrowReader firstObjects() throws IOException {

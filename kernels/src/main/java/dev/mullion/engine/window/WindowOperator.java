@@ -132,7 +132,9 @@ public final class WindowOperator {
         try {
             Continuation before = Objects.requireNonNull(arrivals.before().take());
             arrivals.after().give(new Continuation(0, 0, before.kept, summaries));
-            evaluator.run(arrivals.to() - arrivals.from(), new ArrivalStep(rows, arrivals, before, summaries));
+            evaluator.run(
+                    arrivals.to() - arrivals.from(),
+                    new ArrivalStep(program, scratch, rows, arrivals, before, summaries));
         } finally {
             arrivals.after().fail();
             summaries.forEach(Handoff::fail);
@@ -316,69 +318,6 @@ public final class WindowOperator {
             if (!program.summarizes()) {
                 super.save(output, result);
             }
-        }
-    }
-
-    /** The evaluation of arriving rows. Workers take turns at each call's summary, and do all else side by side. */
-    private final class ArrivalStep implements Evaluator.Port {
-        private final Rows rows;
-        private final Arrivals arrivals;
-        private final Continuation before;
-        private final List<Handoff<Summary>> after;
-
-        ArrivalStep(Rows rows, Arrivals arrivals, Continuation before, List<Handoff<Summary>> after) {
-            this.rows = rows;
-            this.arrivals = arrivals;
-            this.before = before;
-            this.after = after;
-        }
-
-        @Override
-        public void load(int input, Lane into) {
-            rows.load(input, arrivals.from(), arrivals.to(), into, 0);
-        }
-
-        @Override
-        public void call(int instruction, Lane[] operands, Lane out) {
-            Call call = program.callAt(instruction);
-            int count = arrivals.to() - arrivals.from();
-            scratch.release(Scratch.EMPTY);
-            if (arrivals.totals().has(call.expr())) {
-                after.get(call.index()).give(null);
-                arrivals.runs(scratch)
-                        .ifPresentOrElse(
-                                runs -> arrivals.totals().fill(call.expr(), runs, out),
-                                () -> arrivals.totals().spread(call.expr(), arrivals.partitionOfRow(), count, out));
-                return;
-            }
-            Summary summary = before.summaries.get(call.index()).take();
-            if (program.summarizes()) {
-                Totalizer totalizer = call.kernel().totalizer().orElseThrow();
-                summary = summary == null ? totalizer.start(arrivals.partitions()) : summary;
-                Optional<LongRuns> runs = arrivals.runs(scratch);
-                if (runs.isPresent()) {
-                    totalizer.add(operands, runs.get(), summary, scratch);
-                } else {
-                    totalizer.add(operands, arrivals.partitionOfRow(), count, summary);
-                }
-            } else {
-                Recurrence recurrence = call.kernel().recurrence().orElseThrow();
-                summary = summary == null ? recurrence.start(arrivals.partitions()) : summary;
-                recurrence.advance(operands, arrivals.partitionOfRow(), count, summary, out, scratch);
-            }
-            after.get(call.index()).give(summary);
-        }
-
-        @Override
-        public void save(int output, Lane result) {
-            if (!program.summarizes()) {
-                rows.save(output, arrivals.from(), arrivals.to(), result, 0);
-            }
-        }
-
-        @Override
-        public RowFailure failure(int slot, int row, Lane.Fault fault) {
-            return rows.failure(slot, arrivals.from() + row, fault);
         }
     }
 }

@@ -4,6 +4,7 @@ import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.function.CallSite;
+import dev.mullion.engine.function.Picks;
 import dev.mullion.engine.function.WindowFunction;
 import dev.mullion.engine.function.WindowKeys;
 import dev.mullion.engine.function.ordered.OrderedPick;
@@ -45,12 +46,12 @@ public record ArgExtreme(Kind keyKind, boolean greatest, boolean wide) implement
                 List<WindowKeys.Sort> order = new ArrayList<>(ties);
                 order.add(0, new WindowKeys.Sort(key, greatest, false));
                 BoundExpr lacksKey = Scalars.apply("is_null", key);
-                BoundExpr both = Scalars.apply("case", lacksKey, Constants.of(null), CallSite.movable(call.stored(0)));
+                BoundExpr both = Scalars.apply("case", lacksKey, Constants.of(null), Picks.movable(call.stored(0)));
                 return OrderedPick.bind(
                         call, call.stored(0), call.aggregated(both), order, OrderedPick.Origin.FIRST, Constants.of(1L));
             }
         }
-        return CallSite.pick(
+        return Picks.bind(
                 call.stored(0),
                 moved -> call.aggregate(
                         ties,

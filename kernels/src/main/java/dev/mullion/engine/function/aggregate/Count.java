@@ -4,6 +4,7 @@ import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.function.CallSite;
+import dev.mullion.engine.function.Picks;
 import dev.mullion.engine.function.WindowFunction;
 import dev.mullion.engine.function.holistic.DistinctCount;
 import dev.mullion.engine.scalar.BoundExpr;
@@ -46,7 +47,7 @@ public record Count() implements Accumulator {
             throw call.refusal(
                     "was given " + call.argumentCount() + " arguments; write count(x), or count(DISTINCT x, y)");
         }
-        BoundExpr counted = call.argumentCount() == 0 ? Constants.of(true) : CallSite.movable(call.stored(0));
+        BoundExpr counted = call.argumentCount() == 0 ? Constants.of(true) : Picks.movable(call.stored(0));
         return call.aggregate(new Count(), ValueType.INT64, counted);
     }
 

@@ -5,6 +5,7 @@ import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.frame.FrameRule;
 import dev.mullion.engine.function.CallSite;
+import dev.mullion.engine.function.Picks;
 import dev.mullion.engine.function.WindowFunction;
 import dev.mullion.engine.function.WindowKeys;
 import dev.mullion.engine.function.WindowOperation;
@@ -53,7 +54,7 @@ public record Extreme(boolean isFloat, long flip) implements SlidingAccumulator 
     private static BoundExpr bind(CallSite call, boolean greatest) {
         BoundExpr value = call.stored(0);
         call.ignoreDistinct();
-        if (!CallSite.isInline(value) || value.kind() == Kind.DECIMAL) {
+        if (!Picks.isInline(value) || value.kind() == Kind.DECIMAL) {
             return ArgExtreme.bind(call, 0, greatest);
         }
         long flip = (greatest ? 0 : -1) ^ (value.kind() == Kind.UNSIGNED ? Long.MIN_VALUE : 0);

@@ -10,6 +10,7 @@ import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Tile;
 import dev.mullion.engine.function.CallSite;
 import dev.mullion.engine.function.Kernel;
+import dev.mullion.engine.function.Picks;
 import dev.mullion.engine.function.ValidRows;
 import dev.mullion.engine.function.WindowFunction;
 import dev.mullion.engine.function.WindowOperation;
@@ -57,7 +58,7 @@ public record ListOfValues(FrameRule frame, @Nullable Kind distinct, long minCou
     private static BoundExpr joined(CallSite call) {
         BoundExpr text = Casts.to(call.argument(0), ValueType.TEXT);
         BoundExpr separator = call.argumentCount() > 1 ? call.argument(1) : Constants.of(",");
-        return Strings.join("string_agg", bind(call, text, CallSite.movable(text)), separator);
+        return Strings.join("string_agg", bind(call, text, Picks.movable(text)), separator);
     }
 
     private static BoundExpr bind(CallSite call, BoundExpr value, BoundExpr mask) {

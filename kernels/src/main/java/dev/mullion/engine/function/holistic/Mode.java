@@ -21,7 +21,7 @@ public record Mode(FrameRule frame, Kind kind, Kind moved, long minCount) implem
     private static BoundExpr bind(CallSite call) {
         BoundExpr key = Quantiles.directed(call, call.identity(0));
         if (call.hasOrder()) {
-            return CallSite.pick(
+            return Picks.bind(
                     call.stored(0),
                     moved -> call.onSequence(
                             sequence -> new OrderedMode(
@@ -33,7 +33,7 @@ public record Mode(FrameRule frame, Kind kind, Kind moved, long minCount) implem
                             key,
                             moved));
         }
-        return CallSite.pick(
+        return Picks.bind(
                 call.stored(0),
                 moved -> call.onFrames(
                         new Mode(call.frame(), key.kind(), moved.kind(), call.minCount()), moved.type(), key, moved));

@@ -3,6 +3,7 @@ package dev.mullion.engine.function.holistic;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.function.CallSite;
+import dev.mullion.engine.function.Picks;
 import dev.mullion.engine.function.TimePoints;
 import dev.mullion.engine.function.WindowFunction;
 import dev.mullion.engine.order.SortCode;
@@ -107,7 +108,7 @@ public final class Quantiles {
     }
 
     private static BoundExpr picked(CallSite call, BoundExpr key, BigDecimal fraction) {
-        return CallSite.pick(
+        return Picks.bind(
                 call.stored(0),
                 moved -> call.onFrames(
                         new Quantile(

@@ -2,7 +2,7 @@ package dev.mullion.engine.function.moment;
 
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
-import dev.mullion.engine.function.CallSite;
+import dev.mullion.engine.function.CallArguments;
 import dev.mullion.engine.function.sum.Quotients;
 import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.number.Int128;
@@ -33,7 +33,7 @@ record Axis(Kind kind, double unit) {
     static final int STEPS = 1 << 9;
 
     static Axis of(BoundExpr value) {
-        return new Axis(value.kind(), Math.pow(10, CallSite.scaleOf(value)));
+        return new Axis(value.kind(), Math.pow(10, CallArguments.scaleOf(value)));
     }
 
     /** The multiple of 256 nearest to a float's exponent; 0 for one that is zero or not finite. */

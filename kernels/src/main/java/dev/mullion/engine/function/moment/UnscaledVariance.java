@@ -72,30 +72,53 @@ record UnscaledVariance(Variance general) implements SlidingAccumulator {
         long[] values = operands[0].values();
         byte[] valid = operands[0].valid();
         boolean isFloat = isFloat();
-        long n = states[WIDTH * seed];
-        long origin = n == 0 ? firstValue(operands[0], first, count, step) : states[WIDTH * seed + ORIGIN];
-        double mean = n == 0 ? 0 : Lane.toDouble(states[WIDTH * seed + MEAN]);
-        double squares = n == 0 ? 0 : Lane.toDouble(states[WIDTH * seed + SQUARES]);
-        double meanBefore = n == 0 ? 0 : Lane.toDouble(states[WIDTH * seed + MEAN + 1]);
-        double squaresBefore = n == 0 ? 0 : Lane.toDouble(states[WIDTH * seed + SQUARES + 1]);
+        boolean isEmpty = states[WIDTH * seed] == 0;
+        long origin = isEmpty ? firstValue(operands[0], first, count, step) : states[WIDTH * seed + ORIGIN];
+        Running running = new Running();
+        if (!isEmpty) {
+            running.load(states, WIDTH * seed);
+        }
         for (int k = 0, row = first; k < count; k++, row += step) {
             if (valid[row] != 0) {
-                double distance = distance(isFloat, values[row], origin);
-                double gap = distance - meanBefore - mean;
-                double shift = gap * reciprocal(n + 1);
-                mean += shift;
-                squares += increase(distance, gap, shift, Lane.countAsDouble(n++));
-                if ((n & (Axis.STEPS - 1)) == 0) {
-                    double settledMean = meanBefore + mean;
-                    mean = Quotients.errorOfSum(meanBefore, mean, settledMean);
-                    meanBefore = settledMean;
-                    double settledSquares = squaresBefore + squares;
-                    squares = Quotients.errorOfSum(squaresBefore, squares, settledSquares);
-                    squaresBefore = settledSquares;
-                }
+                running.add(distance(isFloat, values[row], origin));
             }
-            int state = WIDTH * (base + row);
-            states[state] = n;
+            running.store(origin, states, WIDTH * (base + row));
+        }
+    }
+
+    /** A state on its way through a loop, which the JIT compiler keeps in registers. */
+    private static final class Running {
+        long count;
+        double mean;
+        double squares;
+        double meanBefore;
+        double squaresBefore;
+
+        void add(double distance) {
+            double gap = distance - meanBefore - mean;
+            double shift = gap * reciprocal(count + 1);
+            mean += shift;
+            squares += increase(distance, gap, shift, Lane.countAsDouble(count++));
+            if ((count & (Axis.STEPS - 1)) == 0) {
+                double settledMean = meanBefore + mean;
+                mean = Quotients.errorOfSum(meanBefore, mean, settledMean);
+                meanBefore = settledMean;
+                double settledSquares = squaresBefore + squares;
+                squares = Quotients.errorOfSum(squaresBefore, squares, settledSquares);
+                squaresBefore = settledSquares;
+            }
+        }
+
+        void load(long[] states, int state) {
+            count = states[state];
+            mean = Lane.toDouble(states[state + MEAN]);
+            meanBefore = Lane.toDouble(states[state + MEAN + 1]);
+            squares = Lane.toDouble(states[state + SQUARES]);
+            squaresBefore = Lane.toDouble(states[state + SQUARES + 1]);
+        }
+
+        void store(long origin, long[] states, int state) {
+            states[state] = count;
             states[state + ORIGIN] = origin;
             states[state + EXPONENT] = 0;
             states[state + MEAN] = Lane.toBits(mean);
@@ -135,38 +158,23 @@ record UnscaledVariance(Variance general) implements SlidingAccumulator {
         if (alsoRowBefore) {
             out.setDouble(pivot - 1, tails[0] > tooFew, general.resultOf(Axis.total(tails, SQUARES), tails[0]));
         }
-        long n = 0;
         long origin = firstValue(operand, pivot, end - pivot, 1);
-        double mean = 0;
-        double squares = 0;
-        double meanBefore = 0;
-        double squaresBefore = 0;
+        Running head = new Running();
         for (int row = pivot, tail = WIDTH; row < end; row++, tail += WIDTH) {
             if (given[row] != 0) {
-                double distance = distance(isFloat, values[row], origin);
-                double gap = distance - meanBefore - mean;
-                double shift = gap * reciprocal(n + 1);
-                mean += shift;
-                squares += increase(distance, gap, shift, Lane.countAsDouble(n++));
-                if ((n & (Axis.STEPS - 1)) == 0) {
-                    double settledMean = meanBefore + mean;
-                    mean = Quotients.errorOfSum(meanBefore, mean, settledMean);
-                    meanBefore = settledMean;
-                    double settledSquares = squaresBefore + squares;
-                    squares = Quotients.errorOfSum(squaresBefore, squares, settledSquares);
-                    squaresBefore = settledSquares;
-                }
+                head.add(distance(isFloat, values[row], origin));
             }
+            long n = head.count;
             long earlier = tails[tail];
-            double all = Lane.toDouble(tails[tail + SQUARES]) + squares;
+            double all = Lane.toDouble(tails[tail + SQUARES]) + head.squares;
             if (earlier != 0 && n != 0) {
                 double gap = distance(isFloat, origin, tails[tail + ORIGIN])
-                        + (meanBefore - Lane.toDouble(tails[tail + MEAN + 1]))
-                        + (mean - Lane.toDouble(tails[tail + MEAN]));
+                        + (head.meanBefore - Lane.toDouble(tails[tail + MEAN + 1]))
+                        + (head.mean - Lane.toDouble(tails[tail + MEAN]));
                 double shift = gap * (Lane.countAsDouble(n) / Lane.countAsDouble(earlier + n));
                 all += gap * shift * Lane.countAsDouble(earlier);
             }
-            all += Lane.toDouble(tails[tail + SQUARES + 1]) + squaresBefore;
+            all += Lane.toDouble(tails[tail + SQUARES + 1]) + head.squaresBefore;
             results[row] = Double.doubleToLongBits(general.resultOf(all, earlier + n));
             valid[row] = (byte) ((tooFew - earlier - n) >>> 63);
         }

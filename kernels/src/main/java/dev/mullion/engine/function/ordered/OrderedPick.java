@@ -46,7 +46,7 @@ public record OrderedPick(FrameRule frame, RowSequence sequence, Origin origin, 
             Origin origin,
             BoundExpr distance) {
         long reach = Constants.valueOf(distance) instanceof Long constant ? constant : Long.MAX_VALUE;
-        return CallSite.pick(
+        return Picks.bind(
                 value,
                 moved -> call.onSequence(
                         sequence ->
@@ -60,7 +60,7 @@ public record OrderedPick(FrameRule frame, RowSequence sequence, Origin origin, 
     }
 
     public static BoundExpr mask(BoundExpr value, boolean skipsNulls) {
-        return skipsNulls ? CallSite.movable(value) : Constants.of(true);
+        return skipsNulls ? Picks.movable(value) : Constants.of(true);
     }
 
     /** {@code lag} or {@code lead}. */
@@ -79,13 +79,13 @@ public record OrderedPick(FrameRule frame, RowSequence sequence, Origin origin, 
                                 Constants.of(-Long.MAX_VALUE),
                                 offset));
         if (call.argumentCount() < 3 || call.argument(2).kind() == Kind.NULL) {
-            return CallSite.pick(call.stored(0), moved -> shifted(call, moved, distance));
+            return Picks.bind(call.stored(0), moved -> shifted(call, moved, distance));
         }
         BoundExpr value = call.argument(0);
         BoundExpr outside = Casts.to(call.argument(2), CommonType.of(List.of(value, call.argument(2))));
         BoundExpr isInside =
                 Scalars.apply("or", Scalars.apply("is_null", offset), shifted(call, Constants.of(true), distance));
-        return Scalars.apply("case", isInside, CallSite.pick(value, moved -> shifted(call, moved, distance)), outside);
+        return Scalars.apply("case", isInside, Picks.bind(value, moved -> shifted(call, moved, distance)), outside);
     }
 
     /** A distance of 0 skips no nulls. */

@@ -70,11 +70,11 @@ public record NthValue(FrameRule frame, int skipped, boolean fromLast, boolean s
     private static BoundExpr any(CallSite call) {
         call.ignoreDistinct();
         if (call.hasOrder()) {
-            BoundExpr mask = call.aggregated(CallSite.movable(call.stored(0)));
+            BoundExpr mask = call.aggregated(Picks.movable(call.stored(0)));
             return OrderedPick.bind(
                     call, call.stored(0), mask, call.order(), OrderedPick.Origin.FIRST, Constants.of(1L));
         }
-        return CallSite.pick(
+        return Picks.bind(
                 call.stored(0),
                 moved -> call.onFrames(
                         new NthValue(call.frame(), 0, false, true, moved.kind() == Kind.DECIMAL), moved.type(), moved));
@@ -87,7 +87,7 @@ public record NthValue(FrameRule frame, int skipped, boolean fromLast, boolean s
         FrameRule frame = forward
                 ? FrameRule.between(far, FrameBound.CURRENT_ROW)
                 : FrameRule.between(FrameBound.CURRENT_ROW, far);
-        return CallSite.pick(
+        return Picks.bind(
                 call.stored(0),
                 moved -> call.evaluate(
                         new NthValue(frame, 0, forward, true, moved.kind() == Kind.DECIMAL), moved.type(), moved));
@@ -124,7 +124,7 @@ public record NthValue(FrameRule frame, int skipped, boolean fromLast, boolean s
                 && !call.ignoresNulls()
                 && call.frame().equals(FrameRule.between(FrameBound.UNBOUNDED, FrameBound.PEERS));
         FrameRule frame = picksFirstRow ? call.frame().withoutTies() : call.frame();
-        return CallSite.pick(call.stored(0), moved -> {
+        return Picks.bind(call.stored(0), moved -> {
             Kernel kernel = new NthValue(frame, skipped, fromLast, call.ignoresNulls(), moved.kind() == Kind.DECIMAL);
             return skipped == PER_ROW
                     ? call.evaluateOnFrames(kernel, moved.type(), moved, call.integers(1, "n"))

@@ -9,6 +9,7 @@ import dev.mullion.engine.frame.Tile;
 import dev.mullion.engine.function.CallSite;
 import dev.mullion.engine.function.Increment;
 import dev.mullion.engine.function.Kernel;
+import dev.mullion.engine.function.Picks;
 import dev.mullion.engine.function.Recurrence;
 import dev.mullion.engine.function.WindowFunction;
 import dev.mullion.engine.function.ordered.OrderedPick;
@@ -70,7 +71,7 @@ public record Shift(int offset, boolean wide) implements Kernel {
     private static BoundExpr bindPerRow(CallSite call, int direction) {
         BoundExpr offsets = call.integers(1, "offset");
         boolean skipsNulls = call.ignoresNulls();
-        UnaryOperator<BoundExpr> shift = value -> CallSite.pick(
+        UnaryOperator<BoundExpr> shift = value -> Picks.bind(
                 value,
                 moved -> call.evaluate(
                         new PerRowShift(direction, skipsNulls, moved.kind() == Kind.DECIMAL),
@@ -89,12 +90,12 @@ public record Shift(int offset, boolean wide) implements Kernel {
         }
         // No row has the number -1.
         BoundExpr none = Constants.of(-1L);
-        BoundExpr picked = call.evaluate(kernel, ValueType.INT64, CallSite.movable(value), none, offsets);
+        BoundExpr picked = call.evaluate(kernel, ValueType.INT64, Picks.movable(value), none, offsets);
         return Scalars.apply("case", List.of(Scalars.apply("=", picked, none), outside, shift.apply(value)));
     }
 
     static BoundExpr shifted(CallSite call, BoundExpr value, int offset, boolean skipsNulls) {
-        return CallSite.pick(value, moved -> {
+        return Picks.bind(value, moved -> {
             boolean wide = moved.kind() == Kind.DECIMAL;
             return call.evaluate(
                     skipsNulls ? NthValue.overNulls(offset, wide) : new Shift(offset, wide), moved.type(), moved);

@@ -2,6 +2,7 @@ package dev.mullion.engine.function.sum;
 
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
+import dev.mullion.engine.function.CallArguments;
 import dev.mullion.engine.function.CallSite;
 import dev.mullion.engine.function.TimePoints;
 import dev.mullion.engine.function.WindowFunction;
@@ -83,7 +84,7 @@ public final class Sum {
             case DECIMAL -> ValueType.decimal(Int128.PRECISION, value.type().scale());
             default -> ValueType.of(value.type().arrow());
         };
-        SumResult form = new SumResult(kind, CallSite.scaleOf(value), result);
+        SumResult form = new SumResult(kind, CallArguments.scaleOf(value), result);
         if (kind == Kind.FLOAT) {
             return floats(call, value, result == Result.MEAN);
         }
