@@ -14,7 +14,7 @@ public final class StreamMemory {
 
     private StreamMemory() {}
 
-    /** @param args the number of rows of the shorter run */
+    /** Its argument is the number of rows of the shorter run. */
     public static void main(String[] args) {
         try (BufferAllocator allocator = Mullion.newAllocator();
                 Events events = new Events(allocator)) {

@@ -30,7 +30,10 @@ final class RandomQueries {
     /** Gives what stands for a column of the input, by its name: itself, or among groups an aggregate. */
     private interface Scope extends Function<String, String> {}
 
+    @SuppressWarnings("UnnecessaryLambda") // They are passed on, and never called by name.
     private final Scope rows = name -> "c_" + name;
+
+    @SuppressWarnings("UnnecessaryLambda")
     private final Scope groups = name -> switch (name) {
         case "id", "offset" -> "min(c_" + name + ")";
         default -> exactAggregate(name, rows, "", true);

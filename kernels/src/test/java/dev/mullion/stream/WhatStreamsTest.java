@@ -53,7 +53,7 @@ class WhatStreamsTest {
     void theReleasedRequestsOfTheOtherDialects() throws IOException {
         List<String> refused = new ArrayList<>();
         for (String line : Files.readAllLines(Path.of("src/test/resources/released.tsv"))) {
-            String[] cells = line.split("\t");
+            String[] cells = line.split("\t", -1);
             if (DIALECTS.containsKey(cells[0]) && !cells[FLOAT64].equals("-")) {
                 WindowPlan plan = DIALECTS.get(cells[0])
                         .apply(cells[1].replace("{ops:", "{groupby: ['g'], sort: {field: 't'}, frame: [-2, 1], ops:")

@@ -32,6 +32,8 @@ record ColumnPattern(Pattern pattern, Token place) {
         }
     }
 
+    /** What stands for a pattern where no column may. */
+    @SuppressWarnings("DoNotCallSuggester")
     Node refuse() {
         throw place.refusal("COLUMNS can stand only in an item of the select list");
     }

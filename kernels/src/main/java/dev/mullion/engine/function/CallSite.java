@@ -206,7 +206,7 @@ public final class CallSite extends CallArguments {
             ValueType type,
             BoundExpr... operands) {
         return isDistinct() || !keys.isEmpty()
-                ? onSequence(kernel::apply, type, aggregated(Constants.of(true)), keys, distinct, operands)
+                ? onSequence(kernel, type, aggregated(Constants.of(true)), keys, distinct, operands)
                 : onFrames(kernel.apply(null), type, operands);
     }
 
@@ -232,7 +232,7 @@ public final class CallSite extends CallArguments {
      * @param once whether to leave out the rows whose arguments all equal those of one before
      */
     public BoundExpr onSequence(
-            Function<RowSequence, Kernel> kernel,
+            Function<? super RowSequence, Kernel> kernel,
             ValueType type,
             BoundExpr mask,
             List<WindowKeys.Sort> keys,

@@ -17,7 +17,7 @@ public final class CallRewriter {
         this.replacement = replacement;
     }
 
-    /** @param replacement is given a call's operation and its expression */
+    /** The replacement is given a call's operation and its expression. */
     public static List<Stage.Assignment> rewrite(
             List<Stage.Assignment> assignments, BiFunction<Evaluate, BoundExpr, BoundExpr> replacement) {
         CallRewriter rewriter = new CallRewriter(replacement);

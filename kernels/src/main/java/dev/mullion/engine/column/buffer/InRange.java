@@ -73,7 +73,7 @@ public final class InRange implements Condition {
 
     @Override
     public void test(RowRange rows, long[] wanted, long[] isTrue, long[] isFalse, Scratch scratch) {
-        long[] keys = scratch.longs(Long.SIZE * rows.words());
+        long[] keys = scratch.longs(RowRange.MOST_ROWS);
         read(rows, keys);
         Loops.ACTIVE.outside(range, keys, rows.words(), isFalse);
         for (int word = 0; word < rows.words(); word++) {
