@@ -1,5 +1,7 @@
 package dev.mullion.oracle;
 
+import dev.mullion.Mullion;
+import static org.assertj.core.api.Assertions.assertThat;
 import dev.mullion.WindowPlan;
 import dev.mullion.testing.RandomColumns.Spread;
 import dev.mullion.testing.Run;
@@ -30,7 +32,7 @@ class WholePartitionsPropertyTest {
     void totalsOfLongRuns(@ForAll("seeds") long seed) {
         Scenarios random = new Scenarios(seed);
         String function =
-                random.pick("count", "sum", "sum", "avg", "min", "max", "var_pop", "corr", "first_value", "last_value");
+                random.pick("count", "sum", "sum", "avg", "min", "max", "var_pop", "corr", "regr_slope", "product", "first_value", "last_value");
         WindowCase window =
                 new WindowCase(List.of("b"), function.endsWith("value") ? List.of(random.key("k0")) : List.of());
         TestTable grouped = table(random, 500 + random.below(200), window);
@@ -43,6 +45,19 @@ class WholePartitionsPropertyTest {
 
         CallCase call = random.call(function, table, window, false).over(window, WHOLE);
         new Trial(table, List.of(call), false, random.run().withTileRows(random.pick(100, 300, 8192))).check();
+    }
+
+    /** The last row of a running frame is the whole partition, by loops that take no shortcut. */
+    @Property(seed = "3", tries = 40)
+    void aTotalHasTheBitsOfTheLastRunningResult(@ForAll("seeds") long seed) {
+        Scenarios random = new Scenarios(seed);
+        TestTable table = table(random, 500 + random.below(700), new WindowCase(List.of(), List.of()));
+        String call = random.pick("corr(x, y)", "covar_pop(x, y)", "regr_intercept(x, y)", "skewness(x)", "product(x)");
+        List<Object> running = table.sql("SELECT " + call + " OVER (ROWS UNBOUNDED PRECEDING) AS r").values("r");
+
+        assertThat(random.run().apply(Mullion.sql("SELECT " + call + " OVER () AS r"), table).values("r"))
+                .as(call)
+                .isEqualTo(Collections.nCopies(table.rowCount(), running.get(table.rowCount() - 1)));
     }
 
     @Property(seed = "2", tries = 80)

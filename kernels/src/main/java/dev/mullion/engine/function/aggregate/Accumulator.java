@@ -48,7 +48,7 @@ public interface Accumulator {
         }
     }
 
-    /** Adds consecutive rows to one state, with the same arithmetic as {@link #scan}. */
+    /** The same for consecutive rows and one state. */
     default void fold(Lane[] operands, int from, int to, long[] states, int target, Scratch scratch) {
         int rowsInCache = 256;
         int width = width();

@@ -1,5 +1,6 @@
 package dev.mullion.engine.function.aggregate;
 
+import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
@@ -69,6 +70,11 @@ public record Count() implements Accumulator {
             values += valid[row];
             states[base + row] = values;
         }
+    }
+
+    @Override
+    public void fold(Lane[] operands, int from, int to, long[] states, int target, Scratch scratch) {
+        states[target] += to - from - operands[0].clearNulls(from, to);
     }
 
     @Override

@@ -37,13 +37,20 @@ public record Product() implements StepwiseAccumulator {
 
     private static void store(double value, long exponent, long[] states, int target) {
         int own = Math.getExponent(value);
-        states[target + 1] = Lane.toBits(Math.scalb(value, -own));
+        states[target + 1] = Lane.toBits(scaled(value, -own));
         states[target + 2] = exponent + own;
     }
 
     @Override
     public void result(long[] states, int state, Lane out, int row) {
         int exponent = (int) Math.max(-BEYOND_ANY_DOUBLE, Math.min(BEYOND_ANY_DOUBLE, states[state + 2]));
-        out.setDouble(row, true, Math.scalb(Lane.toDouble(states[state + 1]), exponent));
+        out.setDouble(row, true, scaled(Lane.toDouble(states[state + 1]), exponent));
+    }
+
+    /** As {@link Math#scalb}, which takes several steps where one product with a normal power of two will do. */
+    private static double scaled(double value, int exponent) {
+        return exponent < Double.MIN_EXPONENT || exponent > Double.MAX_EXPONENT
+                ? Math.scalb(value, exponent)
+                : value * Lane.toDouble((long) (exponent + Double.MAX_EXPONENT) << 52);
     }
 }

@@ -1,5 +1,7 @@
 package dev.mullion.engine.function.aggregate;
 
+import org.jspecify.annotations.Nullable;
+import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.column.lane.Lane;
 
 /**
@@ -24,6 +26,52 @@ public interface StepwiseAccumulator extends Accumulator {
     /** True has a scan merge each row as the later state, whatever its direction. */
     default boolean commutes() {
         return false;
+    }
+
+    /**
+     * A shortcut for the usual row: gives a state that is not empty what {@link #lift} and {@link #merge} would, apart
+     * from its count. If it returns false, it has changed nothing.
+     */
+    default boolean appendIfPlain(Lane[] operands, int row, long[] states, int state) {
+        return false;
+    }
+
+    @Override
+    default void addEach(Lane[] operands, int[] targets, int rows, long[] states, long @Nullable [] after) {
+        int width = width();
+        byte[] valid = operands[0].valid();
+        byte[] alsoValid = operands[arity() - 1].valid();
+        for (int i = 0; i < rows; i++) {
+            if ((valid[i] & alsoValid[i]) != 0) {
+                append(operands, i, states, width * targets[i], width);
+            }
+            if (after != null) {
+                System.arraycopy(states, width * targets[i], after, width * (i + 1), width);
+            }
+        }
+    }
+
+    @Override
+    default void fold(Lane[] operands, int from, int to, long[] states, int target, Scratch scratch) {
+        int width = width();
+        byte[] valid = operands[0].valid();
+        byte[] alsoValid = operands[arity() - 1].valid();
+        for (int i = from; i < to; i++) {
+            if ((valid[i] & alsoValid[i]) != 0) {
+                append(operands, i, states, width * target, width);
+            }
+        }
+    }
+
+    private void append(Lane[] operands, int row, long[] states, int state, int width) {
+        if (states[state] != 0 && appendIfPlain(operands, row, states, state)) {
+            states[state]++;
+            return;
+        }
+        int spare = states.length - width;
+        states[spare] = 1;
+        lift(operands, row, states, spare);
+        join(states, state, spare, state, width);
     }
 
     @Override

@@ -109,6 +109,28 @@ record Axis(Kind kind, double unit) {
                 + (scaled(states, b + MEAN, scaleOfB) - scaled(states, a + MEAN, scaleOfA));
     }
 
+    /** The {@link #gap} to one value if neither that nor the state needs an exponent or a high half; else NaN. */
+    double gapIfPlain(long value, long[] states, int at) {
+        boolean isPlain = kind == Kind.FLOAT
+                ? Double.isFinite(Lane.toDouble(value)) && exponentOf(Lane.toDouble(value)) == 0
+                : kind != Kind.DECIMAL;
+        return isPlain && states[at + EXPONENT] == 0
+                ? distance(0, value, 0, states[at + ORIGIN])
+                        + (0 - Lane.toDouble(states[at + MEAN + 1]))
+                        + (0 - Lane.toDouble(states[at + MEAN]))
+                : Double.NaN;
+    }
+
+    /** As {@link #merge} with such a value, at a count that settles nothing. */
+    static void append(long[] states, int at, double gap, double shift, double before) {
+        increase(states, at + SQUARES, gap * shift * before);
+        increase(states, at + MEAN, shift);
+    }
+
+    static void increase(long[] states, int pair, double step) {
+        states[pair] = Lane.toBits(Lane.toDouble(states[pair]) + step);
+    }
+
     /** One value less another, as the lane counts. The high halves are read for decimals alone. */
     double distance(long high, long low, long originHigh, long originLow) {
         if (kind == Kind.FLOAT) {

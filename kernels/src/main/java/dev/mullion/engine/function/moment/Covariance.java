@@ -71,6 +71,21 @@ public record Covariance(Statistic statistic, Axis y, Axis x) implements Stepwis
         states[target + PRODUCTS + 1] = 0;
     }
 
+    @Override
+    public boolean appendIfPlain(Lane[] operands, int row, long[] states, int state) {
+        double gapY = y.gapIfPlain(operands[0].values()[row], states, state + Y);
+        double gapX = x.gapIfPlain(operands[1].values()[row], states, state + X);
+        if (Double.isNaN(gapY + gapX) || ((states[state] + 1) & (Axis.STEPS - 1)) == 0) {
+            return false;
+        }
+        double before = Lane.countAsDouble(states[state]);
+        double share = 1 / (before + 1);
+        Axis.increase(states, state + PRODUCTS, gapX * (gapY * share) * before);
+        Axis.append(states, state + Y, gapY, gapY * share, before);
+        Axis.append(states, state + X, gapX, gapX * share, before);
+        return true;
+    }
+
     private static double squares(long[] states, int axis) {
         return Axis.total(states, axis + Axis.SQUARES);
     }

@@ -1,5 +1,6 @@
 package dev.mullion.engine.function.sum;
 
+import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.function.aggregate.Accumulator;
@@ -39,6 +40,26 @@ record IntegerSum(SumResult form) implements Accumulator {
             states[3 * (base + row) + 1] = low;
             states[3 * (base + row) + 2] = high;
         }
+    }
+
+    /** The halves of so few values add up without a carry. */
+    @Override
+    public void fold(Lane[] operands, int from, int to, long[] states, int target, Scratch scratch) {
+        int nulls = operands[0].clearNulls(from, to);
+        long[] values = operands[0].values();
+        long lower = 0;
+        long upper = 0;
+        long negatives = 0;
+        for (int i = from; i < to; i++) {
+            lower += values[i] & 0xFFFF_FFFFL;
+            upper += values[i] >>> Integer.SIZE;
+            negatives += values[i] >>> 63;
+        }
+        long low = lower + (upper << Integer.SIZE);
+        long high = (upper >>> Integer.SIZE) + carry(lower, upper << Integer.SIZE) - (negatives & signMask());
+        states[3 * target] += to - from - nulls;
+        states[3 * target + 2] += high + carry(states[3 * target + 1], low);
+        states[3 * target + 1] += low;
     }
 
     private static long carry(long a, long b) {
