@@ -81,6 +81,11 @@ public class LoopsBenchmark {
     }
 
     @Benchmark
+    public void outsideOfInts() {
+        Loops.ACTIVE.outside(0, Integer.MAX_VALUE, ints, ROWS / Long.SIZE, out);
+    }
+
+    @Benchmark
     public int[] widen() {
         int[] extent = {Integer.MAX_VALUE, Integer.MIN_VALUE};
         Loops.ACTIVE.widen(extent, ints, 0, ROWS);

@@ -25,6 +25,9 @@ public interface Loops {
     /** For each 64 values, a word with the bits of those whose keys are outside the range. */
     void outside(KeyRange range, long[] values, int words, long[] bits);
 
+    /** The same for ints, whose distances from the least and whose span are unsigned. */
+    void outside(int least, int span, int[] values, int words, long[] bits);
+
     /** Lowers {@code extent[0]} to the least of some ints, and raises {@code extent[1]} to the greatest. */
     void widen(int[] extent, int[] values, int from, int to);
 

@@ -62,6 +62,18 @@ class ScalarLoops implements Loops {
     }
 
     @Override
+    public void outside(int least, int span, int[] values, int words, long[] bits) {
+        long longest = Integer.toUnsignedLong(span);
+        for (int word = 0; word < words; word++) {
+            long found = 0;
+            for (int i = word * Long.SIZE, end = i + Long.SIZE; i < end; i++) {
+                found = 2 * found + ((longest - Integer.toUnsignedLong(values[i] - least)) >>> 63);
+            }
+            bits[word] = Long.reverse(found);
+        }
+    }
+
+    @Override
     public void widen(int[] extent, int[] values, int from, int to) {
         int min = extent[0];
         int max = extent[1];

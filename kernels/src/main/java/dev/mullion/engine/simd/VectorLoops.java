@@ -35,6 +35,8 @@ final class VectorLoops extends ScalarLoops {
     private static final IntVector LOWER_HALVES =
             LongVector.broadcast(LONGS, Integer.MAX_VALUE).reinterpretAsInts();
     private static final long[] PLACES = LongStream.range(0, Long.SIZE).toArray();
+    private static final int[] INT_BITS =
+            IntStream.range(0, Integer.SIZE).map(place -> 1 << place).toArray();
     private static final long INFINITY = Double.doubleToLongBits(Double.POSITIVE_INFINITY);
     private static final long NAN = Double.doubleToLongBits(Double.NaN);
 
@@ -144,6 +146,25 @@ final class VectorLoops extends ScalarLoops {
                             .lanewise(LSHL, LongVector.fromArray(LONGS, PLACES, i)));
                 }
                 bits[word] = found.reduceLanes(VectorOperators.OR);
+            }
+        });
+    }
+
+    /** Offset by the least int, signed numbers compare as unsigned ones do. */
+    @Override
+    public void outside(int least, int span, int[] values, int words, long[] bits) {
+        NotInlined.run(() -> {
+            IntVector zero = IntVector.zero(INTS);
+            for (int half = 0; half < 2 * words; half++) {
+                IntVector found = zero;
+                for (int i = 0; i < Integer.SIZE; i += INTS.length()) {
+                    IntVector distance = IntVector.fromArray(INTS, values, half * Integer.SIZE + i)
+                            .add(Integer.MIN_VALUE - least);
+                    found = found.or(zero.blend(
+                            IntVector.fromArray(INTS, INT_BITS, i), distance.compare(GT, Integer.MIN_VALUE + span)));
+                }
+                bits[half / 2] =
+                        bits[half / 2] >>> Integer.SIZE | (long) found.reduceLanes(VectorOperators.OR) << Integer.SIZE;
             }
         });
     }

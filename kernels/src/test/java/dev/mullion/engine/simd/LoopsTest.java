@@ -55,6 +55,8 @@ class LoopsTest {
                     new KeyRange(random.nextBoolean() ? -1 : Long.MAX_VALUE, random.nextBoolean(), b[0], b[1] >>> 1);
             assertSameOutput("outside", (loops, out) -> loops.outside(range, a, 1, out));
             int[] ints = Arrays.stream(a).mapToInt(value -> (int) (value >> 32)).toArray();
+            assertSameOutput(
+                    "outside, of ints", (loops, out) -> loops.outside(ints[from], (int) (b[2] >> 32), ints, 1, out));
             assertSameOutput("widen", (loops, out) -> {
                 int[] extent = {Integer.MAX_VALUE, Integer.MIN_VALUE};
                 loops.widen(extent, ints, from, to);

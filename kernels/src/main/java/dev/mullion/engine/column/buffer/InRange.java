@@ -5,6 +5,7 @@ import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.layout.FixedValues;
 import dev.mullion.engine.column.layout.Layout;
 import dev.mullion.engine.column.type.Kind;
+import dev.mullion.engine.runtime.RawMemory;
 import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.simd.KeyRange;
 import dev.mullion.engine.simd.Loops;
@@ -19,11 +20,16 @@ public final class InRange implements Condition {
     private static final long INFINITY = Double.doubleToLongBits(Double.POSITIVE_INFINITY);
 
     private final Column column;
-    private final KeyRange range;
+    private final Search search;
 
-    private InRange(Column column, KeyRange range) {
+    /** Sets the bits of the rows whose values, in this buffer, lie outside. */
+    private interface Search {
+        void findOutside(long buffer, RowRange rows, long[] bits, Scratch scratch);
+    }
+
+    private InRange(Column column, Search search) {
         this.column = column;
-        this.range = range;
+        this.search = search;
     }
 
     /** Whether the bits of a float64 value, less its sign, are in a range. */
@@ -31,7 +37,7 @@ public final class InRange implements Condition {
         Column column = Condition.plainColumn(value);
         return column == null || column.layout() != Layout.LONG
                 ? null
-                : new InRange(column, new KeyRange(Long.MAX_VALUE, false, least, greatest - least));
+                : ofKeys(column, new KeyRange(Long.MAX_VALUE, false, least, greatest - least));
     }
 
     /** The comparison of a value with a constant that is true on the given outcomes, of which there are one or two. */
@@ -53,14 +59,35 @@ public final class InRange implements Condition {
         }
         long least = ifLess != ifGreater ? lowest : key;
         long greatest = ifEqual != ifGreater ? key : key - 1;
+        Condition range = between(column, least, greatest);
+        return ifGreater ? range.negated() : range;
+    }
+
+    private static Condition between(Column column, long least, long greatest) {
+        Layout layout = column.layout();
+        long firstInt = Math.max(least, layout == Layout.INT32 ? Integer.MIN_VALUE : 0);
+        long lastInt = Math.min(greatest, layout == Layout.INT32 ? Integer.MAX_VALUE : 0xFFFF_FFFFL);
+        if ((layout == Layout.INT32 || layout == Layout.UINT32) && firstInt <= lastInt) {
+            return new InRange(column, (buffer, rows, bits, scratch) -> {
+                int[] values = scratch.ints(RowRange.MOST_ROWS);
+                RawMemory.read(buffer + 4L * rows.from(), values, 0, rows.count());
+                Loops.ACTIVE.outside((int) firstInt, (int) (lastInt - firstInt), values, rows.words(), bits);
+            });
+        }
+        boolean isFloat = column.type().kind() == Kind.FLOAT;
         // A range of over half of all longs is tested as the range of the others.
-        boolean isWide = greatest - least < 0;
-        InRange range = new InRange(
-                column,
-                isWide
-                        ? new KeyRange(-1, kind == Kind.FLOAT, greatest + 1, least - greatest - 2)
-                        : new KeyRange(-1, kind == Kind.FLOAT, least, greatest - least));
-        return ifGreater != isWide ? range.negated() : range;
+        return greatest - least < 0
+                ? ofKeys(column, new KeyRange(-1, isFloat, greatest + 1, least - greatest - 2))
+                        .negated()
+                : ofKeys(column, new KeyRange(-1, isFloat, least, greatest - least));
+    }
+
+    private static Condition ofKeys(Column column, KeyRange range) {
+        return new InRange(column, (buffer, rows, bits, scratch) -> {
+            long[] values = scratch.longs(RowRange.MOST_ROWS);
+            read(column.layout(), buffer, rows, values);
+            Loops.ACTIVE.outside(range, values, rows.words(), bits);
+        });
     }
 
     private static boolean hasLoop(Column column) {
@@ -73,9 +100,7 @@ public final class InRange implements Condition {
 
     @Override
     public void test(RowRange rows, long[] wanted, long[] isTrue, long[] isFalse, Scratch scratch) {
-        long[] keys = scratch.longs(RowRange.MOST_ROWS);
-        read(rows, keys);
-        Loops.ACTIVE.outside(range, keys, rows.words(), isFalse);
+        search.findOutside(rows.chunkOf(column).address(1), rows, isFalse, scratch);
         for (int word = 0; word < rows.words(); word++) {
             long valid = rows.validity(column, word);
             isTrue[word] = valid & ~isFalse[word];
@@ -83,10 +108,9 @@ public final class InRange implements Condition {
         }
     }
 
-    private void read(RowRange rows, long[] into) {
-        long buffer = rows.chunkOf(column).address(1);
-        if (column.layout() != Layout.DECIMAL128) {
-            FixedValues.read(column.layout(), buffer, rows.from(), rows.count(), Lane.over(into, new byte[0]), 0);
+    private static void read(Layout layout, long buffer, RowRange rows, long[] into) {
+        if (layout != Layout.DECIMAL128) {
+            FixedValues.read(layout, buffer, rows.from(), rows.count(), Lane.over(into, new byte[0]), 0);
             return;
         }
         for (int i = 0, count = rows.count(); i < count; i++) {
