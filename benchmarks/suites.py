@@ -43,7 +43,7 @@ def everyday(bench):
 
 
 def neighbours(bench):
-    """20 other requests of the everyday kinds, against DuckDB and Polars"""
+    """a neighbour of each everyday workload, against DuckDB and Polars"""
     return against_peers(bench, "Neighbouring requests", queries(neighbouring_requests).values(), warmups=2)
 
 
