@@ -1,7 +1,8 @@
 package dev.mullion.oracle;
 
-import dev.mullion.Mullion;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.mullion.Mullion;
 import dev.mullion.WindowPlan;
 import dev.mullion.testing.RandomColumns.Spread;
 import dev.mullion.testing.Run;
@@ -29,10 +30,21 @@ class WholePartitionsPropertyTest {
     }
 
     @Property(seed = "1", tries = 60)
-    void totalsOfLongRuns(@ForAll("seeds") long seed) {
+    void totalsOfPartitionRanges(@ForAll("seeds") long seed) {
         Scenarios random = new Scenarios(seed);
-        String function =
-                random.pick("count", "sum", "sum", "avg", "min", "max", "var_pop", "corr", "regr_slope", "product", "first_value", "last_value");
+        String function = random.pick(
+                "count",
+                "sum",
+                "sum",
+                "avg",
+                "min",
+                "max",
+                "var_pop",
+                "corr",
+                "regr_slope",
+                "product",
+                "first_value",
+                "last_value");
         WindowCase window =
                 new WindowCase(List.of("b"), function.endsWith("value") ? List.of(random.key("k0")) : List.of());
         TestTable grouped = table(random, 500 + random.below(200), window);
@@ -53,9 +65,12 @@ class WholePartitionsPropertyTest {
         Scenarios random = new Scenarios(seed);
         TestTable table = table(random, 500 + random.below(700), new WindowCase(List.of(), List.of()));
         String call = random.pick("corr(x, y)", "covar_pop(x, y)", "regr_intercept(x, y)", "skewness(x)", "product(x)");
-        List<Object> running = table.sql("SELECT " + call + " OVER (ROWS UNBOUNDED PRECEDING) AS r").values("r");
+        List<Object> running = table.sql("SELECT " + call + " OVER (ROWS UNBOUNDED PRECEDING) AS r")
+                .values("r");
 
-        assertThat(random.run().apply(Mullion.sql("SELECT " + call + " OVER () AS r"), table).values("r"))
+        assertThat(random.run()
+                        .apply(Mullion.sql("SELECT " + call + " OVER () AS r"), table)
+                        .values("r"))
                 .as(call)
                 .isEqualTo(Collections.nCopies(table.rowCount(), running.get(table.rowCount() - 1)));
     }

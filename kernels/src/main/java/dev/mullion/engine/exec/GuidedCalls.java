@@ -1,7 +1,7 @@
 package dev.mullion.engine.exec;
 
 import dev.mullion.engine.column.lane.Lane;
-import dev.mullion.engine.function.MisleadingSample;
+import dev.mullion.engine.function.UnhelpfulSample;
 import dev.mullion.engine.function.WindowOperation.Evaluate;
 import dev.mullion.engine.order.Grouping;
 import dev.mullion.engine.order.Sample;
@@ -42,7 +42,7 @@ final class GuidedCalls {
                     stage.window(),
                     CallRewriter.rewrite(stage.assignments(), new GuidedCalls(slotTable, context)::guide));
             return Grouping.exact(List.of(), 1, rows, context).map(all -> pass.apply(guided, all));
-        } catch (MisleadingSample rare) {
+        } catch (UnhelpfulSample rare) {
             return Optional.empty();
         }
     }
@@ -76,7 +76,7 @@ final class GuidedCalls {
 
         @Override
         public void call(int instruction, Lane[] operands, Lane out) {
-            throw new MisleadingSample();
+            throw new UnhelpfulSample();
         }
 
         @Override
@@ -88,7 +88,7 @@ final class GuidedCalls {
 
         @Override
         public RowFailure failure(int slot, int row, Lane.Fault fault) {
-            throw new MisleadingSample();
+            throw new UnhelpfulSample();
         }
     }
 }

@@ -65,9 +65,9 @@ public interface Kernel {
 
     /**
      * A total with the same results, if there is one, for rows that are all one partition. It serves only as its {@link
-     * #totalizer}, which may throw {@link MisleadingSample}.
+     * #totalizer}, which may throw {@link UnhelpfulSample}.
      *
-     * @param sample draws some values of the first operand
+     * @param sample draws some values of the first operand, or none
      */
     default Optional<Kernel> guidedBy(Supplier<long[]> sample) {
         return Optional.empty();

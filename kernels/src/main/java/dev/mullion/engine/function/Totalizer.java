@@ -15,7 +15,7 @@ public interface Totalizer {
     void add(Lane[] operands, int[] partitions, int rows, Summary summary);
 
     /** The same for rows in long runs. */
-    void add(Lane[] operands, LongRuns runs, Summary summary, Scratch scratch);
+    void add(Lane[] operands, PartitionRanges runs, Summary summary, Scratch scratch);
 
     /** Whether the result is the same however the rows are grouped, so that workers can each add a range of them. */
     boolean isExact();

@@ -196,7 +196,10 @@ public final class Explanation {
                                                 ? "the rows arrive in order, without ties, and "
                                                 : "the rows arrive in order and ")
                         .append("the partition keys have a narrow range or few values")
-                        .append(Driver.takesTurnsAtTotals(stage) ? " and are not in order; else " : "; else ");
+                        .append(
+                                Driver.takesTurnsAtTotals(stage)
+                                        ? ", unless the rows arrive by partition; else "
+                                        : "; else ");
             }
             text.append("sorted tiles, which ")
                     .append(reused ? "reuse" : "build")

@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The stored form of a stream: an Arrow IPC stream whose rows are the entries of its state, and whose metadata says what
- * they belong to. docs/streams.md has the layout, which every later release must read.
+ * they belong to. docs/checkpoint-format.md has the layout, which every later release must read.
  */
 public final class Checkpoint {
     static final int VERSION = 1;

@@ -2,7 +2,7 @@ package dev.mullion.engine.window;
 
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.frame.Summary;
-import dev.mullion.engine.function.LongRuns;
+import dev.mullion.engine.function.PartitionRanges;
 import dev.mullion.engine.function.Recurrence;
 import dev.mullion.engine.function.Totalizer;
 import dev.mullion.engine.runtime.Handoff;
@@ -43,7 +43,7 @@ record ArrivalStep(
         if (program.summarizes()) {
             Totalizer totalizer = call.kernel().totalizer().orElseThrow();
             summary = summary == null ? totalizer.start(arrivals.partitions()) : summary;
-            Optional<LongRuns> runs = arrivals.runs(scratch);
+            Optional<PartitionRanges> runs = arrivals.runs(scratch);
             if (runs.isPresent()) {
                 totalizer.add(operands, runs.get(), summary, scratch);
             } else {

@@ -1,6 +1,6 @@
 package dev.mullion.engine.window;
 
-import dev.mullion.engine.function.LongRuns;
+import dev.mullion.engine.function.PartitionRanges;
 import dev.mullion.engine.runtime.Handoff;
 import dev.mullion.engine.runtime.Scratch;
 import java.util.Optional;
@@ -21,7 +21,9 @@ public record Arrivals(
         Totals totals,
         Handoff<Continuation> before,
         Handoff<Continuation> after) {
-    Optional<LongRuns> runs(Scratch scratch) {
-        return partitions == 1 ? Optional.of(LongRuns.one(to - from)) : LongRuns.of(partitionOfRow, to - from, scratch);
+    Optional<PartitionRanges> runs(Scratch scratch) {
+        return partitions == 1
+                ? Optional.of(PartitionRanges.one(to - from))
+                : PartitionRanges.of(partitionOfRow, to - from, scratch);
     }
 }

@@ -4,7 +4,7 @@ import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Summary;
-import dev.mullion.engine.function.LongRuns;
+import dev.mullion.engine.function.PartitionRanges;
 import dev.mullion.engine.function.Totalizer;
 import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.scalar.BoundExpr;
@@ -54,7 +54,7 @@ public final class Totals {
 
     /** Gives the rows of whole partitions their results. */
     static void compute(
-            BoundExpr call, Totalizer totalizer, Lane[] operands, LongRuns runs, Lane out, Scratch scratch) {
+            BoundExpr call, Totalizer totalizer, Lane[] operands, PartitionRanges runs, Lane out, Scratch scratch) {
         Summary summary = totalizer.start(runs.count());
         totalizer.add(operands, runs, summary, scratch);
         Totals totals = new Totals();
@@ -63,7 +63,7 @@ public final class Totals {
     }
 
     /** Gives the rows of each run the result of its partition, or its fault. */
-    void fill(BoundExpr call, LongRuns runs, Lane out) {
+    void fill(BoundExpr call, PartitionRanges runs, Lane out) {
         Lane totals = of(call);
         for (int run = 0; run < runs.count(); run++) {
             int from = runs.starts()[run];

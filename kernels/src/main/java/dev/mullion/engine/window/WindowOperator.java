@@ -4,7 +4,7 @@ import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Summary;
 import dev.mullion.engine.frame.Tile;
-import dev.mullion.engine.function.LongRuns;
+import dev.mullion.engine.function.PartitionRanges;
 import dev.mullion.engine.function.Recurrence;
 import dev.mullion.engine.function.Totalizer;
 import dev.mullion.engine.order.BoundaryMask;
@@ -261,7 +261,7 @@ public final class WindowOperator {
             Call call = program.callAt(instruction);
             Optional<Totalizer> totalizer = call.kernel().totalizer();
             totalizer
-                    .flatMap(any -> LongRuns.of(tile))
+                    .flatMap(any -> PartitionRanges.of(tile))
                     .ifPresentOrElse(
                             runs -> Totals.compute(
                                     call.expr(), totalizer.orElseThrow(), operands, runs, out, tile.scratch()),
@@ -298,7 +298,7 @@ public final class WindowOperator {
             Handoff<Summary> next = after.get(call.index());
             tile.beginCall(before.summaries.get(call.index()), part.then() == Part.Then.END ? null : next);
             if (call.requirement().isTotal() && !program.summarizes()) {
-                part.totals().fill(call.expr(), LongRuns.one(tile.rows()), out);
+                part.totals().fill(call.expr(), PartitionRanges.one(tile.rows()), out);
             } else if (tile.from() < tile.to() || call.requirement().history().equals(Requirement.History.SUMMARY)) {
                 call.kernel().evaluate(tile, operands, out);
             }

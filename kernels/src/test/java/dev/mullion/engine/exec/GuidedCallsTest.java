@@ -4,13 +4,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.mullion.Mullion;
+import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.type.Kind;
+import dev.mullion.engine.frame.FrameRule;
+import dev.mullion.engine.frame.Summary;
+import dev.mullion.engine.function.Kernel;
+import dev.mullion.engine.function.PartitionRanges;
+import dev.mullion.engine.function.Totalizer;
+import dev.mullion.engine.function.holistic.Quantile;
 import dev.mullion.engine.order.Sample;
 import dev.mullion.engine.runtime.Context;
+import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.model.DataException;
 import dev.mullion.model.Options;
 import dev.mullion.testing.Run;
 import dev.mullion.testing.Tables;
 import dev.mullion.testing.TestTable;
+import java.math.BigDecimal;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -41,6 +52,39 @@ class GuidedCallsTest {
                 .containsOnly(median);
         assertThat(RUN.apply(Mullion.sql("SELECT median(x) AS r"), table).values("r"))
                 .containsExactly(median);
+    }
+
+    @Test
+    void aCommonValueIsCountedAndNotKept() {
+        Lane ratings = Lane.withRoomFor(ROWS);
+        for (int row = 0; row < ROWS; row++) {
+            ratings.setDouble(row, true, row % 20 == 0 ? 5 : 1);
+        }
+        Totalizer median = new Quantile(FrameRule.PARTITION, new BigDecimal("0.5"), false, Kind.FLOAT, false, 0)
+                .guidedBy(() -> Arrays.copyOf(ratings.values(), 256))
+                .flatMap(Kernel::totalizer)
+                .orElseThrow();
+        Summary summary = median.start(1);
+        Lane result = Lane.withRoomFor(1);
+
+        median.add(new Lane[] {ratings}, PartitionRanges.one(ROWS), summary, new Scratch());
+        median.finish(summary, result);
+
+        assertThat(summary.object(0)).isNull();
+        assertThat(Lane.toDouble(result.values()[0])).isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {ROWS / 2, ROWS / 2 + 1})
+    void amongZerosOfBothSignsTheMedianIsThatOfItsRow(int negativeRow) {
+        TestTable table = Tables.of(
+                "x float64",
+                IntStream.range(0, ROWS)
+                        .mapToObj(row -> row == negativeRow ? -0.0 : 0.0)
+                        .toArray());
+
+        assertThat(RUN.apply(Mullion.sql("SELECT median(x) AS r"), table).values("r"))
+                .containsExactly(table.values("x").get(ROWS / 2));
     }
 
     @Test

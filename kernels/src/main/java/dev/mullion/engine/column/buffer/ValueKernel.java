@@ -10,7 +10,7 @@ import dev.mullion.engine.runtime.Scratch;
 import org.apache.arrow.memory.util.MemoryUtil;
 import org.jspecify.annotations.Nullable;
 
-/** An expression whose values take eight bytes: float64, or what a {@link LongFunction} gives. */
+/** An expression whose values take eight bytes: float64, int64 or ticks. */
 public non-sealed interface ValueKernel extends BufferKernel {
     /** The room for the values of one {@link RowRange}. */
     int RANGE_BYTES = RowRange.MOST_ROWS * Double.BYTES;

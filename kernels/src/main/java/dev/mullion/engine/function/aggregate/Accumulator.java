@@ -48,7 +48,7 @@ public interface Accumulator {
         }
     }
 
-    /** The same for consecutive rows and one state. */
+    /** The same, with the same spare, for consecutive rows and one state. It may change the values of null rows. */
     default void fold(Lane[] operands, int from, int to, long[] states, int target, Scratch scratch) {
         int rowsInCache = 256;
         int width = width();

@@ -8,7 +8,7 @@ import dev.mullion.engine.frame.Summary;
 import dev.mullion.engine.frame.Tile;
 import dev.mullion.engine.function.Increment;
 import dev.mullion.engine.function.Kernel;
-import dev.mullion.engine.function.LongRuns;
+import dev.mullion.engine.function.PartitionRanges;
 import dev.mullion.engine.function.Recurrence;
 import dev.mullion.engine.function.Totalizer;
 import dev.mullion.engine.runtime.Scratch;
@@ -108,7 +108,7 @@ public record AggregateKernel(Accumulator accumulator, FrameRule frame, long min
     }
 
     @Override
-    public void add(Lane[] operands, LongRuns runs, Summary summary, Scratch scratch) {
+    public void add(Lane[] operands, PartitionRanges runs, Summary summary, Scratch scratch) {
         Accumulator specialized = accumulator.specializedFor(operands, runs.rows());
         for (int run = 0; run < runs.count(); run++) {
             int from = runs.starts()[run];

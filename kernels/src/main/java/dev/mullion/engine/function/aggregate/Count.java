@@ -1,6 +1,5 @@
 package dev.mullion.engine.function.aggregate;
 
-import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
@@ -8,6 +7,7 @@ import dev.mullion.engine.function.CallSite;
 import dev.mullion.engine.function.Picks;
 import dev.mullion.engine.function.WindowFunction;
 import dev.mullion.engine.function.holistic.DistinctCount;
+import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Constants;
 import dev.mullion.engine.scalar.Scalars;

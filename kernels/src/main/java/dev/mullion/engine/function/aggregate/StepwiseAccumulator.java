@@ -1,8 +1,8 @@
 package dev.mullion.engine.function.aggregate;
 
-import org.jspecify.annotations.Nullable;
-import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.runtime.Scratch;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An {@link Accumulator} written one state at a time, for aggregates whose arithmetic outweighs a call. States are

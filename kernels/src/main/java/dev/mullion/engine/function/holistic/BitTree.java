@@ -40,7 +40,7 @@ public final class BitTree {
     }
 
     /**
-     * The member so many steps from the least one from this number on, which must exist. One step within a word takes
+     * The nth member from this number on, counted from 0, or for -n the nth before it. It must exist. One step within a word takes
      * no branch on its direction, which no processor could predict.
      */
     int advance(int from, int steps) {

@@ -5,9 +5,9 @@ import dev.mullion.engine.frame.Requirement;
 import dev.mullion.engine.frame.Summary;
 import dev.mullion.engine.frame.Tile;
 import dev.mullion.engine.function.Kernel;
-import dev.mullion.engine.function.LongRuns;
-import dev.mullion.engine.function.MisleadingSample;
+import dev.mullion.engine.function.PartitionRanges;
 import dev.mullion.engine.function.Totalizer;
+import dev.mullion.engine.function.UnhelpfulSample;
 import dev.mullion.engine.order.SortCode;
 import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.scalar.logic.Comparisons;
@@ -17,14 +17,23 @@ import java.util.stream.IntStream;
 
 /**
  * A quantile of one large partition in one pass, as in Floyd and Rivest's selection. A sample gives two codes between
- * which it nearly certainly lies. Values below are counted, and only the few between are kept.
+ * which it nearly certainly lies. Values below or at those are counted, and only the ones between are kept: 4% of ten
+ * million. All rows are of the partition 0.
  */
 record BracketedQuantile(Quantile quantile, long least, long greatest) implements Kernel, Totalizer {
-    /** A state counts the values, those below the bracket, and those kept. Its object has a code and a value for each. */
-    private static final int WIDTH = 3;
+    /** A state has three counts, and then its two bounds. Its object has a code and a value for each row that is kept. */
+    private static final int ALL = 0;
 
     private static final int BELOW = 1;
     private static final int KEPT = 2;
+
+    /** A bound counts its rows, and has the bits that are set in some of their values, and those that are clear in some. */
+    private static final int AT_LEAST = 3;
+
+    private static final int AT_GREATEST = 6;
+    private static final int ONES = 1;
+    private static final int ZEROS = 2;
+    private static final int WIDTH = 9;
 
     static BracketedQuantile of(Quantile quantile, long[] sample) {
         SortCode.encode(quantile.kind(), false, sample, sample.length, sample);
@@ -45,24 +54,30 @@ record BracketedQuantile(Quantile quantile, long least, long greatest) implement
 
     @Override
     public void add(Lane[] operands, int[] partitions, int rows, Summary summary) {
-        add(operands, LongRuns.one(rows), summary, new Scratch());
+        add(operands, PartitionRanges.one(rows), summary, new Scratch());
     }
 
     @Override
-    public void add(Lane[] operands, LongRuns runs, Summary summary, Scratch scratch) {
+    public void add(Lane[] operands, PartitionRanges runs, Summary summary, Scratch scratch) {
         int rows = runs.rows();
         long[] codes = scratch.longs(rows);
         long[] found = scratch.longs(2L * rows);
         long[] values = operands[quantile.discrete() ? 1 : 0].values();
         byte[] valid = operands[0].valid();
         SortCode.encode(quantile.kind(), false, operands[0].values(), rows, codes);
+        long[] state = summary.words();
         long count = 0;
         long below = 0;
         int words = 0;
         for (int i = 0; i < rows; i++) {
             count += valid[i];
             below += valid[i] & Comparisons.lessMask(codes[i], least);
-            if (Long.compareUnsigned(codes[i] - least, greatest - least) <= 0 && valid[i] != 0) {
+            if (Long.compareUnsigned(codes[i] - least, greatest - least) > 0 || valid[i] == 0) {
+                continue;
+            }
+            if (codes[i] == least || codes[i] == greatest) {
+                addToBound(1, values[i], ~values[i], state, codes[i] == least ? AT_LEAST : AT_GREATEST);
+            } else {
                 found[words++] = codes[i];
                 found[words++] = values[i];
             }
@@ -70,19 +85,25 @@ record BracketedQuantile(Quantile quantile, long least, long greatest) implement
         append(count, below, found, words / 2, summary);
     }
 
+    private static void addToBound(long rows, long ones, long zeros, long[] state, int bound) {
+        state[bound] += rows;
+        state[bound + ONES] |= ones;
+        state[bound + ZEROS] |= zeros;
+    }
+
     private static void append(long count, long below, long[] pairs, int added, Summary summary) {
         long[] state = summary.words();
         long[] kept = keptIn(summary);
         long needed = 2 * (state[KEPT] + added);
         if (needed > Integer.MAX_VALUE / 2) {
-            throw new MisleadingSample();
+            throw new UnhelpfulSample();
         }
         if (needed > kept.length) {
             kept = Arrays.copyOf(kept, (int) (needed + needed / 2));
             summary.setObject(0, kept);
         }
         System.arraycopy(pairs, 0, kept, 2 * (int) state[KEPT], 2 * added);
-        state[0] += count;
+        state[ALL] += count;
         state[BELOW] += below;
         state[KEPT] += added;
     }
@@ -99,28 +120,42 @@ record BracketedQuantile(Quantile quantile, long least, long greatest) implement
     @Override
     public void merge(Summary earlier, Summary later) {
         long[] state = later.words();
-        append(state[0], state[BELOW], keptIn(later), (int) state[KEPT], earlier);
+        append(state[ALL], state[BELOW], keptIn(later), (int) state[KEPT], earlier);
+        for (int bound : new int[] {AT_LEAST, AT_GREATEST}) {
+            addToBound(state[bound], state[bound + ONES], state[bound + ZEROS], earlier.words(), bound);
+        }
     }
 
     @Override
     public void finish(Summary summary, Lane out) {
+        long count = summary.words()[ALL];
+        out.valid()[0] = (byte) (count > 0 && count >= quantile.minCount() ? 1 : 0);
+        if (out.valid()[0] != 0) {
+            QuantileRank target = new QuantileRank(quantile.fraction(), quantile.discrete());
+            target.aimAt((int) count);
+            long value = valueAt(target.index, summary);
+            long next = target.beyond == 0 ? value : valueAt(target.index + 1, summary);
+            out.values()[0] = quantile.interpolated(value, next, target.beyond);
+        }
+    }
+
+    /** The value that a stable sort would put at an index. */
+    private static long valueAt(int index, Summary summary) {
         long[] state = summary.words();
-        out.valid()[0] = (byte) (state[0] > 0 && state[0] >= quantile.minCount() ? 1 : 0);
-        if (out.valid()[0] == 0) {
-            return;
-        }
-        QuantileRank target = new QuantileRank(quantile.fraction(), quantile.discrete());
-        target.aimAt((int) state[0]);
-        int index = target.index - (int) state[BELOW];
         int count = (int) state[KEPT];
-        if (index < 0 || index + (target.beyond == 0 ? 0 : 1) >= count) {
-            throw new MisleadingSample();
+        long amongKept = index - state[BELOW] - state[AT_LEAST];
+        if (amongKept >= 0 && amongKept < count) {
+            long[] kept = keptIn(summary);
+            long[] codes = IntStream.range(0, count).mapToLong(i -> kept[2 * i]).toArray();
+            return kept[2 * Selection.nth(codes, count, (int) amongKept, new long[count], new Scratch()) + 1];
         }
-        long[] kept = keptIn(summary);
-        long[] codes = IntStream.range(0, count).mapToLong(i -> kept[2 * i]).toArray();
-        int place = Selection.nth(codes, count, index, new long[count], new Scratch());
-        int next = target.beyond == 0 ? place : Selection.next(codes, count, place);
-        out.values()[0] = quantile.interpolated(kept[2 * place + 1], kept[2 * next + 1], target.beyond);
+        int bound = amongKept < 0 ? AT_LEAST : AT_GREATEST;
+        // Values with one code can differ, as 0 and -0 do, and then it matters which row has the index.
+        boolean differ = (state[bound + ONES] & state[bound + ZEROS]) != 0;
+        if (index < state[BELOW] || amongKept >= count + state[AT_GREATEST] || differ) {
+            throw new UnhelpfulSample();
+        }
+        return state[bound + ONES];
     }
 
     @Override

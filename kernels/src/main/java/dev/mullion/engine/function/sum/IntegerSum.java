@@ -1,9 +1,9 @@
 package dev.mullion.engine.function.sum;
 
-import dev.mullion.engine.runtime.Scratch;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.function.aggregate.Accumulator;
+import dev.mullion.engine.runtime.Scratch;
 import org.jspecify.annotations.Nullable;
 
 /** A state is a count and a total of 128 bits, low half first, which cannot overflow. */

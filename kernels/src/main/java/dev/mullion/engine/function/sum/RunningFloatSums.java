@@ -2,7 +2,7 @@ package dev.mullion.engine.function.sum;
 
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.frame.Summary;
-import dev.mullion.engine.function.LongRuns;
+import dev.mullion.engine.function.PartitionRanges;
 import dev.mullion.engine.function.Recurrence;
 import dev.mullion.engine.function.Totalizer;
 import dev.mullion.engine.runtime.Scratch;
@@ -120,7 +120,7 @@ record RunningFloatSums(boolean mean, long minCount) implements Recurrence, Tota
     }
 
     @Override
-    public void add(Lane[] operands, LongRuns runs, Summary summary, Scratch scratch) {
+    public void add(Lane[] operands, PartitionRanges runs, Summary summary, Scratch scratch) {
         long[] values = operands[0].values();
         double[] parts = scratch.doubles(2);
         for (int run = 0; run < runs.count(); run++) {

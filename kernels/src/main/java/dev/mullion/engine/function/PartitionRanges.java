@@ -12,24 +12,24 @@ import java.util.stream.IntStream;
  * @param starts each run's first row, and then the number of rows
  * @param partitions each run's partition
  */
-public record LongRuns(int count, int[] starts, int[] partitions) {
+public record PartitionRanges(int count, int[] starts, int[] partitions) {
     private static final int LEAST_MEAN_LENGTH = 64;
 
-    public static LongRuns one(int rows) {
-        return new LongRuns(1, new int[] {0, rows}, new int[] {0});
+    public static PartitionRanges one(int rows) {
+        return new PartitionRanges(1, new int[] {0, rows}, new int[] {0});
     }
 
     /** The partitions of a tile, if they are long. */
-    public static Optional<LongRuns> of(Tile tile) {
+    public static Optional<PartitionRanges> of(Tile tile) {
         int count = tile.partitions();
         return count > mostFor(tile.rows())
                 ? Optional.empty()
-                : Optional.of(new LongRuns(
+                : Optional.of(new PartitionRanges(
                         count, tile.partitionStarts(), IntStream.range(0, count).toArray()));
     }
 
     /** The runs of equal numbers, if they are long. It soon gives up on others. */
-    public static Optional<LongRuns> of(int[] partitionOfRow, int rows, Scratch scratch) {
+    public static Optional<PartitionRanges> of(int[] partitionOfRow, int rows, Scratch scratch) {
         int[] starts = scratch.ints(mostFor(rows) + 1L);
         int[] partitions = scratch.ints(mostFor(rows));
         int count = 0;
@@ -43,7 +43,7 @@ public record LongRuns(int count, int[] starts, int[] partitions) {
             row = last < 0 ? rows : row + last + 1;
         }
         starts[count] = rows;
-        return Optional.of(new LongRuns(count, starts, partitions));
+        return Optional.of(new PartitionRanges(count, starts, partitions));
     }
 
     private static int mostFor(int rows) {
