@@ -71,7 +71,14 @@ public final class Regexes {
         }
         Use use = (matcher, text, in, row, out) ->
                 out.values()[row] = (isWhole ? matcher.matches() : matcher.find()) ? 1 : 0;
-        return bind(name, "", flags, ValueType.BOOLEAN, operands, use);
+        RegexAutomaton automaton = null;
+        if (constantPattern(name, flags, operands.get(1)) != null
+                && Constants.valueOf(operands.get(1)) instanceof String regex
+                && !flags.isLiteral) {
+            automaton = RegexAutomaton.of(regex, isWhole, part -> flags.compile(part)::matches)
+                    .orElse(null);
+        }
+        return bind(name, "", flags, ValueType.BOOLEAN, operands, automaton, use);
     }
 
     /** A group of the first match; empty if there is none. */
@@ -86,7 +93,8 @@ public final class Regexes {
             Values.setText(found == null ? "" : found, out, row);
         };
         Flags flags = Flags.of(name, given, 3, "cilmnps");
-        return bind(name, group.toString(), flags, ValueType.TEXT, Substrings.texts(name, given.subList(0, 2)), use);
+        return bind(
+                name, group.toString(), flags, ValueType.TEXT, Substrings.texts(name, given.subList(0, 2)), null, use);
     }
 
     /** Replaces the first match, or with the option {@code g} all. */
@@ -102,7 +110,7 @@ public final class Regexes {
             }
         }
         Use use = (matcher, text, in, row, out) -> replace(matcher, text, Values.text(in[2], row), flags, row, out);
-        return bind(name, "", flags, ValueType.TEXT, operands, use);
+        return bind(name, "", flags, ValueType.TEXT, operands, null, use);
     }
 
     private static void replace(Matcher matcher, String text, String replacement, Flags flags, int row, Lane out) {
@@ -170,9 +178,19 @@ public final class Regexes {
         return name + " cannot use the pattern " + Texts.quote(regex) + ": " + e.getDescription();
     }
 
-    /** @param operands the text, the pattern, and whatever else the use reads */
+    /**
+     * The use on each row that the automaton, if there is one, leaves undecided.
+     *
+     * @param operands the text, the pattern, and whatever else the use reads
+     */
     private static BoundExpr bind(
-            String name, String variant, Flags flags, ValueType type, List<BoundExpr> operands, Use use) {
+            String name,
+            String variant,
+            Flags flags,
+            ValueType type,
+            List<BoundExpr> operands,
+            @Nullable RegexAutomaton automaton,
+            Use use) {
         Pattern constant = constantPattern(name, flags, operands.get(1));
         boolean onlyTextVaries = operands.stream().skip(1).allMatch(Constants::isConstant);
         return Kernels.strict(name + variant + flags, type, operands, (in, rows, out) -> {
@@ -181,6 +199,12 @@ public final class Regexes {
             String tooDeep = null;
             int[] seen = new int[onlyTextVaries ? 2 * Integer.highestOneBit(Math.max(1, rows)) : 0];
             for (int row = 0; row < rows; row++) {
+                if (automaton != null && out.valid()[row] != 0) {
+                    out.values()[row] = automaton.test(in[0].bytes(), in[0].values()[row]);
+                    if (out.values()[row] != RegexAutomaton.UNDECIDED) {
+                        continue;
+                    }
+                }
                 if (out.valid()[row] == 0 || (onlyTextVaries && copyEarlier(seen, in[0], row, out))) {
                     continue;
                 }
