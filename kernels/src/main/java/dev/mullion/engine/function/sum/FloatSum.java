@@ -21,7 +21,7 @@ import java.util.Optional;
 
 /**
  * The exact total or mean of floats, rounded once. It does not depend on the order of addition, and so may subtract: a
- * frame's total is a difference of {@link PrefixSums}. The few rows that those leave in doubt get an {@link ExactSum}
+ * frame's total is a difference of {@link PrefixSums}, or if it is very wide comes from {@link SlidingParts}. The few rows that those leave in doubt get an {@link ExactSum}
  * that slides along. What is carried to the next part of a partition is a count and such a sum.
  */
 record FloatSum(FrameRule frame, boolean mean, long minCount) implements Kernel {
@@ -34,6 +34,11 @@ record FloatSum(FrameRule frame, boolean mean, long minCount) implements Kernel 
     @Override
     public void evaluate(Tile tile, Lane[] operands, Lane out) {
         FrameRule rule = tile.simplest(frame);
+        SlidingParts sliding = SlidingParts.of(operands[0], tile, rule);
+        if (sliding != null) {
+            slide(sliding, tile, out);
+            return;
+        }
         Summary carried = rule.startsUnbounded() ? tile.carried() : null;
         ExactSum seed =
                 carried == null ? ExactSum.zero() : new ExactSum((long[]) Objects.requireNonNull(carried.object(0)));
@@ -56,9 +61,7 @@ record FloatSum(FrameRule frame, boolean mean, long minCount) implements Kernel 
                 ? List.of()
                 : tile.frames(rule, operands).pieces();
         Sums batch = PrefixSums.newBatch(tile.scratch());
-        double fewest = (double) Math.max(1, minCount);
         byte[] valid = out.valid();
-        Arrays.fill(valid, tile.from(), tile.to(), (byte) 1);
         SlidingSum exact = null;
         for (int from = tile.from(), partition = 0, rows; from < tile.to(); from += rows) {
             rows = Math.min(BATCH, tile.to() - from);
@@ -68,12 +71,7 @@ record FloatSum(FrameRule frame, boolean mean, long minCount) implements Kernel 
             Sums.Differences frames = pieces.isEmpty()
                     ? sums.ofRows(rule, partition, from, rows, batch)
                     : sums.ofPieces(pieces, from, rows, batch);
-            boolean allHaveEnough = mean
-                    ? Loops.ACTIVE.roundMeans(frames, fewest, out.values(), from, rows)
-                    : Loops.ACTIVE.roundSums(frames, fewest, out.values(), from, rows);
-            for (int i = 0; i < rows && !allHaveEnough; i++) {
-                valid[from + i] = (byte) (frames.count(i) < fewest ? 0 : 1);
-            }
+            round(frames, from, rows, out);
             for (int i = 0; i < rows && !sums.isExact(); i++) {
                 double slack = valid[from + i] == 0 ? 0 : sums.slack(pieces, from + i);
                 if (slack > 0) {
@@ -86,6 +84,27 @@ record FloatSum(FrameRule frame, boolean mean, long minCount) implements Kernel 
                     out.setDouble(from + i, true, result);
                 }
             }
+        }
+    }
+
+    private void slide(SlidingParts sliding, Tile tile, Lane out) {
+        Sums batch = PrefixSums.newBatch(tile.scratch());
+        for (int from = tile.from(), rows; from < tile.to(); from += rows) {
+            rows = Math.min(BATCH, tile.to() - from);
+            sliding.advance(from, rows, batch);
+            round(new Sums.Differences(batch, 0, PrefixSums.ZEROS, 0), from, rows, out);
+        }
+    }
+
+    private void round(Sums.Differences frames, int from, int rows, Lane out) {
+        double fewest = (double) Math.max(1, minCount);
+        boolean allHaveEnough = mean
+                ? Loops.ACTIVE.roundMeans(frames, fewest, out.values(), from, rows)
+                : Loops.ACTIVE.roundSums(frames, fewest, out.values(), from, rows);
+        byte[] valid = out.valid();
+        Arrays.fill(valid, from, from + rows, (byte) 1);
+        for (int i = 0; i < rows && !allHaveEnough; i++) {
+            valid[from + i] = (byte) (frames.count(i) < fewest ? 0 : 1);
         }
     }
 

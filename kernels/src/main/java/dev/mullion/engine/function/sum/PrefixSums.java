@@ -23,7 +23,7 @@ final class PrefixSums {
     /** Added to a count of {@link #leftovers} for a value that is left out altogether. */
     private static final long LEFT_OUT = 1L << 32;
 
-    private static final Sums ZEROS =
+    static final Sums ZEROS =
             new Sums(new double[FloatSum.BATCH], new double[FloatSum.BATCH], new double[FloatSum.BATCH]);
 
     /** The counts of a tile without nulls. */
