@@ -12,7 +12,6 @@ import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 
@@ -33,15 +32,10 @@ public class LoopsBenchmark {
     private final long[] out = new long[ROWS];
     private final double[] totals = new double[2];
     private final Sums sums = new Sums(
-            new double[ROWS + 1],
-            new double[ROWS + 1],
+            new Random(3).ints(ROWS + 1, 0, 1 << 20).asDoubleStream().toArray(),
+            new Random(4).doubles(ROWS + 1, 0, 0x1p-20).toArray(),
             IntStream.rangeClosed(0, ROWS).asDoubleStream().toArray());
     private final Sums.Differences frames = new Sums.Differences(sums, FRAME, sums, 0);
-
-    @Setup
-    public void sum() {
-        prefixSums();
-    }
 
     @Benchmark
     public void subtract() {
@@ -102,11 +96,6 @@ public class LoopsBenchmark {
     @Benchmark
     public void sumParts() {
         Loops.ACTIVE.sumParts(a, 0, ROWS, SHIFT, totals);
-    }
-
-    @Benchmark
-    public void prefixSums() {
-        Loops.ACTIVE.prefixSums(a, 0, ROWS, SHIFT, sums.highs(), sums.lows());
     }
 
     @Benchmark

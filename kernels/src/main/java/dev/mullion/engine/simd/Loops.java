@@ -39,12 +39,9 @@ public interface Loops {
 
     /**
      * Splits each double into {@code (value + shift) - shift} and the rest, and puts the totals of both parts in {@code
-     * totals}. Like the next, it is for parts whose totals are exact, and so the same in any order.
+     * totals}. It is for parts whose totals are exact, and so the same in any order.
      */
     void sumParts(long[] values, int from, int to, double shift, double[] totals);
-
-    /** Splits likewise, and stores at {@code i + 1} the totals at {@code i} plus the parts of the value {@code i}. */
-    void prefixSums(long[] values, int from, int to, double shift, double[] highs, double[] lows);
 
     /** Rounds each difference to a double. Returns whether all have at least so many values. */
     boolean roundSums(Sums.Differences sums, double fewest, long[] out, int at, int count);

@@ -125,20 +125,6 @@ class ScalarLoops implements Loops {
     }
 
     @Override
-    public void prefixSums(long[] values, int from, int to, double shift, double[] highs, double[] lows) {
-        double high = highs[from];
-        double low = lows[from];
-        for (int i = from; i < to; i++) {
-            double value = longBitsToDouble(values[i]);
-            double upper = (value + shift) - shift;
-            high += upper;
-            low += value - upper;
-            highs[i + 1] = high;
-            lows[i + 1] = low;
-        }
-    }
-
-    @Override
     public boolean roundSums(Sums.Differences sums, double fewest, long[] out, int at, int count) {
         return roundSums(sums, fewest, out, at, 0, count);
     }

@@ -11,7 +11,6 @@ import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.VectorOperators;
-import jdk.incubator.vector.VectorShuffle;
 import jdk.incubator.vector.VectorSpecies;
 
 /**
@@ -25,13 +24,6 @@ final class VectorLoops extends ScalarLoops {
     private static final VectorSpecies<Long> LONGS = LongVector.SPECIES_PREFERRED;
     private static final int STEP = LONGS.length();
     private static final VectorSpecies<Double> DOUBLES = LONGS.withLanes(double.class);
-    private static final VectorShuffle<Double> ONE_BACK = back(1);
-    private static final VectorShuffle<Double> TWO_BACK = back(2);
-    private static final VectorShuffle<Double> FOUR_BACK = back(4);
-    private static final VectorShuffle<Double> LAST = DOUBLES.shuffleFromOp(lane -> STEP - 1);
-    private static final DoubleVector FROM_SECOND = onesFrom(1);
-    private static final DoubleVector FROM_THIRD = onesFrom(2);
-    private static final DoubleVector FROM_FIFTH = onesFrom(4);
     private static final IntVector LOWER_HALVES =
             LongVector.broadcast(LONGS, Integer.MAX_VALUE).reinterpretAsInts();
     private static final long[] PLACES = LongStream.range(0, Long.SIZE).toArray();
@@ -219,47 +211,6 @@ final class VectorLoops extends ScalarLoops {
             totals[1] = lows.reduceLanes(VectorOperators.ADD);
         });
         addParts(values, end, to, shift, totals);
-    }
-
-    /** Each of four or eight lanes gets those before it added in doubling steps, as in Hillis and Steele's scan. */
-    @Override
-    public void prefixSums(long[] values, int from, int to, double shift, double[] highs, double[] lows) {
-        int end = STEP == 4 || STEP == 8 ? from + LONGS.loopBound(to - from) : from;
-        NotInlined.run(() -> {
-            DoubleVector high = DoubleVector.broadcast(DOUBLES, highs[from]);
-            DoubleVector low = DoubleVector.broadcast(DOUBLES, lows[from]);
-            for (int i = from; i < end; i += STEP) {
-                DoubleVector next = LongVector.fromArray(LONGS, values, i).reinterpretAsDoubles();
-                DoubleVector upper = next.add(shift).sub(shift);
-                DoubleVector lower = next.sub(upper);
-                upper = upper.rearrange(ONE_BACK).fma(FROM_SECOND, upper);
-                lower = lower.rearrange(ONE_BACK).fma(FROM_SECOND, lower);
-                upper = upper.rearrange(TWO_BACK).fma(FROM_THIRD, upper);
-                lower = lower.rearrange(TWO_BACK).fma(FROM_THIRD, lower);
-                if (STEP == 8) {
-                    upper = upper.rearrange(FOUR_BACK).fma(FROM_FIFTH, upper);
-                    lower = lower.rearrange(FOUR_BACK).fma(FROM_FIFTH, lower);
-                }
-                high.add(upper).intoArray(highs, i + 1);
-                low.add(lower).intoArray(lows, i + 1);
-                high = high.add(upper.rearrange(LAST));
-                low = low.add(lower.rearrange(LAST));
-            }
-        });
-        super.prefixSums(values, end, to, shift, highs, lows);
-    }
-
-    private static VectorShuffle<Double> back(int lanes) {
-        return DOUBLES.shuffleFromOp(lane -> Math.max(0, lane - lanes));
-    }
-
-    private static DoubleVector onesFrom(int first) {
-        return fromArray(
-                DOUBLES,
-                IntStream.range(0, STEP)
-                        .mapToDouble(lane -> lane < first ? 0 : 1)
-                        .toArray(),
-                0);
     }
 
     @Override

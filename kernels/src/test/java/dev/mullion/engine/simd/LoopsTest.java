@@ -4,11 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import java.util.Arrays;
-import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.BiConsumer;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -79,21 +77,11 @@ class LoopsTest {
                     .mapToLong(value -> Double.doubleToLongBits(random.nextBoolean() ? value : -value))
                     .toArray();
             int from = random.nextInt(Math.min(values.length, 9));
-            List<List<double[]>> results = Stream.of(scalar, twins)
-                    .map(loops -> {
-                        double[] highs = new double[values.length + 1];
-                        double[] lows = new double[values.length + 1];
-                        double[] totals = new double[2];
-                        highs[from] = 3;
-                        lows[from] = 0x1p-40;
-                        loops.prefixSums(values, from, values.length, 0x1.8p24, highs, lows);
-                        loops.sumParts(values, from, values.length, 0x1.8p24, totals);
-                        return List.of(highs, lows, totals);
-                    })
-                    .toList();
-            for (int part = 0; part < 3; part++) {
-                assertArrayEquals(results.get(0).get(part), results.get(1).get(part));
-            }
+            double[] expected = new double[2];
+            double[] actual = new double[2];
+            scalar.sumParts(values, from, values.length, 0x1.8p24, expected);
+            twins.sumParts(values, from, values.length, 0x1.8p24, actual);
+            assertArrayEquals(expected, actual);
         }
     }
 

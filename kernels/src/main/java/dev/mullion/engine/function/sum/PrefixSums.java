@@ -5,7 +5,6 @@ import dev.mullion.engine.frame.FrameRanges;
 import dev.mullion.engine.frame.FrameRule;
 import dev.mullion.engine.frame.Tile;
 import dev.mullion.engine.runtime.Scratch;
-import dev.mullion.engine.simd.Loops;
 import dev.mullion.engine.simd.Sums;
 import java.util.Arrays;
 import java.util.List;
@@ -86,7 +85,7 @@ final class PrefixSums {
         lows[first] = 0;
         long seedLeftover = !seedFits ? LEFT_OUT : before == 0 ? 0 : splitSeed(before);
         if (splitsAll && seedLeftover == 0 && grid.holdsAll()) {
-            Loops.ACTIVE.prefixSums(values, first, rows, grid.coarse(), highs, lows);
+            split(values, first, rows, grid.coarse(), highs, lows);
             leftovers = null;
         } else {
             leftovers = splitWithLeftovers(values, seedLeftover, scratch.longs(rows + 1L));
@@ -96,6 +95,20 @@ final class PrefixSums {
     static Sums newBatch(Scratch scratch) {
         return new Sums(
                 scratch.doubles(FloatSum.BATCH), scratch.doubles(FloatSum.BATCH), scratch.doubles(FloatSum.BATCH));
+    }
+
+    /** For values that their two parts add up to. */
+    private static void split(long[] values, int from, int to, double coarse, double[] highs, double[] lows) {
+        double high = highs[from];
+        double low = lows[from];
+        for (int i = from; i < to; i++) {
+            double value = Lane.toDouble(values[i]);
+            double upper = (value + coarse) - coarse;
+            high += upper;
+            low += value - upper;
+            highs[i + 1] = high;
+            lows[i + 1] = low;
+        }
     }
 
     private double[] count(double[] totals) {
