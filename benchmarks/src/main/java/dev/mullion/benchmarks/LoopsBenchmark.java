@@ -64,9 +64,7 @@ public class LoopsBenchmark {
 
     @Benchmark
     public void lowestBits() {
-        for (int word = 0; word < ROWS / Long.SIZE; word++) {
-            out[word] = Loops.ACTIVE.lowestBits(a, word * Long.SIZE);
-        }
+        Loops.ACTIVE.lowestBits(a, 0, ROWS / Long.SIZE, out);
     }
 
     @Benchmark

@@ -51,7 +51,7 @@ class BufferKernelsPropertyTest {
     @Property(seed = "2", tries = 150)
     void arithmeticOnShiftedFloats(@ForAll("seeds") long seed) {
         Scenarios random = new Scenarios(seed);
-        TestTable table = table(random, Map.of("x", "float64", "y", "float64"));
+        TestTable table = table(random, Map.of("x", "float64", "y", random.pick("float64", "float64", "float32")));
         String over = random.pick(" OVER ()", " OVER (ORDER BY id)", " OVER (ORDER BY id DESC)");
         Supplier<String> leaf = () -> random.pick(
                 "x",
@@ -77,13 +77,17 @@ class BufferKernelsPropertyTest {
                         "floor(#)",
                         "ceil(#)",
                         "(sign(#) * 1e0)",
-                        "(CASE WHEN y > 0 THEN # ELSE # END)"));
+                        "(CASE WHEN y > 0 THEN # ELSE # END)",
+                        "(CASE WHEN # < # THEN # ELSE y END)",
+                        "try_cast(# AS real)"));
     }
 
     @Property(seed = "3", tries = 200)
     void arithmeticOnIntegers(@ForAll("seeds") long seed) {
         Scenarios random = new Scenarios(seed);
-        TestTable table = table(random, Map.of("x", "int64", "y", random.pick("int64", "int64", "int32")));
+        TestTable table = table(
+                random,
+                Map.of("x", random.pick("int64", "int64", "int32"), "y", random.pick("int64", "int64", "int32")));
         String expression = tree(
                         random,
                         2,
@@ -98,8 +102,9 @@ class BufferKernelsPropertyTest {
                         "(# * #)",
                         "abs(#)",
                         "(CASE WHEN x < 1 OR f THEN # ELSE # END)",
+                        "(CASE WHEN # >= # THEN y ELSE # END)",
                         "nullif(#, 1)")
-                + random.pick("", "", " / x", "::double");
+                + random.pick("", "", " / x", "::double", "::integer");
         if (catchThrowable(() -> table.sql("SELECT CASE WHEN id >= 0 THEN " + expression + " END AS r"))
                 instanceof DataException) {
             assertThatThrownBy(() -> table.sql("SELECT " + expression + " AS r"))
@@ -138,6 +143,10 @@ class BufferKernelsPropertyTest {
                 + random.pick(
                         number + operator + bound,
                         bound + operator + number,
+                        "x" + operator + random.pick("y", "id", "x"),
+                        number + operator + "lag(" + number + ") OVER (ORDER BY id)",
+                        "t" + operator + "lead(t, 2) OVER (ORDER BY id)",
+                        "y - x" + operator + random.pick("y", "0", "'nan'::double", "max(y) OVER ()"),
                         "t" + operator + "'2024-02-27'",
                         "c " + random.pick("=", "<>") + " '" + text + "'",
                         "c LIKE '" + text.substring(0, cut) + "%'",

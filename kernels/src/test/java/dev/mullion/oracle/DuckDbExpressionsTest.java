@@ -136,6 +136,7 @@ class DuckDbExpressionsTest {
                 "rtrim(' ' || # || ' ')",
                 "ltrim(#, 'aé1')",
                 "rtrim(#, v)",
+                "trim(#, 'ae1')",
                 "trim(#, k)",
                 "concat_ws(#, s, i, v)",
                 "regexp_matches(#, '^a')",

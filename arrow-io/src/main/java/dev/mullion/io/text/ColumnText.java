@@ -6,6 +6,7 @@ import dev.mullion.engine.scalar.cast.ToText;
 import dev.mullion.engine.scalar.number.Divisor;
 import dev.mullion.engine.scalar.number.Int128;
 import dev.mullion.engine.scalar.text.TextWriter;
+import dev.mullion.engine.scalar.text.TextWriter.Literal;
 import dev.mullion.engine.scalar.text.Utf8;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
@@ -31,9 +32,7 @@ import org.apache.arrow.vector.util.ReusableByteArray;
  * values are written by a loop for their type, and the others through strings.
  */
 public final class ColumnText {
-    private static final byte[][] BOOLEANS = {
-        "false".getBytes(StandardCharsets.UTF_8), "true".getBytes(StandardCharsets.UTF_8)
-    };
+    private static final Literal[] BOOLEANS = {Literal.of("false"), Literal.of("true")};
 
     private final FieldVector vector;
     private final boolean isEncoded;
@@ -106,7 +105,8 @@ public final class ColumnText {
         String value = strings.text(vectorRow);
         lane.valid()[row] = (byte) (value == null ? 0 : 1);
         if (value != null) {
-            text.put(value.getBytes(StandardCharsets.UTF_8)).endRow(row);
+            byte[] bytes = value.getBytes(StandardCharsets.UTF_8);
+            text.put(bytes, 0, bytes.length).endRow(row);
         }
     }
 

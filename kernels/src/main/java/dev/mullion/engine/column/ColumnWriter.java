@@ -15,7 +15,6 @@ import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.runtime.Block;
 import dev.mullion.engine.runtime.Context;
-import dev.mullion.engine.simd.Loops;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntFunction;
@@ -119,19 +118,22 @@ public final class ColumnWriter implements AutoCloseable {
     }
 
     private void writeBits(Block bits, int to, int count, Lane from, int at) {
-        long[] values = from.values();
-        byte[] valid = from.valid();
-        for (int done = 0, size; done < count; done += size) {
-            size = Math.min(count - done, Long.SIZE - (to + done) % Long.SIZE);
-            long word = ~Bitmaps.unset(valid, at + done, size);
+        int head = Math.min(count, -to & (Long.SIZE - 1));
+        writeWords(bits, to, head, from, at);
+        writeWords(bits, to + head, count - head, from, at + head);
+    }
+
+    /** For rows that start a word, or lie within one. */
+    private void writeWords(Block bits, int to, int count, Lane from, int at) {
+        long[] words = Bitmaps.lowestBits(from.values(), at, count);
+        for (int done = 0; done < count; done += Long.SIZE) {
+            int size = Math.min(Long.SIZE, count - done);
+            long word = words[done / Long.SIZE] & ~Bitmaps.unset(from.valid(), at + done, size);
             if (size == Long.SIZE) {
-                bits.setLong((to + done) / Long.SIZE, word & Loops.ACTIVE.lowestBits(values, at + done));
-                continue;
+                bits.setLong((to + done) / Long.SIZE, word);
+            } else {
+                writeSharedWord(bits, to + done, size, word);
             }
-            for (int i = 0; i < size; i++) {
-                word &= ~((~values[at + done + i] & 1) << i);
-            }
-            writeSharedWord(bits, to + done, size, word);
         }
     }
 

@@ -4,7 +4,6 @@ import dev.mullion.engine.column.Column;
 import dev.mullion.engine.column.buffer.BufferColumns;
 import dev.mullion.engine.column.buffer.BufferKernel;
 import dev.mullion.engine.column.buffer.Condition;
-import dev.mullion.engine.column.buffer.LongFunction;
 import dev.mullion.engine.column.buffer.ValueKernel;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.layout.Layout;
@@ -40,7 +39,7 @@ final class BufferPass {
         this.slotTable = slotTable;
     }
 
-    /** Fills all its slots and returns true, or none if a {@link LongFunction} overflows. */
+    /** Fills all its slots and returns true, or none if a kernel overflows. */
     @FunctionalInterface
     interface Work {
         boolean tryToRun();
@@ -77,7 +76,8 @@ final class BufferPass {
         ValueKernel values = kernel instanceof BufferKernel.Constant constant && totals.has(assignment.expr())
                 ? ValueKernel.repeating(constant.value())
                 : kernel == null ? null : ValueKernel.of(kernel);
-        if (values != null) {
+        if (values != null
+                && ValueKernel.holds(Layout.of(assignment.expr().type().arrow()))) {
             return Optional.of(
                     () -> BufferColumns.values(values, assignment.expr().type(), slotTable.batches(), context));
         }

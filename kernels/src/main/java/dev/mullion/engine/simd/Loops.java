@@ -19,8 +19,8 @@ public interface Loops {
 
     void squareRoot(long[] a, long[] out, int from, int to);
 
-    /** The lowest bit of each of 64 values, with that of the first value lowest. */
-    long lowestBits(long[] values, int from);
+    /** For each 64 values, a word of their lowest bits, with that of the first value lowest. */
+    void lowestBits(long[] values, int from, int words, long[] bits);
 
     /** For each 64 values, a word with the bits of those whose keys are outside the range. */
     void outside(KeyRange range, long[] values, int words, long[] bits);

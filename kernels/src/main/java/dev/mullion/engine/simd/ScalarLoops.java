@@ -42,12 +42,14 @@ class ScalarLoops implements Loops {
     }
 
     @Override
-    public long lowestBits(long[] values, int from) {
-        long bits = 0;
-        for (int i = 0; i < Long.SIZE; i++) {
-            bits |= (values[from + i] & 1) << i;
+    public void lowestBits(long[] values, int from, int words, long[] bits) {
+        for (int word = 0; word < words; word++) {
+            long found = 0;
+            for (int i = 0, first = from + word * Long.SIZE; i < Long.SIZE; i++) {
+                found |= (values[first + i] & 1) << i;
+            }
+            bits[word] = found;
         }
-        return bits;
     }
 
     @Override

@@ -108,14 +108,18 @@ final class VectorLoops extends ScalarLoops {
     }
 
     @Override
-    public long lowestBits(long[] values, int from) {
-        LongVector bits = LongVector.zero(LONGS);
-        for (int i = 0; i < Long.SIZE; i += STEP) {
-            bits = bits.or(LongVector.fromArray(LONGS, values, from + i)
-                    .and(1)
-                    .lanewise(LSHL, LongVector.fromArray(LONGS, PLACES, i)));
-        }
-        return bits.reduceLanes(VectorOperators.OR);
+    public void lowestBits(long[] values, int from, int words, long[] bits) {
+        NotInlined.run(() -> {
+            for (int word = 0; word < words; word++) {
+                LongVector found = LongVector.zero(LONGS);
+                for (int i = 0; i < Long.SIZE; i += STEP) {
+                    found = found.or(LongVector.fromArray(LONGS, values, from + word * Long.SIZE + i)
+                            .and(1)
+                            .lanewise(LSHL, LongVector.fromArray(LONGS, PLACES, i)));
+                }
+                bits[word] = found.reduceLanes(VectorOperators.OR);
+            }
+        });
     }
 
     @Override

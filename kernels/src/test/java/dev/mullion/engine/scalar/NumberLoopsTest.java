@@ -69,6 +69,20 @@ class NumberLoopsTest {
     }
 
     @Test
+    void aListOfIntegersThatLieClose() {
+        for (long least : List.of(-40L, 1L << 40, Long.MIN_VALUE, Long.MAX_VALUE - 70)) {
+            BoundExpr near = sample.longs(ValueType.INT64, () -> least + sample.anyLong() % 100);
+            List<Long> members =
+                    LongStream.range(0, 11).mapToObj(i -> least + 7 * i).toList();
+            for (BoundExpr subject : List.of(near, integers)) {
+                Object[] arguments =
+                        Stream.concat(Stream.of(subject), members.stream()).toArray();
+                sample.check("in", values -> members.contains((Long) values.get(0)), arguments);
+            }
+        }
+    }
+
+    @Test
     void exactArithmetic() {
         for (BoundExpr column : exactAnd(Constants.of(7L))) {
             for (String operator : List.of("+", "-", "*", "%", "//")) {

@@ -48,7 +48,7 @@ class LoopsTest {
             assertSameOutput("add", (loops, out) -> loops.add(a, b, out, from, to));
             assertSameOutput("multiply", (loops, out) -> loops.multiply(a, b, out, from, to));
             assertSameOutput("squareRoot", (loops, out) -> loops.squareRoot(a, out, from, to));
-            assertSameOutput("lowestBits", (loops, out) -> out[0] = loops.lowestBits(a, from));
+            assertSameOutput("lowestBits", (loops, out) -> loops.lowestBits(a, from, 1, out));
             KeyRange range =
                     new KeyRange(random.nextBoolean() ? -1 : Long.MAX_VALUE, random.nextBoolean(), b[0], b[1] >>> 1);
             assertSameOutput("outside", (loops, out) -> loops.outside(range, a, 1, out));

@@ -4,6 +4,8 @@ import dev.mullion.engine.column.Batches;
 import dev.mullion.engine.column.Column;
 import dev.mullion.engine.column.layout.Assembly;
 import dev.mullion.engine.column.layout.Chunk;
+import dev.mullion.engine.column.layout.FixedValues;
+import dev.mullion.engine.column.layout.Layout;
 import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.runtime.Block;
 import dev.mullion.engine.runtime.Context;
@@ -11,7 +13,6 @@ import dev.mullion.engine.runtime.Scratch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
-import java.util.function.Supplier;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.util.MemoryUtil;
 
@@ -21,17 +22,17 @@ public final class BufferColumns {
 
     private BufferColumns() {}
 
-    /** One worker's way to fill a range of rows. It finds a bit set in {@code valid} for each, and clears the nulls'. */
+    /** A way to fill a range of rows. It finds a bit set in {@code valid} for each, and clears the nulls'. */
     private interface Filler {
-        void fill(RowRange rows, long values, long[] valid, Scratch scratch);
+        void fill(RowRange rows, long values, long[] valid, long spare, Scratch scratch);
     }
 
     public static Column booleans(Condition condition, Batches batches, Context context) {
         try (Assembly assembly = new Assembly(context)) {
-            Filler filler = (rows, values, valid, scratch) -> {
+            Filler filler = (rows, values, valid, spare, scratch) -> {
                 long[] isTrue = scratch.longs(WORDS);
                 long[] isFalse = scratch.longs(WORDS);
-                condition.test(rows, valid, isTrue, isFalse, scratch);
+                condition.test(rows, valid, isTrue, isFalse, spare, scratch);
                 for (int word = 0; word < rows.words(); word++) {
                     valid[word] &= isTrue[word] | isFalse[word];
                     MemoryUtil.putLong(values + rows.from() / Byte.SIZE + 8L * word, isTrue[word] & valid[word]);
@@ -39,34 +40,39 @@ public final class BufferColumns {
             };
             IntFunction<ArrowBuf> values =
                     batch -> assembly.bitmap(batches.size(batch)).whole();
-            return fill(ValueType.BOOLEAN, batches, values, () -> filler, assembly, context);
+            return fill(ValueType.BOOLEAN, batches, values, filler, condition.spareRanges(), assembly, context);
         }
     }
 
+    /** For a type whose layout the kernel {@linkplain ValueKernel#holds holds}. */
     public static Column values(ValueKernel kernel, ValueType type, Batches batches, Context context) {
+        Layout layout = Layout.of(type.arrow());
         try (Assembly assembly = new Assembly(context)) {
-            Block all = assembly.longs(batches.rows());
-            Supplier<Filler> fillers = () -> {
-                long spare = assembly.bytes((long) kernel.spareRanges() * ValueKernel.RANGE_BYTES)
-                        .address();
-                return (rows, values, valid, scratch) -> {
-                    long room = values + 8L * rows.from();
-                    long results = kernel.compute(rows, valid, room, spare, scratch);
-                    if (results != room) {
-                        MemoryUtil.copyMemory(results, room, 8L * rows.count());
-                    }
-                    clearNulls(rows, valid, room);
-                };
+            Filler filler = (rows, values, valid, spare, scratch) -> {
+                long target = values + (long) layout.width * rows.from();
+                long room = layout == Layout.LONG ? target : spare;
+                long results = kernel.compute(rows, valid, room, spare + ValueKernel.RANGE_BYTES, scratch);
+                if (results != target) {
+                    FixedValues.narrow(layout, results, target, rows.count());
+                }
+                clearNulls(rows, valid, target, layout.width);
             };
-            IntFunction<ArrowBuf> values = batch -> all.part(8L * batches.start(batch), 8L * batches.size(batch));
-            return fill(type, batches, values, fillers, assembly, context);
+            // Each batch starts at a multiple of eight bytes, as Arrow's buffers do.
+            long gap = Long.BYTES - layout.width;
+            Block all = assembly.bytes((long) layout.width * batches.rows() + gap * batches.count());
+            IntFunction<ArrowBuf> values = batch -> all.part(
+                    ((long) layout.width * batches.start(batch) + gap * batch) & -Long.BYTES,
+                    (long) layout.width * batches.size(batch));
+            return fill(type, batches, values, filler, 1 + kernel.spareRanges(), assembly, context);
         }
     }
 
-    private static void clearNulls(RowRange rows, long[] valid, long values) {
+    private static void clearNulls(RowRange rows, long[] valid, long values, int width) {
         for (int word = 0; word < rows.words(); word++) {
             for (long nulls = rows.mask(word) & ~valid[word]; nulls != 0; nulls &= nulls - 1) {
-                MemoryUtil.putLong(values + 8L * (word * Long.SIZE + Long.numberOfTrailingZeros(nulls)), 0);
+                long value = values + (long) width * (word * Long.SIZE + Long.numberOfTrailingZeros(nulls));
+                MemoryUtil.putInt(value, 0);
+                MemoryUtil.putInt(value + width - Integer.BYTES, 0);
             }
         }
     }
@@ -75,7 +81,8 @@ public final class BufferColumns {
             ValueType type,
             Batches batches,
             IntFunction<ArrowBuf> valuesOfBatch,
-            Supplier<Filler> fillers,
+            Filler filler,
+            int spareRanges,
             Assembly assembly,
             Context context) {
         List<ArrowBuf> values = new ArrayList<>();
@@ -86,7 +93,8 @@ public final class BufferColumns {
         }
         List<RowRange> tasks = RowRange.of(batches, 4 * Assembly.ROWS_PER_TASK);
         context.workers().forEach(tasks.size(), () -> {
-            Filler filler = fillers.get();
+            long spare =
+                    assembly.bytes((long) spareRanges * ValueKernel.RANGE_BYTES).address();
             long[] valid = new long[WORDS];
             return (index, scratch) -> {
                 RowRange task = tasks.get(index);
@@ -94,10 +102,8 @@ public final class BufferColumns {
                 for (int done = 0; done < task.count(); done += RowRange.MOST_ROWS) {
                     int count = Math.min(RowRange.MOST_ROWS, task.count() - done);
                     RowRange rows = new RowRange(task.batch(), task.from() + done, count);
-                    for (int word = 0; word < rows.words(); word++) {
-                        valid[word] = rows.mask(word);
-                    }
-                    filler.fill(rows, values.get(task.batch()).memoryAddress(), valid, scratch);
+                    rows.setAll(valid);
+                    filler.fill(rows, values.get(task.batch()).memoryAddress(), valid, spare, scratch);
                     bitmaps.get(task.batch()).write(rows.from() / Long.SIZE, valid, 0, rows.words());
                     scratch.release(mark);
                 }

@@ -6,9 +6,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An expression on particular columns that reads them where they lie, and needs no lanes. It gives the bits that its
- * twin on lanes gives, and only a {@link LongFunction} can meet a row that fails. Workers share it, so it keeps no state.
+ * twin on lanes gives, and throws {@link ArithmeticException} for a row that may fail, even a null one, so that the caller
+ * starts again in lanes. Workers share it, so it keeps no state.
  */
 public sealed interface BufferKernel permits BufferKernel.Stored, BufferKernel.Constant, Condition, ValueKernel {
+    /** How many ranges of values it needs room for, besides that of its result. */
+    default int spareRanges() {
+        return 0;
+    }
+
     /** How an element-wise function runs on buffers. */
     @FunctionalInterface
     interface Binder {

@@ -5,12 +5,12 @@ import java.util.List;
 import org.apache.arrow.memory.util.MemoryUtil;
 import org.jspecify.annotations.Nullable;
 
-/** {@code CASE} with one condition, between values of eight bytes. Both are computed on every row. */
+/** {@code CASE} with one condition, between numbers or times. Both are computed on every row. */
 public record Choice(Condition condition, Operand ifTrue, Operand otherwise) implements ValueKernel {
     public static @Nullable ValueKernel of(List<BufferKernel> operands) {
         Condition condition = Condition.of(operands.get(0));
-        Operand ifTrue = Operand.ofAnyType(operands.get(1));
-        Operand otherwise = Operand.ofAnyType(operands.get(2));
+        Operand ifTrue = Operand.of(operands.get(1));
+        Operand otherwise = Operand.of(operands.get(2));
         return condition == null || ifTrue == null || otherwise == null
                 ? null
                 : new Choice(condition, ifTrue, otherwise);
@@ -18,14 +18,14 @@ public record Choice(Condition condition, Operand ifTrue, Operand otherwise) imp
 
     @Override
     public int spareRanges() {
-        return Operand.spareRanges(ifTrue, otherwise);
+        return Math.max(condition.spareRanges(), Operand.spareRanges(ifTrue, otherwise));
     }
 
     @Override
     public long compute(RowRange rows, long[] valid, long room, long spare, Scratch scratch) {
         long[] isTrue = scratch.longs(rows.words());
         long[] validIfTrue = scratch.longs(rows.words());
-        condition.test(rows, valid, isTrue, validIfTrue, scratch);
+        condition.test(rows, valid, isTrue, validIfTrue, spare, scratch);
         System.arraycopy(valid, 0, validIfTrue, 0, rows.words());
         long a = ifTrue.compute(0, rows, validIfTrue, spare, scratch);
         long b = otherwise.compute(1, rows, valid, spare, scratch);

@@ -9,8 +9,12 @@ import org.jspecify.annotations.Nullable;
 /** A condition whose result is two bitmaps: the rows on which it is true, and those on which it is false. */
 @FunctionalInterface
 public non-sealed interface Condition extends BufferKernel {
-    /** Sets both bitmaps' words. The bits of rows that are not {@code wanted} may be anything. */
-    void test(RowRange rows, long[] wanted, long[] isTrue, long[] isFalse, Scratch scratch);
+    /**
+     * Sets both bitmaps' words. The bits of rows that are not {@code wanted} may be anything.
+     *
+     * @param spare room for {@link #spareRanges}
+     */
+    void test(RowRange rows, long[] wanted, long[] isTrue, long[] isFalse, long spare, Scratch scratch);
 
     /** The kernel as a condition, if it is one or a boolean column. */
     static @Nullable Condition of(BufferKernel kernel) {
@@ -18,7 +22,7 @@ public non-sealed interface Condition extends BufferKernel {
         if (column == null || column.layout() != Layout.BIT) {
             return kernel instanceof Condition condition ? condition : null;
         }
-        return (rows, wanted, isTrue, isFalse, scratch) -> {
+        return (rows, wanted, isTrue, isFalse, spare, scratch) -> {
             for (int word = 0; word < rows.words(); word++) {
                 isTrue[word] = rows.trueRows(column, word);
                 isFalse[word] = rows.validity(column, word) & ~isTrue[word];
@@ -40,7 +44,7 @@ public non-sealed interface Condition extends BufferKernel {
         if (column == null) {
             return null;
         }
-        return (rows, wanted, isTrue, isFalse, scratch) -> {
+        return (rows, wanted, isTrue, isFalse, spare, scratch) -> {
             for (int word = 0; word < rows.words(); word++) {
                 isFalse[word] = rows.validity(column, word);
                 isTrue[word] = ~isFalse[word];
@@ -78,29 +82,34 @@ public non-sealed interface Condition extends BufferKernel {
     /** {@code NOT}. */
     record Negation(Condition operand) implements Condition {
         @Override
-        public void test(RowRange rows, long[] wanted, long[] isTrue, long[] isFalse, Scratch scratch) {
-            operand.test(rows, wanted, /* isTrue= */ isFalse, /* isFalse= */ isTrue, scratch);
+        public void test(RowRange rows, long[] wanted, long[] isTrue, long[] isFalse, long spare, Scratch scratch) {
+            operand.test(rows, wanted, /* isTrue= */ isFalse, /* isFalse= */ isTrue, spare, scratch);
         }
 
         @Override
         public int cost() {
             return operand.cost();
         }
+
+        @Override
+        public int spareRanges() {
+            return operand.spareRanges();
+        }
     }
 
     /** {@code AND}. */
     record Conjunction(Condition first, Condition second) implements Condition {
         @Override
-        public void test(RowRange rows, long[] wanted, long[] isTrue, long[] isFalse, Scratch scratch) {
+        public void test(RowRange rows, long[] wanted, long[] isTrue, long[] isFalse, long spare, Scratch scratch) {
             int words = rows.words();
             long[] open = scratch.longs(words);
             long[] secondTrue = scratch.longs(words);
             long[] secondFalse = scratch.longs(words);
-            first.test(rows, wanted, isTrue, isFalse, scratch);
+            first.test(rows, wanted, isTrue, isFalse, spare, scratch);
             for (int word = 0; word < words; word++) {
                 open[word] = wanted[word] & ~isFalse[word];
             }
-            second.test(rows, open, secondTrue, secondFalse, scratch);
+            second.test(rows, open, secondTrue, secondFalse, spare, scratch);
             for (int word = 0; word < words; word++) {
                 isTrue[word] &= secondTrue[word];
                 isFalse[word] |= secondFalse[word];
@@ -110,6 +119,11 @@ public non-sealed interface Condition extends BufferKernel {
         @Override
         public int cost() {
             return first.cost() + second.cost();
+        }
+
+        @Override
+        public int spareRanges() {
+            return Math.max(first.spareRanges(), second.spareRanges());
         }
     }
 }

@@ -11,9 +11,15 @@ public enum FloatFunction implements BufferKernel.Binder {
     FLOOR,
     CEILING,
     /** Its result is an int64. */
-    SIGN;
+    SIGN,
+    TO_FLOAT32;
 
     private static final long INFINITY = Double.doubleToLongBits(Double.POSITIVE_INFINITY);
+    private static final long LEAST_FLOAT = Double.doubleToLongBits(Float.MIN_NORMAL);
+    private static final long GREATEST_FLOAT = Double.doubleToLongBits(Float.MAX_VALUE);
+
+    /** The bits of a double that a float32 lacks. */
+    private static final long DROPPED = (1L << 29) - 1;
 
     /** -1, 0 or 1 for the bits of a double, and 0 for NaN. */
     public static long signOf(long bits) {
@@ -42,6 +48,10 @@ public enum FloatFunction implements BufferKernel.Binder {
     }
 
     private void apply(long values, long results, int count) {
+        if (this == TO_FLOAT32) {
+            toFloats(values, results, count);
+            return;
+        }
         // A test of the function does not change within the loop, so the JIT compiler takes it out.
         for (int i = 0; i < count; i++) {
             long bits = MemoryUtil.getLong(values + 8L * i);
@@ -49,5 +59,23 @@ public enum FloatFunction implements BufferKernel.Binder {
             double y = this == ABS ? Math.abs(x) : this == FLOOR ? Math.floor(x) : Math.ceil(x);
             MemoryUtil.putLong(results + 8L * i, this == SIGN ? signOf(bits) : Double.doubleToLongBits(y));
         }
+    }
+
+    /** A normal float32 is rounded to even in integer arithmetic, since conversions wait for each other before Java 22. */
+    private static void toFloats(long values, long results, int count) {
+        for (int i = 0; i < count; i++) {
+            long bits = MemoryUtil.getLong(values + 8L * i);
+            long rounded = (bits + (DROPPED >>> 1) + (bits >>> Long.bitCount(DROPPED) & 1)) & ~DROPPED;
+            long size = bits & Long.MAX_VALUE;
+            boolean isNormal = ((size - LEAST_FLOAT) | (GREATEST_FLOAT - size)) >= 0;
+            MemoryUtil.putLong(results + 8L * i, isNormal ? rounded : toFloat(Double.longBitsToDouble(bits)));
+        }
+    }
+
+    private static long toFloat(double value) {
+        if (Float.isInfinite((float) value) && Double.isFinite(value)) {
+            throw new ArithmeticException("float overflow");
+        }
+        return Double.doubleToRawLongBits((float) value);
     }
 }

@@ -38,7 +38,7 @@ public final class HasEnds implements Condition {
     }
 
     @Override
-    public void test(RowRange rows, long[] wanted, long[] isTrue, long[] isFalse, Scratch scratch) {
+    public void test(RowRange rows, long[] wanted, long[] isTrue, long[] isFalse, long spare, Scratch scratch) {
         Lane located = column.layout() == Layout.OFFSETS32 ? null : Lane.borrow(scratch, rows.count());
         if (located != null) {
             column.locate(column.batches().start(rows.batch()) + rows.from(), rows.count(), located, 0);
@@ -78,7 +78,10 @@ public final class HasEnds implements Condition {
         if (length < shortest || length > longest) {
             return 0;
         }
-        long difference = prefix.differenceAt(address) | suffix.differenceAt(address + length - suffix.length);
+        long difference = shortest < Long.BYTES && length >= Long.BYTES
+                ? prefix.differenceInFirst(MemoryUtil.getLong(address))
+                        | suffix.differenceInLast(MemoryUtil.getLong(address + length - Long.BYTES))
+                : prefix.differenceAt(address) | suffix.differenceAt(address + length - suffix.length);
         return ~(difference | -difference) >>> 63;
     }
 
@@ -94,6 +97,15 @@ public final class HasEnds implements Condition {
             padded = Arrays.copyOf(bytes, length + Long.BYTES);
             first = Bytes.word(padded, 0);
             last = Bytes.word(padded, Math.max(0, length - Long.BYTES));
+        }
+
+        /** 0 if a word starts with these bytes, which are fewer than its own. */
+        long differenceInFirst(long word) {
+            return (word & ~(-1L << (Byte.SIZE * length))) ^ first;
+        }
+
+        long differenceInLast(long word) {
+            return (word >>> 1 >>> (Long.SIZE - 1 - Byte.SIZE * length)) ^ first;
         }
 
         /** 0 if these bytes lie at the address. */

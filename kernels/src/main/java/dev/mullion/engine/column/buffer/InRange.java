@@ -99,7 +99,7 @@ public final class InRange implements Condition {
     }
 
     @Override
-    public void test(RowRange rows, long[] wanted, long[] isTrue, long[] isFalse, Scratch scratch) {
+    public void test(RowRange rows, long[] wanted, long[] isTrue, long[] isFalse, long spare, Scratch scratch) {
         search.findOutside(rows.chunkOf(column).address(1), rows, isFalse, scratch);
         for (int word = 0; word < rows.words(); word++) {
             long valid = rows.validity(column, word);

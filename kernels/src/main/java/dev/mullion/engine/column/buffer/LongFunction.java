@@ -6,24 +6,21 @@ import java.util.List;
 import org.apache.arrow.memory.util.MemoryUtil;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The functions of int64 values and ticks. They know no faults: an overflow, even among the arbitrary values of null
- * rows, throws {@link ArithmeticException}, and the caller starts again in lanes.
- */
+/** The functions of int64 values and ticks. */
 public enum LongFunction implements BufferKernel.Binder {
     ADD,
     SUBTRACT,
     MULTIPLY,
-    /** -1 for a negative value, and else 1. */
-    SIGN_OR_ONE,
+    ABS,
     /** Its second operand must be a constant. */
     NULL_IF,
+    TO_INT32,
     TO_FLOAT64;
 
     @Override
     public @Nullable BufferKernel bind(List<BufferKernel> operands) {
-        Operand left = Operand.ofAnyType(operands.get(0));
-        Operand right = Operand.ofAnyType(operands.size() > 1 ? operands.get(1) : new BufferKernel.Constant(0, 0));
+        Operand left = Operand.of(operands.get(0));
+        Operand right = Operand.of(operands.size() > 1 ? operands.get(1) : new BufferKernel.Constant(0, 0));
         return left == null || right == null ? null : new Applied(this, left, right);
     }
 
@@ -41,8 +38,9 @@ public enum LongFunction implements BufferKernel.Binder {
                 case ADD -> add(a, left.stride(), b, right.stride(), room, rows.count());
                 case SUBTRACT -> subtract(a, left.stride(), b, right.stride(), room, rows.count());
                 case MULTIPLY -> multiply(a, left.stride(), b, right.stride(), room, rows.count());
-                case SIGN_OR_ONE -> signs(a, left.stride(), room, rows.count());
+                case ABS -> magnitudes(a, left.stride(), room, rows.count());
                 case NULL_IF -> nullIf(a, left.stride(), MemoryUtil.getLong(b), room, rows.count(), valid);
+                case TO_INT32 -> toInts(a, left.stride(), room, rows.count());
                 case TO_FLOAT64 -> toDoubles(a, left.stride(), room, rows.count());
             }
             return room;
@@ -67,9 +65,16 @@ public enum LongFunction implements BufferKernel.Binder {
         }
     }
 
-    private static void signs(long a, long stride, long out, int count) {
+    private static void magnitudes(long a, long stride, long out, int count) {
         for (int i = 0; i < count; i++, a += stride) {
-            MemoryUtil.putLong(out + 8L * i, (MemoryUtil.getLong(a) >> 63) | 1);
+            long value = MemoryUtil.getLong(a);
+            MemoryUtil.putLong(out + 8L * i, Math.subtractExact(value ^ (value >> 63), value >> 63));
+        }
+    }
+
+    private static void toInts(long a, long stride, long out, int count) {
+        for (int i = 0; i < count; i++, a += stride) {
+            MemoryUtil.putLong(out + 8L * i, Math.toIntExact(MemoryUtil.getLong(a)));
         }
     }
 

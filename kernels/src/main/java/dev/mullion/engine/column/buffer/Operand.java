@@ -1,17 +1,16 @@
 package dev.mullion.engine.column.buffer;
 
-import dev.mullion.engine.column.layout.Layout;
 import dev.mullion.engine.runtime.Scratch;
 import org.apache.arrow.memory.util.MemoryUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An operand of a {@link ValueKernel}.
+ * An operand of a {@link ValueKernel} or a {@link Comparison}.
  *
  * @param stride the bytes from one row's value to the next: none for a constant
  */
 record Operand(ValueKernel values, long stride) {
-    /** Null unless its values take eight bytes where they lie. */
+    /** Null unless it is a constant or a {@link ValueKernel}. */
     static @Nullable Operand of(BufferKernel kernel) {
         if (kernel instanceof BufferKernel.Constant constant) {
             return new Operand(
@@ -23,15 +22,6 @@ record Operand(ValueKernel values, long stride) {
         }
         ValueKernel values = ValueKernel.of(kernel);
         return values == null ? null : new Operand(values, Long.BYTES);
-    }
-
-    /** The same where a column may be of any type that such values hold. */
-    static @Nullable Operand ofAnyType(BufferKernel kernel) {
-        return kernel instanceof BufferKernel.Stored stored
-                        && stored.column().isPlain()
-                        && stored.column().layout() == Layout.LONG
-                ? new Operand(new ValueKernel.Shifted(stored.column(), stored.offset()), Long.BYTES)
-                : of(kernel);
     }
 
     /** The spare ranges of a kernel with these two operands. */

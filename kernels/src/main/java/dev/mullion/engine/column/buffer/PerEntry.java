@@ -24,7 +24,7 @@ final class PerEntry implements Condition {
         Arrays.fill(all, -1);
         for (RowRange rows : RowRange.of(entries.batches(), RowRange.MOST_ROWS)) {
             scratch.release(Scratch.EMPTY);
-            onEntries.test(rows, all, isTrue, isFalse, scratch);
+            onEntries.test(rows, all, isTrue, isFalse, 0, scratch);
             int first = entries.batches().start(rows.batch()) + rows.from();
             for (int i = 0; i < rows.count(); i++) {
                 outcomes[first + i] = (byte) (isTrue[i / Long.SIZE] >>> i & 1);
@@ -32,7 +32,7 @@ final class PerEntry implements Condition {
         }
     }
 
-    /** @param test makes, for a plain column, a condition that is null exactly where that is */
+    /** @param test makes, for a plain column, a condition that is null exactly where that is, and needs no spare room */
     static @Nullable Condition orPerRow(BufferKernel value, Function<Column, @Nullable Condition> test) {
         if (!(value instanceof Stored stored) || stored.offset() != 0) {
             return null;
@@ -47,7 +47,7 @@ final class PerEntry implements Condition {
     }
 
     @Override
-    public void test(RowRange rows, long[] wanted, long[] isTrue, long[] isFalse, Scratch scratch) {
+    public void test(RowRange rows, long[] wanted, long[] isTrue, long[] isFalse, long spare, Scratch scratch) {
         Lane lane = Lane.borrow(scratch, rows.count());
         column.readIndices(column.batches().start(rows.batch()) + rows.from(), rows.count(), lane, 0);
         long[] indices = lane.values();

@@ -37,6 +37,13 @@ public record RowRange(int batch, int from, int count) {
         return -1L >>> (Long.SIZE - rowsIn(word));
     }
 
+    /** Sets the bit of each row. */
+    void setAll(long[] bits) {
+        for (int word = 0; word < words(); word++) {
+            bits[word] = mask(word);
+        }
+    }
+
     Chunk chunkOf(Column column) {
         return column.chunks().get(batch);
     }

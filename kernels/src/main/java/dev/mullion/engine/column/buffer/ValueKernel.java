@@ -4,8 +4,8 @@ import dev.mullion.engine.column.Batches;
 import dev.mullion.engine.column.Column;
 import dev.mullion.engine.column.layout.Bitmaps;
 import dev.mullion.engine.column.layout.Chunk;
+import dev.mullion.engine.column.layout.FixedValues;
 import dev.mullion.engine.column.layout.Layout;
-import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.runtime.Scratch;
 import org.apache.arrow.memory.util.MemoryUtil;
 import org.jspecify.annotations.Nullable;
@@ -23,19 +23,18 @@ public non-sealed interface ValueKernel extends BufferKernel {
      */
     long compute(RowRange rows, long[] valid, long room, long spare, Scratch scratch);
 
-    default int spareRanges() {
-        return 0;
-    }
-
-    /** The kernel as one of values, if it is that or a float64 column. */
+    /** The kernel as one of values, if it is that or a column of a layout that it {@linkplain #holds holds}. */
     static @Nullable ValueKernel of(BufferKernel kernel) {
         if (kernel instanceof Stored stored) {
             Column column = stored.column();
-            return column.isPlain() && column.type().kind() == Kind.FLOAT && column.layout() == Layout.LONG
-                    ? new Shifted(column, stored.offset())
-                    : null;
+            return column.isPlain() && holds(column.layout()) ? new Shifted(column, stored.offset()) : null;
         }
         return kernel instanceof ValueKernel values ? values : null;
+    }
+
+    /** Whether values of a layout are read and written. Those of four bytes are widened as in a lane. */
+    static boolean holds(Layout layout) {
+        return layout == Layout.LONG || layout == Layout.INT32 || layout == Layout.FLOAT32;
     }
 
     static ValueKernel repeating(long value) {
@@ -47,7 +46,7 @@ public non-sealed interface ValueKernel extends BufferKernel {
         };
     }
 
-    /** A column's values so many rows on. They are copied only where they span batches or pass an end. */
+    /** A column's values so many rows on. They are copied only where they span batches, pass an end or are narrow. */
     record Shifted(Column column, int offset) implements ValueKernel {
         @Override
         public long compute(RowRange rows, long[] valid, long room, long spare, Scratch scratch) {
@@ -69,11 +68,11 @@ public non-sealed interface ValueKernel extends BufferKernel {
                 if (chunk.nulls() != 0) {
                     keepValid(chunk.nulls() == chunk.rows() ? null : chunk, from, count, valid, done);
                 }
-                long values = chunk.address(1) + 8L * from;
-                if (count == rows.count()) {
+                long values = chunk.address(1) + (long) column.layout().width * from;
+                if (count == rows.count() && column.layout() == Layout.LONG) {
                     return values;
                 }
-                MemoryUtil.copyMemory(values, room + 8L * done, 8L * count);
+                FixedValues.widen(column.layout(), values, room + 8L * done, count);
             }
             return room;
         }

@@ -1,6 +1,7 @@
 package dev.mullion.engine.column.layout;
 
 import dev.mullion.engine.runtime.Block;
+import dev.mullion.engine.simd.Loops;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -65,6 +66,16 @@ public final class Bitmaps {
             bits |= (flags[from + i] ^ 1L) << i;
         }
         return bits;
+    }
+
+    /** The lowest bits of some values, as words. */
+    public static long[] lowestBits(long[] values, int from, int count) {
+        long[] words = new long[(count + Long.SIZE - 1) / Long.SIZE];
+        Loops.ACTIVE.lowestBits(values, from, count / Long.SIZE, words);
+        for (int i = count & -Long.SIZE; i < count; i++) {
+            words[i / Long.SIZE] |= (values[from + i] & 1) << i;
+        }
+        return words;
     }
 
     public static void spread(long address, int from, int count, byte[] into, int at) {

@@ -64,6 +64,42 @@ public final class FixedValues {
         }
     }
 
+    /** Copies values of eight bytes, int32 or float32 within raw memory, into the form that a lane would hold. */
+    public static void widen(Layout layout, long source, long target, int count) {
+        switch (layout) {
+            case INT32 -> {
+                for (int i = 0; i < count; i++) {
+                    MemoryUtil.putLong(target + 8L * i, MemoryUtil.getInt(source + 4L * i));
+                }
+            }
+            case FLOAT32 -> {
+                for (int i = 0; i < count; i++) {
+                    MemoryUtil.putLong(
+                            target + 8L * i, Lane.toBits(Float.intBitsToFloat(MemoryUtil.getInt(source + 4L * i))));
+                }
+            }
+            default -> MemoryUtil.copyMemory(source, target, 8L * count);
+        }
+    }
+
+    /** The reverse, for values that fit. */
+    public static void narrow(Layout layout, long source, long target, int count) {
+        switch (layout) {
+            case INT32 -> {
+                for (int i = 0; i < count; i++) {
+                    MemoryUtil.putInt(target + 4L * i, (int) MemoryUtil.getLong(source + 8L * i));
+                }
+            }
+            case FLOAT32 -> {
+                for (int i = 0; i < count; i++) {
+                    float value = (float) Lane.toDouble(MemoryUtil.getLong(source + 8L * i));
+                    MemoryUtil.putInt(target + 4L * i, Float.floatToRawIntBits(value));
+                }
+            }
+            default -> MemoryUtil.copyMemory(source, target, 8L * count);
+        }
+    }
+
     /** Writes a lane's rows from {@code at} on, whose values must fit the layout, to rows from {@code to} on. */
     public static void write(Layout layout, Lane lane, int at, int count, Block block, int to) {
         long[] values = lane.values();

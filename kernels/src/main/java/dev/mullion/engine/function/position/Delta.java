@@ -1,5 +1,6 @@
 package dev.mullion.engine.function.position;
 
+import dev.mullion.engine.column.buffer.BufferKernel;
 import dev.mullion.engine.column.buffer.FloatArithmetic;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.type.Kind;
@@ -51,8 +52,9 @@ public final class Delta {
                             in[0].values(), in[1].values(), kind == Kind.UNSIGNED, divisor, rows, out.values());
             }
         };
+        BufferKernel.Binder onBuffers = kind == Kind.FLOAT ? sides -> FloatArithmetic.of('-', sides) : null;
         return new BoundExpr(
-                new Operation.Elementwise("delta", subtraction, false, sides -> FloatArithmetic.of('-', sides)),
+                new Operation.Elementwise("delta", subtraction, false, onBuffers),
                 List.of(value, earlier(call, value)),
                 ValueType.FLOAT64);
     }

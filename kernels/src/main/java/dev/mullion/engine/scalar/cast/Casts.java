@@ -1,7 +1,11 @@
 package dev.mullion.engine.scalar.cast;
 
+import dev.mullion.engine.column.buffer.BufferKernel;
+import dev.mullion.engine.column.buffer.FloatFunction;
 import dev.mullion.engine.column.buffer.LongFunction;
+import dev.mullion.engine.column.buffer.ValueKernel;
 import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.column.layout.Layout;
 import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.scalar.BoundExpr;
@@ -85,10 +89,11 @@ public final class Casts {
         }
         String name = lenient ? "try_cast" : "cast";
         if (widens(from, to)) {
-            return Kernels.of(name, to, List.of(expr), (in, rows, out) -> {
+            BoundExpr copy = Kernels.of(name, to, List.of(expr), (in, rows, out) -> {
                 out.copy(0, rows, in[0], 0, to.kind() == Kind.DECIMAL);
                 out.copyBytesOf(in[0]);
             });
+            return Kernels.onBuffers(operands -> ValueKernel.of(operands.get(0)), copy);
         }
         BoundExpr cast = Kernels.rowwise(
                 name,
@@ -96,9 +101,18 @@ public final class Casts {
                 List.of(expr),
                 fastPath(from, to),
                 (in, row, out) -> convertOne(from, to, lenient, in[0], row, out));
-        return from.kind() == Kind.INTEGER && to.equals(ValueType.FLOAT64)
-                ? Kernels.onBuffers(LongFunction.TO_FLOAT64, cast)
-                : cast;
+        BufferKernel.Binder binder = binder(from.kind(), to);
+        return binder == null ? cast : Kernels.onBuffers(binder, cast);
+    }
+
+    private static BufferKernel.@Nullable Binder binder(Kind from, ValueType to) {
+        Layout layout = Layout.of(to.arrow());
+        if (from == Kind.INTEGER && to.kind() == Kind.INTEGER) {
+            return layout == Layout.INT32 ? LongFunction.TO_INT32 : null;
+        } else if (from == Kind.INTEGER && to.equals(ValueType.FLOAT64)) {
+            return LongFunction.TO_FLOAT64;
+        }
+        return from == Kind.FLOAT && layout == Layout.FLOAT32 ? FloatFunction.TO_FLOAT32 : null;
     }
 
     private static boolean isPossible(Kind from, Kind to) {

@@ -7,15 +7,13 @@ import dev.mullion.engine.scalar.ScalarKernel;
 import dev.mullion.engine.scalar.number.Divisor;
 import dev.mullion.engine.scalar.number.Int128;
 import dev.mullion.engine.scalar.text.TextWriter;
+import dev.mullion.engine.scalar.text.TextWriter.Literal;
 import dev.mullion.engine.scalar.time.Strftime;
-import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /** The fast paths of casts to text, which write what {@link Texts#format} does. */
 public final class ToText {
-    private static final byte[][] BOOLEANS = {
-        "false".getBytes(StandardCharsets.UTF_8), "true".getBytes(StandardCharsets.UTF_8)
-    };
+    private static final Literal[] BOOLEANS = {Literal.of("false"), Literal.of("true")};
     private static final int FRACTION_BITS = 52;
 
     /** From here up, a float needs at most 17 digits after the point, which a long holds. */

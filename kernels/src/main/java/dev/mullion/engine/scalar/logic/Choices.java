@@ -2,6 +2,7 @@ package dev.mullion.engine.scalar.logic;
 
 import dev.mullion.engine.column.buffer.Choice;
 import dev.mullion.engine.column.buffer.LongFunction;
+import dev.mullion.engine.column.buffer.ValueKernel;
 import dev.mullion.engine.column.lane.Bytes;
 import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.column.layout.Bitmaps;
@@ -15,7 +16,6 @@ import dev.mullion.engine.scalar.Kernels;
 import dev.mullion.engine.scalar.cast.Casts;
 import dev.mullion.engine.scalar.cast.CommonType;
 import dev.mullion.engine.scalar.text.TextWriter;
-import dev.mullion.engine.simd.Loops;
 import dev.mullion.model.RequestException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -83,7 +83,7 @@ public final class Choices {
             }
             copyChosen(type.kind(), in, rows, out);
         });
-        return last == 2 && Layout.of(type.arrow()) == Layout.LONG ? Kernels.onBuffers(Choice::of, result) : result;
+        return last == 2 && ValueKernel.holds(Layout.of(type.arrow())) ? Kernels.onBuffers(Choice::of, result) : result;
     }
 
     public static BoundExpr coalesce(List<BoundExpr> given) {
@@ -128,9 +128,7 @@ public final class Choices {
                     valid[i] &= (byte) Comparisons.isNonZero(values[i] ^ unwanted);
                 }
             });
-            return Casts.widens(ValueType.INT64, value.type())
-                    ? Kernels.onBuffers(LongFunction.NULL_IF, result)
-                    : result;
+            return Kernels.onBuffers(LongFunction.NULL_IF, result);
         }
         return cases(List.of(Comparisons.bind(Comparisons.EQUAL, operands), Constants.of(null), operands.get(0)));
     }
@@ -199,12 +197,12 @@ public final class Choices {
 
     /** Takes the source's rows where the condition is true. */
     private static void blend(Kind kind, Lane condition, Lane source, int rows, Lane out) {
-        long[] truths = condition.values();
+        long[] truths = Bitmaps.lowestBits(condition.values(), 0, rows);
         byte[] known = condition.valid();
         for (int first = 0; first < rows; first += Long.SIZE) {
             int count = Math.min(Long.SIZE, rows - first);
             Bitmaps.blend(
-                    lowestBits(truths, first, count) & ~Bitmaps.unset(known, first, count),
+                    truths[first / Long.SIZE] & ~Bitmaps.unset(known, first, count),
                     source.valid(),
                     out.valid(),
                     first,
@@ -216,17 +214,6 @@ public final class Choices {
                 blend(condition, source.high(), rows, out.high());
             }
         }
-    }
-
-    private static long lowestBits(long[] values, int from, int count) {
-        if (count == Long.SIZE) {
-            return Loops.ACTIVE.lowestBits(values, from);
-        }
-        long bits = 0;
-        for (int i = 0; i < count; i++) {
-            bits |= (values[from + i] & 1) << i;
-        }
-        return bits;
     }
 
     private static void blend(Lane condition, long[] given, int rows, long[] values) {

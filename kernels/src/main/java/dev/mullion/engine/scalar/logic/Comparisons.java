@@ -1,6 +1,8 @@
 package dev.mullion.engine.scalar.logic;
 
 import dev.mullion.engine.column.buffer.BufferKernel;
+import dev.mullion.engine.column.buffer.Comparison;
+import dev.mullion.engine.column.buffer.Condition;
 import dev.mullion.engine.column.buffer.InRange;
 import dev.mullion.engine.column.lane.Bytes;
 import dev.mullion.engine.column.lane.Lane;
@@ -74,10 +76,18 @@ public final class Comparisons {
                 }
             }
         });
-        return Kernels.onBuffers(sides -> withConstant(outcomes, sides.get(0), sides.get(1)), comparison);
+        BufferKernel.Binder binder = sides -> {
+            Condition range = withConstant(outcomes, sides.get(0), sides.get(1));
+            if (range != null || kind == Kind.UNSIGNED || kind == Kind.DECIMAL || !kind.isFixed()) {
+                return range;
+            }
+            Condition test = Comparison.of(kind == Kind.FLOAT, !isEquality, sides.get(left), sides.get(1 - left));
+            return test == null || negation == 0 ? test : test.negated();
+        };
+        return Kernels.onBuffers(binder, comparison);
     }
 
-    private static @Nullable BufferKernel withConstant(int outcomes, BufferKernel left, BufferKernel right) {
+    private static @Nullable Condition withConstant(int outcomes, BufferKernel left, BufferKernel right) {
         boolean ifLess = (outcomes & LESS) != 0;
         boolean ifEqual = (outcomes & EQUAL) != 0;
         boolean ifGreater = (outcomes & GREATER) != 0;

@@ -7,10 +7,13 @@ import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Constants;
 import dev.mullion.engine.scalar.Kernels;
 import dev.mullion.engine.scalar.Operation;
+import dev.mullion.engine.scalar.ScalarKernel;
 import dev.mullion.engine.scalar.cast.Values;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 public final class Membership {
     /** Below this, a loop without branches for each constant is quicker than a search. */
     private static final int FEWEST_SEARCHED = 8;
+
+    /** Integers and dates that lie within such a range are looked up in a table. */
+    private static final int WIDEST_TABLE = 1 << 16;
 
     private Membership() {}
 
@@ -60,6 +66,13 @@ public final class Membership {
             entries.valid()[i] = 1;
             name.append(' ').append(entries.values()[i]).append(':').append(value);
         }
+        LongSummaryStatistics range =
+                Arrays.stream(entries.values(), 0, items.size()).summaryStatistics();
+        long span = range.getMax() - range.getMin();
+        if ((subject.kind() == Kind.INTEGER || subject.kind() == Kind.DATE) && span >= 0 && span < WIDEST_TABLE) {
+            ScalarKernel lookUp = lookUp(entries.values(), items.size(), range.getMin(), (int) span + 1);
+            return Kernels.strict(name.toString(), ValueType.BOOLEAN, List.of(subject), lookUp);
+        }
         ValueIndex index = new ValueIndex(subject.kind(), entries, items.size());
         return Kernels.strict(name.toString(), ValueType.BOOLEAN, List.of(subject), (in, rows, out) -> {
             byte[] valid = out.valid();
@@ -68,5 +81,22 @@ public final class Membership {
                 results[i] = valid[i] != 0 && index.find(in[0], i) != ValueIndex.ABSENT ? 1 : 0;
             }
         });
+    }
+
+    private static ScalarKernel lookUp(long[] members, int count, long least, int size) {
+        // The last entry stands for all values outside the range.
+        byte[] table = new byte[size + 1];
+        for (int i = 0; i < count; i++) {
+            table[(int) (members[i] - least)] = 1;
+        }
+        return (in, rows, out) -> {
+            long[] values = in[0].values();
+            long[] results = out.values();
+            for (int i = 0; i < rows; i++) {
+                long beyond = values[i] - least - size;
+                long isInside = (beyond & ~(beyond + size)) >> 63;
+                results[i] = table[size + (int) (beyond & isInside)];
+            }
+        };
     }
 }

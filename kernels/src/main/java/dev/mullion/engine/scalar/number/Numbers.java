@@ -9,6 +9,7 @@ import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Constants;
 import dev.mullion.engine.scalar.Kernels;
+import dev.mullion.engine.scalar.Rowwise;
 import dev.mullion.engine.scalar.cast.Casts;
 import dev.mullion.engine.scalar.cast.NumberCasts;
 import dev.mullion.engine.scalar.cast.Values;
@@ -144,18 +145,28 @@ public final class Numbers {
             return RealFunction.ABS.bind(operand);
         }
         if (operand.kind() == Kind.INTEGER) {
-            BoundExpr sign = Kernels.strict("sign or 1", ValueType.INT64, List.of(operand), (in, rows, out) -> {
-                long[] values = in[0].values();
-                long[] signs = out.values();
-                for (int i = 0; i < rows; i++) {
-                    signs[i] = 1 - (values[i] >>> 63 << 1);
-                }
-            });
-            return Arithmetic.bind('*', List.of(operand, Kernels.onBuffers(LongFunction.SIGN_OR_ONE, sign)));
+            BoundExpr size = Kernels.rowwise(
+                    "abs",
+                    ValueType.INT64,
+                    List.of(operand),
+                    Numbers::magnitudes,
+                    (in, row, out) -> out.values()[row] = Math.absExact(in[0].values()[row]));
+            return Kernels.onBuffers(LongFunction.ABS, size);
         }
         BoundExpr zero = Constants.of(operand.kind() == Kind.DURATION ? Interval.of(Duration.ZERO) : 0L);
         return Choices.cases(
                 List.of(Comparisons.bind(Comparisons.LESS, List.of(operand, zero)), negate(operand), operand));
+    }
+
+    private static void magnitudes(Lane[] in, int rows, Lane out) {
+        long[] values = in[0].values();
+        long[] results = out.values();
+        for (int i = 0; i < rows; i++) {
+            results[i] = Math.abs(values[i]);
+            if (results[i] < 0) {
+                Rowwise.defer(out, i);
+            }
+        }
     }
 
     public static BoundExpr sign(BoundExpr operand) {

@@ -7,8 +7,8 @@ import dev.mullion.engine.scalar.Kernels;
 import dev.mullion.engine.scalar.ScalarKernel;
 import dev.mullion.engine.scalar.cast.Casts;
 import dev.mullion.engine.scalar.number.Int128;
+import dev.mullion.engine.scalar.text.TextWriter.Literal;
 import dev.mullion.model.RequestException;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -24,19 +24,19 @@ public final class NumberTemplate implements ScalarKernel {
     private static final Pattern TEMPLATE = Pattern.compile("(FM)?" + TEXT + "([09][09,]*)(?:\\.([09]+))?" + TEXT);
 
     private final boolean isPadded;
-    private final byte[] before;
+    private final Literal before;
     private final String whole;
     private final int wholeDigits;
     private final String fraction;
-    private final byte[] after;
+    private final Literal after;
 
     private NumberTemplate(Matcher parts) {
         isPadded = parts.group(1) == null;
-        before = parts.group(2).getBytes(StandardCharsets.UTF_8);
+        before = Literal.of(parts.group(2));
         whole = parts.group(3);
         wholeDigits = whole.replace(",", "").length();
         fraction = Objects.requireNonNullElse(parts.group(4), "");
-        after = parts.group(5).getBytes(StandardCharsets.UTF_8);
+        after = Literal.of(parts.group(5));
     }
 
     public static BoundExpr bind(BoundExpr number, String template) {

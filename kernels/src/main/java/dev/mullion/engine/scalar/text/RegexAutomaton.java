@@ -1,193 +1,188 @@
 package dev.mullion.engine.scalar.text;
 
-import dev.mullion.engine.column.lane.Lane;
+import dev.mullion.engine.scalar.text.RegexParser.Anchor;
+import dev.mullion.engine.scalar.text.RegexParser.Assertion;
+import dev.mullion.engine.scalar.text.RegexParser.Choice;
+import dev.mullion.engine.scalar.text.RegexParser.Mark;
+import dev.mullion.engine.scalar.text.RegexParser.Step;
+import dev.mullion.engine.scalar.text.RegexParser.Symbol;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
- * The fast path of a test by a short regular expression, on ASCII text: Glushkov's automaton, with a bit for each
- * <em>position</em>, which is a part of the pattern that matches one character. Which characters those are is asked of
- * RE2/J, so only groups, alternatives and repeats are read here.
+ * A short regular expression as at most 64 states, each with its edges in the order of preference, for a {@link
+ * Backtracker}. State 0 is the start. Which characters a class matches is asked of RE2/J.
+ *
+ * @param shortcuts by {@link #cell}: the next state, if there is nothing to do but to go there; or else {@link #NO_EDGE}
+ *     or {@link #SEE_EDGES}
+ * @param readsAnyText whether the pattern treats all characters beyond ASCII alike. If not, it is for ASCII text alone
  */
-final class RegexAutomaton {
-    static final int UNDECIDED = -1;
+record RegexAutomaton(Edge[][] edges, byte[] shortcuts, boolean readsAnyText) {
+    /** Stands for the end of the text, after the values of a byte. */
+    static final int END = 256;
 
-    private static final int ASCII = 128;
-    private static final int LONGEST_PATTERN = 256;
-    private static final Pattern POSITION =
-            Pattern.compile("\\[\\^?+]?+(?:\\\\.|(?!\\[:)[^]\\\\])*+]|\\\\[dDsSwWtnr\\p{Punct}]|[^\\\\()\\[|*+?{^$]");
-    private static final Pattern REPEAT = Pattern.compile("(?:([*+?])|\\{(0|[1-9]\\d?)(,(0|[1-9]\\d?)?)?})\\??");
+    static final int NO_EDGE = -1;
+    static final int SEE_EDGES = -2;
+    static final int MATCHED = -1;
 
-    /** By character, the positions that match it. */
-    private final long[] matching = new long[ASCII];
-
-    /** For each byte of a set of positions, and each value of that byte, the positions that can come next. */
-    private final long[][] following;
-
-    private final Part whole;
-    private final boolean fromStart;
-    private final boolean toEnd;
-
-    /** A part of a pattern, by the positions with which a match of it can start and end. */
-    private record Part(long first, long last, boolean mayBeEmpty) {
-        static final Part EMPTY = new Part(0, 0, true);
-
-        Part or(Part other) {
-            return new Part(first | other.first, last | other.last, mayBeEmpty || other.mayBeEmpty);
+    /**
+     * A way to pass one character, or to end the match if the target is {@link #MATCHED}.
+     *
+     * @param admits by the next byte of the text, or {@link #END}
+     * @param marks a bit for each start or end of a group that lies before the character
+     * @param anchors a bit for each {@link Anchor} that must hold there
+     */
+    record Edge(boolean[] admits, int target, int marks, int anchors) {
+        boolean needs(Anchor anchor) {
+            return (anchors & bit(anchor)) != 0;
         }
     }
 
-    private RegexAutomaton(Parser parser, Part whole, boolean isWhole, Function<String, Predicate<String>> compiler) {
-        this.whole = whole;
-        fromStart = isWhole || parser.fromStart;
-        toEnd = isWhole || parser.toEnd;
-        following = new long[(parser.positions.size() + 7) / Byte.SIZE][1 << Byte.SIZE];
-        for (int position = 0; position < parser.positions.size(); position++) {
-            Predicate<String> matches = compiler.apply(parser.positions.get(position));
-            for (int character = 0; character < ASCII; character++) {
-                matching[character] |= matches.test(Character.toString(character)) ? 1L << position : 0;
-            }
-            long[] table = following[position / Byte.SIZE];
-            for (int bits = 0; bits < table.length; bits++) {
-                table[bits] |= (bits >> (position % Byte.SIZE) & 1) == 0 ? 0 : parser.next[position];
-            }
-        }
+    static int cell(int state, int symbol) {
+        return state * (END + 1) + symbol;
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    private static int bit(Anchor anchor) {
+        return 1 << anchor.ordinal();
     }
 
     /**
-     * None if the pattern, which must be valid, has too many positions or a syntax that is left to RE2/J.
+     * None if the pattern, which must be valid, has too many states or a syntax that is left to RE2/J.
      *
+     * @param groups a bit for each group whose place is wanted, besides the whole match
      * @param compiler makes the test of whether a whole text matches a pattern
      */
-    static Optional<RegexAutomaton> of(String regex, boolean isWhole, Function<String, Predicate<String>> compiler) {
-        Parser parser = new Parser(regex);
-        return parser.parse().map(whole -> new RegexAutomaton(parser, whole, isWhole, compiler));
+    static Optional<RegexAutomaton> of(
+            String regex,
+            boolean isWhole,
+            boolean ignoresCase,
+            int groups,
+            Function<String, Predicate<String>> compiler) {
+        boolean readsAnyText = !ignoresCase && regex.chars().allMatch(unit -> unit < 0x80);
+        return RegexParser.parse(regex, isWhole)
+                .flatMap(steps -> new Builder(steps, groups & ~1, compiler).edges())
+                .map(edges -> new RegexAutomaton(edges, shortcuts(edges), readsAnyText));
     }
 
-    /** 1 if the text matches, 0 if not, and {@link #UNDECIDED} if it is not ASCII. */
-    int test(byte[] text, long span) {
-        long current = 0;
-        long reached = 0;
-        long starting = whole.first;
-        long startingLater = fromStart ? 0 : whole.first;
-        for (int at = Lane.spanStart(span), end = at + Lane.spanLength(span); at < end; at++) {
-            if (text[at] < 0) {
-                return UNDECIDED;
-            }
-            long next = starting;
-            for (int part = 0; current != 0; part++, current >>>= Byte.SIZE) {
-                next |= following[part][(int) current & 0xFF];
-            }
-            current = next & matching[text[at]];
-            reached |= current;
-            starting = startingLater;
-        }
-        boolean matchesNothing = whole.mayBeEmpty && (!fromStart || !toEnd || Lane.spanLength(span) == 0);
-        return matchesNothing || ((toEnd ? current : reached) & whole.last) != 0 ? 1 : 0;
+    /** Whether every match begins at the start of the text. */
+    static boolean isAnchored(Edge[][] edges) {
+        return Stream.of(edges[0]).allMatch(edge -> edge.needs(Anchor.TEXT_START));
     }
 
-    private static final class Parser {
-        final List<String> positions = new ArrayList<>();
+    private static byte[] shortcuts(Edge[][] edges) {
+        byte[] shortcuts = new byte[cell(edges.length, 0)];
+        for (int state = 0; state < edges.length; state++) {
+            for (int symbol = 0; symbol <= END; symbol++) {
+                shortcuts[cell(state, symbol)] = (byte) shortcut(edges, state, symbol);
+            }
+        }
+        return shortcuts;
+    }
 
-        /** For each position, those that can come next. */
-        final long[] next = new long[Long.SIZE];
+    /** There is no way back to keep if the next state can end the match wherever it is. */
+    private static int shortcut(Edge[][] edges, int state, int symbol) {
+        List<Edge> open =
+                Stream.of(edges[state]).filter(edge -> edge.admits[symbol]).toList();
+        if (open.isEmpty()) {
+            return NO_EDGE;
+        }
+        Edge first = open.get(0);
+        // The backtracker starts at the start of the text if every edge needs that.
+        boolean isGranted = state == 0 && first.anchors == bit(Anchor.TEXT_START) && isAnchored(edges);
+        boolean isPlain =
+                symbol < 0x80 && first.target != MATCHED && first.marks == 0 && (first.anchors == 0 || isGranted);
+        return isPlain
+                        && (open.size() == 1
+                                || Stream.of(edges[first.target])
+                                        .anyMatch(edge -> edge.target == MATCHED && edge.anchors == 0))
+                ? first.target
+                : SEE_EDGES;
+    }
 
-        boolean fromStart;
-        boolean toEnd;
-        private final String regex;
-        private int at;
-        private boolean givesUp;
+    /** A state stands for a step that follows a character. */
+    private static final class Builder {
+        private static final boolean[] BETWEEN_CHARACTERS =
+                table(symbol -> symbol == END || !Utf8.continues((byte) symbol));
+        private static final boolean[] AT_END = table(symbol -> symbol == END);
 
-        Parser(String regex) {
-            this.regex = regex;
-            givesUp = regex.length() > LONGEST_PATTERN;
+        private final List<Step> steps;
+        private final int groups;
+        private final Function<String, Predicate<String>> compiler;
+        private final List<Integer> states = new ArrayList<>();
+        private final Map<String, boolean[]> classes = new HashMap<>();
+
+        Builder(List<Step> steps, int groups, Function<String, Predicate<String>> compiler) {
+            this.steps = steps;
+            this.groups = groups;
+            this.compiler = compiler;
+            states.add(steps.size() - 1);
         }
 
-        /** Anchors are read only around a pattern without alternatives of its own. */
-        Optional<Part> parse() {
-            fromStart = accept("^");
-            Part whole = sequence();
-            toEnd = accept("$");
-            while (!fromStart && !toEnd && accept("|")) {
-                whole = whole.or(sequence());
+        Optional<Edge[][]> edges() {
+            List<Edge[]> all = new ArrayList<>();
+            while (all.size() < states.size() && states.size() <= Long.SIZE) {
+                List<Edge> edges = new ArrayList<>();
+                follow(states.get(all.size()), 0, 0, new BitSet(), edges);
+                all.add(edges.toArray(Edge[]::new));
             }
-            return givesUp || at < regex.length() ? Optional.empty() : Optional.of(whole);
+            return states.size() <= Long.SIZE ? Optional.of(all.toArray(Edge[][]::new)) : Optional.empty();
         }
 
-        private Part sequence() {
-            Part sequence = Part.EMPTY;
-            while (!givesUp && at < regex.length() && "|)$".indexOf(regex.charAt(at)) < 0) {
-                sequence = join(sequence, repeated());
+        /** Adds the edges that a step leads to. A second way to a step, under the same anchors, is never taken. */
+        private void follow(int index, int marks, int anchors, BitSet seen, List<Edge> edges) {
+            if (seen.get(anchors * steps.size() + index)) {
+                return;
             }
-            return sequence;
+            seen.set(anchors * steps.size() + index);
+            Step step = steps.get(index);
+            boolean isAtEnd = (anchors & bit(Anchor.TEXT_END)) != 0;
+            if (step instanceof Choice choice) {
+                follow(choice.preferred(), marks, anchors, seen, edges);
+                follow(choice.other(), marks, anchors, seen, edges);
+            } else if (step instanceof Mark mark) {
+                boolean isWanted = mark.number() < Integer.SIZE && (groups >> (mark.number() / 2) & 1) != 0;
+                follow(mark.next(), isWanted ? marks | 1 << mark.number() : marks, anchors, seen, edges);
+            } else if (step instanceof Assertion assertion) {
+                follow(assertion.next(), marks, anchors | bit(assertion.anchor()), seen, edges);
+            } else if (!(step instanceof Symbol symbol)) {
+                edges.add(new Edge(isAtEnd ? AT_END : BETWEEN_CHARACTERS, MATCHED, marks, anchors));
+            } else if (!isAtEnd) {
+                boolean[] admits = classes.computeIfAbsent(symbol.pattern(), this::firstBytes);
+                edges.add(new Edge(admits, stateOf(symbol.next()), marks, anchors));
+            }
         }
 
-        /** A counted repeat is written out, by reading its item again. */
-        private Part repeated() {
-            int start = at;
-            Part item = item();
-            Matcher repeat = REPEAT.matcher(regex).region(at, regex.length());
-            if (!repeat.lookingAt()) {
-                return item;
+        private int stateOf(int step) {
+            if (!states.contains(step)) {
+                states.add(step);
             }
-            String sign = repeat.group(1);
-            int least = sign == null ? Integer.parseInt(repeat.group(2)) : sign.equals("+") ? 1 : 0;
-            boolean isEndless = sign == null ? ",".equals(repeat.group(3)) : !sign.equals("?");
-            int most = repeat.group(4) != null
-                    ? Integer.parseInt(repeat.group(4))
-                    : Math.max(least, sign != null || isEndless ? 1 : 0);
-            Part all = Part.EMPTY;
-            for (int copy = 0; copy < most && !givesUp; copy++) {
-                at = start;
-                item = copy == 0 ? item : item();
-                all = join(all, copy < least ? item : item.or(Part.EMPTY));
-            }
-            if (isEndless) {
-                join(item, item);
-            }
-            at = repeat.end();
-            return all;
+            return states.indexOf(step);
         }
 
-        private Part item() {
-            if (accept("(?:") || accept("(")) {
-                Part group = sequence();
-                while (accept("|")) {
-                    group = group.or(sequence());
-                }
-                givesUp |= !accept(")");
-                return group;
-            }
-            Matcher position = POSITION.matcher(regex).region(at, regex.length());
-            if (positions.size() == Long.SIZE || !position.lookingAt()) {
-                givesUp = true;
-                return Part.EMPTY;
-            }
-            at = position.end();
-            positions.add(position.group());
-            long bit = 1L << (positions.size() - 1);
-            return new Part(bit, bit, false);
+        /** One character beyond ASCII stands for them all. */
+        private boolean[] firstBytes(String pattern) {
+            Predicate<String> matches = compiler.apply(pattern);
+            boolean matchesOthers = matches.test("é");
+            return table(symbol -> symbol < 0x80
+                    ? matches.test(Character.toString(symbol))
+                    : matchesOthers && symbol != END && BETWEEN_CHARACTERS[symbol]);
         }
 
-        private Part join(Part before, Part after) {
-            for (long left = before.last; left != 0; left &= left - 1) {
-                next[Long.numberOfTrailingZeros(left)] |= after.first;
+        private static boolean[] table(IntPredicate test) {
+            boolean[] table = new boolean[END + 1];
+            for (int symbol = 0; symbol <= END; symbol++) {
+                table[symbol] = test.test(symbol);
             }
-            return new Part(
-                    before.first | (before.mayBeEmpty ? after.first : 0),
-                    after.last | (after.mayBeEmpty ? before.last : 0),
-                    before.mayBeEmpty && after.mayBeEmpty);
-        }
-
-        private boolean accept(String text) {
-            boolean isNext = regex.startsWith(text, at);
-            at += isNext ? text.length() : 0;
-            return isNext;
+            return table;
         }
     }
 }

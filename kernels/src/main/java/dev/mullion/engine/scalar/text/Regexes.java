@@ -9,17 +9,20 @@ import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.scalar.BoundExpr;
 import dev.mullion.engine.scalar.Constants;
 import dev.mullion.engine.scalar.Kernels;
+import dev.mullion.engine.scalar.Rowwise;
+import dev.mullion.engine.scalar.ScalarKernel;
 import dev.mullion.engine.scalar.cast.Values;
 import dev.mullion.engine.scalar.hash.ValueHash;
 import dev.mullion.model.RequestException;
 import dev.mullion.model.tree.Regex;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The functions of regular expressions, with DuckDB's meanings. RE2/J works on strings and takes far longer than a
- * look-up, so a text that comes again among a lane's rows is matched only once.
+ * The functions of regular expressions, with DuckDB's meanings. RE2/J defines them, and computes the rows that a {@link
+ * Backtracker} cannot. It takes far longer than a look-up, so a text that comes again in a lane is matched only once.
  */
 public final class Regexes {
     private static final int LAST_GROUP = 9;
@@ -29,6 +32,11 @@ public final class Regexes {
     /** Computes a row from a matcher that has been given the row's text. */
     private interface Use {
         void apply(Matcher matcher, String text, Lane[] in, int row, Lane out);
+    }
+
+    /** The same from a backtracker that has been given the text, or false to leave the row to RE2/J. */
+    private interface FastUse {
+        boolean apply(Backtracker search, Lane texts, int row, Lane out, TextWriter result);
     }
 
     private record Flags(boolean ignoresCase, boolean dotMatchesNewline, boolean isLiteral, boolean isGlobal) {
@@ -71,14 +79,18 @@ public final class Regexes {
         }
         Use use = (matcher, text, in, row, out) ->
                 out.values()[row] = (isWhole ? matcher.matches() : matcher.find()) ? 1 : 0;
-        RegexAutomaton automaton = null;
-        if (constantPattern(name, flags, operands.get(1)) != null
-                && Constants.valueOf(operands.get(1)) instanceof String regex
-                && !flags.isLiteral) {
-            automaton = RegexAutomaton.of(regex, isWhole, part -> flags.compile(part)::matches)
-                    .orElse(null);
-        }
-        return bind(name, "", flags, ValueType.BOOLEAN, operands, automaton, use);
+        FastUse fastUse = (search, texts, row, out, result) -> {
+            out.values()[row] = search.find(Lane.spanStart(texts.values()[row])) ? 1 : 0;
+            return true;
+        };
+        return bind(
+                name,
+                "",
+                flags,
+                ValueType.BOOLEAN,
+                operands,
+                fastPath(name, flags, isWhole, 0, operands, fastUse),
+                use);
     }
 
     /** A group of the first match; empty if there is none. */
@@ -92,9 +104,16 @@ public final class Regexes {
             String found = group <= matcher.groupCount() && matcher.find() ? matcher.group(group.intValue()) : null;
             Values.setText(found == null ? "" : found, out, row);
         };
+        FastUse fastUse = (search, texts, row, out, result) -> {
+            long span = search.find(Lane.spanStart(texts.values()[row])) ? search.group(group.intValue()) : 0;
+            result.put(texts.bytes(), Lane.spanStart(span), Lane.spanLength(span))
+                    .endRow(row);
+            return true;
+        };
         Flags flags = Flags.of(name, given, 3, "cilmnps");
-        return bind(
-                name, group.toString(), flags, ValueType.TEXT, Substrings.texts(name, given.subList(0, 2)), null, use);
+        List<BoundExpr> operands = Substrings.texts(name, given.subList(0, 2));
+        ScalarKernel fastPath = fastPath(name, flags, false, 1 << group, operands, fastUse);
+        return bind(name, group.toString(), flags, ValueType.TEXT, operands, fastPath, use);
     }
 
     /** Replaces the first match, or with the option {@code g} all. */
@@ -103,14 +122,18 @@ public final class Regexes {
         Flags flags = Flags.of(name, given, 3, "cgilmnps");
         List<BoundExpr> operands = Substrings.texts(name, given.subList(0, 3));
         Pattern pattern = constantPattern(name, flags, operands.get(1));
+        ScalarKernel fastPath = null;
         if (Constants.valueOf(operands.get(2)) instanceof String replacement) {
             String flaw = flaw(replacement, pattern == null ? LAST_GROUP : pattern.groupCount());
             if (flaw != null) {
                 throw new RequestException(flaw);
             }
+            byte[] bytes = replacement.getBytes(StandardCharsets.UTF_8);
+            FastUse fastUse = (search, texts, row, out, result) -> replace(search, texts, row, bytes, flags, result);
+            fastPath = fastPath(name, flags, false, replacement.contains("\\") ? -1 : 0, operands, fastUse);
         }
         Use use = (matcher, text, in, row, out) -> replace(matcher, text, Values.text(in[2], row), flags, row, out);
-        return bind(name, "", flags, ValueType.TEXT, operands, null, use);
+        return bind(name, "", flags, ValueType.TEXT, operands, fastPath, use);
     }
 
     private static void replace(Matcher matcher, String text, String replacement, Flags flags, int row, Lane out) {
@@ -151,6 +174,42 @@ public final class Regexes {
         }
     }
 
+    /** The same in UTF-8. It gives up on a result that might pass the limit, which counts characters. */
+    private static boolean replace(
+            Backtracker search, Lane texts, int row, byte[] replacement, Flags flags, TextWriter result) {
+        byte[] text = texts.bytes();
+        int copied = Lane.spanStart(texts.values()[row]);
+        int last = copied + Lane.spanLength(texts.values()[row]);
+        long longest = Padding.longestFrom(0);
+        for (int from = copied, lastEnd = -1; result.rowLength() <= longest && search.find(from); ) {
+            int start = Lane.spanStart(search.group(0));
+            int end = start + Lane.spanLength(search.group(0));
+            if (end != lastEnd) {
+                result.put(text, copied, start - copied);
+                for (int at = 0; at < replacement.length && result.rowLength() <= longest; at++) {
+                    if (replacement[at] != '\\' || replacement[++at] == '\\') {
+                        result.put(replacement[at]);
+                    } else {
+                        long group = search.group(replacement[at] - '0');
+                        result.put(text, Lane.spanStart(group), Lane.spanLength(group));
+                    }
+                }
+                copied = end;
+            }
+            if (!flags.isGlobal || end == last) {
+                break;
+            }
+            lastEnd = end;
+            from = end > start ? end : Utf8.next(text, end, last);
+        }
+        boolean fits = result.put(text, copied, last - copied).rowLength() <= longest;
+        if (!fits) {
+            result.dropRow();
+        }
+        result.endRow(row);
+        return fits;
+    }
+
     /** What is wrong with a replacement, if anything. */
     private static @Nullable String flaw(String replacement, int groups) {
         for (int at = replacement.indexOf('\\'); at >= 0; at = replacement.indexOf('\\', at + 2)) {
@@ -178,8 +237,38 @@ public final class Regexes {
         return name + " cannot use the pattern " + Texts.quote(regex) + ": " + e.getDescription();
     }
 
+    /** Null unless the pattern is a constant that has a {@link RegexAutomaton}. It defers the rows that it cannot do. */
+    private static @Nullable ScalarKernel fastPath(
+            String name, Flags flags, boolean isWhole, int groups, List<BoundExpr> operands, FastUse use) {
+        Pattern pattern = constantPattern(name, flags, operands.get(1));
+        RegexAutomaton automaton = pattern == null
+                ? null
+                : RegexAutomaton.of(
+                                pattern.pattern(),
+                                isWhole,
+                                flags.ignoresCase,
+                                groups,
+                                part -> Regex.compile(part, pattern.flags())::matches)
+                        .orElse(null);
+        if (automaton == null) {
+            return null;
+        }
+        return (in, rows, out) -> {
+            Lane texts = Utf8.wellFormed(in[0], rows);
+            Backtracker search = new Backtracker(automaton, texts.bytes());
+            TextWriter result = new TextWriter(out);
+            for (int row = 0; row < rows; row++) {
+                if (out.valid()[row] != 0
+                        && !(search.reset(texts.values()[row]) && use.apply(search, texts, row, out, result))) {
+                    Rowwise.defer(out, row);
+                }
+            }
+            result.finish();
+        };
+    }
+
     /**
-     * The use on each row that the automaton, if there is one, leaves undecided.
+     * The use on each row that the fast path, if there is one, defers.
      *
      * @param operands the text, the pattern, and whatever else the use reads
      */
@@ -189,23 +278,24 @@ public final class Regexes {
             Flags flags,
             ValueType type,
             List<BoundExpr> operands,
-            @Nullable RegexAutomaton automaton,
+            @Nullable ScalarKernel fastPath,
             Use use) {
         Pattern constant = constantPattern(name, flags, operands.get(1));
         boolean onlyTextVaries = operands.stream().skip(1).allMatch(Constants::isConstant);
         return Kernels.strict(name + variant + flags, type, operands, (in, rows, out) -> {
+            if (fastPath != null) {
+                fastPath.apply(in, rows, out);
+            }
+            byte[] valid = out.valid();
+            byte awaited = (byte) (fastPath == null ? 1 : -1);
+            int first = Bytes.indexOf(valid, 0, rows, awaited);
             Matcher matcher = constant == null ? null : constant.matcher("");
             String compiled = null;
             String tooDeep = null;
-            int[] seen = new int[onlyTextVaries ? 2 * Integer.highestOneBit(Math.max(1, rows)) : 0];
-            for (int row = 0; row < rows; row++) {
-                if (automaton != null && out.valid()[row] != 0) {
-                    out.values()[row] = automaton.test(in[0].bytes(), in[0].values()[row]);
-                    if (out.values()[row] != RegexAutomaton.UNDECIDED) {
-                        continue;
-                    }
-                }
-                if (out.valid()[row] == 0 || (onlyTextVaries && copyEarlier(seen, in[0], row, out))) {
+            int[] seen = new int[onlyTextVaries ? 2 * Integer.highestOneBit(Math.max(1, rows - first)) : 0];
+            for (int row = first; row < rows; row = Bytes.indexOf(valid, row + 1, rows, awaited)) {
+                valid[row] = 1;
+                if (onlyTextVaries && copyEarlier(seen, in[0], row, out)) {
                     continue;
                 }
                 String regex = constant == null ? Values.text(in[1], row) : "";

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The functions that find or cut out a part of text. Positions count characters from 1, or if negative from the end.
@@ -95,25 +96,37 @@ public final class Substrings {
     /** Strips the characters of the second operand, or else spaces, but not tabs or line ends. */
     public static BoundExpr trim(Trim trim, List<BoundExpr> operands) {
         String name = trim.name().toLowerCase(Locale.ROOT);
-        return onUtf8(name, ValueType.TEXT, texts(name, operands), (in, rows, out) -> {
+        List<BoundExpr> texts = texts(name, operands);
+        boolean[] stripped = asciiSet(texts.size() == 1 ? " " : Constants.valueOf(texts.get(1)));
+        return onUtf8(name, ValueType.TEXT, texts, (in, rows, out) -> {
             out.copyBytesOf(in[0]);
             byte[] bytes = out.bytes();
             for (int i = 0; i < rows; i++) {
                 long span = in[0].values()[i] & -out.valid()[i];
-                out.values()[i] = in.length == 1
-                        ? withoutSpaces(trim, bytes, span)
+                out.values()[i] = stripped != null
+                        ? withoutBytes(trim, bytes, span, stripped)
                         : without(trim, bytes, span, in[1].bytes(), in[1].values()[i]);
             }
         });
     }
 
-    private static long withoutSpaces(Trim trim, byte[] bytes, long span) {
+    /** By byte, whether a constant has it. Null unless that is text in ASCII. */
+    private static boolean @Nullable [] asciiSet(@Nullable Object constant) {
+        if (!(constant instanceof String text) || text.chars().anyMatch(unit -> unit >= 0x80)) {
+            return null;
+        }
+        boolean[] set = new boolean[1 << Byte.SIZE];
+        text.chars().forEach(unit -> set[unit] = true);
+        return set;
+    }
+
+    private static long withoutBytes(Trim trim, byte[] bytes, long span, boolean[] stripped) {
         int start = Lane.spanStart(span);
         int end = start + Lane.spanLength(span);
-        while (start < end && bytes[start] == ' ' && trim != Trim.RTRIM) {
+        while (trim != Trim.RTRIM && start < end && stripped[bytes[start] & 0xFF]) {
             start++;
         }
-        while (start < end && bytes[end - 1] == ' ' && trim != Trim.LTRIM) {
+        while (trim != Trim.LTRIM && start < end && stripped[bytes[end - 1] & 0xFF]) {
             end--;
         }
         return Lane.span(start, end - start);

@@ -2,6 +2,8 @@ package dev.mullion.engine.scalar.text;
 
 import dev.mullion.engine.column.lane.Bytes;
 import dev.mullion.engine.column.lane.Lane;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 
 /** Builds the values of a lane from pieces, one row after another. Nothing else may append to the lane meanwhile. */
 public final class TextWriter {
@@ -15,6 +17,14 @@ public final class TextWriter {
 
     /** The end of what is reserved in the lane, which runs a little ahead. */
     private int limit;
+
+    /** Constant text, with room after it so that it is copied in whole words. */
+    public record Literal(byte[] padded, int length) {
+        public static Literal of(String text) {
+            byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+            return new Literal(Arrays.copyOf(bytes, bytes.length + 2 * Long.BYTES), bytes.length);
+        }
+    }
 
     public TextWriter(Lane lane) {
         this.lane = lane;
@@ -30,6 +40,16 @@ public final class TextWriter {
         start = end;
     }
 
+    /** The bytes that were put since the last row ended. */
+    int rowLength() {
+        return end - start;
+    }
+
+    /** Takes them back. */
+    void dropRow() {
+        end = start;
+    }
+
     public TextWriter put(int character) {
         makeRoom(1);
         bytes[end++] = (byte) character;
@@ -42,8 +62,8 @@ public final class TextWriter {
         return this;
     }
 
-    public TextWriter put(byte[] source) {
-        return put(source, 0, source.length);
+    public TextWriter put(Literal text) {
+        return put(text.padded, 0, text.length);
     }
 
     /** The value of another lane's row, which is not null. */

@@ -6,6 +6,7 @@ import dev.mullion.engine.column.type.Kind;
 import dev.mullion.engine.column.type.ValueType;
 import dev.mullion.engine.scalar.ScalarKernel;
 import dev.mullion.engine.scalar.text.TextWriter;
+import dev.mullion.engine.scalar.text.TextWriter.Literal;
 import java.nio.charset.StandardCharsets;
 import java.time.DayOfWeek;
 import java.time.Month;
@@ -14,8 +15,8 @@ import java.util.stream.Stream;
 
 /** The fast path that writes dates and timestamps as text, by the codes of {@code strftime}. */
 public final class Strftime implements ScalarKernel {
-    private static final byte[][] MONTHS = names(Month.values());
-    private static final byte[][] WEEKDAYS = names(DayOfWeek.values());
+    private static final Literal[] MONTHS = names(Month.values());
+    private static final Literal[] WEEKDAYS = names(DayOfWeek.values());
     private static final int ABBREVIATED = 3;
     private static final long MIDNIGHT = Bytes.word("00:00:00".getBytes(StandardCharsets.UTF_8), 0);
     private static final long DATE_HYPHENS = ((long) '-' << 32) | ((long) '-' << 56);
@@ -37,15 +38,29 @@ public final class Strftime implements ScalarKernel {
 
     /** As {@code CAST} writes a date or a timestamp, with codes of its own: date, time, and offset from UTC. */
     public static ScalarKernel iso(ValueType type) {
-        return new Strftime(type.kind() == Kind.DATE ? "%F" : type.hasZone() ? "%F %T%z" : "%F %T", type);
+        return type.kind() == Kind.DATE ? dates(type) : new Strftime(type.hasZone() ? "%F %T%z" : "%F %T", type);
     }
 
-    private static byte[][] names(Enum<?>[] constants) {
+    private static ScalarKernel dates(ValueType type) {
+        WallClock clock = new WallClock(type);
+        return (in, rows, out) -> {
+            long[] days = out.values();
+            clock.toDays(in[0].values(), rows, days, out);
+            TextWriter text = new TextWriter(out);
+            for (int i = 0; i < rows; i++) {
+                if (out.valid()[i] > 0) {
+                    writeDate(digitsOf(Gregorian.date(days[i])), text);
+                    text.endRow(i);
+                }
+            }
+        };
+    }
+
+    private static Literal[] names(Enum<?>[] constants) {
         return Stream.of(constants)
                 .map(Enum::name)
-                .map(name ->
-                        (name.charAt(0) + name.substring(1).toLowerCase(Locale.ROOT)).getBytes(StandardCharsets.UTF_8))
-                .toArray(byte[][]::new);
+                .map(name -> Literal.of(name.charAt(0) + name.substring(1).toLowerCase(Locale.ROOT)))
+                .toArray(Literal[]::new);
     }
 
     @Override
@@ -68,9 +83,8 @@ public final class Strftime implements ScalarKernel {
         int seconds = (int) clock.second().divide(ticks);
         int nanos = (int) (ticks - seconds * clock.second().value()) * nanosPerTick;
         long date = Gregorian.date(days);
-        int year = Gregorian.monthOf(date) / 12;
-        int month = Gregorian.monthOf(date) - 12 * year;
-        long dateDigits = TextWriter.eightDigits(10_000L * year + 100L * (month + 1) + Gregorian.dayOf(date));
+        int month = Gregorian.monthOf(date) % 12;
+        long dateDigits = digitsOf(date);
         long time = seconds == 0 ? MIDNIGHT : clockFace(seconds);
         for (int at = 0; at < pattern.length; at++) {
             if (pattern[at] != '%' || at + 1 == pattern.length) {
@@ -81,11 +95,11 @@ public final class Strftime implements ScalarKernel {
                 case 'Y' -> text.word(dateDigits, 4);
                 case 'y' -> text.word(dateDigits >>> 16, 2);
                 case 'm' -> text.word(dateDigits >>> 32, 2);
-                case 'b' -> text.put(MONTHS[month], 0, ABBREVIATED);
+                case 'b' -> text.put(MONTHS[month].padded(), 0, ABBREVIATED);
                 case 'B' -> text.put(MONTHS[month]);
                 case 'd' -> text.word(dateDigits >>> 48, 2);
                 case 'j' -> text.digits(Gregorian.dayOfYear(days), 3);
-                case 'a' -> text.put(WEEKDAYS[Gregorian.weekday(days)], 0, ABBREVIATED);
+                case 'a' -> text.put(WEEKDAYS[Gregorian.weekday(days)].padded(), 0, ABBREVIATED);
                 case 'A' -> text.put(WEEKDAYS[Gregorian.weekday(days)]);
                 case 'u' -> text.put('1' + Gregorian.weekday(days));
                 case 'G' -> text.digits(Gregorian.isoYear(days), 1);
@@ -102,6 +116,13 @@ public final class Strftime implements ScalarKernel {
                 default -> text.put('%');
             }
         }
+    }
+
+    /** A date as the eight bytes of {@code 20241231}, the first one lowest. */
+    private static long digitsOf(long date) {
+        int year = Gregorian.monthOf(date) / 12;
+        int month = Gregorian.monthOf(date) - 12 * year;
+        return TextWriter.eightDigits(10_000L * year + 100L * (month + 1) + Gregorian.dayOf(date));
     }
 
     /** A time of day as the eight bytes of {@code 23:59:59}, the first one lowest. */

@@ -8,9 +8,9 @@ import dev.mullion.engine.scalar.Kernels;
 import dev.mullion.engine.scalar.ScalarKernel;
 import dev.mullion.engine.scalar.number.Divisor;
 import dev.mullion.engine.scalar.text.TextWriter;
+import dev.mullion.engine.scalar.text.TextWriter.Literal;
 import dev.mullion.engine.scalar.text.Texts;
 import dev.mullion.model.RequestException;
-import java.nio.charset.StandardCharsets;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.Month;
@@ -81,7 +81,7 @@ public final class TimeTemplate implements ScalarKernel {
             + ")|\"([^\"\\\\]*)\"|([^A-Za-z\"\\\\]+)");
 
     /** Writes one of the words, chosen by the code's value; or without words, that value. Plain text has no code. */
-    private record Piece(@Nullable Code code, int digits, List<byte[]> words) {}
+    private record Piece(@Nullable Code code, int digits, Literal[] words) {}
 
     private final Piece[] pieces;
     private final Divisor day;
@@ -122,7 +122,7 @@ public final class TimeTemplate implements ScalarKernel {
     private static Piece piece(String written, boolean isPadded) {
         Code code = Code.valueOf(written.toUpperCase(Locale.ROOT));
         if (code.digits > 0) {
-            return new Piece(code, isPadded || code.isFraction() ? code.digits : 1, List.of());
+            return new Piece(code, isPadded || code.isFraction() ? code.digits : 1, new Literal[0]);
         }
         Stream<String> names = switch (code) {
             case MONTH, MON -> Stream.of(Month.values()).map(Month::name);
@@ -142,8 +142,8 @@ public final class TimeTemplate implements ScalarKernel {
         })));
     }
 
-    private static List<byte[]> utf8(Stream<String> words) {
-        return words.map(word -> word.getBytes(StandardCharsets.UTF_8)).toList();
+    private static Literal[] utf8(Stream<String> words) {
+        return words.map(Literal::of).toArray(Literal[]::new);
     }
 
     @Override
@@ -166,7 +166,7 @@ public final class TimeTemplate implements ScalarKernel {
             for (Piece piece : pieces) {
                 int value = piece.code == null ? 0 : value(piece.code, days, date, seconds, micros);
                 if (piece.digits == 0) {
-                    text.put(piece.words.get(value));
+                    text.put(piece.words[value]);
                 } else if (piece.digits == 2) {
                     text.pair(value);
                 } else {
