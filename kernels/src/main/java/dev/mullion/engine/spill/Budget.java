@@ -88,6 +88,9 @@ final class Budget {
 
     /** A sort index takes about a long for each row, and each column that is distributed takes a lane. */
     private static long scratchPerRow(Stage stage) {
+        if (stage instanceof Stage.Sort) {
+            return 2L * LANE_BYTES; // Its columns are moved one at a time.
+        }
         if (!stage.windows().isEmpty() || stage.reordersRows()) {
             return LANE_BYTES * (stage.reads().size() + (stage.changesRows() ? 3L : 1L));
         }

@@ -23,6 +23,9 @@ final class DiskRun {
     private final @Nullable BatchBoundaries boundaries;
     private DiskTable table;
 
+    /** The keys of the last sort, while the table can still be {@linkplain DiskTable#slice sliced}. */
+    private List<Integer> sortedBy = List.of();
+
     private DiskRun(Spill spill, Plan plan, DiskTable table, @Nullable BatchBoundaries boundaries) {
         this.boundaries = boundaries;
         this.spill = spill;
@@ -84,8 +87,16 @@ final class DiskRun {
         List<Integer> kept = table.slots().stream().filter(isNeeded::test).toList();
         Stage first = step.get(0);
         if (first instanceof Stage.Windowed) {
-            new DiskWindows(spill, plan(step, isNeeded), List.copyOf(partitionKeys(from)), reads(step))
-                    .run(table, isNeeded, meter);
+            Set<Integer> keys = partitionKeys(from);
+            DiskWindows windows = new DiskWindows(spill, plan(step, isNeeded), List.copyOf(keys), reads(step));
+            if (!keys.isEmpty()
+                    && sortedBy.size() >= keys.size()
+                    && keys.containsAll(sortedBy.subList(0, keys.size()))) {
+                windows.runInOrder(table, meter);
+            } else {
+                windows.run(table, isNeeded, meter);
+                sortedBy = List.of();
+            }
             table.keepOnly(isNeeded);
         } else if (first instanceof Stage.Grouped grouped) {
             List<Integer> totals =
@@ -93,6 +104,7 @@ final class DiskRun {
             DiskTable rows = table; // It stays open after a failure, whose row it must tell.
             table = DiskGroups.run(spill, grouped, rows, kept, totals, meter);
             rows.close();
+            sortedBy = List.of();
         } else if (first instanceof Stage.Project || first instanceof Stage.TopN) {
             project(plan(step, isNeeded), meter);
             table.keepOnly(isNeeded);
@@ -101,6 +113,11 @@ final class DiskRun {
         } else if (first instanceof Stage.Sort sort) {
             long wanted = to < stages.size() ? stages.get(to).rowsWanted() : Long.MAX_VALUE;
             replaceTable(before -> DiskSort.run(spill, sort, before, kept, wanted, meter));
+            // An ordered dictionary sorts by its entries, of which several may have one value.
+            sortedBy = sort.order().slots().stream()
+                    .distinct()
+                    .takeWhile(slot -> spill.field(slot).getDictionary() == null)
+                    .toList();
         } else {
             replaceTable(before -> limit((Stage.Limit) first, kept));
         }

@@ -48,6 +48,34 @@ final class DiskTable implements AutoCloseable {
         addPage(batchSizes.subList(first, batchSizes.size()));
     }
 
+    private DiskTable(Spill spill) {
+        this.spill = spill;
+    }
+
+    /** Some rows as a table that owns nothing. Each of this one's column groups must be a {@link SpilledRun}. */
+    DiskTable slice(long from, long to) {
+        DiskTable slice = new DiskTable(spill);
+        groups.forEach(group -> slice.add(((SpilledRun) group).slice(from, to)));
+        slice.slots.retainAll(slots);
+        List<Integer> sizes = new ArrayList<>();
+        for (Page page : pages) {
+            for (int batch = 0;
+                    page.firstRow() < to
+                            && page.endRow() > from
+                            && batch < page.batches().count();
+                    batch++) {
+                long start = page.firstRow() + page.batches().start(batch);
+                sizes.add((int) (Math.min(to, start + page.batches().size(batch)) - Math.max(from, start)));
+            }
+            sizes.removeIf(size -> size <= 0);
+            if (!sizes.isEmpty()) {
+                slice.addPage(sizes);
+                sizes.clear();
+            }
+        }
+        return slice;
+    }
+
     private void addPage(List<Integer> sizes) {
         Page page = new Page(
                 pages.size(),

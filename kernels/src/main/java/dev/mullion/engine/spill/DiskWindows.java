@@ -2,6 +2,7 @@ package dev.mullion.engine.spill;
 
 import dev.mullion.engine.plan.Plan;
 import dev.mullion.engine.plan.Stage;
+import dev.mullion.engine.runtime.RowFailure;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;
@@ -12,6 +13,7 @@ import java.util.function.IntPredicate;
  */
 final class DiskWindows {
     private static final double SHARE_OF_SCATTER = 0.3;
+    private static final double SHARE_OF_CUTTING = 0.1;
 
     private final Spill spill;
     private final Plan plan;
@@ -34,6 +36,39 @@ final class DiskWindows {
         }
         results.close();
         runInPieces(table, keys.isEmpty(), isNeeded, 0, meter);
+    }
+
+    /** The same for a table that was sorted by the keys, so that it only has to be cut: about once in each page. */
+    void runInOrder(DiskTable table, Meter meter) {
+        List<Long> cuts = new ArrayList<>(List.of(0L));
+        table.forEachPage(keys, meter.part(0, SHARE_OF_CUTTING), (page, slotTable, context) -> {
+            int change = KeyHash.firstChange(keys, slotTable, context.sizes().tile());
+            if (page.index() > 0 && change < page.rows()) {
+                cuts.add(page.firstRow() + change);
+            }
+        });
+        cuts.add(table.rows());
+        SpilledRun results = spill.newSpilledRun(plan.results());
+        Meter computing = meter.part(SHARE_OF_CUTTING, 1);
+        double total = Math.max(1, table.rows());
+        for (int i = 1; i < cuts.size(); i++) {
+            long from = cuts.get(i - 1);
+            try (DiskTable rows = table.slice(from, cuts.get(i))) {
+                append(rows, false, 0, results, computing.part(from / total, cuts.get(i) / total));
+            } catch (RowFailure e) {
+                throw e.renumbered(row -> from + row);
+            }
+        }
+        table.add(results);
+    }
+
+    /** Appends the results of a table of whole partitions, whose own columns are not needed afterwards. */
+    private void append(DiskTable rows, boolean isOnePartition, int depth, SpilledRun results, Meter meter) {
+        if (!runInMemory(rows, isOnePartition, results)) {
+            runInPieces(rows, isOnePartition, slot -> false, depth, meter);
+            rows.forEachPage(plan.results(), meter.part(1, 1), (page, slotTable, context) -> results.append(slotTable));
+        }
+        meter.set(1);
     }
 
     /** One partition is tried whatever the estimate, since the other way costs two sorts on disk. */
@@ -64,11 +99,7 @@ final class DiskWindows {
             scatter.forEachBucket(meter.part(SHARE_OF_SCATTER, 1), (bucket, rows, part) -> {
                 SpilledRun spilled = new SpilledRun(spill, file, plan.results());
                 results.add(spilled);
-                if (!runInMemory(rows, hash.isOnePartition(bucket), spilled)) {
-                    runInPieces(rows, hash.isOnePartition(bucket), slot -> false, depth + 1, part);
-                    rows.forEachPage(
-                            plan.results(), part.part(1, 1), (page, slotTable, context) -> spilled.append(slotTable));
-                }
+                append(rows, hash.isOnePartition(bucket), depth + 1, spilled, part);
             });
         }
         return scatter.gather(results);

@@ -55,6 +55,25 @@ final class KeyHash implements Scatter.Router {
         return route;
     }
 
+    /** The first row whose keys are known to differ from those of the row before, or the number of rows. */
+    static int firstChange(List<Integer> keys, SlotTable slotTable, int step) {
+        Lane lane = Lane.withRoomFor(step + 1);
+        long[] hashes = new long[step + 1];
+        for (int from = 0, count; from < slotTable.rows() - 1; from += count - 1) {
+            count = Math.min(step + 1, slotTable.rows() - from);
+            Arrays.fill(hashes, 0);
+            for (int key : keys) {
+                add(slotTable.get(key), from, count, lane.reset(count), hashes);
+            }
+            for (int i = 1; i < count; i++) {
+                if (hashes[i] != hashes[0]) {
+                    return from + i;
+                }
+            }
+        }
+        return slotTable.rows();
+    }
+
     private synchronized void assign(long[] hashes, int from, int count, byte[] route) {
         for (int i = 0; i < count; i++) {
             int bucket = (int) (((hashes[i] >>> 32) * inAny.length) >>> 32);

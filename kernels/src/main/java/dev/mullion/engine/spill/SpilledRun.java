@@ -132,6 +132,29 @@ final class SpilledRun implements ColumnGroup {
         read(page.firstRow(), wanted, into, context);
     }
 
+    /** Some rows, which stay this run's. */
+    ColumnGroup slice(long from, long to) {
+        return new ColumnGroup() {
+            @Override
+            public List<Integer> slots() {
+                return slots;
+            }
+
+            @Override
+            public long bytes(int slot) {
+                return (long) ((double) SpilledRun.this.bytes(slot) * (to - from) / rows);
+            }
+
+            @Override
+            public void read(Page page, Collection<Integer> wanted, SlotTable into, Context context) {
+                SpilledRun.this.read(from + page.firstRow(), wanted, into, context);
+            }
+
+            @Override
+            public void close() {}
+        };
+    }
+
     /** Fills slots of a slot table with as many rows as it has. */
     void read(long first, Collection<Integer> wanted, SlotTable into, Context context) {
         List<Entry> found = overlapping(first, into.rows());

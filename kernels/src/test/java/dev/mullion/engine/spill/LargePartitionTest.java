@@ -57,6 +57,32 @@ class LargePartitionTest {
     }
 
     @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            t, n DESC | lag(s) OVER (PARTITION BY t), sum(x) OVER (PARTITION BY t ORDER BY x)
+            s DESC, g | count(*) OVER (PARTITION BY g, s), rank() OVER (PARTITION BY s ORDER BY t)
+            g, t      | x / sum(x) OVER (PARTITION BY g), max(s) OVER (PARTITION BY g ORDER BY n ROWS 3 PRECEDING)
+            t, g      | count(*) OVER (PARTITION BY g), count(*) OVER (PARTITION BY t), min(n) OVER (PARTITION BY t, s)
+            x         | row_number() OVER (PARTITION BY x), lead(n) OVER ()
+            """)
+    void windowsOnSortedRowsGiveTheBitsOfARunInMemory(String keys, String calls) {
+        for (String rest : List.of(")", " LIMIT 41000) WHERE n % 3 > 0", ") WHERE n < 0")) {
+            String sql = "SELECT n, " + calls + " FROM (SELECT * FROM t ORDER BY " + keys + rest;
+
+            assertThat(run(sql, MEGABYTE)).isEqualTo(TABLE.sql(sql));
+        }
+    }
+
+    @Test
+    void anErrorOnSortedRowsNamesTheSameRowAsInMemory() {
+        String sql = "SELECT lag(n) OVER (PARTITION BY t) + CASE WHEN t = 12345 THEN 9223372036854775807 END AS r"
+                + " FROM (SELECT * FROM t ORDER BY t)";
+        Throwable inMemory = catchThrowable(() -> TABLE.sql(sql));
+        assertThat(inMemory).hasMessageContaining("row 37037");
+
+        assertThatThrownBy(() -> run(sql, MEGABYTE)).hasMessage(inMemory.getMessage());
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"ORDER BY n", "ORDER BY t", "PARTITION BY g ORDER BY t"})
     void anErrorNamesTheSameRowAsInMemory(String window) {
         String sql = "lag(CASE WHEN n = 41234 THEN 9223372036854775807 ELSE 0 END + n) OVER (" + window + ") + x AS r";

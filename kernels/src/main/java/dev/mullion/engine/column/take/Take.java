@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.util.MemoryUtil;
 import org.apache.arrow.vector.types.pojo.ArrowType;
@@ -36,7 +37,8 @@ public final class Take {
      * Of each source, the address of its validity bitmap (0 if it has no nulls), those of its next two buffers, and its
      * children.
      */
-    private record Directory(long[] validity, long[] values, long[] bytes, List<List<Chunk>> children) {
+    private record Directory(
+            boolean hasNulls, long[] validity, long[] values, long[] bytes, List<List<Chunk>> children) {
         static Directory of(List<Chunk> sources) {
             long[] validity = new long[sources.size()];
             long[] values = new long[sources.size()];
@@ -53,7 +55,8 @@ public final class Take {
                             .map(chunk -> chunk.children().get(child))
                             .toList())
                     .toList();
-            return new Directory(validity, values, bytes, children);
+            return new Directory(
+                    LongStream.of(validity).anyMatch(bitmap -> bitmap != 0), validity, values, bytes, children);
         }
     }
 
@@ -123,7 +126,24 @@ public final class Take {
     }
 
     Block validity(List<Chunk> sources, Block picks, int rows) {
-        return bits(directory(sources).validity(), picks, rows);
+        Directory directory = directory(sources);
+        return directory.hasNulls() ? bits(directory.validity(), picks, rows) : present(picks, rows);
+    }
+
+    /** A bit for each pick that names a row. */
+    private Block present(Block picks, int rows) {
+        Block taken = assembly.bitmap(rows);
+        assembly.forRanges(rows, (from, to, scratch) -> {
+            for (int first = from, count; first < to; first += count) {
+                count = Math.min(Long.SIZE, to - first);
+                long word = 0;
+                for (int i = 0; i < count; i++) {
+                    word = word >>> 1 | (~picks.getLong((long) first + i) & Long.MIN_VALUE);
+                }
+                taken.setLong(first / Long.SIZE, word >>> (Long.SIZE - count));
+            }
+        });
+        return taken;
     }
 
     /** One child of each source. */
