@@ -81,7 +81,7 @@
       <id>spark-benchmark</id>
       <properties>
         <master>local[2]</master>
-        <rows>2000000</rows>
+        <rows>10000000</rows>
         <runs>2</runs>
         <workloads>.*</workloads>
       </properties>
@@ -100,7 +100,7 @@
                 <configuration>
                   <executable>${java.home}/bin/java</executable>
                   <classpathScope>test</classpathScope>
-                  <commandlineArgs>${test.jvm.flags} ${spark.jvm.flags} -Xmx3g -classpath %classpath dev.mullion.spark.WindowBenchmark ${master} ${rows} ${runs} ${workloads}</commandlineArgs>
+                  <commandlineArgs>${test.jvm.flags} ${spark.jvm.flags} -Xmx6g -classpath %classpath dev.mullion.spark.WindowBenchmark ${master} ${rows} ${runs} ${workloads}</commandlineArgs>
                   <environmentVariables>
                     <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
                   </environmentVariables>

@@ -43,6 +43,19 @@ class ExtensionTest extends SparkTest {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"b, y, h, f, odd, day", "ts, ntz, span, months, l", "s, odd", "raw, l", "s, raw, b"})
+    void otherColumnsPassThroughUnchanged(String columns) {
+        new RandomWindows(1)
+                .table(session)
+                .selectExpr("*", "smallint(i) AS h", "make_ym_interval(y, i) AS months")
+                .createOrReplaceTempView("mixed");
+
+        assertThat(agreed("SELECT id, " + columns + ", rank()" + BY_G + " FROM mixed ORDER BY id")
+                        .isMullions())
+                .isTrue();
+    }
+
+    @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void itReplacesSortAndWindowAndKeepsTheirOrder(boolean adaptive) {
         session.conf().set("spark.sql.adaptive.enabled", adaptive);

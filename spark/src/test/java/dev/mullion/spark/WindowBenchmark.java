@@ -31,6 +31,9 @@ public final class WindowBenchmark {
     /** A side is not run again if it took this many times as long as the faster of Spark's two. */
     private static final double HOPELESS = 1.5;
 
+    /** Nor if it took so many seconds, over which the machine's slow spells even out. */
+    private static final double LONG_RUN = 20;
+
     private enum Side {
         EXTENSION,
         APPLY,
@@ -64,7 +67,7 @@ public final class WindowBenchmark {
                     .filter(workload -> workload.name().matches(arguments[3]))
                     .toList();
             // The first queries of a JVM share their cores with its compilers.
-            benchmark.measure(Workload.ALL.get(0));
+            new WindowBenchmark(spark, benchmark.rows / WARM_UP_FRACTION, 2).measure(Workload.ALL.get(0));
             double logarithm = workloads.stream()
                     .mapToDouble(workload -> Math.log(benchmark.compare(workload)))
                     .average()
@@ -109,7 +112,7 @@ public final class WindowBenchmark {
         Row expected = null;
         for (int run = 0; run < runs; run++) {
             for (Side side : sides) {
-                if (run == 0 || best.get(side) < HOPELESS * sparks(best)) {
+                if (run == 0 || best.get(side) < Math.min(LONG_RUN, HOPELESS * sparks(best))) {
                     long start = System.nanoTime();
                     Row checksum = checksum(side, workload, table);
                     best.merge(side, (System.nanoTime() - start) / 1e9, Math::min);

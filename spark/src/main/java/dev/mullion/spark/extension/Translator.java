@@ -19,9 +19,11 @@ import org.apache.spark.sql.catalyst.expressions.SpecifiedWindowFrame;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.execution.window.WindowExec;
+import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructType;
 import scala.Option;
 import scala.collection.immutable.Seq;
@@ -31,6 +33,11 @@ import scala.collection.immutable.Seq;
  * rows in order.
  */
 final class Translator {
+    /** What it costs to carry the bytes of a whole row, or of one text, where a number costs 1. */
+    private static final int COST_OF_ROW = 6;
+
+    private static final int COST_OF_TEXT = 4;
+
     private final WindowExec window;
     private final List<Attribute> childOutput;
     private final Inputs inputs = new Inputs();
@@ -63,12 +70,13 @@ final class Translator {
                 .toList();
         results.forEach(result -> addCalls(result, keys));
 
-        boolean carriesRow = childOutput.isEmpty() || childOutput.stream().anyMatch(this::needsRow);
+        boolean carriesRow = childOutput.isEmpty()
+                || childOutput.stream().mapToInt(this::costAsColumn).sum() > COST_OF_ROW;
         if (carriesRow) {
             packed.add(new Translation.Packed(items.size(), childOutput.size()));
             items.add(Inputs.name(inputs.expressions().size()));
         } else {
-            childOutput.forEach(column -> addItem(column, Inputs.name(inputs.find(column))));
+            childOutput.forEach(column -> addItem(column, inputs.operand(column)));
         }
         List<Expression> outputs = Stream.concat(childOutput.stream(), results.stream())
                 .map(this::fromResult)
@@ -86,9 +94,15 @@ final class Translator {
                 outputs);
     }
 
-    /** Spark reads decimals from Arrow slowly. */
-    private boolean needsRow(Attribute column) {
-        return inputs.find(column) < 0 || column.dataType() instanceof DecimalType;
+    /** What it adds to carry a column of the input as one of the engine's. Spark reads decimals from Arrow slowly. */
+    private int costAsColumn(Attribute column) {
+        DataType type = column.dataType();
+        if (!Inputs.isPlain(type) || type instanceof DecimalType) {
+            return COST_OF_ROW + 1;
+        }
+        return inputs.find(column) >= 0
+                ? 0
+                : type instanceof StringType || type instanceof BinaryType ? COST_OF_TEXT : 1;
     }
 
     private void addCalls(Expression expression, String keys) {

@@ -1,12 +1,12 @@
 package dev.mullion.spark.task;
 
+import java.util.Arrays;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.VectorUnloader;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.spark.sql.catalyst.InternalRow;
-import org.apache.spark.sql.execution.arrow.ArrowWriter;
 import org.jspecify.annotations.Nullable;
 
 /** Writes Spark's rows into Arrow batches, each in memory of its own. */
@@ -19,7 +19,7 @@ public final class BatchBuilder implements AutoCloseable {
 
     private final VectorSchemaRoot root;
     private final long byteLimit;
-    private @Nullable ArrowWriter writer;
+    private VectorWriter[] writers = {};
     private int count;
 
     /** Starts small and grows, for the sake of tasks with few rows and of rows with many bytes. */
@@ -30,29 +30,39 @@ public final class BatchBuilder implements AutoCloseable {
         this.byteLimit = byteLimit;
     }
 
-    /** Adds as many of a row's fields as the schema has, and tells whether the batch is now full. */
+    /** Adds as many of a row's fields as the schema has, and tells whether the batch is now full, and must be taken. */
     public boolean add(InternalRow row) {
-        if (writer == null) {
-            root.getFieldVectors().forEach(vector -> vector.setInitialCapacity(capacity));
-            writer = ArrowWriter.create(root);
+        if (count == 0) {
+            writers = new VectorWriter[root.getFieldVectors().size()];
+            Arrays.setAll(writers, field -> new VectorWriter(root.getVector(field), field, capacity));
         }
-        writer.write(row);
+        for (VectorWriter writer : writers) {
+            writer.write(row, count);
+        }
         count++;
-        return count == capacity || (count % ROWS_BETWEEN_CHECKS == 0 && writer.sizeInBytes() >= byteLimit);
+        return count == capacity || (count % ROWS_BETWEEN_CHECKS == 0 && bytes() >= byteLimit);
+    }
+
+    private long bytes() {
+        long total = 0;
+        for (VectorWriter writer : writers) {
+            total += writer.bytes(count);
+        }
+        return total;
     }
 
     /** The rows so far as a batch of the caller's, or null if there are none. */
     public @Nullable ArrowRecordBatch take() {
-        if (writer == null) {
+        if (count == 0) {
             return null;
         }
-        if (2 * writer.sizeInBytes() < byteLimit) {
+        if (2 * bytes() < byteLimit) {
             capacity = Math.min(MOST_ROWS, 2 * capacity);
         }
-        writer.finish();
+        root.setRowCount(count);
+        Arrays.stream(writers).forEach(VectorWriter::finish);
         ArrowRecordBatch batch = new VectorUnloader(root).getRecordBatch();
         root.clear();
-        writer = null;
         count = 0;
         return batch;
     }
