@@ -13,6 +13,7 @@ import java.util.TreeSet;
 import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the stages of a plan on a table on disk, with the results and the batches that they give in memory. */
@@ -116,12 +117,16 @@ final class DiskRun {
             // An ordered dictionary sorts by its entries, of which several may have one value.
             sortedBy = sort.order().slots().stream()
                     .distinct()
-                    .takeWhile(slot -> spill.field(slot).getDictionary() == null)
+                    .takeWhile(slot -> !isOrdered(spill.field(slot).getDictionary()))
                     .toList();
         } else {
             replaceTable(before -> limit((Stage.Limit) first, kept));
         }
         meter.set(1);
+    }
+
+    private static boolean isOrdered(@Nullable DictionaryEncoding encoding) {
+        return encoding != null && encoding.isOrdered();
     }
 
     /** The step as a plan whose results are what it writes for later steps. */

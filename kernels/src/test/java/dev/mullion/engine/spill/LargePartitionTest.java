@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.mullion.model.DataException;
 import dev.mullion.testing.Tables;
 import dev.mullion.testing.TestTable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.regex.Matcher;
@@ -70,6 +71,22 @@ class LargePartitionTest {
 
             assertThat(run(sql, MEGABYTE)).isEqualTo(TABLE.sql(sql));
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"utf8", "dictionary<utf8>"})
+    void rowsSortedByThePartitionKeysAreNotDealtOutAgain(String type) {
+        TestTable table = TABLE.withColumn("k", type, TABLE.values("s"));
+        List<Long> written = new ArrayList<>();
+        for (String keys : List.of("k, t", "t, k")) {
+            String sql = "SELECT sum(x) OVER (PARTITION BY k) AS r FROM (SELECT * FROM t ORDER BY " + keys + ")";
+            TestDisk disk = new TestDisk();
+
+            assertThat(new Job(sql, table, Job.Input.STREAM, 2000).run(Job.limit(MEGABYTE), disk))
+                    .isEqualTo(table.sql(sql));
+            written.add(disk.bytesWritten());
+        }
+        assertThat(written.get(0)).isLessThan(written.get(1) - 8L * ROWS);
     }
 
     @Test

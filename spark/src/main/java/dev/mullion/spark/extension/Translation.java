@@ -22,7 +22,7 @@ import scala.collection.immutable.Seq;
  * @param sql a statement on the columns of {@link #schema}
  * @param childOutput the operator's input
  * @param inputs the engine's columns, from a row of the input
- * @param carriesRow whether the bytes of that row follow them, as the only way to carry every type at little cost
+ * @param carriesRow whether the bytes of that row follow them, which carries columns of any type and number
  * @param packed the statement's columns that hold the bytes of a row or a struct
  * @param outputs the operator's columns, from a row that has those structs and then the statement's columns
  */

@@ -37,6 +37,7 @@ final class Translator {
     private static final int COST_OF_ROW = 6;
 
     private static final int COST_OF_TEXT = 4;
+    private static final int PROHIBITIVE = COST_OF_ROW + 1;
 
     private final WindowExec window;
     private final List<Attribute> childOutput;
@@ -98,7 +99,7 @@ final class Translator {
     private int costAsColumn(Attribute column) {
         DataType type = column.dataType();
         if (!Inputs.isPlain(type) || type instanceof DecimalType) {
-            return COST_OF_ROW + 1;
+            return PROHIBITIVE;
         }
         return inputs.find(column) >= 0
                 ? 0

@@ -1,6 +1,7 @@
 package dev.mullion.spark.task;
 
 import java.util.Arrays;
+import java.util.Objects;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.VectorUnloader;
@@ -36,6 +37,7 @@ public final class BatchBuilder implements AutoCloseable {
             writers = new VectorWriter[root.getFieldVectors().size()];
             Arrays.setAll(writers, field -> new VectorWriter(root.getVector(field), field, capacity));
         }
+        Objects.checkIndex(count, capacity);
         for (VectorWriter writer : writers) {
             writer.write(row, count);
         }

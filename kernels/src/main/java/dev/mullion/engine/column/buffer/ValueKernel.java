@@ -10,7 +10,7 @@ import dev.mullion.engine.runtime.Scratch;
 import org.apache.arrow.memory.util.MemoryUtil;
 import org.jspecify.annotations.Nullable;
 
-/** An expression whose values take eight bytes: float64, int64 or ticks. */
+/** An expression of floats, integers or ticks, whose values take eight bytes as in a lane. */
 public non-sealed interface ValueKernel extends BufferKernel {
     /** The room for the values of one {@link RowRange}. */
     int RANGE_BYTES = RowRange.MOST_ROWS * Double.BYTES;

@@ -11,22 +11,24 @@ import java.util.Arrays;
 
 /**
  * Finds the matches of a {@link RegexAutomaton} in well-formed UTF-8, as RE2 would. It never enters a state twice at one
- * place, so all searches in a text together take time in proportion to its length.
+ * place, so all searches in a text together take at most a step for each state and character.
  */
 final class Backtracker {
     /** Bounds the memory of {@link #entered} and {@link #trail}. */
-    private static final int LONGEST_TEXT = 1 << 14;
+    private static final int LONGEST_TEXT = 1 << 20;
 
     private final Edge[][] edges;
     private final byte[] shortcuts;
-    private final boolean readsAnyText;
     private final boolean isAnchored;
     private final byte[] text;
 
-    /** For each place from {@link #base} on, a bit for each state that was entered there. */
+    /** For each place in a text, a bit for each state that was entered there. Short texts share one clearing of it. */
     private long[] entered = {};
 
+    /** What is subtracted from a place in the current text to give its index in {@link #entered}. */
     private int base;
+
+    /** The first index of {@link #entered} that no text has used since it was cleared. */
     private int free;
 
     /** The edges taken that have marks or another edge after them, as a state, an index and a place each. */
@@ -40,21 +42,19 @@ final class Backtracker {
     Backtracker(RegexAutomaton automaton, byte[] text) {
         edges = automaton.edges();
         shortcuts = automaton.shortcuts();
-        readsAnyText = automaton.readsAnyText();
         isAnchored = RegexAutomaton.isAnchored(edges);
         this.text = text;
     }
 
-    /** Turns to a span of the text, and returns false if that is one for RE2/J. */
+    /** Turns to a span of the text, and returns false if that is too long. */
     boolean reset(long span) {
         start = Lane.spanStart(span);
         end = start + Lane.spanLength(span);
-        if (end - start > LONGEST_TEXT || !(readsAnyText || Utf8.isAscii(text, start, end))) {
+        if (end - start > LONGEST_TEXT) {
             return false;
         }
-        // One clearing serves many short texts.
         if (free + end - start >= entered.length) {
-            entered = end - start < entered.length ? entered : new long[2 * (end - start) + 1024];
+            entered = end - start < entered.length ? entered : new long[end - start + 1024];
             Arrays.fill(entered, 0);
             free = 0;
         }

@@ -1,5 +1,6 @@
 package dev.mullion.engine.scalar.text;
 
+import dev.mullion.engine.column.lane.Lane;
 import dev.mullion.engine.scalar.text.RegexParser.Anchor;
 import dev.mullion.engine.scalar.text.RegexParser.Assertion;
 import dev.mullion.engine.scalar.text.RegexParser.Choice;
@@ -18,8 +19,9 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * A short regular expression as at most 64 states, each with its edges in the order of preference, for a {@link
- * Backtracker}. State 0 is the start. Which characters a class matches is asked of RE2/J.
+ * A short regular expression as Glushkov's automaton, for a {@link RegexScanner} or a {@link Backtracker}. State 0 is the
+ * start, and each of up to 63 others is a part of the pattern that has just matched a character. A state's edges are in
+ * the order of preference. Which characters a class matches is asked of RE2/J.
  *
  * @param shortcuts by {@link #cell}: the next state, if there is nothing to do but to go there; or else {@link #NO_EDGE}
  *     or {@link #SEE_EDGES}
@@ -44,6 +46,11 @@ record RegexAutomaton(Edge[][] edges, byte[] shortcuts, boolean readsAnyText) {
         boolean needs(Anchor anchor) {
             return (anchors & bit(anchor)) != 0;
         }
+    }
+
+    /** Whether it is right for a span of well-formed text. */
+    boolean reads(byte[] text, long span) {
+        return readsAnyText || Utf8.isAscii(text, Lane.spanStart(span), Lane.spanStart(span) + Lane.spanLength(span));
     }
 
     static int cell(int state, int symbol) {
@@ -88,7 +95,7 @@ record RegexAutomaton(Edge[][] edges, byte[] shortcuts, boolean readsAnyText) {
         return shortcuts;
     }
 
-    /** There is no way back to keep if the next state can end the match wherever it is. */
+    /** The other edges need not be remembered if the first leads to a state that is sure to match. */
     private static int shortcut(Edge[][] edges, int state, int symbol) {
         List<Edge> open =
                 Stream.of(edges[state]).filter(edge -> edge.admits[symbol]).toList();
@@ -96,10 +103,10 @@ record RegexAutomaton(Edge[][] edges, byte[] shortcuts, boolean readsAnyText) {
             return NO_EDGE;
         }
         Edge first = open.get(0);
-        // The backtracker starts at the start of the text if every edge needs that.
-        boolean isGranted = state == 0 && first.anchors == bit(Anchor.TEXT_START) && isAnchored(edges);
+        // If every match begins at the start of the text, a search begins nowhere else, and need not check that.
+        boolean isCheckedBefore = state == 0 && first.anchors == bit(Anchor.TEXT_START) && isAnchored(edges);
         boolean isPlain =
-                symbol < 0x80 && first.target != MATCHED && first.marks == 0 && (first.anchors == 0 || isGranted);
+                symbol < 0x80 && first.target != MATCHED && first.marks == 0 && (first.anchors == 0 || isCheckedBefore);
         return isPlain
                         && (open.size() == 1
                                 || Stream.of(edges[first.target])
@@ -108,7 +115,6 @@ record RegexAutomaton(Edge[][] edges, byte[] shortcuts, boolean readsAnyText) {
                 : SEE_EDGES;
     }
 
-    /** A state stands for a step that follows a character. */
     private static final class Builder {
         private static final boolean[] BETWEEN_CHARACTERS =
                 table(symbol -> symbol == END || !Utf8.continues((byte) symbol));
@@ -117,7 +123,10 @@ record RegexAutomaton(Edge[][] edges, byte[] shortcuts, boolean readsAnyText) {
         private final List<Step> steps;
         private final int groups;
         private final Function<String, Predicate<String>> compiler;
+
+        /** The step of each state. */
         private final List<Integer> states = new ArrayList<>();
+
         private final Map<String, boolean[]> classes = new HashMap<>();
 
         Builder(List<Step> steps, int groups, Function<String, Predicate<String>> compiler) {
@@ -131,7 +140,8 @@ record RegexAutomaton(Edge[][] edges, byte[] shortcuts, boolean readsAnyText) {
             List<Edge[]> all = new ArrayList<>();
             while (all.size() < states.size() && states.size() <= Long.SIZE) {
                 List<Edge> edges = new ArrayList<>();
-                follow(states.get(all.size()), 0, 0, new BitSet(), edges);
+                int step = states.get(all.size());
+                follow(steps.get(step) instanceof Symbol passed ? passed.next() : step, 0, 0, new BitSet(), edges);
                 all.add(edges.toArray(Edge[]::new));
             }
             return states.size() <= Long.SIZE ? Optional.of(all.toArray(Edge[][]::new)) : Optional.empty();
@@ -157,7 +167,7 @@ record RegexAutomaton(Edge[][] edges, byte[] shortcuts, boolean readsAnyText) {
                 edges.add(new Edge(isAtEnd ? AT_END : BETWEEN_CHARACTERS, MATCHED, marks, anchors));
             } else if (!isAtEnd) {
                 boolean[] admits = classes.computeIfAbsent(symbol.pattern(), this::firstBytes);
-                edges.add(new Edge(admits, stateOf(symbol.next()), marks, anchors));
+                edges.add(new Edge(admits, stateOf(index), marks, anchors));
             }
         }
 

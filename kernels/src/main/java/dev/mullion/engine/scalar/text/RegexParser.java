@@ -24,7 +24,7 @@ final class RegexParser {
 
     record Choice(int preferred, int other) implements Step {}
 
-    /** Notes where a group starts, as twice its number, or ends, as one more. */
+    /** Notes a place in the text. Mark {@code 2n} is the start of group {@code n}, and mark {@code 2n + 1} its end. */
     record Mark(int number, int next) implements Step {}
 
     record Assertion(Anchor anchor, int next) implements Step {}

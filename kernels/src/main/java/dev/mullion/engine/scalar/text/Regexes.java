@@ -18,14 +18,15 @@ import dev.mullion.model.tree.Regex;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The functions of regular expressions, with DuckDB's meanings. RE2/J defines them, and computes the rows that a {@link
- * Backtracker} cannot. It takes far longer than a look-up, so a text that comes again in a lane is matched only once.
+ * RegexAutomaton} cannot. As RE2/J takes far longer than a look-up, a text that comes again in a lane is matched only once.
  */
 public final class Regexes {
-    private static final int LAST_GROUP = 9;
+    static final int LAST_GROUP = 9;
 
     private Regexes() {}
 
@@ -83,14 +84,11 @@ public final class Regexes {
             out.values()[row] = search.find(Lane.spanStart(texts.values()[row])) ? 1 : 0;
             return true;
         };
-        return bind(
-                name,
-                "",
-                flags,
-                ValueType.BOOLEAN,
-                operands,
-                fastPath(name, flags, isWhole, 0, operands, fastUse),
-                use);
+        Pattern pattern = constantPattern(name, flags, operands.get(1));
+        ScalarKernel fastPath = automaton(pattern, isWhole, 0)
+                .map(automaton -> scanning(automaton).orElseGet(() -> backtracking(automaton, fastUse)))
+                .orElse(null);
+        return bind(name, "", flags, pattern, ValueType.BOOLEAN, operands, fastPath, use);
     }
 
     /** A group of the first match; empty if there is none. */
@@ -112,8 +110,11 @@ public final class Regexes {
         };
         Flags flags = Flags.of(name, given, 3, "cilmnps");
         List<BoundExpr> operands = Substrings.texts(name, given.subList(0, 2));
-        ScalarKernel fastPath = fastPath(name, flags, false, 1 << group, operands, fastUse);
-        return bind(name, group.toString(), flags, ValueType.TEXT, operands, fastPath, use);
+        Pattern pattern = constantPattern(name, flags, operands.get(1));
+        ScalarKernel fastPath = automaton(pattern, false, 1 << group)
+                .map(automaton -> backtracking(automaton, fastUse))
+                .orElse(null);
+        return bind(name, group.toString(), flags, pattern, ValueType.TEXT, operands, fastPath, use);
     }
 
     /** Replaces the first match, or with the option {@code g} all. */
@@ -124,102 +125,20 @@ public final class Regexes {
         Pattern pattern = constantPattern(name, flags, operands.get(1));
         ScalarKernel fastPath = null;
         if (Constants.valueOf(operands.get(2)) instanceof String replacement) {
-            String flaw = flaw(replacement, pattern == null ? LAST_GROUP : pattern.groupCount());
+            String flaw = Replacement.flaw(replacement, pattern == null ? LAST_GROUP : pattern.groupCount());
             if (flaw != null) {
                 throw new RequestException(flaw);
             }
             byte[] bytes = replacement.getBytes(StandardCharsets.UTF_8);
-            FastUse fastUse = (search, texts, row, out, result) -> replace(search, texts, row, bytes, flags, result);
-            fastPath = fastPath(name, flags, false, replacement.contains("\\") ? -1 : 0, operands, fastUse);
+            FastUse fastUse = (search, texts, row, out, result) ->
+                    Replacement.apply(search, texts, row, bytes, flags.isGlobal, result);
+            fastPath = automaton(pattern, false, replacement.contains("\\") ? -1 : 0)
+                    .map(automaton -> backtracking(automaton, fastUse))
+                    .orElse(null);
         }
-        Use use = (matcher, text, in, row, out) -> replace(matcher, text, Values.text(in[2], row), flags, row, out);
-        return bind(name, "", flags, ValueType.TEXT, operands, fastPath, use);
-    }
-
-    private static void replace(Matcher matcher, String text, String replacement, Flags flags, int row, Lane out) {
-        String flaw = flaw(replacement, matcher.groupCount());
-        if (flaw != null) {
-            out.fail(row, flaw);
-            return;
-        }
-        long longest = Padding.longestFrom((long) text.length() + replacement.length());
-        StringBuilder result = new StringBuilder();
-        int copied = 0;
-        for (int from = 0, lastEnd = -1; from <= text.length() && matcher.find(from); ) {
-            int start = matcher.start();
-            int end = matcher.end();
-            // An empty match right after another does not count.
-            if (end != lastEnd) {
-                result.append(text, copied, start);
-                for (int at = 0; at < replacement.length() && result.length() <= longest; at++) {
-                    char next = replacement.charAt(at);
-                    if (next != '\\' || replacement.charAt(++at) == '\\') {
-                        result.append(next);
-                    } else {
-                        result.append(Objects.requireNonNullElse(matcher.group(replacement.charAt(at) - '0'), ""));
-                    }
-                }
-                copied = end;
-            }
-            if (!flags.isGlobal || end == text.length() || result.length() > longest) {
-                break;
-            }
-            lastEnd = end;
-            from = end > start ? end : text.offsetByCodePoints(end, 1);
-        }
-        if (result.append(text, copied, text.length()).length() > longest) {
-            out.fail(row, Padding.tooLong("regexp_replace", longest));
-        } else {
-            Values.setText(result.toString(), out, row);
-        }
-    }
-
-    /** The same in UTF-8. It gives up on a result that might pass the limit, which counts characters. */
-    private static boolean replace(
-            Backtracker search, Lane texts, int row, byte[] replacement, Flags flags, TextWriter result) {
-        byte[] text = texts.bytes();
-        int copied = Lane.spanStart(texts.values()[row]);
-        int last = copied + Lane.spanLength(texts.values()[row]);
-        long longest = Padding.longestFrom(0);
-        for (int from = copied, lastEnd = -1; result.rowLength() <= longest && search.find(from); ) {
-            int start = Lane.spanStart(search.group(0));
-            int end = start + Lane.spanLength(search.group(0));
-            if (end != lastEnd) {
-                result.put(text, copied, start - copied);
-                for (int at = 0; at < replacement.length && result.rowLength() <= longest; at++) {
-                    if (replacement[at] != '\\' || replacement[++at] == '\\') {
-                        result.put(replacement[at]);
-                    } else {
-                        long group = search.group(replacement[at] - '0');
-                        result.put(text, Lane.spanStart(group), Lane.spanLength(group));
-                    }
-                }
-                copied = end;
-            }
-            if (!flags.isGlobal || end == last) {
-                break;
-            }
-            lastEnd = end;
-            from = end > start ? end : Utf8.next(text, end, last);
-        }
-        boolean fits = result.put(text, copied, last - copied).rowLength() <= longest;
-        if (!fits) {
-            result.dropRow();
-        }
-        result.endRow(row);
-        return fits;
-    }
-
-    /** What is wrong with a replacement, if anything. */
-    private static @Nullable String flaw(String replacement, int groups) {
-        for (int at = replacement.indexOf('\\'); at >= 0; at = replacement.indexOf('\\', at + 2)) {
-            char next = at + 1 < replacement.length() ? replacement.charAt(at + 1) : ' ';
-            if (next != '\\' && (next < '0' || next > '0' + Math.min(groups, LAST_GROUP))) {
-                return "in the replacement " + Texts.quote(replacement)
-                        + ", a backslash must be followed by another, or by the digit of a group that the pattern has";
-            }
-        }
-        return null;
+        Use use = (matcher, text, in, row, out) ->
+                Replacement.apply(matcher, text, Values.text(in[2], row), flags.isGlobal, row, out);
+        return bind(name, "", flags, pattern, ValueType.TEXT, operands, fastPath, use);
     }
 
     private static @Nullable Pattern constantPattern(String name, Flags flags, BoundExpr pattern) {
@@ -237,29 +156,43 @@ public final class Regexes {
         return name + " cannot use the pattern " + Texts.quote(regex) + ": " + e.getDescription();
     }
 
-    /** Null unless the pattern is a constant that has a {@link RegexAutomaton}. It defers the rows that it cannot do. */
-    private static @Nullable ScalarKernel fastPath(
-            String name, Flags flags, boolean isWhole, int groups, List<BoundExpr> operands, FastUse use) {
-        Pattern pattern = constantPattern(name, flags, operands.get(1));
-        RegexAutomaton automaton = pattern == null
-                ? null
-                : RegexAutomaton.of(
-                                pattern.pattern(),
-                                isWhole,
-                                flags.ignoresCase,
-                                groups,
-                                part -> Regex.compile(part, pattern.flags())::matches)
-                        .orElse(null);
-        if (automaton == null) {
-            return null;
-        }
+    /** @param groups a bit for each group whose place is wanted */
+    private static Optional<RegexAutomaton> automaton(@Nullable Pattern constant, boolean isWhole, int groups) {
+        return Optional.ofNullable(constant)
+                .flatMap(pattern -> RegexAutomaton.of(
+                        pattern.pattern(),
+                        isWhole,
+                        (pattern.flags() & Pattern.CASE_INSENSITIVE) != 0,
+                        groups,
+                        part -> Regex.compile(part, pattern.flags())::matches));
+    }
+
+    /** The fast path of a test, if a scanner can do it. */
+    private static Optional<ScalarKernel> scanning(RegexAutomaton automaton) {
+        return RegexScanner.of(automaton).map(scanner -> (in, rows, out) -> {
+            Lane texts = Utf8.wellFormed(in[0], rows);
+            for (int row = 0; row < rows; row++) {
+                long span = texts.values()[row] & -out.valid()[row];
+                if (automaton.reads(texts.bytes(), span)) {
+                    out.values()[row] = scanner.matches(texts.bytes(), span) ? 1 : 0;
+                } else {
+                    Rowwise.defer(out, row);
+                }
+            }
+        });
+    }
+
+    private static ScalarKernel backtracking(RegexAutomaton automaton, FastUse use) {
         return (in, rows, out) -> {
             Lane texts = Utf8.wellFormed(in[0], rows);
             Backtracker search = new Backtracker(automaton, texts.bytes());
             TextWriter result = new TextWriter(out);
             for (int row = 0; row < rows; row++) {
+                long span = texts.values()[row];
                 if (out.valid()[row] != 0
-                        && !(search.reset(texts.values()[row]) && use.apply(search, texts, row, out, result))) {
+                        && !(automaton.reads(texts.bytes(), span)
+                                && search.reset(span)
+                                && use.apply(search, texts, row, out, result))) {
                     Rowwise.defer(out, row);
                 }
             }
@@ -276,11 +209,11 @@ public final class Regexes {
             String name,
             String variant,
             Flags flags,
+            @Nullable Pattern constant,
             ValueType type,
             List<BoundExpr> operands,
             @Nullable ScalarKernel fastPath,
             Use use) {
-        Pattern constant = constantPattern(name, flags, operands.get(1));
         boolean onlyTextVaries = operands.stream().skip(1).allMatch(Constants::isConstant);
         return Kernels.strict(name + variant + flags, type, operands, (in, rows, out) -> {
             if (fastPath != null) {

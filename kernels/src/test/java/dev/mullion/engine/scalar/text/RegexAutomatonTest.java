@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class BacktrackerTest {
+class RegexAutomatonTest {
     private static final List<String> PIECES = List.of(
             ("a a a b b K 1 - . . ] } [ab] [^a] []a] [^]] [a\\]] [+-a] [[:alpha:]] \\d \\W \\s \\. \\$ \\b \\x61 \u212A é"
                             + " [\\xe9] (a) (b*) (a|ab) (.+?) ( ( (?: (?i) ) ) ) | | * * + + ? ? *? ?? {2} {0} {1,} {0,}"
@@ -47,11 +47,18 @@ class BacktrackerTest {
                     .toArray();
             Backtracker search =
                     automaton.map(found -> new Backtracker(found, lane.bytes())).orElse(null);
+            Optional<RegexScanner> scanner = automaton.flatMap(RegexScanner::of);
             for (int i = 0; i < spans.length; i++) {
-                if (search.reset(spans[i])) {
+                if (automaton.orElseThrow().reads(lane.bytes(), spans[i]) && search.reset(spans[i])) {
+                    List<String> expected = matches(pattern, texts.get(i), isWhole);
                     assertThat(matches(search, lane.bytes(), spans[i], pattern.groupCount()))
                             .as("%s on %s, whole: %s", pattern, texts.get(i), isWhole)
-                            .isEqualTo(matches(pattern, texts.get(i), isWhole));
+                            .isEqualTo(expected);
+                    if (scanner.isPresent()) {
+                        assertThat(scanner.get().matches(lane.bytes(), spans[i]))
+                                .as("%s on %s, whole: %s", pattern, texts.get(i), isWhole)
+                                .isEqualTo(!expected.isEmpty());
+                    }
                     compared++;
                 }
             }
@@ -80,7 +87,7 @@ class BacktrackerTest {
 
     @Test
     void longTextsAndLongPatternsGoToRe2j() {
-        var texts = Tables.of("s utf8", "né1", null, "a".repeat(63), "a".repeat(65), "a".repeat(20_000) + "b");
+        var texts = Tables.of("s utf8", "né1", null, "a".repeat(63), "a".repeat(65), "a".repeat(1 << 20) + "b");
 
         assertThat(texts.sql("regexp_full_match(s, 'a{63}') AS r").values("r"))
                 .containsExactly(false, null, true, false, false);
@@ -92,10 +99,10 @@ class BacktrackerTest {
 
     @Test
     void aResultOfManyBytesIsLeftWholeToRe2j() {
-        var texts = Tables.of("s utf8", "ab", "a".repeat(6000), "ba");
+        var texts = Tables.of("s utf8", "ab", "a".repeat(3000), "ba");
 
-        assertThat(texts.sql("regexp_replace(s, 'a', 'é', 'g') AS r").values("r"))
-                .containsExactly("éb", "é".repeat(6000), "bé");
+        assertThat(texts.sql("regexp_replace(s, 'a', 'ééé', 'g') AS r").values("r"))
+                .containsExactly("éééb", "é".repeat(9000), "bééé");
     }
 
     /** The groups of each match, where one that took no part is empty. */
