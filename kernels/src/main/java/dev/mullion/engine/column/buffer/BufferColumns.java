@@ -58,7 +58,7 @@ public final class BufferColumns {
                 clearNulls(rows, valid, target, layout.width);
             };
             // Each batch starts at a multiple of eight bytes, as Arrow's buffers do.
-            long gap = Long.BYTES - layout.width;
+            long gap = 8L - layout.width;
             Block all = assembly.bytes((long) layout.width * batches.rows() + gap * batches.count());
             IntFunction<ArrowBuf> values = batch -> all.part(
                     ((long) layout.width * batches.start(batch) + gap * batch) & -Long.BYTES,

@@ -74,7 +74,7 @@ public enum LongFunction implements BufferKernel.Binder {
 
     private static void toInts(long a, long stride, long out, int count) {
         for (int i = 0; i < count; i++, a += stride) {
-            MemoryUtil.putLong(out + 8L * i, Math.toIntExact(MemoryUtil.getLong(a)));
+            MemoryUtil.putLong(out + 8L * i, (long) Math.toIntExact(MemoryUtil.getLong(a)));
         }
     }
 
